@@ -1,0 +1,79 @@
+//! Ranges, curves and shapes.
+
+use glam::Vec3;
+
+/// A number drawn uniformly between two ends.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Range {
+    /// The lower end.
+    pub min: f32,
+    /// The upper end.
+    pub max: f32,
+}
+
+impl From<f32> for Range {
+    fn from(value: f32) -> Self {
+        Self { min: value, max: value }
+    }
+}
+
+impl From<(f32, f32)> for Range {
+    fn from((min, max): (f32, f32)) -> Self {
+        Self { min, max }
+    }
+}
+
+/// A value that changes over a life from 0 to 1, linearly between keys.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Curve<T> {
+    /// At least one `(life, value)`, in order of life. The first and last values hold beyond their keys.
+    pub keys: Vec<(f32, T)>,
+}
+
+impl<T> Curve<T> {
+    /// A curve through `(life, value)` keys.
+    pub fn new(keys: impl IntoIterator<Item = (f32, T)>) -> Self {
+        Self { keys: keys.into_iter().collect() }
+    }
+
+    /// A curve through evenly spaced values.
+    pub fn even(values: impl IntoIterator<Item = T>) -> Self {
+        let values: Vec<T> = values.into_iter().collect();
+        let last = values.len().saturating_sub(1).max(1) as f32;
+        Self::new(values.into_iter().enumerate().map(|(i, value)| (i as f32 / last, value)))
+    }
+}
+
+impl<T> From<T> for Curve<T> {
+    fn from(value: T) -> Self {
+        Self { keys: vec![(0.0, value)] }
+    }
+}
+
+/// The solid form of a body or a prop.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Shape {
+    /// A sphere.
+    Ball {
+        /// In metres.
+        radius: f32,
+    },
+    /// A box.
+    Box {
+        /// Its full sides, in metres.
+        size: Vec3,
+    },
+    /// A capsule along Z.
+    Capsule {
+        /// In metres.
+        radius: f32,
+        /// In metres, caps not counted.
+        length: f32,
+    },
+    /// The convex hull of the `model`.
+    Hull,
+    /// The triangles of the `model`. Props only.
+    Mesh,
+}

@@ -1,0 +1,101 @@
+//! Batches: everything that one draw call needs.
+
+use glam::Vec3;
+
+use super::{MeshInstance, RibbonVertex, SpriteInstance};
+use crate::assets::{Model, Texture};
+use crate::defs::{Blend, Facing};
+
+/// The viewer, whom alpha batches are sorted for and ribbons are turned to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Camera {
+    /// In metres.
+    pub position: Vec3,
+    /// The unit direction that it looks in.
+    pub forward: Vec3,
+}
+
+impl Camera {
+    /// A camera at `position` that looks along `forward`. A zero or non-finite direction means -Z, and a position
+    /// that is not finite means the origin.
+    pub fn new(position: Vec3, forward: Vec3) -> Self {
+        let position = if position.is_finite() { position } else { Vec3::ZERO };
+        Self { position, forward: forward.normalize_or(Vec3::NEG_Z) }
+    }
+}
+
+/// A box in world axes that holds all of a batch, for culling.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    /// The lowest corner, in metres.
+    pub min: Vec3,
+    /// The highest corner, in metres.
+    pub max: Vec3,
+}
+
+/// One draw call. It is never empty.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Batch<'a> {
+    /// The name of the system.
+    pub name: &'a str,
+    /// A box that holds all of it.
+    pub bounds: Bounds,
+    /// What to draw.
+    pub geometry: Geometry<'a>,
+}
+
+/// The three kinds of [`Batch`]. Meshes come before the others.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Geometry<'a> {
+    /// Copies of a model.
+    Meshes(Meshes<'a>),
+    /// Textured quads.
+    Sprites(Sprites<'a>),
+    /// Trails, as triangles.
+    Ribbons(Ribbons<'a>),
+}
+
+/// Copies of one model.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Meshes<'a> {
+    /// Where each copy is. They are sorted back to front if any has an alpha under 1.
+    pub instances: &'a [MeshInstance],
+    /// The system's model, or the surface of its shape.
+    pub model: &'a Model,
+}
+
+/// Quads that share a texture.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Sprites<'a> {
+    /// The quads. With [`Blend::Alpha`] they are sorted back to front.
+    pub instances: &'a [SpriteInstance],
+    /// `None` asks for a soft white disc.
+    pub texture: Option<&'a Texture>,
+    /// The columns and rows of frames in the texture; `[1, 1]` without a flipbook.
+    pub frames: [u32; 2],
+    /// How they are blended.
+    pub blend: Blend,
+    /// How they are turned; see [`SpriteInstance::axis`].
+    pub facing: Facing,
+    /// Metres over which they fade into what is behind them; 0 for a hard edge.
+    pub soft: f32,
+}
+
+/// The trails of one system, already turned to the camera. Draw both sides of them.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Ribbons<'a> {
+    /// The corners.
+    pub vertices: &'a [RibbonVertex],
+    /// Three for each triangle.
+    pub indices: &'a [u32],
+    /// `None` asks for white that fades toward both edges.
+    pub texture: Option<&'a Texture>,
+    /// How they are blended.
+    pub blend: Blend,
+}
