@@ -1,0 +1,93 @@
+//! Flat textures and flipbooks. Each is a function from a point, within -1 to 1 and with +Y up, to a linear colour.
+
+use std::io::Cursor;
+
+use flak::glam::{Vec2, Vec3, Vec4};
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use image::{DynamicImage, Rgba, RgbaImage};
+
+use crate::noise::{fractal, ramp, smooth};
+use crate::{Asset, Outcome, volumes};
+
+pub fn all() -> Outcome<Vec<Asset>> {
+    Ok(vec![
+        ("fireball.png", flipbook(6, 112, volumes::fireball)?),
+        ("flame.png", flipbook(6, 80, flame)?),
+        ("flare.png", still(128, flare)?),
+        ("orb.png", still(64, orb)?),
+        ("ring.png", still(256, ring)?),
+        ("scorch.png", still(192, scorch)?),
+        ("smoke.png", still(128, volumes::smoke)?),
+    ])
+}
+
+fn still(side: u32, paint: fn(Vec2) -> Vec4) -> Outcome<Vec<u8>> {
+    flipbook(1, side, |point, _| paint(point))
+}
+
+/// A PNG of `across` by `across` frames, painted from life 0 to life 1.
+fn flipbook(across: u32, side: u32, paint: impl Fn(Vec2, f32) -> Vec4) -> Outcome<Vec<u8>> {
+    let image = RgbaImage::from_fn(across * side, across * side, |x, y| {
+        let life = (y / side * across + x / side) as f32 / (across * across) as f32;
+        let point = (Vec2::new((x % side) as f32, (y % side) as f32) + 0.5) / side as f32 * 2.0 - 1.0;
+        let color = paint(Vec2::new(point.x, -point.y), life).clamp(Vec4::ZERO, Vec4::ONE);
+        // A clear border keeps frames from bleeding into each other when filtered.
+        let alpha = color.w * ramp(0.99, 0.93, point.abs().max_element());
+        // Six bits of colour cannot be told from eight in a particle, and pack far smaller.
+        let [red, green, blue] = color.truncate().powf(1.0 / 2.2).to_array().map(|part| (part * 255.0) as u8 | 3);
+        Rgba([red, green, blue, (alpha * 255.0).round() as u8])
+    });
+    let mut bytes = Vec::new();
+    let encoder = PngEncoder::new_with_quality(Cursor::new(&mut bytes), CompressionType::Best, FilterType::Adaptive);
+    DynamicImage::from(image).write_with_encoder(encoder)?;
+    Ok(bytes)
+}
+
+fn white(alpha: f32) -> Vec4 {
+    Vec4::ONE.with_w(alpha)
+}
+
+/// Noise that varies `spokes` times round the centre, and slowly along a ray.
+fn rays(point: Vec2, spokes: f32) -> f32 {
+    fractal((point.normalize_or_zero() * spokes).extend(point.length() * 0.8), 3)
+}
+
+/// A tongue of flame that rises, tears and burns away.
+fn flame(point: Vec2, life: f32) -> Vec4 {
+    let height = point.y * 0.5 + 0.5;
+    let flow = Vec3::new(point.x * 1.7, point.y * 1.0 - life * 2.2, life * 1.1);
+    let across = point.x + fractal(flow * 0.9 + 3.0, 2) * (0.1 + 0.42 * height);
+    let width = 0.62 * ramp(-0.25, 0.3, height) * (1.05 - height).powf(0.8);
+    let body = (1.0 - (across / width.max(0.01)).powi(2)).max(-1.0) * 0.8 - ramp(0.22, 0.0, height);
+    let heat = body + fractal(flow * 1.6, 3) * (0.2 + 0.5 * height) - life * life * 0.9 - height * 0.15;
+    let color = Vec3::new(1.0, 0.35, 0.12).lerp(Vec3::ONE, ramp(0.1, 0.85, heat));
+    color.extend(ramp(0.0, 0.3, heat) * (0.6 + 0.4 * heat))
+}
+
+/// A hot point with a halo and uneven rays.
+fn flare(point: Vec2) -> Vec4 {
+    let radius = point.length();
+    let spikes = ramp(-0.1, 0.9, rays(point, 3.1)) * (-radius * 3.6).exp();
+    white(((-radius * radius * 40.0).exp() + 0.4 * (-radius * 6.0).exp() + 0.7 * spikes) * ramp(1.0, 0.5, radius))
+}
+
+/// A ball of plasma: a bright core inside a dimmer shell.
+fn orb(point: Vec2) -> Vec4 {
+    let radius = point.length();
+    let brightness = 0.1 + 0.9 * ramp(0.42, 0.2, radius) + 0.16 * ramp(0.12, 0.0, (radius - 0.58).abs());
+    Vec3::splat(brightness).extend(ramp(0.72, 0.6, radius).max(0.4 * ramp(1.0, 0.5, radius)))
+}
+
+/// A wave front: sharp outside, and streaked where it trails off inside.
+fn ring(point: Vec2) -> Vec4 {
+    let radius = point.length() + 0.008 * smooth(point.extend(0.3) * 5.0);
+    let wake = ((radius - 0.88) * 11.0).exp().min(1.0) * (0.42 + 0.3 * rays(point, 7.0));
+    white((wake + 0.55 * ramp(0.035, 0.0, (radius - 0.88).abs())) * ramp(0.93, 0.885, radius))
+}
+
+/// Soot thrown outward from a blast.
+fn scorch(point: Vec2) -> Vec4 {
+    let radius = point.length();
+    let reach = radius * (1.0 + 0.4 * rays(point, 4.0)) + 0.1 * fractal(point.extend(0.5) * 7.0, 3);
+    white(ramp(0.9, 0.15, reach) * ramp(1.0, 0.8, radius))
+}
