@@ -4,10 +4,14 @@ mod library;
 mod types;
 
 pub mod assets;
+#[cfg(feature = "kira")]
+pub mod audio;
 pub mod defs;
 pub mod draw;
 
 pub use glam;
+#[cfg(feature = "kira")]
+pub use kira;
 pub use rapier3d;
 
 pub use library::Library;
