@@ -1,5 +1,6 @@
 //! Particles, bullets and swarms for any game engine.
 
+mod format;
 mod library;
 mod types;
 
@@ -14,5 +15,8 @@ pub use glam;
 pub use kira;
 pub use rapier3d;
 
+pub use format::{LoadError, Location, Problem};
 pub use library::Library;
+#[cfg(feature = "watch")]
+pub use library::Watcher;
 pub use types::{Cause, EffectId, Event, EventKind, LoopId, Name, ParticleId, SoundRequest, Thing};

@@ -17,15 +17,25 @@ struct Contents {
 impl Clip {
     /// Decodes a sound file, or says in a designer's words why it cannot be.
     pub(crate) fn decode(path: &str, bytes: Vec<u8>) -> Result<Self, String> {
+        if !has_sound_header(&bytes) {
+            return Err("it is not a WAV, Ogg Vorbis, FLAC or MP3 file".into());
+        }
         let bytes: Arc<[u8]> = bytes.into();
         Ok(Self(Arc::new(Contents {
             id: super::content_id(&[&bytes]),
             path: path.to_owned(),
             #[cfg(feature = "kira")]
-            decoded: kira::sound::static_sound::StaticSoundData::from_cursor(std::io::Cursor::new(bytes.clone()))
-                .map_err(|error| error.to_string())?,
+            decoded: super::samples::decode(&bytes)?,
             bytes,
         })))
+    }
+
+    /// The bytes of memory that it takes.
+    pub(crate) fn weight(&self) -> usize {
+        #[cfg(feature = "kira")]
+        return self.bytes().len() + size_of_val(&*self.decoded().frames);
+        #[cfg(not(feature = "kira"))]
+        self.bytes().len()
     }
 
     /// A number that changes with the contents: the key for an audio library's cache.
@@ -48,6 +58,13 @@ impl Clip {
     pub(crate) fn decoded(&self) -> &kira::sound::static_sound::StaticSoundData {
         &self.0.decoded
     }
+}
+
+fn has_sound_header(bytes: &[u8]) -> bool {
+    let is_wav = bytes.starts_with(b"RIFF") && bytes.get(8..12) == Some(b"WAVE");
+    // An MP3 with no tag starts at a frame, whose first eleven bits are set.
+    let is_bare_mp3 = matches!(bytes, [0xff, 0xe0..=0xff, ..]);
+    is_wav || is_bare_mp3 || [&b"OggS"[..], b"fLaC", b"ID3"].iter().any(|magic| bytes.starts_with(magic))
 }
 
 impl fmt::Debug for Clip {

@@ -1,14 +1,29 @@
-//! Textures, models and sound clips, decoded at load and cheap to clone.
+//! Textures, models and sound clips, decoded at load and cheap to clone; and the sources that files are read from.
 
 mod clip;
+mod directory;
+mod gltf;
 mod model;
+pub(crate) mod path;
+#[cfg(feature = "kira")]
+mod samples;
 mod shape;
+mod source;
 mod texture;
 
 pub use clip::Clip;
+pub use directory::Directory;
+pub(crate) use directory::FileSystem;
 pub use model::{Model, Vertex};
 pub(crate) use shape::solid;
+pub use source::{AssetSource, Memory};
 pub use texture::Texture;
+pub(crate) use texture::srgb_to_linear;
+
+/// A last guard round other crates' code, which a crafted file might make panic.
+pub(crate) fn unless_it_panics<T>(work: impl FnOnce() -> T) -> Option<T> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).ok()
+}
 
 /// A hash of an asset's contents, so that equal assets share an upload and an edited one gets a new one.
 fn content_id(parts: &[&[u8]]) -> u64 {

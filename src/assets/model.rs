@@ -62,6 +62,11 @@ impl Model {
         self.0.texture.as_ref()
     }
 
+    /// The bytes of memory that it takes.
+    pub(crate) fn weight(&self) -> usize {
+        size_of_val(self.vertices()) + size_of_val(self.indices()) + self.texture().map_or(0, |t| t.rgba().len())
+    }
+
     /// Metres from its origin to its farthest vertex.
     pub(crate) fn radius(&self) -> f32 {
         self.0.radius

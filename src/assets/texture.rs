@@ -1,6 +1,11 @@
 //! Decoded images.
 
-use std::{fmt, sync::Arc};
+use std::{fmt, io::Cursor, sync::Arc};
+
+use image::{DynamicImage, ImageDecoder, Limits, codecs::png::PngDecoder};
+
+/// Pixels. Every GPU that wgpu supports by default takes this much.
+const MAX_SIDE: u32 = 8192;
 
 /// An image, as 8-bit sRGB with straight (not premultiplied) alpha.
 #[derive(Clone)]
@@ -15,6 +20,23 @@ impl Texture {
     /// `rgba` holds `width * height * 4` bytes.
     pub(crate) fn new(width: u32, height: u32, rgba: Vec<u8>) -> Self {
         Self { id: super::content_id(&[&width.to_le_bytes(), &rgba]), width, height, rgba: rgba.into() }
+    }
+
+    /// Decodes a PNG file, or says in a designer's words why it cannot be.
+    pub(crate) fn decode(bytes: &[u8]) -> Result<Self, String> {
+        if !bytes.starts_with(b"\x89PNG") {
+            return Err("it is not a PNG file".into());
+        }
+        let damaged = |_| "the PNG file is damaged or cut short".to_owned();
+        // This bounds what the decoder spends on text and colour profiles. The pixels are bounded below.
+        let mut limits = Limits::default();
+        limits.max_alloc = Some(64 << 20);
+        let decoder = PngDecoder::with_limits(Cursor::new(bytes), limits).map_err(damaged)?;
+        let (width, height) = decoder.dimensions();
+        if width.max(height) > MAX_SIDE {
+            return Err(format!("it is {width} by {height} pixels, and the limit is {MAX_SIDE} a side"));
+        }
+        Ok(Self::new(width, height, DynamicImage::from_decoder(decoder).map_err(damaged)?.into_rgba8().into_raw()))
     }
 
     /// A number that changes with the contents: the key for a renderer's cache.
@@ -36,6 +58,12 @@ impl Texture {
     pub fn rgba(&self) -> &[u8] {
         &self.rgba
     }
+}
+
+/// One channel of an 8-bit sRGB colour, as linear light from 0 to 1.
+pub(crate) fn srgb_to_linear(channel: u8) -> f32 {
+    let level = f64::from(channel) / 255.0;
+    (if level <= 0.04045 { level / 12.92 } else { ((level + 0.055) / 1.055).powf(2.4) }) as f32
 }
 
 impl fmt::Debug for Texture {

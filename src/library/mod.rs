@@ -1,38 +1,131 @@
 //! Checked definitions, with their assets.
+//!
+//! The engine trusts a [`Library`]: every name and path in it resolves, every number is within its limits, and no
+//! chain of actions is without end. [`check`] sees to that, for files and for definitions built in Rust alike.
 
-use std::{collections::BTreeMap, sync::Arc};
+mod check;
+mod files;
+mod merge;
+mod place;
+mod store;
+#[cfg(feature = "watch")]
+mod watcher;
 
-use crate::assets::{Clip, Model, Texture};
+use std::{path::Path, sync::Arc};
+
+use crate::assets::{AssetSource, Clip, FileSystem, Memory, Model, Texture, path};
 use crate::defs::Defs;
+use crate::format::{LoadError, Problem, Report};
+use place::{Findings, Origins};
+use store::Store;
+#[cfg(feature = "watch")]
+pub use watcher::Watcher;
 
 /// The checked contents of an effect file, with its includes and assets. Cloning it is cheap.
+///
+/// ```
+/// let error = flak::Library::from_ron(r#"(sprites: {"spark": (lifetme: 2)})"#).unwrap_err();
+/// assert_eq!(error.problems()[0].help(), Some("did you mean `lifetime`?"));
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Library(Arc<Contents>);
 
-/// Assets are keyed by their paths as they stand in `defs`.
 #[derive(Debug, Default)]
 struct Contents {
     defs: Defs,
-    textures: BTreeMap<String, Texture>,
-    models: BTreeMap<String, Model>,
-    clips: BTreeMap<String, Clip>,
+    assets: Store,
+    warnings: Vec<Problem>,
+    first_effect: Option<String>,
 }
 
 impl Library {
-    /// The definitions, with includes merged.
+    /// Loads a file with its includes and assets, which may be anywhere on the file system.
+    ///
+    /// For files that you do not trust, use [`from_source`](Self::from_source) with a
+    /// [`Directory`](crate::assets::Directory).
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
+        let disk = FileSystem::around(path.as_ref());
+        Self::from_disk(&disk, &disk)
+    }
+
+    /// Loads the file at `path` in `source`, with its includes and assets.
+    pub fn from_source(source: &dyn AssetSource, path: &str) -> Result<Self, LoadError> {
+        Self::from_files(source, &path::tidy(path), &str::to_owned)
+    }
+
+    /// Loads the text of a file that has no includes or assets. Messages call it `effects.ron`.
+    pub fn from_ron(text: &str) -> Result<Self, LoadError> {
+        Self::from_source(&Memory::new().with("effects.ron", text), "effects.ron")
+    }
+
+    /// Checks definitions built in Rust as a file would be checked, and loads their assets from `source`.
+    ///
+    /// ```
+    /// use flak::{Library, assets::Memory, defs};
+    ///
+    /// let mut all = defs::Defs::default();
+    /// all.sprites.insert("spark".into(), defs::Sprite::default());
+    /// all.effects.insert("burst".into(), vec![defs::Action::Spawn(defs::Spawn::new("spark"))]);
+    /// let library = Library::from_defs(all, &Memory::new())?;
+    /// # Ok::<(), flak::LoadError>(())
+    /// ```
+    pub fn from_defs(mut defs: Defs, source: &dyn AssetSource) -> Result<Self, LoadError> {
+        merge::tidy_paths(&mut defs);
+        let first_effect = defs.effects.keys().next().cloned();
+        Self::checked(defs, first_effect, source, Findings::new(Origins::default(), Report::default()))
+    }
+
+    /// `source` reads the files of `disk`, which messages name as the user would type them.
+    fn from_disk(disk: &FileSystem, source: &dyn AssetSource) -> Result<Self, LoadError> {
+        Self::from_files(source, &disk.name, &|path| disk.resolve(path).display().to_string())
+    }
+
+    fn from_files(source: &dyn AssetSource, root: &str, title: &dyn Fn(&str) -> String) -> Result<Self, LoadError> {
+        let mut report = Report::default();
+        let files = files::gather(source, root, title, &mut report);
+        let is_whole = !report.has_errors();
+        let merged = merge::merge(&files, &mut report);
+        // With a file missing, its names would all be reported as unknown.
+        let defs = if is_whole { merged.defs } else { Defs::default() };
+        Self::checked(defs, merged.first_effect, source, Findings::new(merged.origins, report))
+    }
+
+    fn checked(
+        defs: Defs,
+        first_effect: Option<String>,
+        source: &dyn AssetSource,
+        mut findings: Findings<'_>,
+    ) -> Result<Self, LoadError> {
+        let assets = Store::load(&defs, source, &mut findings);
+        check::check(&defs, &assets, &mut findings);
+        Ok(Self(Arc::new(Contents { warnings: findings.finish()?, defs, assets, first_effect })))
+    }
+
+    /// The definitions, with includes merged. Paths in them start from the source's root, or from the folder of the
+    /// file given to [`load`](Self::load).
     pub fn defs(&self) -> &Defs {
         &self.0.defs
     }
 
+    /// What is legal but surely a mistake, such as an unknown layer. Only the first 100 are kept.
+    pub fn warnings(&self) -> &[Problem] {
+        &self.0.warnings
+    }
+
+    /// The effect that a file with no scene previews: the first that the root file defines, or else its includes.
+    pub(crate) fn first_effect(&self) -> Option<&str> {
+        self.0.first_effect.as_deref()
+    }
+
     pub(crate) fn texture(&self, path: &str) -> Option<&Texture> {
-        self.0.textures.get(path)
+        self.0.assets.textures.get(path)?.as_ref().ok()
     }
 
     pub(crate) fn model(&self, path: &str) -> Option<&Model> {
-        self.0.models.get(path)
+        self.0.assets.model(path)
     }
 
     pub(crate) fn clip(&self, path: &str) -> Option<&Clip> {
-        self.0.clips.get(path)
+        self.0.assets.clips.get(path)?.as_ref().ok()
     }
 }

@@ -1,0 +1,82 @@
+//! Decodes a sound file for kira, which would itself decode without bound and accept any numbers.
+
+use std::io::{Cursor, ErrorKind};
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use kira::Frame;
+use kira::sound::static_sound::{StaticSoundData, StaticSoundSettings};
+use symphonia::core::codecs::CodecParameters;
+use symphonia::core::errors::Error;
+use symphonia::core::formats::TrackType;
+use symphonia::core::io::MediaSourceStream;
+
+/// Five minutes at 48 kHz.
+const MAX_FRAMES: usize = 14_400_000;
+const SAMPLE_RATES: RangeInclusive<u32> = 1_000..=384_000;
+/// Files of floats may pass full scale, but not so far that a sum of them overflows.
+const MAX_LEVEL: f32 = 1_000.0;
+const DAMAGED: &str = "the sound file is damaged or cut short";
+
+pub(super) fn decode(bytes: &Arc<[u8]>) -> Result<StaticSoundData, String> {
+    let (sample_rate, frames) = super::unless_it_panics(|| frames(bytes)).ok_or(DAMAGED)??;
+    if frames.is_empty() {
+        return Err("it holds no sound".into());
+    }
+    if !frames.iter().all(|frame| frame.left.abs() <= MAX_LEVEL && frame.right.abs() <= MAX_LEVEL) {
+        return Err("it holds samples that are not finite, or are far beyond full scale".into());
+    }
+    Ok(StaticSoundData { sample_rate, frames: frames.into(), settings: StaticSoundSettings::default(), slice: None })
+}
+
+fn frames(bytes: &Arc<[u8]>) -> Result<(u32, Vec<Frame>), String> {
+    let stream = MediaSourceStream::new(Box::new(Cursor::new(bytes.clone())), Default::default());
+    let probed =
+        symphonia::default::get_probe().probe(&Default::default(), stream, Default::default(), Default::default());
+    let mut format = probed.map_err(explain)?;
+    let track = format.default_track(TrackType::Audio).ok_or(DAMAGED)?;
+    let (id, Some(CodecParameters::Audio(codec))) = (track.id, &track.codec_params) else { return Err(DAMAGED.into()) };
+    let rate = codec.sample_rate.ok_or(DAMAGED)?;
+    if !SAMPLE_RATES.contains(&rate) {
+        return Err(format!("its sample rate is {rate} Hz, and the limits are 1,000 and 384,000"));
+    }
+    if codec.channels.as_ref().is_some_and(|channels| channels.count() > 2) {
+        return Err("it has more than two channels; save it as mono or stereo".into());
+    }
+    let mut decoder =
+        symphonia::default::get_codecs().make_audio_decoder(codec, &Default::default()).map_err(explain)?;
+
+    let (mut frames, mut samples) = (Vec::new(), Vec::<f32>::new());
+    // A packet takes at least a byte, so this bound only stops a reader that makes no progress.
+    for _ in 0..bytes.len() {
+        let packet = match format.next_packet() {
+            Ok(Some(packet)) if packet.track_id == id => packet,
+            Ok(Some(_)) => continue,
+            Ok(None) => return Ok((rate, frames)),
+            // A WAV that was written to a pipe claims the greatest length there is, and just ends.
+            Err(Error::IoError(error)) if error.kind() == ErrorKind::UnexpectedEof && is_streamed_wav(bytes) => {
+                return Ok((rate, frames));
+            }
+            Err(error) => return Err(explain(error)),
+        };
+        let buffer = decoder.decode(&packet).map_err(explain)?;
+        if frames.len() + buffer.frames() > MAX_FRAMES {
+            return Err("it is too long: the limit is 14,400,000 samples a channel, or five minutes at 48 kHz".into());
+        }
+        buffer.copy_to_vec_interleaved(&mut samples);
+        let channels = samples.chunks_exact(buffer.num_planes().max(1));
+        frames.extend(channels.map(|sample| Frame::new(sample[0], sample[sample.len() - 1])));
+    }
+    Err(DAMAGED.into())
+}
+
+fn is_streamed_wav(bytes: &[u8]) -> bool {
+    matches!(bytes, [b'R', b'I', b'F', b'F', _, _, _, 0x7f..=0xff, ..])
+}
+
+fn explain(error: Error) -> String {
+    match error {
+        Error::Unsupported(_) => "its encoding cannot be read; save it as PCM WAV, Ogg Vorbis, FLAC or MP3".into(),
+        _ => DAMAGED.into(),
+    }
+}

@@ -1,0 +1,86 @@
+//! Pieces of messages.
+
+/// Longer names are cut short in messages, and get no suggestion.
+const LONGEST: usize = 80;
+
+/// Text from a file, made safe to print and put in quotes.
+pub(crate) fn quoted(text: &str) -> String {
+    format!("\"{}\"", shortened(text))
+}
+
+/// A word from a file, made safe to print and put in backticks.
+pub(super) fn ticked(text: &str) -> String {
+    format!("`{}`", shortened(text))
+}
+
+fn shortened(text: &str) -> String {
+    let mut letters = text.chars().map(printable);
+    let start: String = letters.by_ref().take(LONGEST).collect();
+    if letters.next().is_some() { start + "..." } else { start }
+}
+
+/// Keeps a file from sending control codes to a terminal.
+pub(super) fn printable(letter: char) -> char {
+    if letter.is_control() && letter != '\t' { char::REPLACEMENT_CHARACTER } else { letter }
+}
+
+/// A number as people write it: `1,000,000` or `0.001`.
+pub(crate) fn grouped(number: f64) -> String {
+    let digits = number.abs().to_string();
+    let (whole, fraction) = digits.split_at(digits.find('.').unwrap_or(digits.len()));
+    let mut text = String::from(if number < 0.0 { "-" } else { "" });
+    for (index, digit) in whole.chars().enumerate() {
+        if index > 0 && (whole.len() - index).is_multiple_of(3) {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    text + fraction
+}
+
+/// The candidate that `name` is most likely a slip for.
+pub(crate) fn similar<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    if name.len() > LONGEST {
+        return None;
+    }
+    let name = name.to_lowercase();
+    let allowed = (name.len() / 3).clamp(1, 3);
+    let slips = |candidate: &str| {
+        let candidate = (candidate.len() <= LONGEST).then(|| candidate.to_lowercase())?;
+        let close = name.len().abs_diff(candidate.len()) <= allowed;
+        let distance = close.then(|| strsim::osa_distance(&name, &candidate)).filter(|&distance| distance <= allowed);
+        let overlaps = |long: &str, short: &str| short.len() >= 4 && (long.starts_with(short) || long.ends_with(short));
+        distance.or_else(|| (overlaps(&name, &candidate) || overlaps(&candidate, &name)).then_some(allowed + 1))
+    };
+    candidates.into_iter().filter_map(|candidate| Some((slips(candidate)?, candidate))).min().map(|(_, best)| best)
+}
+
+/// Help for a quoted name that is not among `known`: the likeliest one, or else the first few.
+pub(crate) fn suggest<'a>(name: &str, known: impl Iterator<Item = &'a str> + Clone) -> Option<String> {
+    const LISTED: usize = 8;
+    if let Some(likely) = similar(name, known.clone()) {
+        return Some(format!("did you mean {}?", quoted(likely)));
+    }
+    let mut names: Vec<String> = known.take(LISTED + 1).map(quoted).collect();
+    if let Some(extra) = names.get_mut(LISTED) {
+        *extra = "...".into();
+    }
+    (!names.is_empty()).then(|| format!("choose from {}", names.join(", ")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_grouped_in_threes() {
+        assert_eq!([1e7, -1000.0, 100.0, 0.0001].map(grouped), ["10,000,000", "-1,000", "100", "0.0001"]);
+    }
+
+    #[test]
+    fn only_a_close_name_is_suggested() {
+        let known = ["hit", "spark", "lifetime"];
+        let likely = ["hti", "SPARK", "life", "rocket"].map(|name| similar(name, known));
+        assert_eq!(likely, [Some("hit"), Some("spark"), Some("lifetime"), None]);
+    }
+}

@@ -1,0 +1,107 @@
+//! Reads and parses a file and all that it includes.
+
+use std::collections::HashSet;
+use std::io::{self, ErrorKind, Read};
+
+use crate::assets::{AssetSource, path};
+use crate::format::{self, Fault, Node, Report, SourceFile, Span, grouped, quoted, similar};
+
+const MAX_FILE_MIB: usize = 16;
+const MAX_TOTAL_MIB: usize = 64;
+const MAX_FILES: usize = 1_000;
+const MAX_DEPTH: usize = 32;
+
+pub(super) struct File {
+    /// In the source.
+    pub path: String,
+    pub source: SourceFile,
+    pub root: Node,
+}
+
+/// Every file that parses, each once and after those that it includes. `title` gives a path's name in messages.
+pub(super) fn gather(
+    source: &dyn AssetSource,
+    root: &str,
+    title: &dyn Fn(&str) -> String,
+    report: &mut Report,
+) -> Vec<File> {
+    let mut gatherer = Gatherer { source, title, report, seen: HashSet::new(), bytes: 0, files: Vec::new() };
+    gatherer.visit(root, None, 0);
+    gatherer.files
+}
+
+struct Gatherer<'a> {
+    source: &'a dyn AssetSource,
+    title: &'a dyn Fn(&str) -> String,
+    report: &'a mut Report,
+    seen: HashSet<String>,
+    bytes: usize,
+    files: Vec<File>,
+}
+
+impl Gatherer<'_> {
+    /// `named_at` is the line that includes it.
+    fn visit(&mut self, path: &str, named_at: Option<(&SourceFile, Span)>, depth: usize) {
+        if self.seen.len() > MAX_FILES
+            || self.bytes > MAX_TOTAL_MIB << 20
+            || !self.seen.insert(self.source.identity(path))
+        {
+            return;
+        }
+        let bytes = match (self.read(path, depth), named_at) {
+            (Ok(bytes), _) => bytes,
+            (Err(fault), Some((file, span))) => return self.report.add(file, span, fault),
+            (Err(fault), None) => return self.report.add_named((self.title)(path), fault),
+        };
+        let source = SourceFile::decode((self.title)(path), &bytes);
+        drop(bytes);
+        match format::parse(&source.text) {
+            Err((span, fault)) => self.report.add(&source, span, fault),
+            Ok(root) => {
+                for (include, span) in root.includes() {
+                    self.visit(&path::beside(path, &include), Some((&source, span)), depth + 1);
+                }
+                self.files.push(File { path: path.to_owned(), source, root });
+            }
+        }
+    }
+
+    fn read(&mut self, path: &str, depth: usize) -> Result<Vec<u8>, Fault> {
+        if depth > MAX_DEPTH {
+            return Err(Fault::new(format!("includes are nested too deeply: the limit is {MAX_DEPTH}")));
+        }
+        if self.seen.len() > MAX_FILES {
+            return Err(Fault::new(format!("too many files are included: the limit is {}", grouped(MAX_FILES as f64))));
+        }
+        let bytes = read_file(self.source, path, MAX_FILE_MIB, self.report.has_room(false))?;
+        self.bytes += bytes.len();
+        if self.bytes > MAX_TOTAL_MIB << 20 {
+            return Err(Fault::new(format!(
+                "the included files are too large: the limit is {MAX_TOTAL_MIB} MiB in all"
+            )));
+        }
+        Ok(bytes)
+    }
+}
+
+/// The whole of a file of up to `max_mib` MiB. With `suggest`, a missing one is compared with its neighbours.
+pub(super) fn read_file(source: &dyn AssetSource, path: &str, max_mib: usize, suggest: bool) -> Result<Vec<u8>, Fault> {
+    if path.is_empty() {
+        return Err(Fault::new("this path names no file"));
+    }
+    let (mut bytes, limit) = (Vec::new(), max_mib << 20);
+    let read: io::Result<_> = source.open(path).and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes));
+    let shown = quoted(path);
+    match read {
+        Ok(length) if length > limit => Err(Fault::new(format!("{shown} is too large: the limit is {max_mib} MiB"))),
+        Ok(_) => Ok(bytes),
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            let (folder, name) = path::split(path);
+            let neighbours = if suggest { source.list(folder) } else { Vec::new() };
+            let likely = similar(name, neighbours.iter().map(String::as_str).filter(|&other| other != name));
+            let fault = Fault::new(format!("the file {shown} was not found"));
+            Err(fault.maybe_help(likely.map(|likely| format!("did you mean {}?", quoted(likely)))))
+        }
+        Err(error) => Err(Fault::new(format!("{shown} cannot be read: {error}"))),
+    }
+}
