@@ -108,7 +108,7 @@ impl fmt::Display for Problem {
         let level = if self.is_warning { Level::WARNING } else { Level::ERROR };
         let title = Group::with_title(level.primary_title(&self.message));
         let help = self.help.iter().map(|help| Level::HELP.message(help));
-        let render = |group: Group<'_>| Renderer::plain().render(&[group.elements(help.clone())]);
+        let render = |group| Renderer::plain().render(&[Group::elements(group, help.clone())]);
         match &self.context {
             Context::Named(name) => f.write_str(&render(title.element(Origin::path(name)))),
             Context::Line { location: Location { file, line, column }, excerpt, marked } => {
