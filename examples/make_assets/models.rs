@@ -84,7 +84,7 @@ fn gun() -> Sculpture {
     model.add(STEEL, HERE, &block(0.13, 0.17, 0.5));
     model.add(DARK, HERE, &rod(8, 0.028, -0.7, -0.25));
     model.add(STEEL, HERE, &rod(8, 0.042, -0.7, -0.62));
-    model.add(ORANGE, at(0.0, -0.03, 0.0), &rod(6, 0.062, -0.48, -0.27));
+    model.add(ORANGE, at(0.0, -0.015, 0.0), &rod(6, 0.062, -0.48, -0.27));
     model.add(ORANGE, at(0.0, -0.04, 0.38) * Affine3A::from_rotation_x(0.25), &block(0.08, 0.14, 0.3));
     model.add(DARK, at(0.0, 0.11, 0.0), &rod(8, 0.03, -0.14, 0.1));
     model.add(CYAN_LAMP, at(0.0, 0.03, 0.05), &block(0.135, 0.012, 0.2));

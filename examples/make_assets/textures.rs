@@ -11,8 +11,8 @@ use crate::{Asset, Outcome, volumes};
 
 pub fn all() -> Outcome<Vec<Asset>> {
     Ok(vec![
-        ("fireball.png", flipbook(6, 112, volumes::fireball)?),
-        ("flame.png", flipbook(6, 80, flame)?),
+        ("fireball.png", flipbook(6, 128, volumes::fireball)?),
+        ("flame.png", flipbook(6, 96, flame)?),
         ("flare.png", still(128, flare)?),
         ("orb.png", still(64, orb)?),
         ("ring.png", still(256, ring)?),
@@ -56,12 +56,12 @@ fn rays(point: Vec2, spokes: f32) -> f32 {
 fn flame(point: Vec2, life: f32) -> Vec4 {
     let height = point.y * 0.5 + 0.5;
     let flow = Vec3::new(point.x * 1.7, point.y * 1.0 - life * 2.2, life * 1.1);
-    let across = point.x + fractal(flow * 0.9 + 3.0, 2) * (0.1 + 0.42 * height);
+    let across = point.x + fractal(flow * 0.9 + 3.0, 2) * (0.12 + 0.55 * height);
     let width = 0.62 * ramp(-0.25, 0.3, height) * (1.05 - height).powf(0.8);
     let body = (1.0 - (across / width.max(0.01)).powi(2)).max(-1.0) * 0.8 - ramp(0.22, 0.0, height);
-    let heat = body + fractal(flow * 1.6, 3) * (0.2 + 0.5 * height) - life * life * 0.9 - height * 0.15;
+    let heat = body + fractal(flow * 1.6, 3) * (0.2 + 0.5 * height) - life * life * 0.8 - 0.9 * height.powi(4);
     let color = Vec3::new(1.0, 0.35, 0.12).lerp(Vec3::ONE, ramp(0.1, 0.85, heat));
-    color.extend(ramp(0.0, 0.3, heat) * (0.6 + 0.4 * heat))
+    color.extend(ramp(0.0, 0.45, heat) * (0.5 + 0.5 * heat))
 }
 
 /// A hot point with a halo and uneven rays.

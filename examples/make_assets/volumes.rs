@@ -1,6 +1,6 @@
 //! Fire and smoke, pictured by marching rays through a cloud.
 
-use flak::glam::{Vec2, Vec3, Vec4};
+use flak::glam::{Quat, Vec2, Vec3, Vec4};
 
 use crate::noise::{fractal, lumps, ramp};
 
@@ -23,6 +23,8 @@ fn march(point: Vec2, matter: impl Fn(Vec3) -> (Vec3, f32)) -> Vec4 {
 
 /// How deep the creases of a billowing surface are at `point`, from about 0 to 1.
 fn creases(point: Vec3) -> f32 {
+    // Tilted, so that the grid of the lumps does not show.
+    let point = Quat::from_scaled_axis(Vec3::new(0.5, 0.7, 0.4)) * point;
     0.75 * lumps(point * 2.3) + 0.36 * lumps(point * 5.3 + 4.0) + 0.16 * lumps(point * 12.0 + 9.0) - 0.2
 }
 
@@ -48,8 +50,8 @@ pub fn fireball(point: Vec2, life: f32) -> Vec4 {
 pub fn smoke(point: Vec2) -> Vec4 {
     let seen = march(point, |place| {
         let crease = creases(place * 0.85 + 2.0);
-        let depth = 1.0 - place.length() - 0.5 * crease + 0.16 * fractal(place * 3.0, 4);
-        (Vec3::splat(0.3 + 0.7 * ramp(0.8, 0.15, crease)), 3.4 * ramp(-0.05, 0.4, depth))
+        let depth = 1.05 - place.length() - 0.55 * crease + 0.2 * fractal(place * 3.0, 4);
+        (Vec3::splat(0.25 + 0.75 * ramp(0.8, 0.15, crease)), 3.0 * ramp(0.0, 0.45, depth))
     });
     if seen.w == 0.0 { Vec3::splat(0.8).extend(0.0) } else { seen }
 }
