@@ -80,3 +80,21 @@ fn explain(error: Error) -> String {
         _ => DAMAGED.into(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each file is a quarter of a second of a sine at half of full scale, whose squares sum to 2,000 / 8.
+    #[test]
+    fn each_compressed_format_gives_the_tone_that_it_holds() {
+        let ogg = &include_bytes!("../../tests/files/fixtures/tone.ogg")[..];
+        let flac = include_bytes!("../../tests/files/fixtures/tone.flac");
+        for bytes in [ogg, flac, include_bytes!("../../tests/files/fixtures/tone.mp3")] {
+            let sound = decode(&bytes.into()).unwrap();
+            let energy: f32 = sound.frames.iter().map(|frame| frame.left * frame.right).sum();
+            assert_eq!(sound.sample_rate, 8_000);
+            assert!((energy - 250.0).abs() < 30.0, "{energy}");
+        }
+    }
+}

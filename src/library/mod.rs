@@ -129,3 +129,19 @@ impl Library {
         self.0.assets.clips.get(path)?.as_ref().ok()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_first_effect_is_the_root_files_first_as_written() {
+        let first = |root: &str| {
+            let source = Memory::new().with("root", root).with("part", r#"(effects: {"n": [], "m": []})"#);
+            Library::from_source(&source, "root").unwrap().first_effect().map(str::to_owned)
+        };
+        assert_eq!(first(r#"(include: "part", effects: {"z": [], "a": []})"#).as_deref(), Some("z"));
+        assert_eq!(first(r#"(include: "part")"#).as_deref(), Some("n"));
+        assert_eq!(first("()"), None);
+    }
+}

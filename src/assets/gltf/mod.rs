@@ -173,3 +173,6 @@ fn triangles(data: &Data<'_>, primitive: &Primitive, vertices: usize, room: usiz
     let triangles: Vec<_> = (0..count).map(|i| pick(i).map(index)).collect();
     if triangles.as_flattened().iter().all(|&index| index < vertices) { Ok(triangles) } else { Err(DAMAGED.into()) }
 }
+
+#[cfg(test)]
+mod tests;

@@ -98,6 +98,11 @@ impl Node {
 /// Something that a file can spell. `None` means that a problem has been reported.
 trait Read: Sized {
     fn read(reader: &mut Reader<'_>, node: &Node) -> Option<Self>;
+
+    /// Whether a list of these items was meant as one value, and not as several.
+    fn is_one(_items: &[Node]) -> bool {
+        false
+    }
 }
 
 struct Reader<'a> {
@@ -137,7 +142,24 @@ impl Reader<'_> {
     /// Reads every item, so that each bad one is reported.
     fn all<T: Read>(&mut self, items: &[Node]) -> Option<Vec<T>> {
         let values: Vec<T> = items.iter().filter_map(|item| T::read(self, item)).collect();
+        self.doubt_commas(items);
         (values.len() == items.len()).then_some(values)
+    }
+
+    /// `[0,5, 1,5]` is four numbers, but its spaces say that two were meant.
+    fn doubt_commas(&mut self, items: &[Node]) {
+        let is_digits = |node: &Node| {
+            node.span.of(&self.file.text).trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit())
+        };
+        let is_tight = |pair: &[Node]| pair[0].span.end + 1 == pair[1].span.start;
+        // In `[0,1,2, 3]` the commas cannot all be decimal ones.
+        let has_run = items.windows(3).any(|three| is_tight(&three[..2]) && is_tight(&three[1..]));
+        let split = items.windows(2).find(|pair| is_tight(pair) && pair.iter().all(is_digits));
+        if let Some([whole, fraction]) = split.filter(|_| items.len() > 2 && !has_run) {
+            let help = "for one number, use a decimal point; for two, put a space after the comma";
+            let span = Span { end: fraction.span.end, ..whole.span };
+            self.report.add(self.file, span, Fault::warning("this is read as two numbers").help(help));
+        }
     }
 
     /// A definition that cannot be read gets a stand-in, so that its name is not reported as unknown too.

@@ -95,7 +95,8 @@ impl<T: OneOrMany> Read for Vec<T> {
             Value::Tuple(items) if items.iter().all(|item| item.text().is_some()) => {
                 reader.refuse(node, reader.mismatch(node, "a list").help("a list goes in square brackets: `[a, b]`"))
             }
-            _ => reader.all(node.one_or_many()),
+            Value::List(items) if !T::is_one(items) => reader.all(items),
+            _ => T::read(reader, node).map(|value| vec![value]),
         }
     }
 }
@@ -137,10 +138,22 @@ impl Read for Vec4 {
                 .or_else(|| reader.refuse(node, Fault::new(format!("{} is not a colour", quoted(text))).help(FORMS))),
             Value::Tuple(items) if matches!(items.len(), 3 | 4) => {
                 let parts = reader.all::<f32>(items)?;
+                if parts[..3].contains(&255.0) {
+                    let fault = Fault::warning("this colour is 255 times as bright as white");
+                    reader.report.add(
+                        reader.file,
+                        node.span,
+                        fault.help("1 is full brightness; or write it as \"#rrggbb\""),
+                    );
+                }
                 Some(Vec3::from_slice(&parts).extend(parts.get(3).copied().unwrap_or(1.0)))
             }
             _ => reader.refuse(node, reader.mismatch(node, "a colour").help(FORMS)),
         }
+    }
+
+    fn is_one(items: &[Node]) -> bool {
+        matches!(items, [Node { value: Value::Number(_), .. }, ..])
     }
 }
 
@@ -157,12 +170,13 @@ fn hex_color(text: &str) -> Option<Vec4> {
 
 impl<T: Read> Read for Curve<T> {
     fn read(reader: &mut Reader<'_>, node: &Node) -> Option<Self> {
-        let Value::List(items) = &node.value else {
-            if as_key(node).is_none() {
-                return T::read(reader, node).map(Self::from);
+        let items = match &node.value {
+            Value::List(items) if !T::is_one(items) => items,
+            Value::Tuple(items) if items.len() == 2 => {
+                let help = "a curve goes in square brackets: `[from, to]`; round ones are for ranges";
+                return reader.refuse(node, reader.mismatch(node, "one value or a curve").help(help));
             }
-            let help = "a curve goes in square brackets: `[from, to]`; round ones are for ranges";
-            return reader.refuse(node, reader.mismatch(node, "one value or a curve").help(help));
+            _ => return T::read(reader, node).map(Self::from),
         };
         if !items.iter().any(|item| as_key(item).is_some()) {
             return reader.all(items).map(Self::even);

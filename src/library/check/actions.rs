@@ -50,7 +50,7 @@ impl<'d> Checker<'d, '_, '_> {
             }
             Action::Signal(signal) => {
                 self.name(&at.field("name"), &signal.name);
-                limits!(self, at, signal => value: Limit(-1e30, 1e30));
+                limits!(self, at, signal => value: Limit(-1e12, 1e12));
             }
             Action::Blast(blast) => {
                 limits!(self, at, blast => radius: POSITIVE, impulse: Limit(-1e9, 1e9), max_speed: POSITIVE);
