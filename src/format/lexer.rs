@@ -3,6 +3,9 @@
 use super::wording::ticked;
 use super::{Fault, Span};
 
+/// Bytes in a name, a path or a number. It keeps the cost of comparing them bounded.
+const MAX_TOKEN: usize = 1024;
+
 /// A mistake that stops a file from being parsed.
 pub(super) type Slip = (Span, Fault);
 
@@ -51,6 +54,9 @@ impl<'a> Lexer<'a> {
             Some(first) if first.is_alphabetic() || first == '_' => (Kind::Word, run(rest, is_word_letter)),
             Some(other) => return Err(self.slip(0, other.len_utf8(), stray(other))),
         };
+        if length > MAX_TOKEN {
+            return Err(self.slip(0, length, Fault::new(format!("this is too long: the limit is {MAX_TOKEN} bytes"))));
+        }
         let span = Span::new(self.at, self.at + length);
         self.plain.push_str(&rest[..length]);
         self.at += length;

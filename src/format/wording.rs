@@ -2,6 +2,8 @@
 
 /// Longer names are cut short in messages, and get no suggestion.
 const LONGEST: usize = 80;
+/// How many names are compared closely. Doing so for thousands would be slow.
+const SHORTLIST: usize = 100;
 
 /// Text from a file, made safe to print and put in quotes.
 pub(crate) fn quoted(text: &str) -> String {
@@ -43,6 +45,12 @@ pub(crate) fn similar<'a>(name: &str, candidates: impl IntoIterator<Item = &'a s
     if name.len() > LONGEST {
         return None;
     }
+    let mut shortlist: Vec<_> =
+        candidates.into_iter().map(|candidate| (unshared(name, candidate), candidate)).collect();
+    if shortlist.len() > SHORTLIST {
+        shortlist.select_nth_unstable(SHORTLIST);
+        shortlist.truncate(SHORTLIST);
+    }
     let name = name.to_lowercase();
     let allowed = (name.len() / 3).clamp(1, 3);
     let slips = |candidate: &str| {
@@ -52,7 +60,15 @@ pub(crate) fn similar<'a>(name: &str, candidates: impl IntoIterator<Item = &'a s
         let overlaps = |long: &str, short: &str| short.len() >= 4 && (long.starts_with(short) || long.ends_with(short));
         distance.or_else(|| (overlaps(&name, &candidate) || overlaps(&candidate, &name)).then_some(allowed + 1))
     };
-    candidates.into_iter().filter_map(|candidate| Some((slips(candidate)?, candidate))).min().map(|(_, best)| best)
+    shortlist.into_iter().filter_map(|(_, candidate)| Some((slips(candidate)?, candidate))).min().map(|(_, best)| best)
+}
+
+/// A quick guess at how far apart two names are: the bytes left once their common start and end are taken away.
+fn unshared(a: &str, b: &str) -> usize {
+    let is_same = |(a, b): &(u8, u8)| a.eq_ignore_ascii_case(b);
+    let start = a.bytes().zip(b.bytes()).take_while(is_same).count();
+    let end = a.bytes().rev().zip(b.bytes().rev()).take_while(is_same).count();
+    a.len().max(b.len()) - (start + end).min(a.len().min(b.len()))
 }
 
 /// Help for a quoted name that is not among `known`: the likeliest one, or else the first few.
@@ -75,6 +91,12 @@ mod tests {
     #[test]
     fn numbers_are_grouped_in_threes() {
         assert_eq!([1e7, -1000.0, 100.0, 0.0001].map(grouped), ["10,000,000", "-1,000", "100", "0.0001"]);
+    }
+
+    #[test]
+    fn the_right_name_is_found_among_thousands() {
+        let known: Vec<String> = (0..5_000).map(|index| format!("spark_{index}")).collect();
+        assert_eq!(similar("sprak_4321", known.iter().map(String::as_str)), Some("spark_4321"));
     }
 
     #[test]

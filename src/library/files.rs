@@ -10,6 +10,7 @@ const MAX_FILE_MIB: usize = 16;
 const MAX_TOTAL_MIB: usize = 64;
 const MAX_FILES: usize = 1_000;
 const MAX_DEPTH: usize = 32;
+const MAX_DEFINITIONS: usize = 200_000;
 
 pub(super) struct File {
     /// In the source.
@@ -27,6 +28,16 @@ pub(super) fn gather(
 ) -> Vec<File> {
     let mut gatherer = Gatherer { source, title, report, seen: HashSet::new(), bytes: 0, files: Vec::new() };
     gatherer.visit(root, None, 0);
+    let mut definitions = 0;
+    for file in &gatherer.files {
+        definitions += file.root.definitions();
+        if definitions > MAX_DEFINITIONS {
+            let message =
+                format!("there are too many definitions and rules: the limit is {}", grouped(MAX_DEFINITIONS as f64));
+            gatherer.report.add(&file.source, file.root.span, Fault::new(message));
+            return Vec::new();
+        }
+    }
     gatherer.files
 }
 

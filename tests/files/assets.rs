@@ -80,6 +80,8 @@ fn a_model_that_cannot_be_used() {
     fails(hull(wedge(r#"{"mesh": 0}"#, "{}")), "no triangles");
     fails(hull(wedge(r#"{"mesh": 0}"#, r#"{"mesh": 0, "scale": [1, 1e30, 1]}"#)), "limit of 100,000");
     fails(hull(wedge(r#"{"mesh": 0}"#, r#"{"mesh": 0, "scale": [1, 0, 1]}"#)), "too flat");
+    let tilted_sheet = r#"{"mesh": 0, "scale": [1, 1e-7, 1], "rotation": [0.3, 0.1, 0.5, 0.8]}"#;
+    fails(hull(wedge(r#"{"mesh": 0}"#, tilted_sheet)), "too flat");
     fails(
         hull(wedge(r#""scenes""#, r#""extensionsRequired": ["KHR_draco_mesh_compression"], "scenes""#)),
         "uncompressed",
@@ -94,6 +96,7 @@ fn a_small_model_cannot_multiply_past_the_limit() {
     };
     fails(hull(copies(1_700)), "limit is 20,000 vertices");
     fails(hull(copies(84_000)), "limits are 1,000,000 vertices");
+    fails(hull(copies(400_000)), "1,000,000 values of JSON");
 }
 
 #[cfg(feature = "kira")]

@@ -64,6 +64,7 @@ fn lists_and_names_have_limits() {
     let name = |length: usize| format!("\"{}\"", "a".repeat(length));
     edge(|name| format!("(effects: {{{name}: []}})"), &name(256), &name(257), "limit is 256");
     refused("(effects: {§\"\": []})", "empty");
+    refused(&format!("(include: §{})", name(1_025)), "limit is 1024 bytes");
 }
 
 #[test]
@@ -97,6 +98,12 @@ fn reading_stops_at_16_mib() {
 #[test]
 fn a_file_holds_four_million_values() {
     fails(Library::from_ron(&format!("(host: [{}])", "1,".repeat(4_000_000))), "limit is 4,000,000 values");
+}
+
+#[test]
+fn files_hold_200_000_definitions() {
+    let effects: String = (0..=200_000).map(|index| format!("\"{index}\": [],")).collect();
+    fails(Library::from_ron(&format!("(effects: {{{effects}}})")), "limit is 200,000");
 }
 
 #[test]

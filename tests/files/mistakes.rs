@@ -111,6 +111,7 @@ fn a_lone_backslash_even_where_it_makes_an_escape() {
 fn anything_given_twice() {
     refused(&sprite("color: \"#fff\", §Colour: \"#000\""), "twice");
     refused("(effects: {\n\"a\": [],\n§\"a\": []})", "the first is on line 2");
+    refused(&game("", r#"(on: Birth(["mine", §"mine"]), then: [])"#), "twice");
     refused(r#"(sprites: {"a": ()}, bodies: {§"a": ()})"#, "share one set of names");
 }
 

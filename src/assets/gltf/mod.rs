@@ -15,6 +15,7 @@ use surface::{Material, Patch};
 /// For the flattened model, and for how many meshes' parts it is made of.
 const MAX_VERTICES: usize = 1_000_000;
 const MAX_TRIANGLES: usize = 1_000_000;
+const MAX_JSON_VALUES: usize = 1_000_000;
 /// Metres from the origin.
 const MAX_REACH: f32 = 1e5;
 const DAMAGED: &str = "the glTF file is damaged or cut short";
@@ -26,8 +27,8 @@ impl Model {
     /// Decodes a glTF or GLB file, or says in a designer's words why it cannot be. With the model comes a word on
     /// anything that had to be left out.
     pub(crate) fn decode(bytes: &[u8], fetch: Fetch<'_>) -> Result<(Self, Option<&'static str>), String> {
-        let gltf::Gltf { document, blob } = parse(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes))?;
-        let root = document.as_json();
+        let (root, blob) = parse(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes))?;
+        let root = &root;
         // Extensions of materials and textures change only the look. Others change what the bytes mean.
         let is_cosmetic = |name: &str| ["_materials_", "_texture_", "_lights_"].iter().any(|kind| name.contains(kind));
         if let Some(name) = root.extensions_required.iter().find(|name| !is_cosmetic(name)) {
@@ -51,15 +52,22 @@ impl Model {
     }
 }
 
-fn parse(bytes: &[u8]) -> Result<gltf::Gltf, String> {
-    match bytes {
+/// The description, and a GLB file's own buffer.
+fn parse(bytes: &[u8]) -> Result<(Root, Option<Vec<u8>>), String> {
+    let (json, blob) = match bytes {
         // The crate subtracts the header's size from this length unchecked.
-        [b'g', b'l', b'T', b'F', _, _, _, _, 0..12, 0, 0, 0, ..] => Err(DAMAGED.into()),
-        _ if bytes.starts_with(b"glTF") || bytes.trim_ascii_start().starts_with(b"{") => {
-            gltf::Gltf::from_slice_without_validation(bytes).map_err(|_| DAMAGED.into())
+        [b'g', b'l', b'T', b'F', _, _, _, _, 0..12, 0, 0, 0, ..] => return Err(DAMAGED.into()),
+        [b'g', b'l', b'T', b'F', ..] => {
+            gltf::Glb::from_slice(bytes).map(|glb| (glb.json, glb.bin)).map_err(|_| DAMAGED)?
         }
-        _ => Err("it is not a glTF or GLB file".into()),
+        _ if bytes.trim_ascii_start().starts_with(b"{") => (bytes.into(), None),
+        _ => return Err("it is not a glTF or GLB file".into()),
+    };
+    // Three bytes of JSON can become hundreds in memory.
+    if json.iter().filter(|byte| matches!(byte, b',' | b'{' | b'[')).count() > MAX_JSON_VALUES {
+        return Err("it has too many parts: the limit is 1,000,000 values of JSON".into());
     }
+    Ok((Root::from_slice(&json).map_err(|_| DAMAGED)?, blob.map(Into::into)))
 }
 
 fn too_detailed() -> String {

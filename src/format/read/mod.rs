@@ -65,6 +65,17 @@ impl Node {
         paths.iter().filter_map(|path| Some((path.text()?.to_owned(), path.span))).collect()
     }
 
+    /// How many definitions and rules a file holds, counted before memory is spent on them.
+    pub(crate) fn definitions(&self) -> usize {
+        let sections =
+            ["sprites", "bodies", "sounds", "effects", "rules"].into_iter().filter_map(|name| self.field(name));
+        let length = |section: &Self| match &section.value {
+            Value::Map(entries) => entries.len(),
+            _ => section.one_or_many().len(),
+        };
+        sections.map(length).sum()
+    }
+
     fn one_or_many(&self) -> &[Self] {
         match &self.value {
             Value::List(items) => items,

@@ -9,6 +9,9 @@ use crate::Cause;
 use crate::defs::{Action, Defs, Overflow, Rule, Trigger};
 use crate::format::{Fault, quoted};
 
+/// Telling a loop takes time in proportion to its length, and a tangle has loops without number.
+const MAX_LOOPS: usize = 100;
+
 /// Something that happens within a step.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Happening<'d> {
@@ -50,10 +53,13 @@ impl<'d> Checker<'d, '_, '_> {
         for (index, rule) in self.defs.rules.iter().enumerate() {
             chains.add_actions(Happening::Rule(index), &Place::rule(index).field("then"), &rule.then, effects);
         }
+        let mut loops = 0;
         graph::order(&chains.edges, |path| {
-            let is_listed = self.findings.has_room(false);
-            let (at, fault) = chains.blame(if is_listed { path } else { &path[..1] });
-            self.report(at, fault);
+            loops += 1;
+            if loops <= MAX_LOOPS {
+                let (at, fault) = chains.blame(path);
+                self.report(at, fault);
+            }
         });
     }
 }

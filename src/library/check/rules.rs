@@ -1,5 +1,7 @@
 //! Each rule by itself.
 
+use std::collections::HashSet;
+
 use super::limits::{AMOUNT, Limit, SHARE, limits};
 use super::{Checker, Place};
 use crate::defs::{Rule, Trigger};
@@ -42,9 +44,13 @@ impl<'d> Checker<'d, '_, '_> {
         if rule.systems.is_empty() {
             self.report(at, Fault::new("this trigger names no sprite or body"));
         }
+        let mut seen = HashSet::new();
         for (index, name) in rule.systems.iter().enumerate() {
             let at = &at.field("system").item(index);
             self.system_name(at, name);
+            if !seen.insert(name) {
+                self.report(at, Fault::new(format!("this trigger names {} twice", quoted(name))).help("remove one"));
+            }
             let (sprite, body) = (self.defs.sprites.get(name), self.defs.bodies.get(name));
             let Some(system) = sprite.map(|sprite| &sprite.system).or(body.map(|body| &body.system)) else { continue };
             let (why, help) = match rule.on {

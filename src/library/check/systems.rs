@@ -166,8 +166,11 @@ impl<'d> Checker<'d, '_, '_> {
             return self.report(at, fault.help("use a `Box`, a `Capsule` or a simpler model"));
         }
         let has_size = || {
-            let half = solid(shape, Some(model))?.compute_local_aabb().half_extents();
-            Some(f64::from(2.0 * if is_hull { half.min_element() } else { half.max_element() }) >= SHAPE.0)
+            let solid = solid(shape, Some(model))?;
+            let size = solid.compute_local_aabb().extents();
+            // Rounding alone gives a tilted sheet a volume of about a ten-millionth of its cube.
+            let is_sheet = is_hull && solid.mass_properties(1.0).mass() < 1e-6 * size.max_element().powi(3);
+            Some(!is_sheet && f64::from(if is_hull { size.min_element() } else { size.max_element() }) >= SHAPE.0)
         };
         if !*self.solids.entry((path, is_hull)).or_insert_with(|| unless_it_panics(has_size) == Some(Some(true))) {
             let fault = Fault::new(format!("{} is too flat or too small to give this shape", quoted(path)));
