@@ -19,7 +19,6 @@ pub struct EffectId {
 pub struct ParticleId {
     pub(crate) system: Name,
     pub(crate) serial: u64,
-    /// Where a body is stored. Sprites move about in their store, and have `u32::MAX`.
     pub(crate) slot: u32,
 }
 
@@ -38,3 +37,12 @@ impl ParticleId {
 /// One playing of a looping sound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct LoopId(pub(crate) u64);
+
+/// A particle by the index of its system, which saves the lookup of a name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct ParticleRef {
+    pub is_body: bool,
+    pub system: u32,
+    pub slot: u32,
+    pub serial: u64,
+}

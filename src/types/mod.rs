@@ -1,9 +1,40 @@
-//! Plain values that every other part shares.
+//! Plain values and containers that every other part shares.
 
+mod box_tree;
+mod clock;
+mod column;
+mod error;
 mod event;
+mod flight;
 mod ids;
+mod look;
+mod names;
+mod random;
+mod site;
+mod slab;
 mod sound;
+mod workers;
 
+pub(crate) use box_tree::{Box3, BoxTree};
+pub(crate) use clock::Clock;
+pub(crate) use column::{Column, grow_gently};
+pub use error::Error;
+pub(crate) use error::{check_range, check_vector};
 pub use event::{Cause, Event, EventKind, Thing};
+pub(crate) use flight::Flight;
+pub(crate) use ids::ParticleRef;
 pub use ids::{EffectId, LoopId, Name, ParticleId};
+pub(crate) use look::Look;
+pub(crate) use names::Names;
+pub(crate) use random::{Key, Random};
+pub use site::Site;
+pub(crate) use site::look_along;
+pub(crate) use slab::Slab;
 pub use sound::SoundRequest;
+pub(crate) use workers::Workers;
+
+/// Bodies end when they are farther than this from the origin, in metres: an `f32` there is 8 mm coarse.
+pub(crate) const WORLD_RADIUS: f32 = 100_000.0;
+
+/// No particle is made or pushed faster than this, in m/s, so that chains cannot overflow.
+pub(crate) const TOP_SPEED: f32 = 1e6;

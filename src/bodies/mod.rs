@@ -1,0 +1,19 @@
+//! Body particles: their store, their sweeps through the world, and their steering.
+
+mod hooks;
+mod instances;
+mod nearby;
+mod proposal;
+mod rigid;
+mod rigid_sweep;
+mod steering;
+mod store;
+mod sweep;
+mod swept;
+
+pub(crate) use hooks::Hooks;
+pub(crate) use nearby::Nearby;
+pub(crate) use proposal::{Contact, Impact, Outcome, Proposal};
+pub(crate) use steering::{Candidates, Targets};
+pub(crate) use store::{BodyStore, flag};
+pub(crate) use sweep::Scenery;

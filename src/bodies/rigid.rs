@@ -1,0 +1,208 @@
+//! Keeps `Rigid` bodies and their rapier bodies in step.
+
+use glam::Vec3;
+use rapier3d::prelude::{
+    ActiveHooks, CoefficientCombineRule, ColliderBuilder, PhysicsWorld, Pose, RigidBody, RigidBodyActivation,
+    RigidBodyBuilder,
+};
+
+use super::{BodyStore, flag};
+use crate::Cause;
+use crate::chain::Plays;
+use crate::physics::{RigidParticle, Surfaces};
+use crate::program::BodySystem;
+use crate::types::{Clock, Flight, ParticleRef};
+
+impl BodyStore {
+    /// Gives a body its rapier body. `absent_in` is the step that it is too late for, or 0.
+    pub fn enter_world(
+        &mut self,
+        particle: ParticleRef,
+        body: &BodySystem,
+        plays: &Plays,
+        absent_in: u64,
+        surfaces: &mut Surfaces,
+        world: &mut PhysicsWorld,
+    ) {
+        let slot = particle.slot as usize;
+        let (motion, record, guided) = (&self.motion[slot], &self.records[slot], body.guidance.is_some());
+        let rigid = RigidBodyBuilder::dynamic()
+            .pose(Pose::from_parts(motion.position, self.rotation(slot)))
+            .linvel(motion.velocity)
+            .angvel(*self.spin.get(slot))
+            .gravity_scale(body.system.gravity * motion.scale)
+            .allow_fast_rotation(true)
+            // Gyroscopic forces make a guided body overshoot, and sleep would stop it short of its target.
+            .gyroscopic_forces_enabled(!guided)
+            .can_sleep(!guided);
+        let collider = ColliderBuilder::new(self.shape(slot, body).clone())
+            .mass(body.mass)
+            .friction(body.system.friction)
+            .restitution(body.system.restitution)
+            .restitution_combine_rule(CoefficientCombineRule::Max)
+            .active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS);
+        let handles = world.insert(rigid, collider);
+        let (play, badge, parent) = (&plays[record.play], record.key.badge(), record.parent);
+        surfaces.add_particle(RigidParticle {
+            handle: handles.1,
+            particle,
+            badge,
+            parent,
+            owner: play.owner,
+            team: play.team,
+            absent_in,
+        });
+        self.handles.set(slot, Some(handles));
+    }
+
+    /// Makes a body's presence in rapier match its reloaded system. One that stays `Rigid` keeps its handles.
+    pub fn refit_world(
+        &mut self,
+        particle: ParticleRef,
+        body: &BodySystem,
+        plays: &Plays,
+        surfaces: &mut Surfaces,
+        world: &mut PhysicsWorld,
+    ) {
+        let slot = particle.slot as usize;
+        match *self.handles.get(slot) {
+            None if body.rigid => self.enter_world(particle, body, plays, 0, surfaces, world),
+            Some((rigid, collider)) if body.rigid => {
+                let Some((rigid, collider)) = world.bodies.get_mut(rigid).zip(world.colliders.get_mut(collider)) else {
+                    return;
+                };
+                rigid.set_gravity_scale(body.system.gravity * self.motion[slot].scale, true);
+                rigid.enable_gyroscopic_forces(body.guidance.is_none());
+                let sleep = if body.guidance.is_some() {
+                    RigidBodyActivation::cannot_sleep()
+                } else {
+                    RigidBodyActivation::active()
+                };
+                rigid.activation_mut().normalized_linear_threshold = sleep.normalized_linear_threshold;
+                rigid.activation_mut().angular_threshold = sleep.angular_threshold;
+                collider.set_shape(self.shape(slot, body).clone());
+                collider.set_mass(body.mass);
+                collider.set_friction(body.system.friction);
+                collider.set_restitution(body.system.restitution);
+            }
+            _ => self.leave_world(slot, surfaces, world),
+        }
+    }
+
+    pub fn leave_world(&mut self, slot: usize, surfaces: &mut Surfaces, world: &mut PhysicsWorld) {
+        if let Some((rigid, collider)) = self.handles.take(slot) {
+            surfaces.remove_particle(collider);
+            // The host may have detached the collider, or attached its own.
+            world.remove_collider(collider);
+            world.remove_body(rigid);
+        }
+    }
+
+    #[inline]
+    pub fn rigid_body<'a>(&self, slot: usize, world: &'a PhysicsWorld) -> Option<&'a RigidBody> {
+        world.bodies.get(self.handles.get(slot).as_ref()?.0)
+    }
+
+    #[inline]
+    pub fn rigid_body_mut<'a>(&self, slot: usize, world: &'a mut PhysicsWorld) -> Option<&'a mut RigidBody> {
+        world.bodies.get_mut(self.handles.get(slot).as_ref()?.0)
+    }
+
+    /// Why a body must end, if the host has removed its rapier body or rapier has quarantined it.
+    pub fn missing_from(&self, slot: usize, world: &PhysicsWorld) -> Option<Cause> {
+        let (rigid, collider) = (*self.handles.get(slot))?;
+        let present =
+            world.bodies.get(rigid).is_some_and(|body| body.is_enabled() && body.colliders().contains(&collider));
+        (!present).then(|| if world.quarantine().bodies().contains(&rigid) { Cause::Bounds } else { Cause::Host })
+    }
+
+    /// Takes up all that rapier or the host has done to the bodies.
+    pub fn read_world(&mut self, world: &PhysicsWorld) {
+        for slot in 0..self.end {
+            if let Some(rigid) = self.rigid_body(slot, world).filter(|rigid| {
+                rigid.position().is_finite() && rigid.linvel().is_finite() && rigid.angvel().is_finite()
+            }) {
+                (self.motion[slot].position, self.motion[slot].velocity) = (rigid.translation(), rigid.linvel());
+                self.records[slot].rotation = rigid.rotation().to_array();
+                self.spin.set(slot, rigid.angvel());
+            }
+        }
+    }
+
+    /// Takes up where rapier's step left the bodies. Velocities stay as they were, since hits report those.
+    pub(super) fn read_poses(&mut self, world: &PhysicsWorld) {
+        for slot in 0..self.end {
+            if let Some(rigid) = self.rigid_body(slot, world) {
+                let motion = &mut self.motion[slot];
+                (motion.previous, motion.position) = (motion.position, rigid.translation());
+                self.records[slot].rotation = rigid.rotation().to_array();
+            }
+        }
+    }
+
+    /// Hands rapier the velocities that drag, forces and guidance have set.
+    pub fn write_world(&mut self, body: &BodySystem, clock: &Clock, world: &mut PhysicsWorld) {
+        let system = &body.system;
+        let driven = body.guidance.is_some() || system.forces.vary() || system.forces.steady != Vec3::ZERO;
+        if driven || system.drag > 0.0 || system.spin_drag > 0.0 {
+            // rapier's own damping is not exponential, and its forces last until they are reset.
+            let flight = Flight::new(system.drag, clock.dt);
+            let spin_decay = if body.guidance.is_some() { 1.0 } else { Flight::new(system.spin_drag, clock.dt).decay };
+            for slot in 0..self.end {
+                if !self.rigid_body(slot, world).is_some_and(|rigid| driven || !rigid.is_sleeping()) {
+                    continue;
+                }
+                let (steered, motion) = (self.has(slot, flag::STEERED), &mut self.motion[slot]);
+                if !steered {
+                    motion.velocity = flight.velocity(motion.velocity, system.forces.steady * motion.scale);
+                }
+                // rapier adds its gravity after the drag above, so it takes its share of that here.
+                let gravity = if steered { 0.0 } else { system.gravity * motion.scale * flight.glide / clock.dt };
+                let (velocity, spin) = (motion.velocity, *self.spin.get(slot) * spin_decay);
+                if let Some(rigid) = self.rigid_body_mut(slot, world) {
+                    rigid.set_linvel(velocity, driven);
+                    rigid.set_angvel(spin, driven);
+                    rigid.set_gravity_scale(gravity, driven);
+                }
+            }
+        }
+        // rapier moves everything for a whole step, so one born at another moment starts ahead or behind.
+        for &slot in &self.fresh {
+            let (lead, gravity) = (-self.path_start(slot as usize, clock), world.gravity);
+            if let Some(rigid) = self.rigid_body_mut(slot as usize, world).filter(|_| lead != 0.0) {
+                let (velocity, pull) = (rigid.linvel(), gravity * rigid.gravity_scale());
+                rigid.set_translation(rigid.translation() + (velocity + pull * (lead / 2.0)) * lead, true);
+                rigid.set_linvel(velocity + pull * lead, true);
+            }
+        }
+    }
+
+    /// Adds an impulse in newton-seconds, as long as that gains it no more than `most` m/s.
+    pub fn push(&mut self, slot: usize, body: &BodySystem, impulse: Vec3, most: f32, world: &mut PhysicsWorld) {
+        let gain = (impulse.as_dvec3() / f64::from(body.mass)).clamp_length_max(f64::from(most)).as_vec3();
+        let pushed = |velocity: Vec3| (velocity + gain).clamp_length_max(crate::types::TOP_SPEED);
+        self.motion[slot].velocity = pushed(self.motion[slot].velocity);
+        if let Some(rigid) = self.rigid_body_mut(slot, world) {
+            rigid.set_linvel(pushed(rigid.linvel()), true);
+        }
+    }
+
+    /// Moves a body back to where it was `offset` seconds into the step, with the velocity that it had there.
+    pub fn put_back(&mut self, slot: usize, position: Vec3, offset: f32, clock: &Clock, world: &mut PhysicsWorld) {
+        let (Some((_, collider)), gravity) = (*self.handles.get(slot), world.gravity) else { return };
+        let (flown, before) = (clock.dt - self.path_start(slot, clock), self.motion[slot].velocity);
+        let Some(rigid) = self.rigid_body_mut(slot, world) else { return };
+        let pull = gravity * rigid.gravity_scale();
+        // Left in, the fall after the hit would make each bounce higher than the last.
+        if (rigid.linvel() - before - pull * flown).length() < 0.1 * pull.length() * clock.dt {
+            rigid.set_linvel(rigid.linvel() - pull * (clock.dt - offset), true);
+        }
+        rigid.set_translation(position, true);
+        // rapier would move the collider only in its next step.
+        if let Some(collider) = world.colliders.get_mut(collider) {
+            collider.set_translation(position);
+        }
+        self.motion[slot].position = position;
+        self.halt(slot);
+    }
+}

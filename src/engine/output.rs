@@ -1,0 +1,90 @@
+//! The events and sounds of the last step or update.
+
+use std::{ops::Deref, sync::Arc};
+
+use super::Simulation;
+use crate::types::{Event, SoundRequest};
+
+/// The events of one step or update, in the order in which they were dealt with.
+///
+/// It reads as a slice. It does not borrow the simulation, so effects can be played while looping over it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Events(Arc<Vec<Event>>);
+
+impl Deref for Events {
+    type Target = [Event];
+
+    fn deref(&self) -> &[Event] {
+        &self.0
+    }
+}
+
+impl IntoIterator for Events {
+    type Item = Event;
+    type IntoIter = EventsIter;
+
+    fn into_iter(self) -> EventsIter {
+        EventsIter { events: self, next: 0 }
+    }
+}
+
+impl<'a> IntoIterator for &'a Events {
+    type Item = &'a Event;
+    type IntoIter = std::slice::Iter<'a, Event>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+/// The iterator of [`Events`].
+#[derive(Clone, Debug)]
+pub struct EventsIter {
+    events: Events,
+    next: usize,
+}
+
+impl Iterator for EventsIter {
+    type Item = Event;
+
+    fn next(&mut self) -> Option<Event> {
+        self.events.get(self.next).copied().inspect(|_| self.next += 1)
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let left = self.events.len() - self.next;
+        (left, Some(left))
+    }
+}
+
+impl ExactSizeIterator for EventsIter {}
+
+impl Simulation {
+    /// What happened in the last step, or in all the steps of the last update. It is not copied, and its memory
+    /// is used again if you have dropped it by the next step.
+    pub fn events(&self) -> Events {
+        Events(self.published.clone())
+    }
+
+    /// The sounds that started in the last step or update, and every loop that is still going.
+    pub fn sounds(&self) -> &[SoundRequest] {
+        &self.state.sounds
+    }
+
+    pub(crate) fn begin_output(&mut self) {
+        if let Some(published) = Arc::get_mut(&mut self.published) {
+            std::mem::swap(published, &mut self.state.events);
+        }
+        self.state.events.clear();
+        self.state.sounds.clear();
+    }
+
+    pub(crate) fn publish_output(&mut self) {
+        let events = std::mem::take(&mut self.state.events);
+        match Arc::get_mut(&mut self.published) {
+            Some(published) => *published = events,
+            None => self.published = Arc::new(events),
+        }
+        self.state.list_loops();
+    }
+}

@@ -1,0 +1,198 @@
+//! A simulation with a rapier world of its own.
+
+use std::ops::{Deref, DerefMut};
+
+use glam::Vec3;
+use rapier3d::prelude::{PhysicsWorld, Pose};
+
+use super::{Settings, Simulation};
+use crate::Library;
+use crate::types::{Error, Key, TOP_SPEED, check_range};
+
+/// A [`Simulation`] with a rapier world of its own, which it steps. It has all of that type's methods.
+///
+/// ```
+/// use flak::rapier3d::prelude::ColliderBuilder;
+/// use flak::{Engine, EventKind, Library, Settings, Site, glam::Vec3};
+///
+/// let library = Library::from_ron(r#"(bodies: {"ball": ()}, effects: {"drop": [Spawn("ball")]})"#)?;
+/// let mut fx = Engine::new(library, Settings::default())?;
+/// fx.physics_mut().insert_collider(ColliderBuilder::cuboid(10.0, 0.5, 10.0), None);
+/// fx.play("drop", Site::at(Vec3::Y * 2.0))?;
+///
+/// let mut landings = 0;
+/// for _ in 0..144 {
+///     fx.update(1.0 / 144.0)?;
+///     landings += fx.events().iter().filter(|event| matches!(event.kind, EventKind::Collide { .. })).count();
+/// }
+/// assert_eq!(landings, 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Engine {
+    simulation: Simulation,
+    world: PhysicsWorld,
+    /// Time that has been given but not yet stepped, in steps.
+    owed: f64,
+}
+
+/// All of an [`Engine`] at one moment, its rapier world and library included. It lives only in memory.
+pub struct Snapshot(Engine);
+
+impl Engine {
+    /// An engine with an empty world, whose gravity is 9.81 m/s² down.
+    ///
+    /// # Errors
+    /// If a setting is outside its range.
+    pub fn new(library: Library, settings: Settings) -> Result<Self, Error> {
+        let (simulation, mut world) = (Simulation::new(library, settings)?, PhysicsWorld::new());
+        world.integration_parameters.dt = simulation.state.clock.dt;
+        // rapier's own cap is 400 m/s.
+        world.integration_parameters.normalized_max_linear_velocity = 2.0 * TOP_SPEED;
+        Ok(Self { simulation, world, owed: 0.0 })
+    }
+
+    /// The rapier world, for ray casts and reading bodies.
+    pub fn physics(&self) -> &PhysicsWorld {
+        &self.world
+    }
+
+    /// The rapier world, to add, move and remove things. Leave the stepping of it to the engine.
+    pub fn physics_mut(&mut self) -> &mut PhysicsWorld {
+        &mut self.world
+    }
+
+    /// Takes exactly one step, for a host with a fixed loop of its own. Otherwise use [`update`](Self::update).
+    pub fn step(&mut self) {
+        self.take_steps(1, |_| ());
+        self.simulation.set_interpolation(1.0);
+    }
+
+    /// Lets `seconds` pass: takes the fixed steps that are due, up to [`Settings::max_catch_up`], and has
+    /// [`draw`](Simulation::draw) show the moment between the last two. Returns how many it took.
+    ///
+    /// # Errors
+    /// If `seconds` is negative or not finite.
+    pub fn update(&mut self, seconds: f32) -> Result<u32, Error> {
+        self.update_with(seconds, |_| ())
+    }
+
+    /// As [`update`](Self::update), calling `before_step` before each step.
+    pub(crate) fn update_with(&mut self, seconds: f32, before_step: impl FnMut(&mut Self)) -> Result<u32, Error> {
+        check_range("seconds", seconds, 0.0..=f64::from(f32::MAX))?;
+        let owed = self.owed + f64::from(seconds) * self.settings.hz;
+        // A frame of exactly one step must not fall short by the rounding of an `f32`.
+        let due = (owed + 1e-4).floor();
+        self.owed = (owed - due).min(1.0);
+        let steps = (due as u32).min(self.settings.max_catch_up);
+        self.take_steps(steps, before_step);
+        self.simulation.set_interpolation(self.owed as f32);
+        Ok(steps)
+    }
+
+    fn take_steps(&mut self, steps: u32, mut before_step: impl FnMut(&mut Self)) {
+        if self.simulation.is_in_step {
+            self.simulation.after_physics(&mut self.world);
+        }
+        self.simulation.begin_output();
+        for steps_left in (1..=steps).rev() {
+            before_step(self);
+            self.simulation.begin_step(&mut self.world, steps_left);
+            self.world.step_with_events(&self.simulation.hooks(&()), &());
+            self.simulation.finish_step(&mut self.world);
+        }
+        self.simulation.publish_output();
+    }
+
+    /// Copies everything, for rollback or replay.
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot(self.copy())
+    }
+
+    /// Goes back to a snapshot. Given the same calls, it then makes the same events and hashes as it did before.
+    /// Ids and rapier handles from before the snapshot hold; forget those from after it.
+    pub fn restore(&mut self, snapshot: &Snapshot) {
+        let canvas = std::mem::take(&mut self.simulation.canvas);
+        *self = snapshot.0.copy();
+        self.simulation.canvas = canvas.with_moment_of(&self.simulation.canvas);
+    }
+
+    /// rapier's pipelines hold only scratch memory, so new ones replay the same.
+    fn copy(&self) -> Self {
+        let own = &self.world;
+        let world = PhysicsWorld {
+            gravity: own.gravity,
+            integration_parameters: own.integration_parameters,
+            islands: own.islands.clone(),
+            broad_phase: own.broad_phase.clone(),
+            narrow_phase: own.narrow_phase.clone(),
+            bodies: own.bodies.clone(),
+            colliders: own.colliders.clone(),
+            impulse_joints: own.impulse_joints.clone(),
+            multibody_joints: own.multibody_joints.clone(),
+            soft_bodies: own.soft_bodies.clone(),
+            ..PhysicsWorld::new()
+        };
+        Self { simulation: self.simulation.clone(), world, owed: self.owed }
+    }
+
+    /// Makes `new_origin` the origin, for large worlds: it is taken off the position of every particle, site and
+    /// target, and of every rigid body and collider in the world. Soft bodies are left to you.
+    ///
+    /// # Errors
+    /// If a number is not finite.
+    pub fn shift_origin(&mut self, new_origin: Vec3) -> Result<(), Error> {
+        self.simulation.shift_origin(new_origin)?;
+        let shifted = |pose: &Pose| Pose::from_parts(pose.translation - new_origin, pose.rotation);
+        for (_, body) in self.world.bodies.iter_mut() {
+            let next = shifted(body.next_position());
+            body.set_position(shifted(body.position()), false);
+            body.set_next_kinematic_position(next);
+        }
+        for (_, collider) in self.world.colliders.iter_mut() {
+            collider.set_position(shifted(collider.position()));
+        }
+        Ok(())
+    }
+
+    /// As [`Simulation::state_hash`], with the world's rigid bodies too.
+    pub fn state_hash(&self) -> u64 {
+        let key = self.world.bodies.iter().fold(Key(self.simulation.state_hash()), |key, (_, body)| {
+            let vectors =
+                [body.translation(), body.linvel(), body.angvel()].into_iter().flat_map(|vector| vector.to_array());
+            key.with_floats(vectors.chain(body.rotation().to_array()))
+        });
+        key.0
+    }
+}
+
+impl Deref for Engine {
+    type Target = Simulation;
+
+    fn deref(&self) -> &Simulation {
+        &self.simulation
+    }
+}
+
+impl DerefMut for Engine {
+    fn deref_mut(&mut self) -> &mut Simulation {
+        &mut self.simulation
+    }
+}
+
+impl Clone for Snapshot {
+    fn clone(&self) -> Self {
+        self.0.snapshot()
+    }
+}
+
+impl std::fmt::Debug for Engine {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Engine").field("steps", &self.steps()).finish_non_exhaustive()
+    }
+}
+
+impl std::fmt::Debug for Snapshot {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Snapshot").field("steps", &self.0.steps()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,203 @@
+//! Sprite and body systems, compiled.
+
+use glam::Vec3;
+use rapier3d::geometry::SharedShape;
+
+use super::{Filter, Forces, Rule};
+use crate::Library;
+use crate::assets::{Model, Texture, solid};
+use crate::defs::{self, Blend, Facing, Flipbook, Overflow, Physics, Range, Space, Trigger};
+use crate::types::{Look, Name, Names};
+
+/// What sprite and body systems share.
+#[derive(Clone, Debug)]
+pub(crate) struct System {
+    pub name: Name,
+    /// A reload removed it.
+    pub retired: bool,
+    pub lifetime: Option<Range>,
+    pub gravity: f32,
+    pub drag: f32,
+    pub spin_drag: f32,
+    pub forces: Forces,
+    pub spin: Range,
+    pub look: Look,
+    pub trail: Option<TrailLook>,
+    pub restitution: f32,
+    pub friction: f32,
+    pub ignore: Filter,
+    pub capacity: u32,
+    pub replaces_oldest: bool,
+    /// By trigger, in the order written.
+    pub(super) rules: [Vec<Rule>; 6],
+    pub has_rules: bool,
+    /// Ancestors in this system need counting only this far: one past its largest `max_generation`.
+    pub generations: u32,
+}
+
+impl System {
+    fn new(name: &str, def: &defs::System, library: &Library, names: &mut Names) -> Self {
+        let trail = def.trail.as_ref().map(|trail| TrailLook {
+            seconds: trail.seconds,
+            look: Look::new(&trail.color, &trail.width),
+            texture: texture(library, &trail.texture),
+            blend: trail.blend,
+        });
+        Self {
+            name: names.intern(name),
+            retired: false,
+            lifetime: def.lifetime,
+            gravity: def.gravity,
+            drag: def.drag,
+            spin_drag: def.spin_drag,
+            forces: Forces::new(&def.forces),
+            spin: def.spin,
+            look: Look::new(&def.color, &def.grow),
+            trail,
+            restitution: def.restitution,
+            friction: def.friction,
+            ignore: Filter::new(&def.ignore, names),
+            capacity: def.capacity,
+            replaces_oldest: def.overflow == Overflow::ReplaceOldest,
+            rules: Default::default(),
+            has_rules: false,
+            generations: 0,
+        }
+    }
+
+    pub(super) fn retire(&mut self) {
+        self.retired = true;
+        self.rules = Default::default();
+    }
+
+    #[inline]
+    pub fn rules(&self, trigger: Trigger) -> &[Rule] {
+        &self.rules[trigger as usize]
+    }
+
+    /// The acceleration that is the same everywhere, at scale 1.
+    #[inline]
+    pub fn steady_accel(&self, world_gravity: Vec3) -> Vec3 {
+        world_gravity * self.gravity + self.forces.steady
+    }
+}
+
+fn texture(library: &Library, path: &Option<String>) -> Option<Texture> {
+    library.texture(path.as_deref()?).cloned()
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct TrailLook {
+    pub seconds: f32,
+    pub look: Look,
+    pub texture: Option<Texture>,
+    pub blend: Blend,
+}
+
+/// How a quad is drawn, for a sprite or for a body that borrows the look of one.
+#[derive(Clone, Debug)]
+pub(crate) struct SpriteLook {
+    pub size: Range,
+    pub aspect: Range,
+    pub rotation: Range,
+    pub texture: Option<Texture>,
+    pub flipbook: Flipbook,
+    pub blend: Blend,
+    pub order: i32,
+    pub facing: Facing,
+    pub soft: f32,
+}
+
+impl SpriteLook {
+    fn new(def: &defs::Sprite, library: &Library) -> Self {
+        let &defs::Sprite { size, aspect, rotation, blend, order, facing, soft, .. } = def;
+        let (texture, flipbook) = (texture(library, &def.texture), def.flipbook.unwrap_or_default());
+        Self { size, aspect, rotation, texture, flipbook, blend, order, facing, soft }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct SpriteSystem {
+    pub system: System,
+    pub quad: SpriteLook,
+    pub local: bool,
+    pub collide: bool,
+}
+
+impl SpriteSystem {
+    pub(super) fn new(name: &str, def: &defs::Sprite, library: &Library, names: &mut Names) -> Self {
+        Self {
+            system: System::new(name, &def.system, library, names),
+            quad: SpriteLook::new(def, library),
+            local: def.space == Space::Local,
+            collide: def.collide,
+        }
+    }
+}
+
+/// What a body is drawn as.
+#[derive(Clone, Debug)]
+pub(crate) enum Drawn {
+    Nothing,
+    Model(Model),
+    Sprite(Box<SpriteSystem>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct BodySystem {
+    pub system: System,
+    pub rigid: bool,
+    pub shape: SharedShape,
+    /// The shape is within this many metres of the body's position.
+    pub radius: f32,
+    pub is_ball: bool,
+    pub drawn: Drawn,
+    pub mass: f32,
+    /// Its name and layers.
+    pub labels: Vec<Name>,
+    pub pierce: Filter,
+    pub hits_own: bool,
+    pub guidance: Option<Guidance>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Guidance {
+    pub def: defs::Guidance,
+    pub targets: Vec<Name>,
+}
+
+impl BodySystem {
+    pub(super) fn new(name: &str, def: &defs::Body, library: &Library, names: &mut Names) -> Self {
+        let model = def.model.as_deref().and_then(|path| library.model(path));
+        // A library has been checked, so the fallback is never taken.
+        let shape = solid(def.shape, model).unwrap_or_else(|| SharedShape::ball(0.1));
+        let bounds = shape.compute_local_bounding_sphere();
+        let sprite = def.sprite.as_ref().and_then(|name| library.defs().sprites.get_key_value(name));
+        let drawn = match sprite {
+            _ if !def.visible => Drawn::Nothing,
+            Some((name, sprite)) => Drawn::Sprite(Box::new(SpriteSystem::new(name, sprite, library, names))),
+            None => model.cloned().or_else(|| Model::of_shape(def.shape)).map_or(Drawn::Nothing, Drawn::Model),
+        };
+        let guidance = def.guidance.as_ref().map(|def| Guidance {
+            def: def.clone(),
+            targets: def.target.iter().map(|target| names.intern(target)).collect(),
+        });
+        Self {
+            system: System::new(name, &def.system, library, names),
+            rigid: def.physics == Physics::Rigid,
+            radius: bounds.radius + bounds.center.length(),
+            is_ball: shape.as_ball().is_some(),
+            shape,
+            drawn,
+            mass: def.mass,
+            labels: [name]
+                .into_iter()
+                .chain(def.layer.iter().map(String::as_str))
+                .map(|label| names.intern(label))
+                .collect(),
+            pierce: Filter::new(&def.pierce, names),
+            hits_own: def.hits_own,
+            guidance,
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! Steers and sweeps the bodies, and then takes what they ran into in order of time.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::state::scenery;
+use super::{Stage, Step};
+use crate::bodies::{Outcome, Proposal, Targets};
+use crate::defs::Trigger;
+use crate::types::{Cause, EventKind, ParticleRef};
+
+/// Proposals, by time, then system, then birth.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Agenda {
+    proposals: Vec<Proposal>,
+    /// The order, above the index of the proposal.
+    order: BinaryHeap<Reverse<u128>>,
+}
+
+impl Agenda {
+    #[inline]
+    fn add(&mut self, proposal: Proposal) {
+        // Floats that are not negative are in the same order as their bits.
+        let time = u128::from((proposal.offset.max(0.0) + 0.0).to_bits());
+        let (system, serial) = (u128::from(proposal.system & 0xff_ffff), u128::from(proposal.serial & 0xff_ffff_ffff));
+        self.order.push(Reverse(time << 96 | system << 72 | serial << 32 | self.proposals.len() as u128));
+        self.proposals.push(proposal);
+    }
+
+    #[inline]
+    fn next(&mut self) -> Option<Proposal> {
+        let next = self.order.pop().map(|Reverse(order)| self.proposals[order as u32 as usize]);
+        if next.is_none() {
+            self.proposals.clear();
+        }
+        next
+    }
+}
+
+impl Step<'_> {
+    /// Ends the `Rigid` bodies that the host has removed from rapier, or that rapier has quarantined.
+    pub fn end_missing_bodies(&mut self) {
+        self.each_body_system(|step, system| {
+            let store = &step.state.bodies[system as usize];
+            for slot in 0..if store.is_rigid { store.end } else { 0 } {
+                if let Some(cause) = step.state.bodies[system as usize].missing_from(slot, step.world) {
+                    step.end_body(system, slot, step.state.clock.start, cause, None);
+                }
+            }
+        });
+    }
+
+    /// Runs the timers that are not decoration, and all that they set off.
+    pub fn run_gameplay(&mut self) {
+        loop {
+            let ran = self.run_waiting(false)
+                | self.run_timers(Stage::Early)
+                | (self.state.has_swept && self.run_timers(Stage::OnBodies));
+            if !ran {
+                break;
+            }
+        }
+    }
+
+    pub fn choose_targets(&mut self) {
+        self.each_body_system(|step, system| {
+            let mut lost = std::mem::take(&mut step.state.scratch);
+            lost.clear();
+            let targets = Targets { scenery: scenery!(step), host: &step.state.targets };
+            targets.choose(system, &mut step.state.bodies, &mut step.state.candidates, &mut lost);
+            lost.iter()
+                .for_each(|&slot| step.end_body(system, slot as usize, step.state.clock.start, Cause::Lost, None));
+            step.state.scratch = lost;
+        });
+        self.run_gameplay();
+    }
+
+    pub fn steer_bodies(&mut self) {
+        self.each_body_system(|step, system| {
+            let (store, body) = (&mut step.state.bodies[system as usize], &step.program.bodies[system as usize]);
+            store.apply_forces(body, &step.state.clock);
+            store.steer(system, &scenery!(step), &mut step.state.movers, step.workers, |aligned| {
+                step.state.agenda.add(aligned)
+            });
+            if store.is_rigid {
+                store.write_world(body, &step.state.clock, step.world);
+            }
+        });
+    }
+
+    pub fn sweep_bodies(&mut self) {
+        self.each_body_system(|step, system| {
+            let store = &mut step.state.bodies[system as usize];
+            store.sweep(system, &scenery!(step), &mut step.state.movers, step.workers, |proposal| {
+                step.state.agenda.add(proposal)
+            });
+        });
+        self.state.has_swept = true;
+    }
+
+    pub fn run_agenda(&mut self) {
+        self.run_waiting(false);
+        while let Some(mut proposal) = self.state.agenda.next() {
+            let Proposal { system, slot, serial, .. } = proposal;
+            let particle = ParticleRef { is_body: true, system, slot, serial };
+            if self.state.row_of(particle).is_none() {
+                continue;
+            }
+            let stays = self.deal_with(&mut proposal, particle);
+            self.run_waiting(false);
+            if self.state.row_of(particle).is_some() && !matches!(proposal.outcome, Outcome::Aligned) {
+                let store = &mut self.state.bodies[system as usize];
+                store.resume(&proposal, stays, &scenery!(self), &self.state.movers, |next| self.state.agenda.add(next));
+            }
+        }
+    }
+
+    /// Returns true if the body is to go no farther in this step.
+    fn deal_with(&mut self, proposal: &mut Proposal, particle: ParticleRef) -> bool {
+        let (id, time) = (self.program.id_of(particle), self.state.clock.time_at(proposal.offset));
+        match proposal.outcome {
+            Outcome::Hit(impact) => return self.impact(proposal, particle, &impact),
+            Outcome::Reach => {
+                self.state.bodies[particle.system as usize].mark_reached(particle.slot as usize);
+                self.raise(Trigger::Reach, EventKind::Reach { particle: id }, particle, time);
+            }
+            Outcome::Aligned => self.raise(Trigger::Aligned, EventKind::Aligned { particle: id }, particle, time),
+            Outcome::Timeout => {
+                // Exact, so that a chain of lifetimes does not drift with the rounding of offsets.
+                let time = self.state.bodies[particle.system as usize].motion[particle.slot as usize].ends_at;
+                self.raise(
+                    Trigger::Timeout,
+                    EventKind::Timeout { particle: id },
+                    particle,
+                    time.max(self.state.clock.start),
+                );
+                self.end(particle, time, Cause::Timeout, None);
+            }
+            Outcome::OutOfBounds => self.end(particle, time, Cause::Bounds, None),
+        }
+        false
+    }
+
+    fn raise(&mut self, trigger: Trigger, kind: EventKind, particle: ParticleRef, time: f64) {
+        let (store, slot, clock) =
+            (&self.state.bodies[particle.system as usize], particle.slot as usize, &self.state.clock);
+        let (position, velocity) = (store.position_at(slot, time, clock), store.motion[slot].velocity);
+        let body = &self.program.bodies[particle.system as usize];
+        let site =
+            self.has_rules(particle, trigger).then(|| store.site(slot, body, position, (clock.end - time) as f32));
+        self.state.report(kind, time, position, velocity, store.records[slot].play);
+        if let Some(site) = site {
+            let mut happening = self.happening(trigger, particle, slot, site, time);
+            self.run_rules(&mut happening);
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! A body's hit: the impulse, and then the events and rules of both sides.
+
+use glam::Vec3;
+use rapier3d::prelude::ColliderHandle;
+
+use super::Step;
+use super::triggers::{Meeting, Other, Strike};
+use crate::bodies::{Contact, Impact, Proposal, flag};
+use crate::chain::Plane;
+use crate::physics::{SKIN, Side, TOUCH_GAP, exchange_impulse};
+use crate::types::{ParticleRef, Thing};
+
+/// What a bounce takes from a body's allowance of hits in a step, where passing through something takes 1.
+const BOUNCE_COST: u32 = 63;
+
+impl Step<'_> {
+    /// Returns true if the body is to go no farther in this step.
+    pub(super) fn impact(&mut self, proposal: &mut Proposal, particle: ParticleRef, impact: &Impact) -> bool {
+        let (state, slot) = (&*self.state, particle.slot as usize);
+        let store = &state.bodies[particle.system as usize];
+        // What it would have hit has ended or been stopped, or has already told it of this same hit.
+        let is_stale = state.movers.shift(impact.collider) != impact.shift
+            || (impact.is_new && store.is_touching(slot, impact.collider))
+            || (store.is_rigid && store.has(slot, flag::HALTED) && impact.contact != Contact::Solved);
+        let Some(collider) = self.world.colliders.get(impact.collider).filter(|_| !is_stale) else { return false };
+
+        let (own, other) =
+            (self.actor_of(particle), state.surfaces.actor(impact.collider, collider.is_sensor(), self.program));
+        let victim = state.surfaces.particle(impact.collider).map(|rigid| rigid.particle);
+        let other_velocity = match (impact.contact, collider.parent()) {
+            (Contact::Solved, Some(parent)) => state.movers.velocity_before(parent).unwrap_or_default(),
+            (_, parent) => {
+                parent.and_then(|parent| self.world.bodies.get(parent)).map_or(Vec3::ZERO, |body| body.linvel())
+            }
+        };
+        let (time, closing) =
+            (state.clock.time_at(proposal.offset), (other_velocity - impact.velocity).dot(impact.normal));
+        let seen_as = |body: ParticleRef, team| Other::Body { system: body.system, team };
+        let strike = Strike {
+            time,
+            surface: Plane { point: impact.point, normal: impact.normal },
+            velocity: impact.velocity,
+            thing: state.surfaces.thing(impact.collider, self.program),
+            meeting: Meeting {
+                other: victim.map_or(Other::Collider(impact.collider), |victim| seen_as(victim, other.team)),
+                passes: own.passes(&other),
+                closing,
+            },
+        };
+        let return_strike = victim.map(|_| Strike {
+            time,
+            surface: Plane { point: impact.point, normal: -impact.normal },
+            velocity: other_velocity,
+            thing: Thing::Particle(self.program.id_of(particle)),
+            meeting: Meeting { other: seen_as(particle, own.team), passes: other.passes(&own), closing },
+        });
+
+        let mut stays = false;
+        if matches!(impact.contact, Contact::Solid | Contact::Unreported) {
+            stays = self.bounce(particle, victim, impact, proposal.offset, closing);
+            proposal.spent += BOUNCE_COST;
+        }
+        if impact.contact != Contact::Unreported {
+            // Both sides are told before either's rules run, since those may end the other.
+            let first = self.report_strike(particle, slot, &strike);
+            let second = victim
+                .zip(return_strike)
+                .and_then(|(victim, strike)| self.report_strike(victim, victim.slot as usize, &strike));
+            first.into_iter().chain(second).for_each(|mut happening| self.run_rules(&mut happening));
+        }
+        self.mark_touching(particle, victim, impact.collider);
+        stays
+    }
+
+    fn actor_of(&self, body: ParticleRef) -> crate::physics::Actor<'_> {
+        let store = &self.state.bodies[body.system as usize];
+        store.actor(body.slot as usize, body.system, &self.program.bodies[body.system as usize], &self.state.plays)
+    }
+
+    fn mark_touching(&mut self, particle: ParticleRef, victim: Option<ParticleRef>, collider: ColliderHandle) {
+        let Some(slot) = self.state.row_of(particle) else { return };
+        let store = &mut self.state.bodies[particle.system as usize];
+        store.touch(slot, collider);
+        if let Some(((_, own), victim)) = store.handles.get(slot).zip(victim)
+            && let Some(slot) = self.state.row_of(victim)
+        {
+            self.state.bodies[victim.system as usize].touch(slot, own);
+        }
+    }
+
+    /// Puts the body at the contact and exchanges the impulse, at the velocities that both sides have now, so
+    /// that each of fifty pellets pushes a crate less than the last. Returns true if the body must stay there.
+    fn bounce(
+        &mut self,
+        particle: ParticleRef,
+        victim: Option<ParticleRef>,
+        impact: &Impact,
+        offset: f32,
+        closing: f32,
+    ) -> bool {
+        let (slot, body, clock) =
+            (particle.slot as usize, &self.program.bodies[particle.system as usize], self.state.clock);
+        let Some(collider) = self.world.colliders.get(impact.collider) else { return false };
+        let restitution = body.system.restitution.max(collider.restitution());
+        let (friction, parent) = (body.system.friction.midpoint(collider.friction()), collider.parent());
+        let is_dynamic = parent.and_then(|parent| self.world.bodies.get(parent)).is_some_and(|body| body.is_dynamic());
+        // How far the other went on after the hit, in rapier's step.
+        let mut overrun = impact.shift * (1.0 - offset.max(0.0) / clock.dt);
+
+        let is_rigid = self.state.bodies[particle.system as usize].is_rigid;
+        let is_fast = closing * clock.dt > TOUCH_GAP || !impact.is_new;
+        if let Some(victim) = victim.filter(|_| is_rigid && is_fast) {
+            let store = &self.state.bodies[victim.system as usize];
+            self.put_back(victim, store.motion[victim.slot as usize].position - overrun, offset);
+            overrun = Vec3::ZERO;
+        }
+        // Something dynamic moves off at its new velocity only in the next step, so the body waits for it. One that
+        // waits is carried clear of what would otherwise run over it.
+        let stays = is_rigid || is_dynamic;
+        let clear =
+            impact.position + impact.normal * (SKIN + if stays { overrun.dot(impact.normal).max(0.0) } else { 0.0 });
+        if !is_rigid {
+            self.state.bodies[particle.system as usize].motion[slot].position = clear;
+        } else if is_fast {
+            self.put_back(particle, clear, offset);
+        }
+
+        let store = &mut self.state.bodies[particle.system as usize];
+        let mut own = match store.rigid_body(slot, self.world) {
+            Some(rigid) => Side::of_body(rigid, impact.point - impact.position + rigid.translation()),
+            None => Side::point_mass(body.mass, store.motion[slot].velocity),
+        };
+        let other_body = parent.and_then(|parent| self.world.bodies.get(parent));
+        let mut other = other_body.map_or(Side::FIXED, |body| Side::of_body(body, impact.point + overrun));
+        exchange_impulse(&mut own, &mut other, impact.normal, restitution, friction);
+        // Struck on a corner, its centre flies on. rapier could not stop one that would be through in a step.
+        if is_rigid
+            && (other.point_velocity() - own.velocity).dot(impact.normal) * clock.dt
+                > body.radius * store.motion[slot].scale
+        {
+            own.arm = Vec3::ZERO;
+            exchange_impulse(&mut own, &mut other, impact.normal, restitution, 0.0);
+        }
+        if let Some(other_body) = parent.filter(|_| is_dynamic).and_then(|parent| self.world.bodies.get_mut(parent)) {
+            other.apply_to(other_body);
+        }
+        if let Some(rigid) = store.rigid_body_mut(slot, self.world) {
+            own.apply_to(rigid);
+        }
+        if own.velocity.is_finite() && (is_fast || !is_rigid) {
+            store.motion[slot].velocity = own.velocity.clamp_length_max(crate::types::TOP_SPEED);
+        }
+        stays && !is_rigid
+    }
+
+    fn put_back(&mut self, body: ParticleRef, position: Vec3, offset: f32) {
+        let store = &mut self.state.bodies[body.system as usize];
+        store.put_back(body.slot as usize, position, offset, &self.state.clock, self.world);
+        store.handles.get(body.slot as usize).iter().for_each(|handles| self.state.movers.halt(handles.1));
+    }
+}

@@ -1,0 +1,7 @@
+//! Where a volley's particles go, and when a timed action repeats.
+
+mod timer;
+mod volley;
+
+pub(crate) use timer::{Pace, Timer, Timers};
+pub(crate) use volley::Volley;

@@ -1,0 +1,34 @@
+//! Simulated time.
+
+/// The step under way or, between steps, the last one taken.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Clock {
+    hz: f64,
+    pub step: u64,
+    pub dt: f32,
+    pub start: f64,
+    pub end: f64,
+}
+
+impl Clock {
+    pub fn new(hz: f64) -> Self {
+        Self { hz, step: 0, dt: (1.0 / hz) as f32, start: 0.0, end: 0.0 }
+    }
+
+    /// Times come from the count, so no rounding builds up.
+    pub fn tick(&mut self) {
+        self.step += 1;
+        self.start = self.end;
+        self.end = self.step as f64 / self.hz;
+    }
+
+    /// Seconds into the step.
+    pub fn offset(&self, time: f64) -> f32 {
+        (time - self.start) as f32
+    }
+
+    /// The time that is `offset` seconds into the step, held within it.
+    pub fn time_at(&self, offset: f32) -> f64 {
+        (self.start + f64::from(offset)).clamp(self.start, self.end)
+    }
+}

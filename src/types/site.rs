@@ -1,0 +1,97 @@
+//! Where actions run.
+
+use glam::{Mat3, Quat, Vec3};
+
+use super::{Error, check_range, check_vector};
+
+/// Where an effect plays: a position, a rotation whose -Z is its direction, and a velocity.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Site {
+    /// In metres. Default: the origin.
+    pub position: Vec3,
+    /// Default: facing -Z, with +Y up.
+    pub rotation: Quat,
+    /// What `inherit` takes its share of, in m/s. It does not move the site. Default: zero.
+    pub velocity: Vec3,
+}
+
+impl Site {
+    /// A site at rest that faces -Z.
+    pub fn at(position: Vec3) -> Self {
+        Self { position, ..Self::default() }
+    }
+
+    /// Turns it to a direction of any length, with +Y as near up as it can be. Zero leaves it as it is.
+    #[must_use]
+    pub fn facing(self, direction: Vec3) -> Self {
+        match direction.try_normalize() {
+            Some(direction) => self.rotated(look_along(direction, Vec3::Y)),
+            None if direction.is_finite() => self,
+            // Kept, so that the call that takes this site can refuse it.
+            None => self.rotated(Quat::NAN),
+        }
+    }
+
+    /// Sets its whole rotation, where [`facing`](Self::facing) sets only the direction.
+    #[must_use]
+    pub fn rotated(self, rotation: Quat) -> Self {
+        Self { rotation, ..self }
+    }
+
+    /// Sets its velocity, in m/s.
+    #[must_use]
+    pub fn moving(self, velocity: Vec3) -> Self {
+        Self { velocity, ..self }
+    }
+
+    /// The unit direction that it faces.
+    pub fn direction(&self) -> Vec3 {
+        self.rotation * Vec3::NEG_Z
+    }
+
+    /// The site with a rotation of unit length, or what is wrong with it.
+    pub(crate) fn checked(self) -> Result<Self, Error> {
+        check_vector("site.position", self.position)?;
+        check_vector("site.velocity", self.velocity)?;
+        check_range("site.rotation", self.rotation.length(), 1e-6..=1e6)?;
+        Ok(self.rotated(self.rotation.normalize()))
+    }
+
+    pub(crate) fn lerp(&self, other: &Self, share: f32) -> Self {
+        let same = self.rotation == other.rotation;
+        Self {
+            position: self.position + (other.position - self.position) * share,
+            rotation: if same { self.rotation } else { self.rotation.slerp(other.rotation, share) },
+            velocity: self.velocity + (other.velocity - self.velocity) * share,
+        }
+    }
+}
+
+/// The rotation that takes -Z to the unit vector `forward`, and +Y as near to `up` as it can.
+#[inline]
+pub(crate) fn look_along(forward: Vec3, up: Vec3) -> Quat {
+    let mut right = forward.cross(up);
+    if right.length_squared() < 1e-10 {
+        let side = if forward.x.abs() < 0.9 { Vec3::X } else { Vec3::Z };
+        right = side.reject_from_normalized(forward);
+    }
+    let up = right.cross(forward).normalize();
+    Quat::from_mat3(&Mat3::from_cols(forward.cross(up), up, -forward)).normalize()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_site_faces_any_direction_with_its_right_hand_level() {
+        for direction in [Vec3::X, Vec3::Y, Vec3::NEG_Y, Vec3::Z, Vec3::new(1.0, 2.0, -3.0), Vec3::new(1e-4, 1.0, 0.0)]
+        {
+            let site = Site::default().facing(direction * 7.0);
+            assert!(site.direction().distance(direction.normalize()) < 1e-5);
+            assert!((site.rotation * Vec3::X).y.abs() < 1e-5);
+            assert!((site.rotation * Vec3::Y).y > -1e-5);
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! Splits work into blocks, over threads where there are any.
+//!
+//! Blocks are cut at the same places on any number of threads, and each has its own notes, which the caller
+//! reads in order. So threads never change a result.
+
+/// Columns that can be cut in two at a row.
+pub(crate) trait Rows: Sized + Send {
+    fn cut(self, row: usize) -> (Self, Self);
+}
+
+impl<T: Send> Rows for &mut [T] {
+    fn cut(self, row: usize) -> (Self, Self) {
+        self.split_at_mut(row)
+    }
+}
+
+impl<T: Send, const N: usize> Rows for [&mut [T]; N] {
+    fn cut(mut self, row: usize) -> (Self, Self) {
+        let heads = std::array::from_fn(|column| self[column].split_off_mut(..row).unwrap_or_default());
+        (heads, self)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Workers {
+    Caller,
+    #[cfg(feature = "parallel")]
+    Shared,
+    #[cfg(feature = "parallel")]
+    Own(std::sync::Arc<rayon::ThreadPool>),
+}
+
+impl Workers {
+    /// 0 asks for rayon's shared pool. Where threads cannot be started, the caller does the work.
+    pub fn new(threads: usize) -> Self {
+        match threads {
+            #[cfg(feature = "parallel")]
+            0 => Self::Shared,
+            #[cfg(feature = "parallel")]
+            2.. => rayon::ThreadPoolBuilder::new()
+                .num_threads(threads)
+                .build()
+                .map_or(Self::Caller, |pool| Self::Own(pool.into())),
+            _ => Self::Caller,
+        }
+    }
+
+    /// Calls `work` with the first row, the rows and the notes of each `block` of the first `len` rows.
+    /// Returns the notes that were used.
+    pub fn each_block<'n, R: Rows, N: Default + Send>(
+        &self,
+        (rows, len): (R, usize),
+        block: usize,
+        notes: &'n mut Vec<N>,
+        work: impl Fn(usize, R, &mut N) + Sync,
+    ) -> &'n mut [N] {
+        let blocks = len.div_ceil(block);
+        if notes.len() < blocks {
+            notes.resize_with(blocks, N::default);
+        }
+        let (rows, notes) = (rows.cut(len).0, &mut notes[..blocks]);
+        match self {
+            // Waking threads costs more than a couple of blocks do.
+            #[cfg(feature = "parallel")]
+            Self::Shared if blocks > 2 => in_parallel(0, rows, block, notes, &work),
+            #[cfg(feature = "parallel")]
+            Self::Own(pool) if blocks > 2 => pool.install(|| in_parallel(0, rows, block, notes, &work)),
+            _ => {
+                let mut rest = rows;
+                for (index, notes) in notes.iter_mut().enumerate() {
+                    let (head, tail) = rest.cut(block.min(len - index * block));
+                    work(index * block, head, notes);
+                    rest = tail;
+                }
+            }
+        }
+        notes
+    }
+}
+
+#[cfg(feature = "parallel")]
+fn in_parallel<R: Rows, N: Send>(
+    first: usize,
+    rows: R,
+    block: usize,
+    notes: &mut [N],
+    work: &(impl Fn(usize, R, &mut N) + Sync),
+) {
+    if let [notes] = notes {
+        return work(first, rows, notes);
+    }
+    let (head_notes, tail_notes) = notes.split_at_mut(notes.len() / 2);
+    let middle = head_notes.len() * block;
+    let (head, tail) = rows.cut(middle);
+    rayon::join(
+        || in_parallel(first, head, block, head_notes, work),
+        || in_parallel(first + middle, tail, block, tail_notes, work),
+    );
+}
