@@ -18,6 +18,7 @@ pub mod audio;
 pub mod defs;
 pub mod draw;
 pub mod guidance;
+pub mod scene;
 
 pub use glam;
 #[cfg(feature = "kira")]

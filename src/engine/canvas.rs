@@ -118,6 +118,11 @@ impl Simulation {
         self.canvas.lag = if share.is_nan() { self.canvas.lag } else { 1.0 - share.clamp(0.0, 1.0) };
     }
 
+    /// The share that was last [set](Self::set_interpolation), to draw your own bodies at the same moment.
+    pub fn interpolation(&self) -> f32 {
+        1.0 - self.canvas.lag
+    }
+
     /// Works out what to draw, and gives the batches in the order to draw them in. It changes nothing that a step
     /// reads, so call it for as many cameras and frames as you like.
     pub fn draw(&mut self, camera: &Camera) -> impl ExactSizeIterator<Item = Batch<'_>> + Clone + use<'_> {
