@@ -18,7 +18,11 @@ pub mod audio;
 pub mod defs;
 pub mod draw;
 pub mod guidance;
+#[cfg(feature = "wgpu")]
+pub mod render;
 pub mod scene;
+#[cfg(feature = "viewer")]
+pub mod viewer;
 
 pub use glam;
 #[cfg(feature = "kira")]

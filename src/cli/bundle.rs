@@ -26,6 +26,9 @@ pub struct DemoArgs {
 pub fn demo(args: &DemoArgs) -> Result<(), Failure> {
     let source = files(&DATA).into_iter().fold(Memory::new(), |source, (path, bytes)| source.with(&path, bytes));
     let library = check::reported(Library::from_source(&source, &format!("{}.ron", args.name)))?;
+    if super::view::show(&args.name, &library, args.playback.settings())? {
+        return Ok(());
+    }
     headless(library, &args.playback, &Outputs::default())
 }
 

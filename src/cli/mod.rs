@@ -1,13 +1,16 @@
 //! The command line: one module for each subcommand.
 
+mod animation;
 mod bundle;
 mod check;
 mod console;
 mod failure;
 mod playback;
 mod records;
+mod render;
 mod run;
 mod summary;
+mod view;
 
 use std::{path::PathBuf, process::ExitCode};
 
@@ -36,6 +39,10 @@ enum Command {
     },
     /// Run a file's scene with no window, and report what happened
     Run(run::RunArgs),
+    /// Show a file's scene in a window, which reloads it on save
+    View(view::ViewArgs),
+    /// Draw a file's scene to a PNG or an animated GIF
+    Render(render::RenderArgs),
     /// Show a bundled scene; with no display, run it and report
     Demo(bundle::DemoArgs),
     /// Write the bundled effects and their assets out, to edit
@@ -49,6 +56,8 @@ pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Check { files } => check::check(&files),
         Command::Run(args) => run::run(&args),
+        Command::View(args) => view::view(&args),
+        Command::Render(args) => render::render(&args),
         Command::Demo(args) => bundle::demo(&args),
         Command::New { dir } => bundle::write_out(&dir),
     };

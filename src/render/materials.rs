@@ -1,0 +1,127 @@
+//! Textures and models on the GPU.
+
+use bytemuck::{Pod, Zeroable, cast_slice};
+use wgpu::util::{DeviceExt, TextureDataOrder};
+use wgpu::{AddressMode, BindGroup, BindGroupLayout, BindingResource, BufferUsages, Device, Queue, TextureView};
+
+use super::{bindings, cache::Cache, mipmaps, stream::Span};
+use crate::assets::{Model, Texture};
+use crate::defs::{Blend, Facing};
+
+/// `Material` in `common.wgsl`. Every field is an integer so that it can be a key.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Look {
+    frames: [u32; 2],
+    facing: u32,
+    additive: u32,
+    soft_bits: u32,
+    tiled: u32,
+    padding: [u32; 2],
+}
+
+impl Look {
+    pub fn blended(blend: Blend) -> Self {
+        Self { frames: [1, 1], additive: (blend == Blend::Additive).into(), ..Self::zeroed() }
+    }
+
+    pub fn of_sprites(sprites: &crate::draw::Sprites) -> Self {
+        let facing = match sprites.facing {
+            Facing::Camera => 0,
+            Facing::Velocity { .. } => 1,
+            Facing::Fixed => 2,
+        };
+        let frames = sprites.frames.map(|count| count.max(1));
+        Self { frames, facing, soft_bits: sprites.soft.to_bits(), ..Self::blended(sprites.blend) }
+    }
+
+    pub fn of_models() -> Self {
+        Self { tiled: 1, ..Self::blended(Blend::Alpha) }
+    }
+}
+
+/// A model's buffers.
+#[derive(Clone)]
+pub(super) struct Mesh {
+    pub vertices: Span,
+    pub indices: Span,
+    pub index_count: u32,
+    pub translucent: bool,
+}
+
+pub(super) struct Materials {
+    device: Device,
+    queue: Queue,
+    pub layout: BindGroupLayout,
+    /// Clamped, then tiled.
+    samplers: [wgpu::Sampler; 2],
+    textures: Cache<(Option<u64>, [u32; 2]), TextureView>,
+    groups: Cache<(Option<u64>, Look), BindGroup>,
+    meshes: Cache<u64, Option<Mesh>>,
+}
+
+impl Materials {
+    pub fn new(device: &Device, queue: &Queue) -> Self {
+        let sampler = |address| device.create_sampler(&bindings::smooth_sampler(address));
+        Self {
+            device: device.clone(),
+            queue: queue.clone(),
+            layout: bindings::layout(device, &[bindings::UNIFORM, bindings::IMAGE, bindings::SAMPLER]),
+            samplers: [AddressMode::ClampToEdge, AddressMode::Repeat].map(sampler),
+            textures: Cache::new(),
+            groups: Cache::new(),
+            meshes: Cache::new(),
+        }
+    }
+
+    pub fn begin_frame(&mut self) {
+        self.textures.begin_frame();
+        self.groups.begin_frame();
+        self.meshes.begin_frame();
+    }
+
+    /// With no texture it binds a white pixel.
+    pub fn group(&mut self, texture: Option<&Texture>, look: Look) -> BindGroup {
+        let id = texture.map(Texture::id);
+        let view = self.textures.get((id, look.frames), || {
+            let texture = texture.cloned().unwrap_or_else(|| Texture::new(1, 1, vec![255; 4]));
+            upload(&self.device, &self.queue, &texture, look.frames)
+        });
+        let make = || {
+            let uniform = bindings::filled(&self.device, bytemuck::bytes_of(&look), BufferUsages::UNIFORM);
+            let sampler = BindingResource::Sampler(&self.samplers[look.tiled as usize]);
+            let resources = [uniform.as_entire_binding(), BindingResource::TextureView(view), sampler];
+            bindings::group(&self.device, &self.layout, resources)
+        };
+        self.groups.get((id, look), make).clone()
+    }
+
+    /// `None` for a model that is empty, or too large for the device.
+    pub fn mesh(&mut self, model: &Model) -> Option<Mesh> {
+        let buffer = |bytes: &[u8], usage| {
+            let fits = (1..=self.device.limits().max_buffer_size).contains(&(bytes.len() as u64));
+            fits.then(|| Span::whole(bindings::filled(&self.device, bytes, usage)))
+        };
+        let make = || {
+            Some(Mesh {
+                vertices: buffer(cast_slice(model.vertices()), BufferUsages::VERTEX)?,
+                indices: buffer(cast_slice(model.indices()), BufferUsages::INDEX)?,
+                index_count: model.indices().len() as u32,
+                translucent: model.vertices().iter().any(|vertex| vertex.color[3] < 1.0),
+            })
+        };
+        self.meshes.get(model.id(), make).clone()
+    }
+}
+
+fn upload(device: &Device, queue: &Queue, texture: &Texture, frames: [u32; 2]) -> TextureView {
+    let levels = mipmaps::chain(texture, frames, device.limits().max_texture_dimension_2d);
+    let descriptor = wgpu::TextureDescriptor {
+        mip_level_count: levels.len() as u32,
+        ..bindings::flat_texture(levels[0].size, wgpu::TextureFormat::Rgba8UnormSrgb)
+    };
+    let pixels: Vec<[u8; 4]> = levels.into_iter().flat_map(|level| level.pixels).collect();
+    let texture =
+        device.create_texture_with_data(queue, &descriptor, TextureDataOrder::MipMajor, pixels.as_flattened());
+    texture.create_view(&Default::default())
+}

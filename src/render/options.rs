@@ -1,0 +1,116 @@
+//! What the host tells the renderer about its pass and its camera.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{BVec3, Mat4, Vec3, Vec4};
+use wgpu::{TextureFormat, TextureView};
+
+use crate::draw::Bounds;
+
+/// The attachments of the pass that a [`Renderer`](super::Renderer) draws into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Target {
+    pub(super) color: TextureFormat,
+    pub(super) depth: Option<TextureFormat>,
+    pub(super) samples: u32,
+    pub(super) reversed_depth: bool,
+}
+
+impl Target {
+    /// One colour attachment, with no depth and no multisampling.
+    ///
+    /// Float and `Srgb` formats get linear light. `Rgba8Unorm`, `Bgra8Unorm` and `Rgb10a2Unorm` get sRGB values.
+    pub fn new(color: TextureFormat) -> Self {
+        Self { color, depth: None, samples: 1, reversed_depth: false }
+    }
+
+    /// The pass has a depth attachment of this format. Without one, nothing hides anything drawn after it.
+    pub fn with_depth(self, format: TextureFormat) -> Self {
+        Self { depth: Some(format), ..self }
+    }
+
+    /// The attachments have this many samples a pixel. Default 1.
+    pub fn with_samples(self, samples: u32) -> Self {
+        Self { samples: samples.max(1), ..self }
+    }
+
+    /// Depth is 1 at the near plane and 0 far away. Default: the other way round.
+    pub fn with_reversed_depth(self) -> Self {
+        Self { reversed_depth: true, ..self }
+    }
+
+    pub(super) fn holds_srgb_values(self) -> bool {
+        matches!(self.color, TextureFormat::Rgba8Unorm | TextureFormat::Bgra8Unorm | TextureFormat::Rgb10a2Unorm)
+    }
+}
+
+/// The camera and the light for one frame.
+#[derive(Clone, Copy, Debug)]
+pub struct View<'a> {
+    view: Mat4,
+    projection: Mat4,
+    size: [u32; 2],
+    toward_sun: Vec3,
+    sunlight: Vec3,
+    ambient: Vec3,
+    pub(super) scene_depth: Option<&'a TextureView>,
+}
+
+/// `Frame` in `common.wgsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct FrameUniform {
+    view: Mat4,
+    projection: Mat4,
+    inverse_projection: Mat4,
+    eye_and_pixel: Vec4,
+    toward_sun: Vec4,
+    sunlight: Vec4,
+    ambient: Vec4,
+}
+
+impl<'a> View<'a> {
+    /// `view` takes the world to a right-handed camera that looks along -Z. `projection`, perspective or
+    /// orthographic, takes that to wgpu's clip space. `size` is the viewport's width and height in pixels.
+    pub fn new(view: Mat4, projection: Mat4, size: [u32; 2]) -> Self {
+        let toward_sun = Vec3::new(0.4, 0.8, 0.45).normalize();
+        let (sunlight, ambient) = (Vec3::new(0.8, 0.76, 0.7), Vec3::new(0.25, 0.28, 0.34));
+        Self { view, projection, size, toward_sun, sunlight, ambient, scene_depth: None }
+    }
+
+    /// Lights meshes from the direction `toward_sun`, with linear colours. Default: daylight from high up.
+    pub fn with_light(self, toward_sun: Vec3, sunlight: Vec3, ambient: Vec3) -> Self {
+        Self { toward_sun: toward_sun.normalize_or(Vec3::Y), sunlight, ambient, ..self }
+    }
+
+    /// The depth of what is already drawn, which sprites with `soft` fade into. Default: none, so edges are hard.
+    ///
+    /// It is a depth-only view, as large as the target, of a texture with `TEXTURE_BINDING`; multisampled or not.
+    /// It may be the pass's own depth attachment if that pass only reads it: see
+    /// [`Renderer::draw_transparent`](super::Renderer::draw_transparent).
+    pub fn with_scene_depth(self, depth: &'a TextureView) -> Self {
+        Self { scene_depth: Some(depth), ..self }
+    }
+
+    pub(super) fn uniform(&self) -> FrameUniform {
+        let pixel = 2.0 / (self.projection.y_axis.y.abs() * self.size[1].max(1) as f32);
+        FrameUniform {
+            view: self.view,
+            projection: self.projection,
+            inverse_projection: self.projection.inverse(),
+            eye_and_pixel: self.view.inverse().w_axis.with_w(pixel),
+            toward_sun: self.toward_sun.extend(0.0),
+            sunlight: self.sunlight.extend(0.0),
+            ambient: self.ambient.extend(0.0),
+        }
+    }
+
+    /// False if the box lies wholly outside one side of the view.
+    pub(super) fn may_show(&self, bounds: Bounds) -> bool {
+        let clip = self.projection * self.view;
+        let sides = [-clip.row(0), clip.row(0), -clip.row(1), clip.row(1)].map(|side| clip.row(3) + side);
+        !sides.into_iter().any(|plane| {
+            let upper: BVec3 = plane.truncate().cmpgt(Vec3::ZERO);
+            plane.dot(Vec3::select(upper, bounds.max, bounds.min).extend(1.0)) < 0.0
+        })
+    }
+}

@@ -1,0 +1,123 @@
+//! The pipelines, each compiled when it is first needed.
+
+use std::collections::BTreeMap;
+
+use wgpu::{BindGroup, BindGroupLayout, CompareFunction, Device, RenderPipeline, VertexBufferLayout, VertexStepMode};
+use wgpu::{VertexAttribute, vertex_attr_array};
+
+use super::{Target, bindings};
+use crate::assets::Vertex;
+use crate::draw::{MeshInstance, RibbonVertex, SpriteInstance};
+
+pub(super) const COMMON_WGSL: &str = include_str!("shaders/common.wgsl");
+pub(super) const MESH_WGSL: &str = include_str!("shaders/mesh.wgsl");
+
+const fn stream_of<T>(mode: VertexStepMode, attributes: &[VertexAttribute]) -> Option<VertexBufferLayout<'_>> {
+    Some(VertexBufferLayout { array_stride: size_of::<T>() as u64, step_mode: mode, attributes })
+}
+
+const SPRITE_BUFFERS: &[Option<VertexBufferLayout>] = &[stream_of::<SpriteInstance>(
+    VertexStepMode::Instance,
+    &vertex_attr_array![0 => Float32x4, 1 => Float32x2, 2 => Sint16x4, 3 => Float32x4],
+)];
+const RIBBON_BUFFERS: &[Option<VertexBufferLayout>] = &[stream_of::<RibbonVertex>(
+    VertexStepMode::Vertex,
+    &vertex_attr_array![0 => Float32x3, 1 => Float32x2, 2 => Float32x4],
+)];
+pub(super) const MESH_BUFFERS: &[Option<VertexBufferLayout>] = &[
+    stream_of::<MeshInstance>(
+        VertexStepMode::Instance,
+        &vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4],
+    ),
+    stream_of::<Vertex>(
+        VertexStepMode::Vertex,
+        &vertex_attr_array![3 => Float32x3, 4 => Float32x3, 5 => Float32x2, 6 => Float32x4, 7 => Float32x3],
+    ),
+];
+
+/// What a pipeline draws.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Kind {
+    SolidMeshes,
+    TranslucentMeshes,
+    Ribbons,
+    Sprites,
+    SoftSprites { multisampled: bool },
+}
+
+/// How meshes are lit: WGSL that defines `shade`, and what it reads in group 2.
+pub(super) struct Shading {
+    pub wgsl: &'static str,
+    pub resources: Option<(BindGroupLayout, BindGroup)>,
+}
+
+pub(super) struct Pipelines {
+    device: Device,
+    target: Target,
+    pub frame_layout: BindGroupLayout,
+    material_layout: BindGroupLayout,
+    /// For one sample, then for several.
+    pub depth_layouts: [BindGroupLayout; 2],
+    pub shading: Shading,
+    built: BTreeMap<(Kind, bool), RenderPipeline>,
+}
+
+impl Pipelines {
+    pub fn new(device: &Device, target: Target, material_layout: BindGroupLayout, shading: Shading) -> Self {
+        // Depth is read as plain floats, which every backend can load.
+        let depth =
+            |multisampled| bindings::texture(wgpu::TextureSampleType::Float { filterable: false }, multisampled);
+        Self {
+            device: device.clone(),
+            target,
+            frame_layout: bindings::layout(device, &[bindings::UNIFORM]),
+            material_layout,
+            depth_layouts: [false, true].map(|multisampled| bindings::layout(device, &[depth(multisampled)])),
+            shading,
+            built: BTreeMap::new(),
+        }
+    }
+
+    pub fn get(&mut self, kind: Kind, textured: bool) -> RenderPipeline {
+        let pipeline = self.built.get(&(kind, textured)).cloned().unwrap_or_else(|| self.build(kind, textured));
+        self.built.entry((kind, textured)).or_insert(pipeline).clone()
+    }
+
+    fn build(&self, kind: Kind, textured: bool) -> RenderPipeline {
+        const SPRITE_WGSL: &str = include_str!("shaders/sprite.wgsl");
+        let mut constants = format!("const TEXTURED = {textured}; const SRGB = {};", self.target.holds_srgb_values());
+        let mut primitive = wgpu::PrimitiveState::default();
+        let (sources, buffers, third_group) = match kind {
+            Kind::SolidMeshes | Kind::TranslucentMeshes => {
+                primitive.cull_mode = Some(wgpu::Face::Back);
+                ([MESH_WGSL, self.shading.wgsl], MESH_BUFFERS, self.shading.resources.as_ref().map(|both| &both.0))
+            }
+            Kind::Ribbons => ([include_str!("shaders/ribbon.wgsl"), ""], RIBBON_BUFFERS, None),
+            Kind::Sprites => ([SPRITE_WGSL, include_str!("shaders/hard.wgsl")], SPRITE_BUFFERS, None),
+            Kind::SoftSprites { multisampled } => {
+                let texture = if multisampled { "texture_multisampled_2d" } else { "texture_2d" };
+                constants += &format!("alias Depth = {texture}<f32>;");
+                let layout = &self.depth_layouts[usize::from(multisampled)];
+                ([SPRITE_WGSL, include_str!("shaders/soft.wgsl")], SPRITE_BUFFERS, Some(layout))
+            }
+        };
+        if buffers == SPRITE_BUFFERS {
+            primitive.topology = wgpu::PrimitiveTopology::TriangleStrip;
+        }
+        let solid = kind == Kind::SolidMeshes;
+        let nearer =
+            if self.target.reversed_depth { CompareFunction::GreaterEqual } else { CompareFunction::LessEqual };
+        // Additive batches use the same blend, and write an alpha of 0.
+        let blend = (!solid).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        let groups = [Some(&self.frame_layout), Some(&self.material_layout), third_group];
+        let recipe = bindings::Recipe {
+            groups: &groups[..2 + usize::from(third_group.is_some())],
+            buffers,
+            primitive,
+            depth: self.target.depth.map(|format| bindings::depth_test(format, nearer, solid)),
+            samples: self.target.samples,
+            fragment: Some(("fragment", bindings::color_target(self.target.color, blend))),
+        };
+        recipe.build(&self.device, &bindings::shader(&self.device, &[&constants, COMMON_WGSL, sources[0], sources[1]]))
+    }
+}

@@ -1,0 +1,79 @@
+//! Bloom and tone mapping.
+
+use wgpu::{BindGroup, BindingResource, BlendFactor, CommandEncoder, Device, LoadOp, RenderPipeline, TextureView};
+
+use super::{CLEAR, HDR, attach, attachment, begin};
+use crate::render::bindings::{self, Recipe};
+
+pub(super) const PICTURE: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+/// The blur halves the picture until it is this many pixels high, so that a glow has the same shape at any size.
+const SMALLEST_BLUR: u32 = 8;
+/// Each level's share of the blur, against that of all the wider ones.
+const WIDER_SHARE: f64 = 0.68;
+
+pub(super) struct Post {
+    layout: wgpu::BindGroupLayout,
+    sampler: wgpu::Sampler,
+    brights: RenderPipeline,
+    shrink: RenderPipeline,
+    swell: RenderPipeline,
+    tone_map: RenderPipeline,
+}
+
+/// The textures for one size of picture.
+pub(super) struct Film {
+    light: BindGroup,
+    blurs: Vec<(TextureView, BindGroup)>,
+    pub picture: TextureView,
+}
+
+impl Post {
+    pub fn new(device: &Device) -> Self {
+        let layout = bindings::layout(device, &[bindings::IMAGE, bindings::SAMPLER]);
+        let module = bindings::shader(device, &[include_str!("post.wgsl")]);
+        let pipeline = |entry, inputs: usize, format, blend| {
+            let fragment = Some((entry, bindings::color_target(format, blend)));
+            Recipe { groups: &[Some(&layout); 2][..inputs], fragment, ..Recipe::default() }.build(device, &module)
+        };
+        let (src_factor, dst_factor) = (BlendFactor::Constant, BlendFactor::OneMinusConstant);
+        let mix = wgpu::BlendComponent { src_factor, dst_factor, operation: wgpu::BlendOperation::Add };
+        Self {
+            sampler: device.create_sampler(&bindings::smooth_sampler(wgpu::AddressMode::ClampToEdge)),
+            brights: pipeline("brights", 1, HDR, None),
+            shrink: pipeline("shrink", 1, HDR, None),
+            swell: pipeline("swell", 1, HDR, Some(wgpu::BlendState { color: mix, alpha: mix })),
+            tone_map: pipeline("tone_map", 2, PICTURE, None),
+            layout,
+        }
+    }
+
+    pub fn film(&self, device: &Device, light: &TextureView, size: [u32; 2]) -> Film {
+        let input = |view: &TextureView| {
+            let resources = [BindingResource::TextureView(view), BindingResource::Sampler(&self.sampler)];
+            bindings::group(device, &self.layout, resources)
+        };
+        let levels = 1..=(size[1] / SMALLEST_BLUR).max(2).ilog2();
+        let blurs = levels.map(|level| attachment(device, size.map(|side| (side >> level).max(1)), HDR, 1));
+        let blurs = blurs.map(|view| (view.clone(), input(&view))).collect();
+        Film { light: input(light), blurs, picture: attachment(device, size, PICTURE, 1) }
+    }
+
+    pub fn develop(&self, encoder: &mut CommandEncoder, film: &Film) {
+        let mut filter = |pipeline, inputs: &[&BindGroup], output, load| {
+            let mut pass = begin(encoder, Some(attach(output, load)), None);
+            pass.set_pipeline(pipeline);
+            pass.set_blend_constant(wgpu::Color { r: WIDER_SHARE, g: WIDER_SHARE, b: WIDER_SHARE, a: 1.0 });
+            (0..).zip(inputs).for_each(|(index, input)| pass.set_bind_group(index, *input, &[]));
+            pass.draw(0..3, 0..1);
+        };
+        let (bloom, bloom_input) = &film.blurs[0];
+        filter(&self.brights, &[&film.light], bloom, CLEAR);
+        for pair in film.blurs.windows(2) {
+            filter(&self.shrink, &[&pair[0].1], &pair[1].0, CLEAR);
+        }
+        for pair in film.blurs.windows(2).rev() {
+            filter(&self.swell, &[&pair[1].1], &pair[0].0, LoadOp::Load);
+        }
+        filter(&self.tone_map, &[&film.light, bloom_input], &film.picture, CLEAR);
+    }
+}

@@ -1,0 +1,83 @@
+// Lights a surface with the sun, its shadows and the glow of particles, then adds the grid and the haze.
+
+struct Lamp {
+    position: vec3f,
+    spread: f32,
+    power: vec3f,
+    weight: f32,
+}
+
+struct Scenery {
+    world_to_shadow: mat4x4f,
+    lamps: array<Lamp, 12>,
+    lamp_count: u32,
+    // In metres.
+    shadow_texel: f32,
+    // Metres to what the camera looks at.
+    reach: f32,
+}
+
+@group(2) @binding(0) var<uniform> scenery: Scenery;
+@group(2) @binding(1) var shadow_map: texture_depth_2d;
+@group(2) @binding(2) var shadow_sampler: sampler_comparison;
+
+const LAMP_GAIN = 2.0;
+
+// The colour of the horizon, which is brighter where the sun has set.
+fn haze(direction: vec3f) -> vec3f {
+    let glow = smoothstep(0.0, 1.0, dot(direction, vec3f(-0.6, 0.0, -0.8)));
+    return mix(vec3f(0.015, 0.028, 0.058), vec3f(0.024, 0.048, 0.09), glow * glow);
+}
+
+fn sunshine(surface: Surface) -> f32 {
+    // Looking from a little off the surface keeps it from shading itself.
+    let lifted = surface.position + (surface.normal * 2.0 + frame.toward_sun) * scenery.shadow_texel;
+    let place = (scenery.world_to_shadow * vec4f(lifted, 1.0)).xyz;
+    let inside = 1.0 - smoothstep(0.85, 1.0, max(max(abs(place.x), abs(place.y)), place.z));
+    if inside <= 0.0 {
+        return 1.0;
+    }
+    let uv = place.xy * vec2f(0.5, -0.5) + 0.5;
+    let step = vec2f(0.8, 0.4) / vec2f(textureDimensions(shadow_map));
+    let across = vec2f(-step.y, step.x);
+    let lit = textureSampleCompareLevel(shadow_map, shadow_sampler, uv + step, place.z)
+        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv - step, place.z)
+        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv + across, place.z)
+        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv - across, place.z);
+    return mix(1.0, lit / 4.0, inside);
+}
+
+fn lamplight(surface: Surface) -> vec3f {
+    var sum = vec3f(0.0);
+    for (var index = 0u; index < scenery.lamp_count; index++) {
+        let lamp = scenery.lamps[index];
+        let toward = lamp.position - surface.position;
+        let nearness = inverseSqrt(dot(toward, toward) + lamp.spread + 0.15);
+        // A large lamp reaches a little round corners.
+        let facing = saturate((dot(toward, surface.normal) + 0.3 * sqrt(lamp.spread)) * nearness);
+        sum += lamp.power * (facing * nearness * nearness);
+    }
+    return sum * LAMP_GAIN;
+}
+
+// How much of a pixel, which covers `footprint` cells, is on a line of the unit grid.
+fn grid(place: vec2f, footprint: vec2f, thickness: f32) -> f32 {
+    let width = max(footprint, vec2f(thickness));
+    let on = saturate(1.0 - abs(fract(place + 0.5) - 0.5) / width) * thickness / width;
+    let blurred = mix(on, vec2f(thickness), smoothstep(vec2f(0.2), vec2f(0.5), footprint));
+    return max(blurred.x, blurred.y);
+}
+
+fn shade(plain: Surface) -> vec3f {
+    var surface = plain;
+    let footprint = fwidth(surface.position.xz);
+    if surface.normal.y > 0.999 && abs(surface.position.y) < 0.005 {
+        let fine = grid(surface.position.xz, footprint, 0.012);
+        let bold = grid(surface.position.xz / 5.0, footprint / 5.0, 0.006);
+        surface.albedo *= 1.0 + max(1.1 * fine, 1.8 * bold);
+    }
+    let light = daylight(surface, sunshine(surface)) + surface.albedo * lamplight(surface);
+    let ray = surface.position - frame.eye;
+    let depth = length(ray) / (40.0 + 3.0 * scenery.reach);
+    return mix(haze(normalize(ray)), light, exp(-depth * depth));
+}

@@ -1,0 +1,82 @@
+//! The bar that controls time, and the keys.
+
+use eframe::egui::{Align, Button, ComboBox, Key, Layout, Modifiers, RichText, Slider, Ui};
+
+use super::app::App;
+
+const SPEEDS: [f32; 6] = [0.02, 0.1, 0.25, 0.5, 1.0, 2.0];
+/// The slider's length grows in steps of this many seconds, so that its handle is seen to move.
+const SLIDER_SECONDS: f64 = 10.0;
+
+impl App<'_> {
+    pub fn transport(&mut self, ui: &mut Ui) {
+        ui.horizontal(|ui| {
+            if ui.button("Restart").on_hover_text("R").clicked() {
+                self.restart();
+            }
+            let label = if self.viewer.timeline.paused { "Play" } else { "Pause" };
+            if ui.add(Button::new(label).min_size([52.0, 0.0].into())).on_hover_text("Space").clicked() {
+                self.viewer.timeline.paused ^= true;
+            }
+            if ui.button("Step").on_hover_text("Right arrow; left goes back").clicked() {
+                self.step_forward();
+            }
+            let speed = &mut self.viewer.timeline.speed;
+            let speeds =
+                ComboBox::from_id_salt("speed").width(64.0).selected_text(format!("{speed}×")).show_ui(ui, |ui| {
+                    for choice in SPEEDS {
+                        ui.selectable_value(speed, choice, format!("{choice}×"));
+                    }
+                });
+            speeds.response.on_hover_text("Speed: up and down arrows");
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                ui.checkbox(&mut self.switches.repeat, "Repeat")
+                    .on_hover_text("Restart when every effect has finished");
+                ui.label(RichText::new(format!("{:7.2} s", self.viewer.timeline.stage.engine().time())).monospace());
+                self.time_slider(ui);
+            });
+        });
+    }
+
+    fn time_slider(&mut self, ui: &mut Ui) {
+        let timeline = &self.viewer.timeline;
+        let lap = (SLIDER_SECONDS * timeline.stage.engine().settings().hz).ceil() as u64;
+        let mut step = timeline.position();
+        ui.spacing_mut().slider_width = ui.available_width().max(20.0);
+        let range = 0..=timeline.farthest.max(1).next_multiple_of(lap);
+        if ui.add(Slider::new(&mut step, range).show_value(false).smart_aim(false)).changed() {
+            self.seek(step);
+        }
+    }
+
+    fn step_forward(&mut self) {
+        (self.viewer.timeline.paused, self.step_once) = (true, true);
+    }
+
+    pub fn keys(&mut self, ui: &Ui) {
+        let presses = |key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key));
+        let toggles = [
+            (Key::Space, &mut self.viewer.timeline.paused),
+            (Key::C, &mut self.switches.colliders),
+            (Key::T, &mut self.switches.targets),
+            (Key::M, &mut self.switches.sound),
+            (Key::H, &mut self.switches.sidebar),
+        ];
+        toggles.into_iter().for_each(|(key, switch)| *switch ^= presses(key) % 2 == 1);
+        if presses(Key::R) > 0 {
+            self.restart();
+        }
+        if presses(Key::F) > 0 {
+            self.camera = self.viewer.timeline.stage.camera();
+        }
+        if presses(Key::ArrowRight) > 0 {
+            self.step_forward();
+        }
+        if let back @ 1.. = presses(Key::ArrowLeft) {
+            self.seek(self.viewer.timeline.position().saturating_sub(back as u64));
+        }
+        let speed = &mut self.viewer.timeline.speed;
+        let choice = SPEEDS.partition_point(|slower| slower < speed) + presses(Key::ArrowUp);
+        *speed = SPEEDS[choice.saturating_sub(presses(Key::ArrowDown)).min(SPEEDS.len() - 1)];
+    }
+}
