@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 
 use super::AudioError;
-use crate::defs::Viewpoint;
+use crate::{Site, defs::Viewpoint};
 
 /// Sounds nearer than this many metres drift to the middle, so that one passing through the head does not flip.
 const HEAD_RADIUS: f32 = 0.1;
@@ -26,15 +26,10 @@ impl Listener {
         Self { position, rotation: Quat::IDENTITY }
     }
 
-    /// Faces along `direction`, with +Y as near up as it can be. Zero means -Z.
+    /// Faces along `direction`, with +Y as near up as it can be. Zero leaves it as it is.
     #[must_use]
     pub fn facing(self, direction: Vec3) -> Self {
-        if !direction.is_finite() {
-            return self.rotated(Quat::NAN);
-        }
-        let back = -direction.normalize_or(Vec3::NEG_Z);
-        let right = Vec3::Y.cross(back).normalize_or(Vec3::X);
-        self.rotated(Quat::from_rotation_axes(right, back.cross(right), back))
+        Site::at(self.position).rotated(self.rotation).facing(direction).into()
     }
 
     /// Takes a whole rotation, for a listener that can roll.
@@ -67,6 +62,12 @@ impl Listener {
         let side = offset.dot(self.rotation * Vec3::X) / distance.max(HEAD_RADIUS);
         let pan = WIDEST_PAN * side.clamp(-1.0, 1.0);
         [1.0 - pan, 1.0 + pan].map(|power| source.amplitude * falloff * power.sqrt())
+    }
+}
+
+impl From<Site> for Listener {
+    fn from(site: Site) -> Self {
+        Self::at(site.position).rotated(site.rotation)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Plays a simulation's [`SoundRequest`]s through [kira]: to the speakers, into the host's own mixer, or offline.
 //!
-//! Make an [`Audio`], and once a frame give it the [`Listener`] and the latest requests.
+//! Make an [`Audio`], and once a frame give it the [`Listener`] and the latest requests. `docs/audio.md` is the
+//! guide.
 
 mod error;
 mod limiter;
@@ -139,6 +140,10 @@ impl Audio {
         std::iter::from_fn(move || self.output.next_frame(end))
     }
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/audio.md")]
+struct Guide;
 
 impl std::fmt::Debug for Audio {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
