@@ -18,6 +18,8 @@ pub mod audio;
 pub mod defs;
 pub mod draw;
 pub mod guidance;
+#[cfg(feature = "hecs")]
+pub mod hecs;
 #[cfg(feature = "wgpu")]
 pub mod render;
 pub mod scene;
@@ -39,3 +41,7 @@ pub use library::Library;
 pub use library::Watcher;
 pub use physics::Surface;
 pub use types::{Cause, EffectId, Error, Event, EventKind, LoopId, Name, ParticleId, Site, SoundRequest, Thing};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/embedding.md")]
+struct EmbeddingGuide;

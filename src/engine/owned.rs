@@ -78,15 +78,25 @@ impl Engine {
 
     /// As [`update`](Self::update), calling `before_step` before each step.
     pub(crate) fn update_with(&mut self, seconds: f32, before_step: impl FnMut(&mut Self)) -> Result<u32, Error> {
+        let steps;
+        (steps, self.owed) = self.steps_due(seconds)?;
+        self.take_steps(steps, before_step);
+        self.simulation.set_interpolation(self.owed as f32);
+        Ok(steps)
+    }
+
+    /// The steps that an update of `seconds` would take, and the share of a step that it would leave over.
+    pub(crate) fn steps_due(&self, seconds: f32) -> Result<(u32, f64), Error> {
         check_range("seconds", seconds, 0.0..=f64::from(f32::MAX))?;
         let owed = self.owed + f64::from(seconds) * self.settings.hz;
         // A frame of exactly one step must not fall short by the rounding of an `f32`.
         let due = (owed + 1e-4).floor();
-        self.owed = (owed - due).min(1.0);
-        let steps = (due as u32).min(self.settings.max_catch_up);
-        self.take_steps(steps, before_step);
-        self.simulation.set_interpolation(self.owed as f32);
-        Ok(steps)
+        Ok(((due as u32).min(self.settings.max_catch_up), (owed - due).min(1.0)))
+    }
+
+    #[cfg(feature = "hecs")]
+    pub(crate) fn parts_mut(&mut self) -> (&mut Simulation, &mut PhysicsWorld) {
+        (&mut self.simulation, &mut self.world)
     }
 
     fn take_steps(&mut self, steps: u32, mut before_step: impl FnMut(&mut Self)) {

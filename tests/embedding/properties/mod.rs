@@ -1,0 +1,274 @@
+//! Any valid library, under any sequence of host calls, reloads and stale ids, keeps its books straight.
+//!
+//! The cases are seeded. `PROPTEST_CASES=5000 PROPTEST_RNG_SEED=1 cargo test --test embedding properties` tries more.
+
+mod files;
+
+use std::collections::BTreeSet;
+
+use flak::draw::{Camera, Geometry};
+use flak::{EffectId, ParticleId, PlayOptions, Snapshot, Target, assets::Memory};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use proptest::{collection::vec, sample::Index, sample::select};
+
+use super::*;
+use files::{BODIES, EFFECTS, WATCHED_SPRITE};
+
+/// An `Index` picks from all the ids ever seen, so many are stale.
+#[derive(Clone, Debug)]
+enum Call {
+    Steps(u32),
+    Update(f32),
+    Play { effect: &'static str, at: Vec3, velocity: Vec3, scale: f32, team: &'static str, prewarm: f32 },
+    Move(Index, Vec3),
+    Teleport(Index, Vec3),
+    AimAtPoint(Index, Vec3),
+    AimAtParticle(Index, Index),
+    Dim(Index, f32),
+    Stop(Index),
+    Kill(Index),
+    Push(Index, Vec3),
+    Destroy(Index),
+    SetTarget(Vec3, Vec3),
+    RemoveTarget,
+    RemoveBody(Index),
+    RemoveCollider(Index),
+    Shift(Vec3),
+    Reload(Index),
+    Snapshot,
+    Restore,
+}
+
+fn call() -> impl Strategy<Value = Call> {
+    let part =
+        || prop_oneof![30 => -4.0_f32..4.0, 15 => Just(0.0), 1 => select(vec![-2e3, 2e5, 1e11, f32::MAX, f32::NAN])];
+    let vector = || [part(), part(), part()].prop_map(Vec3::from);
+    let id = any::<Index>;
+    let play = (
+        select(&EFFECTS[..]),
+        vector(),
+        vector(),
+        select(vec![1.0, 1.0, 0.01, 20.0]),
+        select(vec!["red", "blue"]),
+        select(vec![0.0, 0.0, 0.5]),
+    );
+    prop_oneof![
+        8 => (1..12_u32).prop_map(Call::Steps),
+        2 => select(vec![0.0, 0.007, 0.04, 9.0]).prop_map(Call::Update),
+        7 => play.prop_map(|(effect, at, velocity, scale, team, prewarm)| Call::Play { effect, at, velocity, scale, team, prewarm }),
+        2 => (id(), vector()).prop_map(|(id, to)| Call::Move(id, to)),
+        1 => (id(), vector()).prop_map(|(id, to)| Call::Teleport(id, to)),
+        1 => (id(), vector()).prop_map(|(id, at)| Call::AimAtPoint(id, at)),
+        1 => (id(), id()).prop_map(|(id, at)| Call::AimAtParticle(id, at)),
+        1 => (id(), select(vec![0.0, 0.3, 50.0])).prop_map(|(id, to)| Call::Dim(id, to)),
+        1 => id().prop_map(Call::Stop),
+        1 => id().prop_map(Call::Kill),
+        1 => (id(), vector()).prop_map(|(id, impulse)| Call::Push(id, impulse)),
+        1 => id().prop_map(Call::Destroy),
+        1 => (vector(), vector()).prop_map(|(at, velocity)| Call::SetTarget(at, velocity)),
+        1 => Just(Call::RemoveTarget),
+        1 => id().prop_map(Call::RemoveBody),
+        1 => id().prop_map(Call::RemoveCollider),
+        1 => vector().prop_map(Call::Shift),
+        2 => id().prop_map(Call::Reload),
+        1 => Just(Call::Snapshot),
+        1 => Just(Call::Restore),
+    ]
+}
+
+/// What the events say is alive.
+#[derive(Clone, Default)]
+struct Ledger {
+    living: BTreeSet<ParticleId>,
+    playing: BTreeSet<EffectId>,
+}
+
+struct Session {
+    fx: Engine,
+    libraries: Vec<Library>,
+    ledger: Ledger,
+    saved: Option<(Snapshot, Ledger)>,
+    effects: Vec<EffectId>,
+    particles: Vec<ParticleId>,
+}
+
+fn pick<T: Copy>(from: &[T], index: Index) -> Option<T> {
+    (!from.is_empty()).then(|| *index.get(from))
+}
+
+impl Session {
+    fn new(files: &[String], threads: usize) -> Self {
+        let beep = include_bytes!("../../../data/sounds/beep.wav");
+        let load = |text| Library::from_source(&Memory::new().with("beep.wav", beep).with("a.ron", text), "a.ron");
+        let libraries: Vec<_> = files.iter().map(|text| load(text).unwrap_or_else(|error| panic!("{error}"))).collect();
+        let mut fx = Engine::new(libraries[0].clone(), Settings::default().with_threads(threads)).unwrap();
+        arena(fx.physics_mut());
+        let colliders: Vec<_> = fx.physics().colliders.iter().map(|(handle, _)| handle).collect();
+        colliders.into_iter().step_by(2).for_each(|it| fx.describe(it, Surface::tag(WALL).layer("stone").team("red")));
+        Self { fx, libraries, ledger: Ledger::default(), saved: None, effects: Vec::new(), particles: Vec::new() }
+    }
+
+    /// `None` if the call was refused or had nothing to act on.
+    fn make(&mut self, call: &Call) -> Option<()> {
+        let fx = &mut self.fx;
+        let (effect, particle) = (|id| pick(&self.effects, id), |id| pick(&self.particles, id));
+        match *call {
+            Call::Steps(steps) => (0..steps).for_each(|_| self.step()),
+            Call::Update(seconds) => {
+                if fx.update(seconds).unwrap() > 0 {
+                    self.audit();
+                }
+            }
+            Call::Play { effect, at, velocity, scale, team, prewarm } => {
+                let options = PlayOptions::default().scale(scale).team(team).prewarm(prewarm);
+                let id = fx.play_with(effect, Site::at(at).facing(velocity).moving(velocity), options).ok()?;
+                assert!(self.ledger.playing.insert(id), "an id was given out twice");
+                self.effects.push(id);
+            }
+            Call::Move(id, to) => fx.set_site(effect(id)?, Site::at(to).facing(to)).ok()?,
+            Call::Teleport(id, to) => fx.teleport(effect(id)?, Site::at(to)).ok()?,
+            Call::AimAtPoint(id, position) => {
+                fx.retarget(effect(id)?, Some(Target::Point { position, velocity: Vec3::X })).ok()?
+            }
+            Call::AimAtParticle(id, at) => fx.retarget(effect(id)?, particle(at).map(Target::Particle)).ok()?,
+            Call::Dim(id, intensity) => fx.set_intensity(effect(id)?, intensity).ok()?,
+            Call::Stop(id) => fx.stop(effect(id)?),
+            Call::Kill(id) => fx.kill(effect(id)?),
+            Call::Push(id, impulse) => fx.push(particle(id)?, impulse).ok()?,
+            Call::Destroy(id) => fx.destroy(particle(id)?),
+            Call::SetTarget(position, velocity) => fx.set_target("home", position, velocity).ok()?,
+            Call::RemoveTarget => fx.remove_target("home"),
+            Call::RemoveBody(id) => {
+                let body = pick(&fx.physics().bodies.iter().map(|it| it.0).collect::<Vec<_>>(), id)?;
+                fx.physics_mut().remove_body(body)?;
+            }
+            Call::RemoveCollider(id) => {
+                let collider = pick(&fx.physics().colliders.iter().map(|it| it.0).collect::<Vec<_>>(), id)?;
+                fx.physics_mut().remove_collider(collider)?;
+            }
+            Call::Shift(origin) => fx.shift_origin(origin).ok()?,
+            Call::Reload(id) => fx.reload(id.get(&self.libraries).clone()),
+            Call::Snapshot => self.saved = Some((fx.snapshot(), self.ledger.clone())),
+            Call::Restore => {
+                let (snapshot, ledger) = self.saved.as_ref()?;
+                fx.restore(snapshot);
+                self.ledger = ledger.clone();
+            }
+        }
+        Some(())
+    }
+
+    fn step(&mut self) {
+        self.fx.step();
+        self.audit();
+    }
+
+    fn audit(&mut self) {
+        self.audit_events();
+        self.audit_particles();
+        self.audit_drawing();
+    }
+
+    fn audit_events(&mut self) {
+        let Ledger { living, playing } = &mut self.ledger;
+        for event in self.fx.events() {
+            assert!(event.position.is_finite() && event.velocity.is_finite() && event.time.is_finite(), "{event:?}");
+            let is_tracked = |particle: ParticleId| self.fx.name(particle.system()) != "s1";
+            match event.kind {
+                EventKind::Birth { particle, .. } if is_tracked(particle) => {
+                    assert!(living.insert(particle), "born twice: {event:?}");
+                    self.particles.push(particle);
+                }
+                EventKind::Destroy { particle, .. } if is_tracked(particle) => {
+                    assert!(living.remove(&particle), "not alive: {event:?}")
+                }
+                EventKind::Collide { particle, .. } | EventKind::Timeout { particle, .. } if is_tracked(particle) => {
+                    assert!(living.contains(&particle), "not alive: {event:?}");
+                }
+                EventKind::Finished { .. } => assert!(playing.remove(&event.effect), "not playing: {event:?}"),
+                _ => {}
+            }
+        }
+        assert_eq!(self.fx.stats().effects_alive, playing.len());
+    }
+
+    fn audit_particles(&self) {
+        let tracked = BODIES.into_iter().chain([WATCHED_SPRITE]).flat_map(|system| self.fx.particles(system));
+        assert_eq!(
+            tracked.map(|it| it.id.unwrap()).collect::<BTreeSet<_>>(),
+            self.ledger.living,
+            "births are not ends plus the living"
+        );
+        for system in self.fx.stats().systems {
+            assert!(system.alive <= system.capacity, "{system:?}");
+            assert_eq!(self.fx.particles(&system.name).count(), system.alive as usize, "{system:?}");
+            for it in self.fx.particles(&system.name) {
+                assert!(it.position.is_finite() && it.velocity.is_finite() && it.spin.is_finite(), "{it:?}");
+                assert!(it.rotation.is_finite() && it.color.is_finite() && it.size.is_finite(), "{it:?}");
+                assert!(self.fx.is_playing(it.effect), "{it:?} has outlived its effect");
+            }
+        }
+    }
+
+    fn audit_drawing(&mut self) {
+        for batch in self.fx.draw(&Camera::new(Vec3::ZERO, Vec3::NEG_Z)) {
+            let numbers: Vec<f32> = match batch.geometry {
+                Geometry::Meshes(meshes) => bytemuck::cast_slice(meshes.instances).to_vec(),
+                Geometry::Ribbons(ribbons) => bytemuck::cast_slice(ribbons.vertices).to_vec(),
+                Geometry::Sprites(sprites) => {
+                    sprites.instances.iter().flat_map(|it| it.position.into_iter().chain(it.size)).collect()
+                }
+                _ => continue,
+            };
+            assert!(!numbers.is_empty() && numbers.iter().all(|number| number.is_finite()), "{batch:?}");
+        }
+    }
+}
+
+/// The environment's count and seed win.
+fn config(cases: u32) -> ProptestConfig {
+    let fixed =
+        ProptestConfig { cases, rng_seed: RngSeed::Fixed(0), failure_persistence: None, ..ProptestConfig::default() };
+    proptest::test_runner::contextualize_config(fixed)
+}
+
+proptest! {
+    #![proptest_config(config(150))]
+
+    #[test]
+    fn the_books_balance_and_killing_leaves_nothing(files in vec(files::file(), 2), calls in vec(call(), 1..50)) {
+        let mut session = Session::new(&files, 1);
+        let own_bodies: Vec<_> = session.fx.physics().bodies.iter().map(|it| it.0).collect();
+        for call in &calls {
+            session.make(call);
+        }
+        session.ledger.playing.clone().into_iter().for_each(|effect| session.fx.kill(effect));
+        // A step's budget may put off the end of a long chain.
+        (0..3).for_each(|_| session.step());
+        prop_assert!(session.ledger.living.is_empty() && session.ledger.playing.is_empty());
+        prop_assert!(session.fx.physics().bodies.iter().all(|it| own_bodies.contains(&it.0)));
+    }
+
+    #[test]
+    fn the_same_calls_give_the_same_run_after_a_restore_and_on_other_threads(
+        files in vec(files::file(), 2),
+        before in vec(call(), 0..15),
+        after in vec(call().prop_filter("one snapshot", |call| !matches!(call, Call::Snapshot)), 1..15),
+    ) {
+        let [mut one, mut many] = [1, 0].map(|threads| Session::new(&files, threads));
+        for call in before.iter().chain([&Call::Snapshot]) {
+            prop_assert_eq!(one.make(call), many.make(call));
+        }
+        let replay = |session: &mut Session| -> Vec<_> {
+            let known = (session.effects.clone(), session.particles.clone());
+            let run = after.iter().chain([&Call::Steps(3)]).map(|call| (session.make(call), session.fx.state_hash())).collect();
+            session.make(&Call::Restore);
+            (session.effects, session.particles) = known;
+            run
+        };
+        let first = replay(&mut one);
+        prop_assert_eq!(&replay(&mut one), &first);
+        prop_assert_eq!(&replay(&mut many), &first);
+    }
+}
