@@ -13,7 +13,7 @@ use super::sweep::Notes;
 use crate::chain::{Census, Context, Heritage, Newborn, PlayId, Plays};
 use crate::physics::{Actor, Grid, Probe};
 use crate::program::BodySystem;
-use crate::types::{Box3, Clock, Column, Key, ParticleRef, Site, grow_gently, look_along};
+use crate::types::{Box3, Clock, Column, Key, Name, ParticleRef, Site, grow_gently, look_along};
 
 /// A body that is only `ALIVE` takes the quickest path through a step.
 pub(crate) mod flag {
@@ -66,6 +66,8 @@ pub(crate) struct BodyStore {
     /// For a body that is not a ball and not at scale 1.
     shape: Column<Option<SharedShape>>,
     pub(super) steering: Column<Steering>,
+    /// What the targets in `steering` were chosen from.
+    target_names: Option<Vec<Name>>,
     pub heritage: Heritage,
 
     /// Whether rapier holds these bodies. It follows the system's `physics` at the start of a step.
@@ -257,7 +259,10 @@ impl BodyStore {
             }
         }
         self.by_age.make_contiguous().sort_unstable_by_key(|entry| entry.1);
-        self.steering.stored_mut().iter_mut().for_each(Steering::start_over);
+        let targets = body.guidance.as_ref().map(|guidance| guidance.targets.clone());
+        if std::mem::replace(&mut self.target_names, targets) != self.target_names {
+            self.steering.stored_mut().iter_mut().for_each(Steering::start_over);
+        }
     }
 
     pub fn oldest(&mut self) -> Option<usize> {

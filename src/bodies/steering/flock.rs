@@ -18,6 +18,16 @@ const MOST_PER_RUN: usize = 16;
 const PERSONAL_SPACE: f32 = 0.45;
 /// What a step along y and along z adds to a cell's number. They are odd and far from any simple ratio.
 const STRIDES: [u32; 2] = [0x9e37_79b1, 0x85eb_ca77];
+/// From a cell's number to that of the first cell of each of the nine rows round it.
+const ROWS: [u32; 9] = {
+    let (mut rows, mut row) = ([0; 9], 0);
+    while row < 9 {
+        let (y, z) = ((row as u32 % 3).wrapping_sub(1), (row as u32 / 3).wrapping_sub(1));
+        rows[row] = y.wrapping_mul(STRIDES[0]).wrapping_add(z.wrapping_mul(STRIDES[1])).wrapping_sub(1);
+        row += 1;
+    }
+    rows
+};
 
 /// What a body makes of its neighbours.
 #[derive(Clone, Copy, Debug, Default)]
@@ -108,13 +118,19 @@ impl Neighbours {
         let [sight_squared, space_squared] = [sight, space].map(|length| f32x4::splat(length * length));
         let (mut push, mut offset, mut velocity) = ([f32x4::ZERO; 3], [f32x4::ZERO; 3], [f32x4::ZERO; 3]);
         let (mut count, mut nearest) = (f32x4::ZERO, sight_squared);
-        for run in 0..9_u32 {
-            let across = (run % 3)
-                .wrapping_sub(1)
-                .wrapping_mul(STRIDES[0])
-                .wrapping_add((run / 3).wrapping_sub(1).wrapping_mul(STRIDES[1]));
-            let first_cell = (cell.wrapping_add(across).wrapping_sub(1) & mask) as usize;
-            let (mut next, mut end) = (self.starts[first_cell] as usize, self.starts[first_cell + 3] as usize);
+        let (mut runs, mut used) = ([[0; 2]; 18], 0);
+        for row in ROWS {
+            let first = (cell.wrapping_add(row) & mask) as usize;
+            runs[used] = [self.starts[first], self.starts[first + 3]];
+            used += usize::from(runs[used][0] < runs[used][1]);
+            // A row that goes past the last cell carries on at the first.
+            if first + 2 > mask as usize {
+                runs[used] = [0, self.starts[first + 2 - mask as usize]];
+                used += 1;
+            }
+        }
+        for run in &runs[..used] {
+            let [mut next, mut end] = run.map(|place| place as usize);
             if end - next > MOST_PER_RUN {
                 // Another part of a long run in each step, so that no neighbour is always missed.
                 next += Key(step).with(place as u64).random().below((end - next - MOST_PER_RUN + 1) as u32) as usize;

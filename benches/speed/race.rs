@@ -1,0 +1,49 @@
+//! Times several workloads in turns, so that a busy moment on the machine slows them all alike.
+
+use std::time::Instant;
+
+/// Something that takes steps.
+pub trait Workload {
+    fn step(&mut self);
+    /// What it holds and has done, to show that two sides do the same work.
+    fn counts(&self) -> String;
+}
+
+/// Milliseconds a step.
+#[derive(Clone, Copy)]
+pub struct Timing {
+    pub median: f64,
+    pub p99: f64,
+}
+
+/// Takes `warm_up` steps of each side, times `steps` more, prints them and returns the medians.
+pub fn race<const N: usize>(mut sides: [(&str, &mut dyn Workload); N], warm_up: usize, steps: usize) -> [f64; N] {
+    const TURN: usize = 50;
+    let mut times = [(); N].map(|()| Vec::new());
+    for (_, side) in &mut sides {
+        (0..warm_up).for_each(|_| side.step());
+    }
+    for _ in 0..steps.div_ceil(TURN) {
+        for ((_, side), times) in sides.iter_mut().zip(&mut times) {
+            // Untimed, because the other side has just emptied the caches.
+            side.step();
+            for _ in 0..TURN {
+                let start = Instant::now();
+                side.step();
+                times.push(start.elapsed().as_secs_f64() * 1e3);
+            }
+        }
+    }
+    let timings = times.map(|mut times| {
+        times.sort_by(f64::total_cmp);
+        Timing { median: times[times.len() / 2], p99: times[(times.len() * 99).div_ceil(100) - 1] }
+    });
+    for ((name, side), Timing { median, p99 }) in sides.iter().zip(timings) {
+        println!("{name:<36} {median:>9.3} ms   p99 {:.2} x median   {}", p99 / median, side.counts());
+    }
+    timings.map(|timing| timing.median)
+}
+
+pub fn report(what: &str, ratio: f64) {
+    println!("  -> {what}: {ratio:.2}");
+}

@@ -1,0 +1,17 @@
+//! The engine, through its public API. Expected values come from physics and hand calculation.
+
+#![allow(clippy::unwrap_used, clippy::panic)]
+
+mod contact;
+mod drawing;
+mod flocks;
+mod hits;
+mod laws;
+mod lifecycle;
+mod limits;
+mod reloading;
+mod rig;
+mod rules;
+mod sprites;
+mod steering;
+mod volleys;
