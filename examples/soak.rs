@@ -1,5 +1,5 @@
-//! Runs the bullet and swarm scenes for a long time, with drawing and sound, and fails if memory grows or if rapier is
-//! left holding anything of flak's.
+//! Runs the bullet, swarm and shotgun scenes for a long time, with drawing and sound, and fails if memory grows or if
+//! rapier is left holding anything of flak's.
 //!
 //! `cargo run --release --example soak` gives each an hour of simulated time. `-- 5` makes that five minutes.
 
@@ -18,7 +18,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         Some(text) => text.parse().ok().filter(|&minutes| minutes > 0).ok_or("give a whole number of minutes")?,
         None => 60,
     };
-    ["bullets", "swarm"].into_iter().try_for_each(|scene| soak(scene, minutes))
+    // The first two have only `Swept` bodies. The shotgun's shell cases are rapier's.
+    ["bullets", "swarm", "shotgun"].into_iter().try_for_each(|scene| soak(scene, minutes))
 }
 
 fn soak(scene: &str, minutes: u32) -> Result<(), Box<dyn Error>> {

@@ -24,10 +24,6 @@ impl Effect for Limiter {
     fn process(&mut self, frames: &mut [Frame], dt: f64, _: &Info) {
         let release = (dt / RELEASE_SECONDS) as f32;
         for frame in frames {
-            // A floating-point file can hold samples so large that their sum overflows.
-            if !(frame.left.is_finite() && frame.right.is_finite()) {
-                *frame = Frame::ZERO;
-            }
             let peak = frame.left.abs().max(frame.right.abs());
             self.gain = (self.gain * (1.0 + release)).min(1.0).min(CEILING / peak);
             *frame *= self.gain;

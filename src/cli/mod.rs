@@ -22,7 +22,7 @@ use failure::Failure;
 #[command(
     version,
     about,
-    after_help = "To begin: `flak demo`, then `flak new effects` and `flak view effects/bullets.ron`."
+    after_help = "To begin: `flak demo` shows a scene, and `flak new effects` writes it out to edit."
 )]
 struct Cli {
     #[command(subcommand)]

@@ -74,7 +74,7 @@ impl Collider {
 }
 
 /// The bodies made for components, by their collider's handle, and whether each was found in this sync.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(super) struct Colliders(BTreeMap<(u32, u32), (RigidBodyHandle, bool)>);
 
 impl Colliders {

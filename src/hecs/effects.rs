@@ -65,9 +65,10 @@ impl Effect {
     }
 }
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(super) struct Effects(BTreeMap<EffectId, Played>);
 
+#[derive(Debug)]
 struct Played {
     source: Entity,
     /// Whether its component was found in this sync.

@@ -55,6 +55,7 @@ pub struct Listener;
 /// Carries one hecs world's components over to one simulation. `T` is the world's transform component.
 ///
 /// Entities are always taken in the order of their ids, so the order of hecs's queries decides nothing.
+#[derive(Debug)]
 pub struct Bridge<T = Site> {
     colliders: colliders::Colliders,
     targets: targets::Targets,

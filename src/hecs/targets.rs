@@ -31,7 +31,7 @@ impl Target {
 }
 
 /// The names that have been set, and whether each was found in this sync.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(super) struct Targets(BTreeMap<String, bool>);
 
 impl Targets {

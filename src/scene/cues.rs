@@ -4,10 +4,10 @@ use super::{TIME_TOLERANCE, props::Props, take_match};
 use crate::defs::Play;
 use crate::{EffectId, Engine, Error, PlayOptions, Site};
 
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Cues(Vec<Cue>);
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 struct Cue {
     play: Play,
     /// When its site is at `play.at`: its `time`, or later if a reload brought it in late.
@@ -15,7 +15,7 @@ struct Cue {
     state: State,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 enum State {
     Waiting,
     Playing(EffectId),

@@ -21,13 +21,14 @@ const TIME_TOLERANCE: f64 = 1e-9;
 /// An [`Engine`] with a file's props in its world, which plays the file's effects at their times.
 ///
 /// A file with no `scene` plays its first effect at the origin.
+#[derive(Debug)]
 pub struct Stage {
     engine: Engine,
     set: Set,
 }
 
 /// All that a stage keeps beside its engine.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 struct Set {
     props: Props,
     cues: Cues,
@@ -35,7 +36,7 @@ struct Set {
 }
 
 /// A [`Stage`] at one moment, with the library that it had then.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct StageSnapshot {
     engine: Snapshot,
     set: Set,

@@ -39,7 +39,7 @@ pub struct StagedProp<'a> {
     pub collider: Option<ColliderHandle>,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Props {
     list: Vec<Placed>,
     /// Places in `list`: of each tag, and of the first prop of each name.
@@ -48,7 +48,7 @@ pub(super) struct Props {
     next_tag: u64,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 struct Placed {
     def: Prop,
     tag: u64,
@@ -60,7 +60,7 @@ struct Placed {
     current: (Vec3, Quat),
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 enum Form {
     Solid(RigidBodyHandle, ColliderHandle),
     /// It was at `origin` at the time `since`. Adding up steps instead would drift.

@@ -62,6 +62,14 @@ fn drawing_and_reading_change_nothing() {
 }
 
 #[test]
+fn a_server_that_drops_its_sprites_gets_the_same_events() {
+    let mut server = battle();
+    server.reload(library(&BATTLE.replace(r#""spark": ("#, r#""spark": (capacity: 1, "#)));
+    assert!(run(&mut server, 120) == run(&mut battle(), 120));
+    assert!(server.stats().systems.iter().any(|system| system.dropped > 100));
+}
+
+#[test]
 fn shifting_the_origin_moves_everything_and_changes_no_hit() {
     for physics in KINDS {
         let mut fx = engine(&gun(physics, 60.0).replace("speed:", "rate: 5, times: 2, speed:"));

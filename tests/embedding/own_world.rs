@@ -139,6 +139,18 @@ fn its_groups_and_user_data_are_left_alone_and_keep_working() {
 }
 
 #[test]
+fn particles_pass_through_a_collider_whose_groups_match_nothing() {
+    for physics in KINDS {
+        let mut host = Host::new(&gun(physics, 60.0));
+        let wall = wall(&mut host.world, -3.0);
+        host.world.colliders[wall].set_collision_groups(InteractionGroups::none());
+        host.fx.play("shot", Site::default()).unwrap();
+        assert_eq!(hits(&host.run(6)), []);
+        assert_at(only(&host.fx, "bullet").position, [0.0, 0.0, -6.0]);
+    }
+}
+
+#[test]
 fn its_ray_finds_a_rigid_particle_and_leads_to_its_id() {
     let mut host = Host::new(BARREL);
     let floor = host.floor(|floor| floor);

@@ -4,12 +4,14 @@
 
 mod files;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
+use std::mem::{Discriminant, discriminant};
 
 use flak::draw::{Camera, Geometry};
 use flak::{EffectId, ParticleId, PlayOptions, Snapshot, Target, assets::Memory};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+use proptest::strategy::ValueTree;
+use proptest::test_runner::{RngSeed, TestRunner};
 use proptest::{collection::vec, sample::Index, sample::select};
 
 use super::*;
@@ -91,7 +93,11 @@ struct Session {
     saved: Option<(Snapshot, Ledger)>,
     effects: Vec<EffectId>,
     particles: Vec<ParticleId>,
+    /// The kinds of event and the causes of ends that have come up.
+    seen: Seen,
 }
+
+type Seen = HashSet<(Discriminant<EventKind>, Option<Cause>)>;
 
 fn pick<T: Copy>(from: &[T], index: Index) -> Option<T> {
     (!from.is_empty()).then(|| *index.get(from))
@@ -106,7 +112,15 @@ impl Session {
         arena(fx.physics_mut());
         let colliders: Vec<_> = fx.physics().colliders.iter().map(|(handle, _)| handle).collect();
         colliders.into_iter().step_by(2).for_each(|it| fx.describe(it, Surface::tag(WALL).layer("stone").team("red")));
-        Self { fx, libraries, ledger: Ledger::default(), saved: None, effects: Vec::new(), particles: Vec::new() }
+        Self {
+            fx,
+            libraries,
+            ledger: Ledger::default(),
+            saved: None,
+            effects: Vec::new(),
+            particles: Vec::new(),
+            seen: Seen::new(),
+        }
     }
 
     /// `None` if the call was refused or had nothing to act on.
@@ -174,6 +188,7 @@ impl Session {
         let Ledger { living, playing } = &mut self.ledger;
         for event in self.fx.events() {
             assert!(event.position.is_finite() && event.velocity.is_finite() && event.time.is_finite(), "{event:?}");
+            self.seen.insert((discriminant(&event.kind), causes(&[event]).pop()));
             let is_tracked = |particle: ParticleId| self.fx.name(particle.system()) != "s1";
             match event.kind {
                 EventKind::Birth { particle, .. } if is_tracked(particle) => {
@@ -231,6 +246,21 @@ fn config(cases: u32) -> ProptestConfig {
     let fixed =
         ProptestConfig { cases, rng_seed: RngSeed::Fixed(0), failure_persistence: None, ..ProptestConfig::default() };
     proptest::test_runner::contextualize_config(fixed)
+}
+
+/// The properties would hold just as well for cases in which nothing happened.
+#[test]
+fn the_cases_reach_every_kind_of_event_and_every_cause() {
+    let (cases, mut runner, mut seen) = (vec(files::file(), 2), TestRunner::deterministic(), Seen::new());
+    for _ in 0..150 {
+        let mut session = Session::new(&cases.new_tree(&mut runner).unwrap().current(), 1);
+        for call in vec(call(), 1..50).new_tree(&mut runner).unwrap().current() {
+            session.make(&call);
+        }
+        seen.extend(session.seen);
+    }
+    // Eight kinds beside `Destroy`, which has six causes.
+    assert_eq!(seen.len(), 8 + 6, "{seen:?}");
 }
 
 proptest! {
