@@ -66,11 +66,17 @@ fn missile() -> Sculpture {
 /// Twin barrels whose muzzles are 1.5 m ahead, and 0.22 m to each side.
 fn turret() -> Sculpture {
     let mut model = Sculpture::default();
-    model.add(PALE, HERE, &lathe(8, &[(-0.55, 0.0), (-0.55, 0.3), (-0.25, 0.5), (0.4, 0.5), (0.6, 0.3), (0.6, 0.0)]));
-    model.add(DARK, at(0.0, 0.5, -0.1), &block(0.3, 0.16, 0.5));
-    model.add(RED_LAMP, at(0.0, 0.51, -0.1), &block(0.32, 0.05, 0.52));
+    let squat = Affine3A::from_scale(Vec3::new(1.2, 0.8, 1.0)) * Affine3A::from_rotation_z(FRAC_PI_4);
+    model.add(PALE, squat, &lathe(4, &[(-0.5, 0.0), (-0.5, 0.4), (-0.15, 0.56), (0.45, 0.56), (0.7, 0.4), (0.7, 0.0)]));
+    model.add(DARK, at(0.0, -0.3, 0.0), &ball(8, 0.28));
+    model.add(DARK, at(0.18, 0.38, 0.1), &block(0.24, 0.14, 0.44));
+    model.add(RED_LAMP, at(0.18, 0.39, -0.06), &block(0.25, 0.04, 0.14));
+    model.add(STEEL, at(-0.3, 0.6, 0.45), &block(0.02, 0.6, 0.02));
     for side in [-1.0, 1.0] {
-        model.add(ORANGE, at(0.52 * side, 0.0, 0.1), &block(0.2, 0.46, 0.66));
+        let drum = at(0.56 * side, -0.02, 0.2) * Affine3A::from_rotation_y(FRAC_PI_2);
+        model.add(ORANGE, drum, &rod(10, 0.27, -0.1, 0.1));
+        model.add(DARK, drum, &rod(10, 0.12, -0.13, 0.13));
+        model.add(CYAN_LAMP, at(0.2 * side, 0.0, 0.7), &block(0.2, 0.04, 0.02));
         model.add(STEEL, at(0.22 * side, 0.0, 0.0), &rod(8, 0.1, -0.9, -0.4));
         model.add(DARK, at(0.22 * side, 0.0, 0.0), &rod(8, 0.055, -1.4, -0.9));
         model.add(STEEL, at(0.22 * side, 0.0, 0.0), &rod(8, 0.08, -1.5, -1.3));

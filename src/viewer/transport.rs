@@ -1,6 +1,6 @@
 //! The bar that controls time, and the keys.
 
-use eframe::egui::{Align, Button, ComboBox, Key, Layout, Modifiers, RichText, Slider, Ui};
+use eframe::egui::{Align, Button, ComboBox, Key, Layout, Modifiers, RichText, Slider, Ui, remap_clamp};
 
 use super::app::App;
 
@@ -43,9 +43,15 @@ impl App<'_> {
         let lap = (SLIDER_SECONDS * timeline.stage.engine().settings().hz).ceil() as u64;
         let mut step = timeline.position();
         ui.spacing_mut().slider_width = ui.available_width().max(20.0);
-        let range = 0..=timeline.farthest.max(1).next_multiple_of(lap);
-        if ui.add(Slider::new(&mut step, range).show_value(false).smart_aim(false)).changed() {
+        let end = timeline.farthest.max(1).next_multiple_of(lap);
+        let slider = ui.add(Slider::new(&mut step, 0..=end).show_value(false).smart_aim(false));
+        // egui's slider misses a tap that begins and ends within one frame.
+        let tap = ui.input(|input| input.pointer.primary_pressed() && input.pointer.primary_released());
+        if slider.changed() {
             self.seek(step);
+        } else if let Some(pointer) = slider.hover_pos().filter(|_| tap) {
+            let rail = slider.rect.x_range().shrink(slider.rect.height() / 2.5);
+            self.seek(remap_clamp(pointer.x, rail, 0.0..=end as f32) as u64);
         }
     }
 

@@ -66,7 +66,8 @@ impl Scenery {
             bindings::shader(device, &["const TEXTURED = false; const SRGB = false;", COMMON_WGSL, SCENERY_WGSL, main])
         };
         let backdrop = Recipe {
-            groups: &[Some(&frame_layout), None, Some(&layout)],
+            // Group 1 goes unread, but with a gap there some drivers lose group 2.
+            groups: &[Some(&frame_layout), Some(&frame_layout), Some(&layout)],
             depth: Some(bindings::depth_test(DEPTH, CompareFunction::GreaterEqual, false)),
             samples,
             fragment: Some(("fragment", bindings::color_target(HDR, None))),
@@ -119,6 +120,7 @@ impl Scenery {
     pub fn draw_backdrop(&self, pass: &mut wgpu::RenderPass, renderer: &Renderer) {
         pass.set_pipeline(&self.backdrop);
         pass.set_bind_group(0, &renderer.frame_group, &[]);
+        pass.set_bind_group(1, &renderer.frame_group, &[]);
         pass.set_bind_group(2, &self.group, &[]);
         pass.draw(0..3, 0..1);
     }

@@ -21,7 +21,7 @@ struct Scenery {
 @group(2) @binding(1) var shadow_map: texture_depth_2d;
 @group(2) @binding(2) var shadow_sampler: sampler_comparison;
 
-const LAMP_GAIN = 2.0;
+const LAMP_GAIN = 1.5;
 
 // The colour of the horizon, which is brighter where the sun has set.
 fn haze(direction: vec3f) -> vec3f {
