@@ -37,8 +37,10 @@ impl Desktop {
         server
             .args(["-displayfd", "1", "-noreset", "-screen", "0", &format!("{WIDTH}x{HEIGHT}x24"), "-fbdir"])
             .arg(dir.path());
-        let started =
-            Command::new("xdotool").arg("version").output().and_then(|_| server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn());
+        let started = Command::new("xdotool")
+            .arg("version")
+            .output()
+            .and_then(|_| server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn());
         let Ok(mut server) = started.map(Process) else {
             crate::skip("Xvfb and xdotool are not both installed");
             return None;
