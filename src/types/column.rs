@@ -65,11 +65,11 @@ impl<T: Clone> Column<T> {
     }
 }
 
-/// Makes room for `len` values, with a quarter to spare where `Vec` would double: memory follows use.
+/// Makes room for `len` values, with an eighth to spare where `Vec` would double: memory follows use.
 #[inline]
 pub(crate) fn grow_gently<T>(values: &mut Vec<T>, len: usize) {
     if len > values.capacity() {
-        values.reserve_exact(len + len / 4 + 16 - values.len());
+        values.reserve_exact(len + len / 8 + 16 - values.len());
     }
 }
 
