@@ -1,4 +1,42 @@
-//! Particles, bullets and swarms for any game engine.
+//! Particles, bullets and swarms for any game engine, whatever its ECS.
+//!
+//! *Sprites* are decoration. *Bodies* hit things in a rapier world, and can steer. An *effect* is a list of
+//! *actions*, such as spawning particles or playing a sound, and a *rule* runs actions when something happens to a
+//! particle. All of them are written in RON. flak steps them and returns data: events, sounds and batches to draw.
+//!
+//! ```
+//! use flak::rapier3d::prelude::ColliderBuilder;
+//! use flak::{Engine, Library, Settings, Site, glam::Vec3};
+//!
+//! let library = Library::from_ron(r#"(
+//!     sprites: {"spark": (blend: Additive)},
+//!     bodies: {"bullet": (physics: Swept, lifetime: 2)},
+//!     effects: {"shot": [Spawn(system: "bullet", speed: 400)]},
+//!     rules: [(on: Collide("bullet"), then: [Spawn(system: "spark", count: 20, speed: 5, spread: 60), Destroy])],
+//! )"#)?;
+//! let mut fx = Engine::new(library, Settings::default())?;
+//! fx.physics_mut().insert_collider(ColliderBuilder::cuboid(5.0, 5.0, 0.01), None);
+//!
+//! fx.play("shot", Site::at(Vec3::Z * 30.0))?;
+//! fx.update(0.1)?;
+//! assert_eq!(fx.particles("spark").count(), 20);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | To | Start at |
+//! |---|---|
+//! | load effects from files, a pack or Rust | [`Library`], [`assets`], [`defs`] |
+//! | run them | [`Engine`], or [`Simulation`] if you already step rapier |
+//! | play, move and stop one | [`Simulation::play`], [`Site`], [`PlayOptions`] |
+//! | say what your colliders are | [`Simulation::describe`], [`Surface`] |
+//! | deal damage and keep score | [`Simulation::events`], [`EventKind::Signal`] |
+//! | draw | [`draw`]; with the `wgpu` feature, the `render` module |
+//! | play sounds | [`SoundRequest`]; with the `kira` feature, the `audio` module |
+//! | steer things of your own | [`guidance`] |
+//! | roll back or replay | [`Engine::snapshot`] |
+//!
+//! Units are metres, seconds and kilograms. Axes are right-handed, with +Y up, and forward is -Z. The `docs` folder
+//! of the package is the manual, and `docs/format.md` there is the reference for effect files.
 
 mod bodies;
 mod chain;
@@ -45,3 +83,7 @@ pub use types::{Cause, EffectId, Error, Event, EventKind, LoopId, Name, Particle
 #[cfg(doctest)]
 #[doc = include_str!("../docs/embedding.md")]
 struct EmbeddingGuide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -9,6 +9,7 @@ mod hits;
 mod laws;
 mod lifecycle;
 mod limits;
+mod recipes;
 mod reloading;
 mod rig;
 mod rules;
