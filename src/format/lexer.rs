@@ -190,6 +190,7 @@ fn stray(letter: char) -> Fault {
         }
         '/' | '*' => ("sums and bare paths cannot be read", "write the result as a number, or put the path in quotes"),
         '，' | '：' | '（' | '）' => ("this is full-width punctuation", "retype it as plain `,` `:` `(` or `)`"),
+        '<' | '>' => ("angle brackets cannot stand here", "if a merge left its markers, keep one side and delete them"),
         _ if letter.is_control() => ("this does not look like a text file", "effect files are plain text, in RON"),
         _ => return Fault::new(format!("{} cannot stand here", ticked(&letter.to_string()))).help("remove it"),
     };

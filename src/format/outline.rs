@@ -227,7 +227,7 @@ impl Walk<'_> {
                 "if the `(` on line {line} should have been closed by now, add the missing bracket; or name every \
                  field, as in `Spawn(system: \"spark\", count: 3)`"
             ),
-            _ => "the field before it needs a value and a comma".into(),
+            _ => "an opening bracket is missing before it, or else the value of the field before".into(),
         };
         (self.last.span, Fault::new(format!("{} and its colon cannot stand here", self.shown(self.last))).help(help))
     }

@@ -86,7 +86,7 @@ fn a_lasting_action_that_stays_put_needs_an_end() {
         clean(&after(trigger, r#"Spawn(system: "spark", rate: 5, times: 2)"#));
         clean(&after(trigger, r#"Spawn(system: "spark", rate: 5, duration: 2)"#));
     }
-    refused(&after("Timeout", r#"§Spawn(system: "spark", per_meter: 5, times: 2)"#), "a site that moves");
+    refused(&after("Timeout", r#"§Spawn(system: "spark", per_meter: 5)"#), "never end");
     clean(&after("Birth", r#"Spawn(system: "spark", rate: 5)"#));
     refused(&after("Birth", r#"Within(radius: 1, then: [§Spawn(system: "spark", rate: 5)])"#), "inside `Within`");
 }

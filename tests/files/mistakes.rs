@@ -14,6 +14,12 @@ fn a_misspelt_field_or_choice_gets_a_suggestion() {
 }
 
 #[test]
+fn a_field_in_the_wrong_place_is_sent_to_the_right_one() {
+    refused(&sprite("§speed: 1"), "belongs in the `Spawn`");
+    refused(&actions(r#"Spawn(system: "spark", §colour: "red")"#), "belongs in the sprite or body");
+}
+
+#[test]
 fn with_nothing_similar_the_choices_are_listed() {
     refused(&body("shape: §Torus"), "`Ball`, `Box`, `Capsule`, `Hull`, `Mesh`");
     refused(&sprite("flipbook: (§speed: 2)"), "`columns`, `rows`, `fps`");
@@ -54,6 +60,7 @@ fn a_missing_or_extra_bracket() {
     refused("(effects: {\n\"a\": [Destroy,\n§\"b\": []})", "`[` on line 2 should have been closed");
     refused("(effects: {\"a\": [\nSignal(name: \"x\",\n§Sound(\"y\")]})", "`(` on line 2 should have been closed");
     refused("(host: [])§)", "one closing bracket too many");
+    refused(r#"(sprites: {"a": §size: 1)})"#, "an opening bracket is missing");
     refused("§sprites: {}", "outer brackets");
 }
 

@@ -38,6 +38,8 @@ fn a_rule_that_never_fires() {
     warned(&game("", r#"(on: Reach(§"mine"), then: [])"#), "not guided");
     warned(&game("", r#"(on: Aligned(§"spark"), then: [])"#), "not guided");
     warned(&game("", r#"(on: Birth("mine"), skip: §1, then: [])"#), "comes once");
+    let smoke = r#""smoke": [Spawn(system: "spark", per_meter: 5, times: 2)]"#;
+    warned(&game(smoke, r#"(on: Timeout("shell"), then: [§Effect("smoke")])"#), "a site that moves");
 }
 
 #[test]

@@ -65,7 +65,8 @@ impl<'n> Fields<'_, '_, 'n> {
                 self.missing.retain(|&name| Some(name) != likely);
                 fault = fault.help(match self.known.as_slice() {
                     [] => "remove the brackets".into(),
-                    known => choices(likely, "its fields are", known.iter().copied()),
+                    known => misplaced(word, known)
+                        .unwrap_or_else(|| choices(likely, "its fields are", known.iter().copied())),
                 });
             }
             self.reader.refuse::<()>(key, fault);
@@ -76,6 +77,18 @@ impl<'n> Fields<'_, '_, 'n> {
             self.reader.refuse::<()>(node, fault.help(format!("add `{}: ...` inside its brackets", self.missing[0])));
         }
     }
+}
+
+/// Where a field belongs that other particle tools keep together with the `known` ones.
+fn misplaced(word: &str, known: &[&str]) -> Option<String> {
+    const OF_SPAWN: &[&str] = &["count", "rate", "speed", "spread", "duration", "delay", "from", "aim", "offset"];
+    const OF_SYSTEM: &[&str] = &["lifetime", "size", "color", "gravity", "drag", "texture", "blend", "mass"];
+    let (home, fields) = match (known.contains(&"lifetime"), known.contains(&"count")) {
+        (true, _) => ("the `Spawn` that makes the particles", OF_SPAWN),
+        (_, true) => ("the sprite or body that is spawned", OF_SYSTEM),
+        _ => return None,
+    };
+    fields.iter().find(|name| spells(word, name)).map(|name| format!("`{name}` belongs in {home}"))
 }
 
 fn choices<'a>(likely: Option<&str>, lead: &str, all: impl Iterator<Item = &'a str>) -> String {

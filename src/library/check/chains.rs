@@ -35,8 +35,8 @@ impl<'d> Checker<'d, '_, '_> {
         let mut chains = Chains::default();
         for (index, rule) in self.defs.rules.iter().enumerate() {
             let summary = self.summarise(&Place::rule(index).field("then"), &rule.then, effects);
-            if let Some(culprit) = summary.endless.filter(|_| !matches!(rule.on, Trigger::Birth | Trigger::Aligned)) {
-                self.report(&culprit.at, culprit.never_ends(&format!("after `{:?}`", rule.on), effects));
+            if !matches!(rule.on, Trigger::Birth | Trigger::Aligned) {
+                self.stays_put(&summary, &format!("after `{:?}`", rule.on), effects);
             }
             let sprite = rule.systems.iter().find(|&name| self.defs.sprites.contains_key(name));
             if let (Some(sprite), Some(culprit)) = (sprite, summary.physical) {

@@ -21,7 +21,9 @@ pub(super) struct Summary<'d> {
     /// Whether it ends the particle that it is about, at once.
     pub destroys: bool,
     /// An action that only its site's end can stop.
-    pub endless: Option<Culprit<'d>>,
+    endless: Option<Culprit<'d>>,
+    /// An action that needs its site to move.
+    travelling: Option<Culprit<'d>>,
     /// An action that changes what bodies do.
     pub physical: Option<Culprit<'d>>,
 }
@@ -95,6 +97,7 @@ impl<'d> Checker<'d, '_, '_> {
             all.is_refused |= one.is_refused;
             all.destroys |= one.destroys;
             all.endless = all.endless.or(one.endless);
+            all.travelling = all.travelling.or(one.travelling);
             all.physical = all.physical.or(one.physical);
         }
         Summary { depth: all.depth + 1, ..all }
@@ -106,7 +109,8 @@ impl<'d> Checker<'d, '_, '_> {
         match action {
             Action::Spawn(spawn) => {
                 let physical = blame(self.defs.bodies.contains_key(&spawn.system));
-                Summary { endless: blame(is_endless(spawn.timing)), physical, ..inner }
+                let travelling = blame(spawn.timing.per_meter.is_some());
+                Summary { endless: blame(is_endless(spawn.timing)), travelling, physical, ..inner }
             }
             Action::Effect(run) => {
                 let effect = known.get(run.name.as_str()).cloned().unwrap_or_default();
@@ -114,6 +118,7 @@ impl<'d> Checker<'d, '_, '_> {
                 Summary {
                     destroys: effect.destroys && run.timing.delay == 0.0,
                     endless: blame(is_endless(run.timing)).or(effect.endless.map(lead)),
+                    travelling: blame(run.timing.per_meter.is_some()).or(effect.travelling.map(lead)),
                     physical: effect.physical.map(lead),
                     ..effect
                 }
@@ -122,37 +127,44 @@ impl<'d> Checker<'d, '_, '_> {
                 Summary { endless: blame(self.defs.sounds.get(name).is_some_and(|sound| sound.looping)), ..inner }
             }
             Action::Within(_) => {
-                if let Some(culprit) = &inner.endless {
-                    self.report(&culprit.at, culprit.never_ends("inside `Within`", known));
-                }
+                self.stays_put(&inner, "inside `Within`", known);
                 // Its `Destroy` is about what it finds.
-                Summary { destroys: false, endless: None, physical: blame(true), ..inner }
+                Summary { destroys: false, endless: None, travelling: None, physical: blame(true), ..inner }
             }
             Action::Blast(_) => Summary { physical: blame(true), ..inner },
             Action::Destroy => Summary { destroys: true, ..inner },
             Action::Signal(_) | Action::OneOf(_) => inner,
         }
     }
+
+    /// Judges actions that run `somewhere` whose site neither moves nor ends.
+    pub fn stays_put(&mut self, summary: &Summary<'d>, somewhere: &str, known: &Summaries<'d>) {
+        if let Some(culprit) = &summary.endless {
+            let help = match culprit.action {
+                Action::Sound(_) => {
+                    "start a looping sound from `Birth` or `Aligned`, so that it ends with its particle"
+                }
+                _ => "give it `times` or `duration`, or start it from `Birth`, so that it ends with its particle",
+            };
+            let what = culprit.describe(known, |summary| &summary.endless);
+            self.report(
+                &culprit.at,
+                Fault::new(format!("{what} would never end, as nothing stops it {somewhere}")).help(help),
+            );
+        } else if let Some(culprit) = &summary.travelling {
+            let what = culprit.describe(known, |summary| &summary.travelling);
+            let fault =
+                Fault::warning(format!("{what} never runs {somewhere}, as `per_meter` needs a site that moves"));
+            self.report(&culprit.at, fault.help("start it from `Birth`, or use `rate`"));
+        }
+    }
 }
 
-/// Whether it would go on for ever at a site that stays put, where `per_meter` never gets through its `times`.
 fn is_endless(timing: Timing) -> bool {
-    timing.is_lasting() && timing.duration.is_none() && (timing.times.is_none() || timing.per_meter.is_some())
+    timing.is_lasting() && timing.duration.is_none() && timing.times.is_none()
 }
 
 impl<'d> Culprit<'d> {
-    /// The fault of an endless action that runs `somewhere` that stays put.
-    pub fn never_ends(&self, somewhere: &str, known: &Summaries<'d>) -> Fault {
-        let help = match self.action {
-            Action::Sound(_) => "start a looping sound from `Birth` or `Aligned`, so that it ends with its particle",
-            Action::Spawn(spawn) if spawn.timing.per_meter.is_some() => STAYS_PUT,
-            Action::Effect(run) if run.timing.per_meter.is_some() => STAYS_PUT,
-            _ => "give it `times` or `duration`, or start it from `Birth`, so that it ends with its particle",
-        };
-        let what = self.describe(known, |summary| &summary.endless);
-        Fault::new(format!("{what} would never end, as nothing stops it {somewhere}")).help(help)
-    }
-
     /// The action, with the effects that lead to it. `next` picks the same kind of culprit from each of those.
     pub fn describe(&self, known: &Summaries<'d>, next: for<'s> fn(&'s Summary<'d>) -> &'s Option<Self>) -> String {
         let action = match self.action {
@@ -169,5 +181,3 @@ impl<'d> Culprit<'d> {
         }
     }
 }
-
-const STAYS_PUT: &str = "`per_meter` needs a site that moves: start it from `Birth`, or use `rate` with a `duration`";
