@@ -12,6 +12,7 @@ use super::{Failure, console::tell};
 const NO_VIEWER: &str = "this flak was built without a window; build it with `--features viewer`";
 
 #[derive(clap::Args)]
+#[cfg_attr(not(feature = "viewer"), allow(dead_code))]
 pub struct ViewArgs {
     /// An effect file. One with no scene plays its first effect
     file: PathBuf,

@@ -5,7 +5,7 @@ use glam::Vec3;
 
 use super::app::{ACCENT, App};
 use super::timeline::Act;
-use crate::Site;
+use crate::{PlayOptions, Site, Target};
 
 /// A longer list of systems shows those with the most particles.
 const MOST_SYSTEMS: usize = 40;
@@ -17,8 +17,8 @@ impl App<'_> {
         let rate = if self.viewer.timeline.paused { "paused".to_owned() } else { format!("{rate:.0} frames a second") };
         ui.weak(format!("{:.2} ms a step, {rate}", self.step_time));
         self.warnings(ui);
-        section(ui, "Show", |ui| self.switches(ui));
         section(ui, "Effects", |ui| self.effects(ui));
+        section(ui, "Show", |ui| self.switches(ui));
         section(ui, "Particles", |ui| self.counts(ui));
         section(ui, "Events", |ui| {
             for line in &self.journal.0 {
@@ -59,10 +59,7 @@ impl App<'_> {
         ui.horizontal_wrapped(|ui| {
             for effect in library.defs().effects.keys() {
                 if ui.add(Button::new(effect).selected(self.selected.as_ref() == Some(effect))).clicked() {
-                    let play =
-                        library.defs().scene.iter().flat_map(|scene| &scene.play).find(|play| play.effect == *effect);
-                    let (at, direction) = play.map_or((self.camera.look_at, Vec3::Y), |play| (play.at, play.direction));
-                    self.viewer.timeline.act(Act::Fire(effect.clone(), Site::at(at).facing(direction)));
+                    self.viewer.timeline.act(self.firing(effect));
                     self.selected = Some(effect.clone());
                 }
             }
@@ -70,6 +67,28 @@ impl App<'_> {
         if ui.add_enabled(self.viewer.timeline.has_fired(), Button::new("Stop what I fired")).clicked() {
             self.viewer.timeline.act(Act::StopFired);
         }
+    }
+
+    /// Where and for whom the scene plays the effect; or, if it does not, upward from what the camera looks at.
+    fn firing(&self, effect: &str) -> Act {
+        let stage = &self.viewer.timeline.stage;
+        let mut plays = stage.engine().library().defs().scene.iter().flat_map(|scene| &scene.play);
+        let Some(play) = plays.find(|play| play.effect == effect) else {
+            return Act::Fire(effect.to_owned(), Site::at(self.camera.look_at).facing(Vec3::Y), Box::default());
+        };
+        let prop = |name: &Option<String>| stage.props().find(|prop| name.is_some() && prop.name == name.as_deref());
+        let mut options = PlayOptions::default().scale(play.scale).tint(play.tint).intensity(play.intensity);
+        if let Some(owner) = prop(&play.owner) {
+            options = options.owner(owner.tag);
+        }
+        if let Some(team) = &play.team {
+            options = options.team(team);
+        }
+        if let Some(name) = &play.target {
+            let solid = prop(&play.target).and_then(|prop| prop.collider);
+            options = options.target(solid.map_or_else(|| Target::Named(name.clone()), Target::Collider));
+        }
+        Act::Fire(effect.to_owned(), Site::at(play.at).facing(play.direction), Box::new(options))
     }
 
     fn counts(&self, ui: &mut Ui) {

@@ -5,7 +5,7 @@
 use std::time::{Duration, Instant};
 
 use crate::scene::{Stage, StageSnapshot};
-use crate::{EffectId, Library, Site};
+use crate::{EffectId, Library, PlayOptions, Site};
 
 const MOST_MOMENTS: usize = 48;
 /// Fewer snapshots are kept when together they would hold more particles than this.
@@ -15,7 +15,7 @@ const WINDING_BUDGET: Duration = Duration::from_millis(40);
 
 /// Something that the user did, which winding does again.
 pub(super) enum Act {
-    Fire(String, Site),
+    Fire(String, Site, Box<PlayOptions>),
     StopFired,
 }
 
@@ -153,7 +153,9 @@ impl Timeline {
         while let Some((_, act)) = self.acts.get(self.acts_done).filter(|(step, _)| *step <= engine.steps()) {
             match act {
                 // An edit may have removed the effect since.
-                Act::Fire(effect, site) => self.fired.extend(engine.play(effect, *site).ok()),
+                Act::Fire(effect, site, options) => {
+                    self.fired.extend(engine.play_with(effect, *site, (**options).clone()).ok())
+                }
                 Act::StopFired => self.fired.drain(..).for_each(|effect| engine.stop(effect)),
             }
             self.acts_done += 1;
@@ -227,7 +229,7 @@ mod tests {
         let mut timeline = running(0);
         let early = run(&mut timeline, 20);
         run(&mut timeline, 40);
-        timeline.act(Act::Fire("jet".into(), Site::at(Vec3::X)));
+        timeline.act(Act::Fire("jet".into(), Site::at(Vec3::X), Box::default()));
         let middle = run(&mut timeline, 15);
         timeline.act(Act::StopFired);
         let stopped = run(&mut timeline, 5);
@@ -241,7 +243,7 @@ mod tests {
     #[test]
     fn playing_on_from_the_past_forgets_later_acts() {
         let mut timeline = running(50);
-        timeline.act(Act::Fire("jet".into(), Site::at(Vec3::X)));
+        timeline.act(Act::Fire("jet".into(), Site::at(Vec3::X), Box::default()));
         run(&mut timeline, 50);
         go_to(&mut timeline, 10);
         run(&mut timeline, 1);

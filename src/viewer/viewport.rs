@@ -77,7 +77,7 @@ impl App<'_> {
             self.aim = ray;
         } else if let (true, Some(ray), Some(effect)) = (response.clicked(), ray, self.selected.clone()) {
             let site = self.site_along(ray);
-            self.viewer.timeline.act(Act::Fire(effect, site));
+            self.viewer.timeline.act(Act::Fire(effect, site, Box::default()));
         }
     }
 

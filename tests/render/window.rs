@@ -121,7 +121,7 @@ fn the_window_follows_edits_survives_mistakes_and_obeys_the_mouse() {
     desktop.save("look.ron", &look("#00f"));
     desktop.await_color(MIDDLE, Some(2));
 
-    let (effect_button, sky) = ([17, 181], [1100, 150]);
+    let (effect_button, sky) = ([17, 96], [1100, 150]);
     let (restart, pause, slider_start) = ([38, 742], [100, 742], [261, 742]);
     desktop.click(effect_button);
     desktop.await_color(sky, None);
