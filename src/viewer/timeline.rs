@@ -136,7 +136,7 @@ impl Timeline {
     fn rebuild(&mut self) {
         let engine = self.stage.engine();
         // These settings made a stage before.
-        if let Ok(stage) = Stage::new(engine.library().clone(), engine.settings().clone()) {
+        if let Ok(stage) = Stage::new(engine.library().clone(), *engine.settings()) {
             (self.stage, self.acts_done) = (stage, 0);
             self.fired.clear();
         }

@@ -1,5 +1,7 @@
 //! What people see: pixels from the renderer, from `flak render` and from the viewer's window.
 
+#![allow(clippy::panic, clippy::unwrap_used, reason = "helpers of tests may panic as tests do")]
+
 mod bench;
 #[cfg(feature = "cli")]
 mod command;
