@@ -164,11 +164,11 @@ impl Painter {
     }
 }
 
-/// The corners of each sprite, turned as `SpriteInstance::axis` describes.
+/// The corners of each sprite, turned as `SpriteShape::axis` describes.
 fn quads(sprites: &Sprites<'_>) -> impl Iterator<Item = [Vertex; 4]> {
     let [columns, rows] = sprites.frames;
-    sprites.instances.iter().map(move |sprite| {
-        let (centre, axis) = (Vec3::from(sprite.position), Vec3::from(sprite.axis.map(f32::from)).normalize_or_zero());
+    sprites.quads().map(move |(sprite, shape)| {
+        let (centre, axis) = (Vec3::from(sprite.position), Vec3::from(shape.axis.map(f32::from)).normalize_or_zero());
         let toward_eye = (EYE - centre).normalize_or_zero();
         let across = |up: Vec3, normal: Vec3| up.cross(normal).try_normalize().unwrap_or(Vec3::X);
         let upright = |normal| (across(Vec3::Y, normal), normal.cross(across(Vec3::Y, normal)));
@@ -177,12 +177,12 @@ fn quads(sprites: &Sprites<'_>) -> impl Iterator<Item = [Vertex; 4]> {
             Facing::Fixed => upright(axis),
             _ => upright(toward_eye),
         };
-        let cell = uvec2(u32::from(sprite.frame) % columns, u32::from(sprite.frame) / columns).as_vec2();
+        let cell = uvec2(u32::from(shape.frame) % columns, u32::from(shape.frame) / columns).as_vec2();
         [vec2(0.0, 1.0), vec2(1.0, 1.0), vec2(1.0, 0.0), vec2(0.0, 0.0)].map(|uv| {
-            let offset =
-                Vec2::from_angle(sprite.rotation).rotate(vec2(uv.x - 0.5, 0.5 - uv.y) * Vec2::from(sprite.size));
+            let offset = Vec2::from_angle(shape.rotation)
+                .rotate(vec2(uv.x - 0.5, 0.5 - uv.y) * vec2(shape.aspect, 1.0) * sprite.size);
             let uv = (cell + uv) / uvec2(columns, rows).as_vec2();
-            vertex(centre + right * offset.x + up * offset.y, uv.into(), sprite.color)
+            vertex(centre + right * offset.x + up * offset.y, uv.into(), sprite.rgba())
         })
     })
 }

@@ -4,9 +4,9 @@ use glam::{Vec3, Vec4};
 
 use super::BodyStore;
 use crate::defs::Facing;
-use crate::draw::{MeshInstance, SpriteInstance};
+use crate::draw::{MeshInstance, SpriteInstance, SpriteShape, packed_axis, packed_color};
 use crate::program::{BodySystem, SpriteSystem};
-use crate::sprites::{View, packed_axis, shape_quad};
+use crate::sprites::{View, shape_quad};
 use crate::types::Flight;
 
 impl BodyStore {
@@ -31,28 +31,34 @@ impl BodyStore {
         }
     }
 
-    /// A body with the look of `sprite`. The two systems' curves multiply, over the body's life.
-    pub fn sprite_instance(
+    /// The colour and height of a body that has the look of `sprite`. The two systems' curves multiply.
+    pub fn sprite_look(&self, slot: usize, mesh: &MeshInstance, sprite: &SpriteSystem, view: View<'_>) -> (Vec4, f32) {
+        let (color, grow) = sprite.system.look.at(self.age(slot, view).1);
+        (
+            color * Vec4::from(mesh.color),
+            self.records[slot].key.with(1).random().within(sprite.quad.size) * grow * mesh.scale,
+        )
+    }
+
+    pub fn quad(
         &self,
         slot: usize,
         body: &BodySystem,
         sprite: &SpriteSystem,
         view: View<'_>,
-    ) -> SpriteInstance {
+    ) -> (SpriteInstance, SpriteShape) {
         let (mesh, quad, (age, life)) = (self.mesh_instance(slot, body, view), &sprite.quad, self.age(slot, view));
-        let (color, grow) = sprite.system.look.at(life);
-        let mut random = self.records[slot].key.with(1).random();
-        let height = random.within(quad.size) * grow * mesh.scale;
+        let ((color, size), mut random) =
+            (self.sprite_look(slot, &mesh, sprite, view), self.records[slot].key.with(4).random());
         let spun = random.within(sprite.system.spin) * Flight::new(sprite.system.spin_drag, age).glide;
-        let mut instance = SpriteInstance {
-            position: mesh.position,
+        let mut instance = SpriteInstance { position: mesh.position, size, color: packed_color(color) };
+        let mut shape = SpriteShape {
+            aspect: random.within(quad.aspect),
             rotation: (random.within(quad.rotation) + spun).to_radians(),
-            size: [height * random.within(quad.aspect), height],
             axis: if quad.facing == Facing::Fixed { packed_axis(self.rotation(slot) * Vec3::NEG_Z) } else { [0; 3] },
             frame: 0,
-            color: (color * Vec4::from(mesh.color)).into(),
         };
-        shape_quad(&mut instance, quad, age, life, self.motion[slot].velocity);
-        instance
+        shape_quad((&mut instance, &mut shape), quad, age, life, || self.motion[slot].velocity);
+        (instance, shape)
     }
 }

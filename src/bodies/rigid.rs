@@ -9,9 +9,9 @@ use rapier3d::prelude::{
 use super::{BodyStore, flag};
 use crate::Cause;
 use crate::chain::Plays;
-use crate::physics::{RigidParticle, Surfaces};
+use crate::physics::{Movers, RigidParticle, Side, Surfaces};
 use crate::program::BodySystem;
-use crate::types::{Clock, Flight, ParticleRef};
+use crate::types::{Clock, Flight, ParticleRef, TOP_SPEED};
 
 impl BodyStore {
     /// Gives a body its rapier body. `absent_in` is the step that it is too late for, or 0.
@@ -45,6 +45,7 @@ impl BodyStore {
         let (play, badge, parent) = (&plays[record.play], record.key.badge(), record.parent);
         surfaces.add_particle(RigidParticle {
             handle: handles.1,
+            body: handles.0,
             particle,
             badge,
             parent,
@@ -108,34 +109,52 @@ impl BodyStore {
         world.bodies.get_mut(self.handles.get(slot).as_ref()?.0)
     }
 
-    /// Why a body must end, if the host has removed its rapier body or rapier has quarantined it.
-    pub fn missing_from(&self, slot: usize, world: &PhysicsWorld) -> Option<Cause> {
-        let (rigid, collider) = (*self.handles.get(slot))?;
-        let present =
-            world.bodies.get(rigid).is_some_and(|body| body.is_enabled() && body.colliders().contains(&collider));
-        (!present).then(|| if world.quarantine().bodies().contains(&rigid) { Cause::Bounds } else { Cause::Host })
-    }
-
-    /// Takes up all that rapier or the host has done to the bodies.
-    pub fn read_world(&mut self, world: &PhysicsWorld) {
+    /// Takes up all that rapier or the host has done to the bodies, and lists those that must end because the host
+    /// has removed their rapier body or rapier has quarantined it.
+    pub fn read_world(&mut self, system: u32, world: &PhysicsWorld, missing: &mut Vec<(ParticleRef, Cause)>) {
         for slot in 0..self.end {
-            if let Some(rigid) = self.rigid_body(slot, world).filter(|rigid| {
-                rigid.position().is_finite() && rigid.linvel().is_finite() && rigid.angvel().is_finite()
-            }) {
-                (self.motion[slot].position, self.motion[slot].velocity) = (rigid.translation(), rigid.linvel());
-                self.records[slot].rotation = rigid.rotation().to_array();
-                self.spin.set(slot, rigid.angvel());
+            let Some((handle, collider)) = *self.handles.get(slot) else { continue };
+            let motion = &mut self.motion[slot];
+            motion.previous = motion.position;
+            self.launch.set(slot, motion.velocity);
+            match world.bodies.get(handle).filter(|rigid| rigid.is_enabled() && rigid.colliders().contains(&collider)) {
+                // rapier will quarantine one that the host has made infinite.
+                Some(rigid)
+                    if !(rigid.translation() + rigid.linvel() + rigid.angvel() + rigid.rotation().w).is_finite() => {}
+                Some(rigid) => {
+                    (motion.position, motion.velocity) = (rigid.translation(), rigid.linvel());
+                    self.records[slot].rotation = rigid.rotation().to_array();
+                    self.spin.set(slot, rigid.angvel());
+                }
+                None => {
+                    let cause = if world.quarantine().bodies().contains(&handle) { Cause::Bounds } else { Cause::Host };
+                    missing.push((self.particle(system, slot), cause));
+                }
             }
         }
     }
 
-    /// Takes up where rapier's step left the bodies. Velocities stay as they were, since hits report those.
-    pub(super) fn read_poses(&mut self, world: &PhysicsWorld) {
+    /// Tells `movers` how the bodies moved in rapier's step, which has been read.
+    pub fn note_movement(&self, movers: &mut Movers, clock: &Clock) {
         for slot in 0..self.end {
-            if let Some(rigid) = self.rigid_body(slot, world) {
-                let motion = &mut self.motion[slot];
-                (motion.previous, motion.position) = (motion.position, rigid.translation());
-                self.records[slot].rotation = rigid.rotation().to_array();
+            if let Some((handle, collider)) = *self.handles.get(slot) {
+                let (motion, flown) = (&self.motion[slot], (clock.dt - self.path_start(slot, clock)).max(1e-6));
+                movers.note_particle(
+                    handle,
+                    collider,
+                    (motion.position - motion.previous) * (clock.dt / flown),
+                    *self.launch.get(slot),
+                );
+            }
+        }
+    }
+
+    /// Takes up the velocity and spin that a hit has left a body with.
+    pub fn take_impulse(&mut self, slot: usize, side: &Side) {
+        if side.velocity.is_finite() && side.spin.is_finite() {
+            self.motion[slot].velocity = side.velocity.clamp_length_max(TOP_SPEED);
+            if self.is_rigid {
+                self.spin.set(slot, side.spin);
             }
         }
     }
@@ -149,7 +168,9 @@ impl BodyStore {
             let flight = Flight::new(system.drag, clock.dt);
             let spin_decay = if body.guidance.is_some() { 1.0 } else { Flight::new(system.spin_drag, clock.dt).decay };
             for slot in 0..self.end {
-                if !self.rigid_body(slot, world).is_some_and(|rigid| driven || !rigid.is_sleeping()) {
+                if !self.has(slot, flag::ALIVE)
+                    || (!driven && self.rigid_body(slot, world).is_none_or(RigidBody::is_sleeping))
+                {
                     continue;
                 }
                 let (steered, motion) = (self.has(slot, flag::STEERED), &mut self.motion[slot]);
@@ -180,7 +201,7 @@ impl BodyStore {
     /// Adds an impulse in newton-seconds, as long as that gains it no more than `most` m/s.
     pub fn push(&mut self, slot: usize, body: &BodySystem, impulse: Vec3, most: f32, world: &mut PhysicsWorld) {
         let gain = (impulse.as_dvec3() / f64::from(body.mass)).clamp_length_max(f64::from(most)).as_vec3();
-        let pushed = |velocity: Vec3| (velocity + gain).clamp_length_max(crate::types::TOP_SPEED);
+        let pushed = |velocity: Vec3| (velocity + gain).clamp_length_max(TOP_SPEED);
         self.motion[slot].velocity = pushed(self.motion[slot].velocity);
         if let Some(rigid) = self.rigid_body_mut(slot, world) {
             rigid.set_linvel(pushed(rigid.linvel()), true);
@@ -190,7 +211,7 @@ impl BodyStore {
     /// Moves a body back to where it was `offset` seconds into the step, with the velocity that it had there.
     pub fn put_back(&mut self, slot: usize, position: Vec3, offset: f32, clock: &Clock, world: &mut PhysicsWorld) {
         let (Some((_, collider)), gravity) = (*self.handles.get(slot), world.gravity) else { return };
-        let (flown, before) = (clock.dt - self.path_start(slot, clock), self.motion[slot].velocity);
+        let (flown, before) = (clock.dt - self.path_start(slot, clock), *self.launch.get(slot));
         let Some(rigid) = self.rigid_body_mut(slot, world) else { return };
         let pull = gravity * rigid.gravity_scale();
         // Left in, the fall after the hit would make each bounce higher than the last.

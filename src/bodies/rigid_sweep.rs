@@ -62,7 +62,7 @@ impl Sweeper<'_> {
             travel: motion.position - motion.previous,
             began,
             seconds: (clock.dt - began).max(1e-9),
-            velocity: motion.velocity,
+            velocity: *self.store.launch.get(slot),
             pull: self.obstacles.world.gravity * gravity,
         };
         let span = [resumed.unwrap_or(began), self.path_end(motion)];

@@ -13,7 +13,7 @@ use super::sweep::Notes;
 use crate::chain::{Census, Context, Heritage, Newborn, PlayId, Plays};
 use crate::physics::{Actor, Grid, Probe};
 use crate::program::BodySystem;
-use crate::types::{Box3, Clock, Column, Key, Name, ParticleRef, Site, grow_gently, look_along};
+use crate::types::{Box3, Clock, Column, Key, Name, ParticleRef, Site, grow_gently, look_along, turned};
 
 /// A body that is only `ALIVE` takes the quickest path through a step.
 pub(crate) mod flag {
@@ -25,7 +25,7 @@ pub(crate) mod flag {
     pub const TOUCHING: u8 = 8;
     /// Guidance has set its velocity for this step, with gravity and drag in it.
     pub const STEERED: u8 = 16;
-    /// It has a target that it has not reached yet.
+    /// It may reach its target, for the first time, in this step.
     pub const SEEKING: u8 = 32;
     /// It stands at the moment of a hit or a timeout, not at the end of the step.
     pub const HALTED: u8 = 64;
@@ -63,6 +63,8 @@ pub(crate) struct BodyStore {
     pub spin: Column<Vec3>,
     pub(super) touching: Column<SmallVec<[ColliderHandle; 2]>>,
     pub handles: Column<Option<(RigidBodyHandle, ColliderHandle)>>,
+    /// A `Rigid` body's velocity as rapier's step began, which its hits report.
+    pub(super) launch: Column<Vec3>,
     /// For a body that is not a ball and not at scale 1.
     shape: Column<Option<SharedShape>>,
     pub(super) steering: Column<Steering>,
@@ -128,11 +130,7 @@ impl BodyStore {
     /// Its rotation `ago` seconds before the end of the step.
     pub fn rotation_before(&self, slot: usize, ago: f32) -> Quat {
         let spin = *self.spin.get(slot);
-        if spin == Vec3::ZERO || ago <= 0.0 {
-            self.rotation(slot)
-        } else {
-            Quat::from_scaled_axis(spin * -ago) * self.rotation(slot)
-        }
+        if spin == Vec3::ZERO || ago <= 0.0 { self.rotation(slot) } else { turned(self.rotation(slot), spin * -ago) }
     }
 
     /// Seconds into the step at which its path began; under 0 if it was born late in the step before.
@@ -197,7 +195,7 @@ impl BodyStore {
         plays: &mut Plays,
     ) -> usize {
         let (slot, system) = (self.take_slot(), &body.system);
-        let mut random = newborn.key.with(0).random();
+        let mut random = newborn.key.second_random();
         // A hair short, so that a lifetime of whole steps is not rounded into the next.
         let lifetime = system.lifetime.map_or(f64::INFINITY, |range| f64::from(random.within(range)) * (1.0 - 1e-7));
         let &Newborn { position, velocity, scale, key, .. } = newborn;

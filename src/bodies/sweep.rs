@@ -8,7 +8,7 @@ use super::{BodyStore, Outcome, Proposal, flag};
 use crate::chain::Plays;
 use crate::physics::{Movers, Obstacles, Surfaces};
 use crate::program::{BodySystem, Program};
-use crate::types::{Clock, Flight, WORLD_RADIUS, Workers};
+use crate::types::{Clock, Flight, WORLD_RADIUS, Workers, turned};
 
 const BLOCK: usize = 2048;
 
@@ -84,9 +84,7 @@ impl BodyStore {
         workers: &Workers,
         mut propose: impl FnMut(Proposal),
     ) {
-        if self.is_rigid {
-            self.read_poses(scenery.world);
-        } else {
+        if !self.is_rigid {
             self.turn(&scenery.program.bodies[system as usize], scenery.clock);
         }
         self.prepare_search(system, scenery, movers, scenery.clock.dt, 0.0);
@@ -155,9 +153,7 @@ impl BodyStore {
         let flight = Flight::new(if body.guidance.is_some() { 0.0 } else { body.system.spin_drag }, clock.dt);
         for (spin, record) in self.spin.stored_mut().iter_mut().zip(&mut self.records[..self.end]) {
             if *spin != Vec3::ZERO {
-                record.rotation = (Quat::from_scaled_axis(*spin * flight.glide) * Quat::from_array(record.rotation))
-                    .normalize()
-                    .to_array();
+                record.rotation = turned(Quat::from_array(record.rotation), *spin * flight.glide).to_array();
                 *spin *= flight.decay;
             }
         }

@@ -13,6 +13,9 @@ use crate::types::{Box3, Flight, WORLD_RADIUS};
 /// The most surfaces that it rests on at once, and so the most legs in its path.
 const MOST_SUPPORTS: usize = 4;
 
+/// The bodies that are flown together, before those in doubt are looked at again.
+const GROUP: usize = 256;
+
 /// A surface that it rests on.
 #[derive(Clone, Copy)]
 struct Support {
@@ -26,28 +29,52 @@ type Supports = SmallVec<[Support; MOST_SUPPORTS]>;
 
 impl Sweeper<'_> {
     pub fn sweep_block(&self, first: usize, motions: &mut [Motion], notes: &mut Notes) {
-        let clock = self.obstacles.clock;
-        let (flight, accel) = (Flight::new(self.body.system.drag, clock.dt), Vec3A::from(self.accel));
-        for ((slot, motion), &flags) in (first..).zip(motions).zip(&self.store.flags[first..]) {
-            if flags & flag::ALIVE == 0 {
-                continue;
-            }
-            motion.previous = motion.position;
-            if flags == flag::ALIVE && motion.ends_at > clock.end {
-                let (position, velocity, accel) =
-                    (Vec3A::from(motion.position), Vec3A::from(motion.velocity), accel * motion.scale);
-                let travel = flight.travel(velocity, accel);
-                let bounds = Box3::around(position, self.body.radius * motion.scale).swept(travel);
-                let well_inside = (position + travel).abs().cmplt(Vec3A::splat(WORLD_RADIUS / 2.0)).all();
-                if well_inside && !self.obstacles.any_near(&bounds) {
-                    (motion.position, motion.velocity) =
-                        ((position + travel).into(), flight.velocity(velocity, accel).into());
+        let mut doubts = [(0, Vec3::ZERO); GROUP];
+        for (first, motions) in (first..).step_by(GROUP).zip(motions.chunks_mut(GROUP)) {
+            let count = self.fly_freely(&self.store.flags[first..], motions, &mut doubts);
+            for &(lane, velocity) in &doubts[..count] {
+                let (slot, motion) = (first + lane as usize, &mut motions[lane as usize]);
+                let path = Box3::around(motion.previous, self.body.radius * motion.scale)
+                    .swept(motion.position - motion.previous);
+                if self.is_uneventful(self.store.flags[slot], motion) && !self.obstacles.any_near(&path) {
                     continue;
                 }
+                (motion.position, motion.velocity) = (motion.previous, velocity);
+                if self.store.has(slot, flag::ALIVE) {
+                    let found = self.sweep(slot, motion, self.store.path_start(slot, self.obstacles.clock), notes);
+                    notes.proposals.extend(self.proposal(slot, found));
+                }
             }
-            let found = self.sweep(slot, motion, self.store.path_start(slot, clock), notes);
-            notes.proposals.extend(self.proposal(slot, found));
         }
+    }
+
+    /// Moves every body as if nothing were in its way, and lists those for which that may be wrong, with the
+    /// velocities that they had. Which those are cannot be predicted, so the list is made without branching.
+    #[inline(always)]
+    fn fly_freely(&self, flags: &[u8], motions: &mut [Motion], doubts: &mut [(u32, Vec3); GROUP]) -> usize {
+        let (dt, grid, mut count) = (self.obstacles.clock.dt, self.obstacles.grid, 0);
+        let flights =
+            [(Flight::new(self.body.system.drag, dt), Vec3A::from(self.accel)), (Flight::new(0.0, dt), Vec3A::ZERO)];
+        for ((motion, &flags), lane) in motions.iter_mut().zip(flags).zip(0..) {
+            let (flight, accel) = &flights[usize::from(flags & flag::STEERED != 0)];
+            let (position, velocity, accel) =
+                (Vec3A::from(motion.position), Vec3A::from(motion.velocity), accel * motion.scale);
+            let travel = flight.travel(velocity, accel);
+            let may_hit = !grid.is_ready
+                || grid.may_overlap(&Box3::around(position, self.body.radius * motion.scale).swept(travel));
+            doubts[count % GROUP] = (lane, motion.velocity);
+            motion.previous = motion.position;
+            (motion.position, motion.velocity) = ((position + travel).into(), flight.velocity(velocity, accel).into());
+            count += usize::from(may_hit | !self.is_uneventful(flags, motion));
+        }
+        count
+    }
+
+    /// Whether a free flight is all that there is to a body's step, if it meets nothing.
+    #[inline(always)]
+    fn is_uneventful(&self, flags: u8, motion: &Motion) -> bool {
+        let is_well_inside = Vec3A::from(motion.position).abs().cmplt(Vec3A::splat(WORLD_RADIUS / 2.0)).all();
+        (flags & !flag::STEERED == flag::ALIVE) & (motion.ends_at > self.obstacles.clock.end) & is_well_inside
     }
 
     /// Moves a body on from `from` seconds into the step, and leaves it at the moment of what it proposes.

@@ -26,7 +26,7 @@ impl Default for Heritage {
 
 impl Heritage {
     /// The row must be new or [`clear`](Self::clear)ed.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, row: usize, newborn: &Newborn, context: &Context, system: &System, plays: &mut Plays) {
         self.tint.set(row, newborn.tint);
         self.ancestry.set(row, context.ancestry);
@@ -66,13 +66,12 @@ impl Heritage {
         }
     }
 
-    #[inline]
-    pub fn swap_remove(&mut self, row: usize, last: usize) {
-        self.tint.swap_remove(row, last);
-        self.ancestry.swap_remove(row, last);
-        self.origin.swap_remove(row, last);
-        self.trail.swap_remove(row, last);
-        self.skipped.iter_mut().for_each(|entry| entry.1.swap_remove(row, last));
+    pub fn remove_rows(&mut self, rows: &[u32], len: usize) {
+        self.tint.remove_rows(rows, len);
+        self.ancestry.remove_rows(rows, len);
+        self.origin.remove_rows(rows, len);
+        self.trail.remove_rows(rows, len);
+        self.skipped.iter_mut().for_each(|entry| entry.1.remove_rows(rows, len));
     }
 
     /// Extends each trail to where its particle is now, and drops those that have faded.

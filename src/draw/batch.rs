@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{MeshInstance, RibbonVertex, SpriteInstance};
+use super::{MeshInstance, RibbonVertex, SpriteInstance, SpriteShape};
 use crate::assets::{Model, Texture};
 use crate::defs::{Blend, Facing};
 
@@ -74,16 +74,25 @@ pub struct Meshes<'a> {
 pub struct Sprites<'a> {
     /// The quads. With [`Blend::Alpha`] they are sorted back to front.
     pub instances: &'a [SpriteInstance],
+    /// One for each quad, or none if all are [`SpriteShape::PLAIN`].
+    pub shapes: &'a [SpriteShape],
     /// `None` asks for a soft white disc.
     pub texture: Option<&'a Texture>,
     /// The columns and rows of frames in the texture; `[1, 1]` without a flipbook.
     pub frames: [u32; 2],
     /// How they are blended.
     pub blend: Blend,
-    /// How they are turned; see [`SpriteInstance::axis`].
+    /// How they are turned; see [`SpriteShape::axis`].
     pub facing: Facing,
     /// Metres over which they fade into what is behind them; 0 for a hard edge.
     pub soft: f32,
+}
+
+impl<'a> Sprites<'a> {
+    /// Each quad with its shape, for a renderer that builds them one by one.
+    pub fn quads(&self) -> impl Iterator<Item = (&'a SpriteInstance, &'a SpriteShape)> + use<'a> {
+        self.instances.iter().zip(self.shapes.iter().chain(std::iter::repeat(&SpriteShape::PLAIN)))
+    }
 }
 
 /// The trails of one system, already turned to the camera. Draw both sides of them.

@@ -1,25 +1,60 @@
 //! The records that a renderer uploads.
 
 use bytemuck::{Pod, Zeroable};
+use glam::{Vec3, Vec4};
 
-/// One quad: 48 bytes.
+/// Where a quad is, and its size and colour: 24 bytes. That is all of a plain sprite.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct SpriteInstance {
     /// Its centre, in metres.
     pub position: [f32; 3],
+    /// Its full height in metres, with growth and stretch applied.
+    pub size: f32,
+    /// Multiplies the texture. These are the bits of four half floats, which a GPU reads as they are; on the CPU,
+    /// call [`rgba`](Self::rgba).
+    pub color: [u16; 4],
+}
+
+impl SpriteInstance {
+    /// Its colour, unpacked.
+    pub fn rgba(&self) -> [f32; 4] {
+        // A half float's bits are those of an `f32` that is 2¹¹² times smaller.
+        self.color.map(|half| f32::from_bits(u32::from(half & 0x7fff) << 13) * f32::from_bits((127 + 112) << 23))
+    }
+}
+
+/// Rounds to half floats. What is under the smallest normal one, 0.00006, becomes 0.
+#[inline]
+pub(crate) fn packed_color(color: Vec4) -> [u16; 4] {
+    let half = |part: f32| if part < 6.11e-5 { 0 } else { ((part.to_bits() + 0x1000 - (112 << 23)) >> 13) as u16 };
+    color.min(Vec4::splat(65_504.0)).to_array().map(half)
+}
+
+/// How a quad differs from an upright square that shows its whole texture: 16 bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct SpriteShape {
+    /// Its width over its height.
+    pub aspect: f32,
     /// Radians anticlockwise in its own plane, applied after it has been turned as `axis` says.
     pub rotation: f32,
-    /// Its full width and height in metres, with growth and stretch applied.
-    pub size: [f32; 2],
     /// A unit vector times 32,767. With `Velocity` facing the quad's height lies along it, and the quad turns
     /// about it toward the camera. With `Fixed` facing it is the quad's normal, and the quad's height is as near
     /// to +Y as it can be. With `Camera` facing it is zero.
     pub axis: [i16; 3],
     /// The flipbook frame, counted from the top left along the rows.
     pub frame: u16,
-    /// Multiplies the texture.
-    pub color: [f32; 4],
+}
+
+impl SpriteShape {
+    /// The shape of every quad in a batch that has no [`shapes`](super::Sprites::shapes).
+    pub const PLAIN: Self = Self { aspect: 1.0, rotation: 0.0, axis: [0; 3], frame: 0 };
+}
+
+#[inline]
+pub(crate) fn packed_axis(unit: Vec3) -> [i16; 3] {
+    (unit * 32_767.0).to_array().map(|part| part as i16)
 }
 
 /// One copy of a model: 48 bytes.
@@ -46,4 +81,19 @@ pub struct RibbonVertex {
     pub uv: [f32; 2],
     /// Multiplies the texture.
     pub color: [f32; 4],
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn colours_are_standard_half_floats() {
+        let color = packed_color(Vec4::new(1.0, 0.0, 1e6, 0.333_333));
+        assert_eq!(color, [0x3c00, 0, 0x7bff, 0x3555]);
+        assert_eq!(
+            SpriteInstance { position: [0.0; 3], size: 0.0, color }.rgba(),
+            [1.0, 0.0, 65_504.0, 1365.0 / 4096.0]
+        );
+    }
 }

@@ -8,4 +8,5 @@ mod batch;
 mod instances;
 
 pub use batch::{Batch, Bounds, Camera, Geometry, Meshes, Ribbons, Sprites};
-pub use instances::{MeshInstance, RibbonVertex, SpriteInstance};
+pub use instances::{MeshInstance, RibbonVertex, SpriteInstance, SpriteShape};
+pub(crate) use instances::{packed_axis, packed_color};

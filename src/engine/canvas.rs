@@ -6,10 +6,11 @@ use bytemuck::Zeroable;
 
 use super::sort::Sorter;
 use super::{Simulation, ribbons};
+use crate::assets::Model;
 use crate::chain::Heritage;
 use crate::defs::Blend;
 use crate::draw::{
-    Batch, Bounds, Camera, Geometry, MeshInstance, Meshes, RibbonVertex, Ribbons, SpriteInstance, Sprites,
+    Batch, Bounds, Camera, Geometry, MeshInstance, Meshes, RibbonVertex, Ribbons, SpriteInstance, SpriteShape, Sprites,
 };
 use crate::program::{Drawn, SpriteLook, System, SystemRef};
 use crate::sprites::View;
@@ -21,17 +22,38 @@ pub(super) struct Canvas {
     /// The share of a step before the end of the last one that is drawn.
     lag: f32,
     entries: Vec<Entry>,
-    /// It never shrinks, so that it need not be cleared; only the first `quads_used` count.
-    quads: Vec<SpriteInstance>,
-    quads_used: usize,
+    quads: Pool<SpriteInstance>,
+    shapes: Pool<SpriteShape>,
     meshes: Vec<MeshInstance>,
     vertices: Vec<RibbonVertex>,
     indices: Vec<u32>,
     sorter: Sorter,
-    spare_quads: Vec<SpriteInstance>,
     spare_meshes: Vec<MeshInstance>,
     ages: Vec<f32>,
     block_bounds: Vec<Box3>,
+}
+
+/// Records that are written over in each frame. It never shrinks, so that it need not be cleared.
+#[derive(Debug)]
+struct Pool<T> {
+    all: Vec<T>,
+    used: usize,
+    /// For sorting.
+    spare: Vec<T>,
+}
+
+impl<T> Default for Pool<T> {
+    fn default() -> Self {
+        Self { all: Vec::new(), used: 0, spare: Vec::new() }
+    }
+}
+
+impl<T: Zeroable + Clone> Pool<T> {
+    fn take(&mut self, count: usize) -> Range<usize> {
+        self.used += count;
+        self.all.resize(self.all.len().max(self.used), T::zeroed());
+        self.used - count..self.used
+    }
 }
 
 #[derive(Debug)]
@@ -46,8 +68,8 @@ struct Entry {
 
 #[derive(Debug)]
 enum Part {
-    Meshes(Range<usize>),
-    Quads(Range<usize>),
+    Meshes(Range<usize>, Model),
+    Quads { instances: Range<usize>, shapes: Range<usize> },
     Ribbons { vertices: Range<usize>, indices: Range<usize> },
 }
 
@@ -62,32 +84,25 @@ impl Canvas {
         Self { lag: other.lag, ..self }
     }
 
-    fn take_quads(&mut self, count: usize) -> Range<usize> {
-        let range = self.quads_used..self.quads_used + count;
-        self.quads_used = range.end;
-        if self.quads.len() < range.end {
-            self.quads.resize(range.end, SpriteInstance::zeroed());
-        }
-        range
-    }
-
     fn add_quads(
         &mut self,
         system: SystemRef,
-        range: Range<usize>,
+        [instances, shapes]: [Range<usize>; 2],
         bounds: Box3,
         quad: &SpriteLook,
         camera: &Camera,
         age: impl Fn(usize) -> f32,
     ) {
         if quad.blend == Blend::Alpha {
-            self.sorter.sort(&mut self.quads[range.clone()], &mut self.spare_quads, camera, |quad| quad.position, age);
+            self.sorter.sort(self.quads.all[instances.clone()].iter().map(|quad| quad.position), camera, age);
+            self.sorter.arrange(&mut self.quads.all[instances.clone()], &mut self.quads.spare);
+            self.sorter.arrange(&mut self.shapes.all[shapes.clone()], &mut self.shapes.spare);
         }
         self.entries.push(Entry {
             rank: (2, quad.order, quad.blend == Blend::Additive, true),
             system,
             bounds,
-            part: Part::Quads(range),
+            part: Part::Quads { instances, shapes },
         });
     }
 
@@ -131,7 +146,7 @@ impl Simulation {
         canvas.meshes.clear();
         canvas.vertices.clear();
         canvas.indices.clear();
-        canvas.quads_used = 0;
+        (canvas.quads.used, canvas.shapes.used) = (0, 0);
         for index in 0..self.state.busy_bodies.0.len() {
             self.draw_bodies(self.state.busy_bodies.0[index], camera);
         }
@@ -148,14 +163,12 @@ impl Simulation {
         let (store, sprite) = (&state.sprites[index as usize], &self.program.sprites[index as usize]);
         let view = View { lag: canvas.lag * state.clock.dt, clock: &state.clock, anchors: &state.anchors };
         if store.len() > 0 {
-            let range = canvas.take_quads(store.len());
-            let bounds = store.write_instances(
-                sprite,
-                view,
-                &mut canvas.quads[range.clone()],
-                &self.workers,
-                &mut canvas.block_bounds,
-            );
+            let range = [
+                canvas.quads.take(store.len()),
+                canvas.shapes.take(if store.has_shapes(sprite) { store.len() } else { 0 }),
+            ];
+            let out = (&mut canvas.quads.all[range[0].clone()], &mut canvas.shapes.all[range[1].clone()]);
+            let bounds = store.write_quads(sprite, view, out, &self.workers, &mut canvas.block_bounds);
             canvas.add_quads(system, range, bounds, &sprite.quad, camera, |row| store.age(row));
         }
         canvas.add_trails(
@@ -188,26 +201,23 @@ impl Simulation {
                 let is_blended = meshes.iter().any(|mesh| mesh.color[3] < 1.0);
                 if is_blended {
                     note_ages();
-                    canvas.sorter.sort(
-                        meshes,
-                        &mut canvas.spare_meshes,
-                        camera,
-                        |mesh| mesh.position,
-                        |place| ages[place],
-                    );
+                    canvas.sorter.sort(meshes.iter().map(|mesh| mesh.position), camera, |place| ages[place]);
+                    canvas.sorter.arrange(meshes, &mut canvas.spare_meshes);
                 }
                 canvas.entries.push(Entry {
                     rank: (is_blended.into(), 0, false, false),
                     system,
                     bounds,
-                    part: Part::Meshes(first..canvas.meshes.len()),
+                    part: Part::Meshes(first..canvas.meshes.len(), model.clone()),
                 });
             }
             Drawn::Sprite(sprite) if store.census.alive > 0 => {
-                let (range, mut bounds) = (canvas.take_quads(store.census.alive as usize), Box3::EMPTY);
-                for (quad, slot) in canvas.quads[range.clone()].iter_mut().zip(store.living()) {
-                    *quad = store.sprite_instance(slot, body, sprite, view);
-                    bounds = bounds.union(quad.bounds());
+                let (count, mut bounds) = (store.census.alive as usize, Box3::EMPTY);
+                let range = [canvas.quads.take(count), canvas.shapes.take(count)];
+                let out = canvas.quads.all[range[0].clone()].iter_mut().zip(&mut canvas.shapes.all[range[1].clone()]);
+                for ((instance, shape), slot) in out.zip(store.living()) {
+                    (*instance, *shape) = store.quad(slot, body, sprite, view);
+                    bounds = bounds.union(instance.bounds(shape));
                 }
                 if sprite.quad.blend == Blend::Alpha {
                     note_ages();
@@ -221,30 +231,24 @@ impl Simulation {
         canvas.add_trails(system, &body.system, &store.heritage, order, state.clock.end - f64::from(view.lag), camera);
     }
 
-    fn batch(&self, entry: &Entry) -> Batch<'_> {
+    fn batch<'a>(&'a self, entry: &'a Entry) -> Batch<'a> {
         let (canvas, SystemRef { is_body, index }) = (&self.canvas, entry.system);
         let (system, drawn) =
             (self.program.system(is_body, index), is_body.then(|| &self.program.bodies[index as usize].drawn));
         let geometry = match (&entry.part, drawn) {
-            (Part::Meshes(range), Some(Drawn::Model(model))) => {
+            (Part::Meshes(range, model), _) => {
                 Geometry::Meshes(Meshes { instances: &canvas.meshes[range.clone()], model })
             }
-            (Part::Meshes(range) | Part::Quads(range), _) => {
+            (Part::Quads { instances, shapes }, _) => {
                 let quad = if let Some(Drawn::Sprite(sprite)) = drawn {
                     &sprite.quad
                 } else {
                     &self.program.sprites[index as usize].quad
                 };
                 let &SpriteLook { blend, facing, soft, flipbook, .. } = quad;
+                let (instances, shapes) = (&canvas.quads.all[instances.clone()], &canvas.shapes.all[shapes.clone()]);
                 let (texture, frames) = (quad.texture.as_ref(), [flipbook.columns, flipbook.rows]);
-                Geometry::Sprites(Sprites {
-                    instances: &canvas.quads[range.clone()],
-                    texture,
-                    frames,
-                    blend,
-                    facing,
-                    soft,
-                })
+                Geometry::Sprites(Sprites { instances, shapes, texture, frames, blend, facing, soft })
             }
             (Part::Ribbons { vertices, indices }, _) => Geometry::Ribbons(Ribbons {
                 vertices: &canvas.vertices[vertices.clone()],

@@ -67,7 +67,7 @@ impl Step<'_> {
             let is_retired = step.program.sprites[system as usize].system.retired;
             for row in 0..step.state.sprites[system as usize].len() {
                 let store = &step.state.sprites[system as usize];
-                if store.is_alive(row) && (is_retired || is_killed(step, store.play[row])) {
+                if store.is_alive(row) && (is_retired || is_killed(step, store.play(row))) {
                     step.end_sprite(system, row, now, Cause::Host, None);
                 }
             }

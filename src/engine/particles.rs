@@ -24,7 +24,7 @@ pub struct Particle {
     pub rotation: Quat,
     /// Its axis of spin, as long as its degrees a second.
     pub spin: Vec3,
-    /// As drawn: a quad's height in metres, or what a model's size is multiplied by.
+    /// As drawn: a quad's height in metres before any stretch, or what a model's size is multiplied by.
     pub size: f32,
     /// As drawn: linear, with straight alpha.
     pub color: Vec4,
@@ -81,27 +81,25 @@ impl Simulation {
         if system.is_body {
             let (store, body) = (&state.bodies[index], &self.program.bodies[index]);
             let mesh = store.mesh_instance(row, body, view);
-            let quad = if let Drawn::Sprite(sprite) = &body.drawn {
-                Some(store.sprite_instance(row, body, sprite, view))
-            } else {
-                None
-            };
-            let velocity = store.motion[row].velocity;
+            let sprite = if let Drawn::Sprite(sprite) = &body.drawn { Some(sprite) } else { None };
+            let (color, size) =
+                sprite.map_or((mesh.color.into(), mesh.scale), |sprite| store.sprite_look(row, &mesh, sprite, view));
             return Particle {
                 id: Some(self.program.id_of(store.particle(system.index, row))),
                 effect: state.plays.id(store.records[row].play),
                 position: store.motion[row].position,
-                velocity,
+                velocity: store.motion[row].velocity,
                 rotation: store.rotation(row),
                 spin: store.spin.get(row).map(f32::to_degrees),
-                size: quad.map_or(mesh.scale, |quad| quad.size[1]),
-                color: quad.map_or(mesh.color, |quad| quad.color).into(),
+                size,
+                color,
                 age: store.age(row, view).0,
                 target: store.target_at(row, state.clock.end, &state.clock),
             };
         }
         let (store, sprite) = (&state.sprites[index], &self.program.sprites[index]);
-        let (quad, velocity) = (store.instance(row, sprite, view), store.velocity(row));
+        let ((position, velocity), (color, size)) = (store.motion(row, 0.0), store.look(row, sprite, store.age(row)));
+        let (rotation, spin) = store.turn(row, sprite, store.age(row));
         let particle = store.identity.get(row).map(|own| ParticleRef {
             is_body: false,
             system: system.index,
@@ -110,13 +108,13 @@ impl Simulation {
         });
         Particle {
             id: particle.map(|particle| self.program.id_of(particle)),
-            effect: state.plays.id(store.play[row]),
-            position: store.position(row),
+            effect: state.plays.id(store.play(row)),
+            position,
             velocity,
-            rotation: Quat::from_rotation_z(quad.rotation),
-            spin: Vec3::Z * store.spin(row, sprite),
-            size: quad.size[1],
-            color: quad.color.into(),
+            rotation: Quat::from_rotation_z(rotation),
+            spin: Vec3::Z * spin.to_degrees(),
+            size,
+            color,
             age: store.age(row),
             target: None,
         }

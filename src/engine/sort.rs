@@ -12,19 +12,12 @@ pub(super) struct Sorter {
 }
 
 impl Sorter {
-    /// Sorts `instances`, by way of `spare`. At equal depth the older comes first, so the order holds from frame to
-    /// frame however the store is shuffled.
-    pub fn sort<T: Copy>(
-        &mut self,
-        instances: &mut [T],
-        spare: &mut Vec<T>,
-        camera: &Camera,
-        position: impl Fn(&T) -> [f32; 3],
-        age: impl Fn(usize) -> f32,
-    ) {
+    /// Finds the order for [`arrange`](Self::arrange). At equal depth the older comes first, so the order holds from
+    /// frame to frame however the store is shuffled.
+    pub fn sort(&mut self, positions: impl Iterator<Item = [f32; 3]>, camera: &Camera, age: impl Fn(usize) -> f32) {
         self.order.clear();
-        self.order.extend(instances.iter().zip(0..).map(|(instance, index)| {
-            let nearness = (camera.position - Vec3::from(position(instance))).dot(camera.forward) + 0.0;
+        self.order.extend(positions.zip(0..).map(|(position, index)| {
+            let nearness = (camera.position - Vec3::from(position)).dot(camera.forward) + 0.0;
             // With the sign flipped, and the rest too if it was set, floats are in the order of their bits.
             let bits = nearness.to_bits() ^ ((nearness.to_bits() as i32 >> 31) as u32 | 1 << 31);
             u64::from(bits) << 32 | index
@@ -37,6 +30,10 @@ impl Sorter {
         for ties in self.order.chunk_by_mut(|a, b| a >> 32 == b >> 32).filter(|ties| ties.len() > 1) {
             ties.sort_unstable_by(|a, b| age(*b as u32 as usize).total_cmp(&age(*a as u32 as usize)).then(a.cmp(b)));
         }
+    }
+
+    /// Puts `instances` in the order that was last found, by way of `spare`.
+    pub fn arrange<T: Copy>(&self, instances: &mut [T], spare: &mut Vec<T>) {
         spare.clear();
         spare.extend_from_slice(instances);
         instances.iter_mut().zip(&self.order).for_each(|(instance, &entry)| *instance = spare[entry as u32 as usize]);

@@ -38,14 +38,14 @@ impl Simulation {
         self.hooks_were_taken.0.store(false, Ordering::Relaxed);
         let mut step = Step { program: &self.program, state: &mut self.state, world, workers: &self.workers };
         step.start_clock();
-        step.end_missing_bodies();
         step.read_rigid_bodies();
+        step.end_missing_bodies();
         step.apply(&mut self.commands, self.settings.seed);
         step.move_host_sites(steps_left);
         step.run_gameplay();
         step.choose_targets();
         step.steer_bodies();
-        step.state.movers.note_starts(step.world, step.state.clock.step);
+        step.state.movers.note_starts(step.world, &step.state.surfaces, step.state.clock.step);
         self.check_world(world);
     }
 
@@ -54,12 +54,12 @@ impl Simulation {
             self.warn(Warning::HooksMissing);
         }
         let mut step = Step { program: &self.program, state: &mut self.state, world, workers: &self.workers };
-        step.state.movers.note_ends(step.world, step.state.clock.dt);
+        step.read_rigid_bodies();
+        step.note_what_moved();
         step.sweep_bodies();
         step.end_missing_bodies();
         step.run_agenda();
         step.run_gameplay();
-        step.read_rigid_bodies();
         step.run_decoration();
         step.follow_particles();
         self.check_limits();
@@ -81,15 +81,6 @@ impl Step<'_> {
         state.movers.clear();
         state.searches.colliders.forget();
         state.busy_bodies.0.iter().for_each(|&system| state.bodies[system as usize].nearby.forget());
-    }
-
-    fn read_rigid_bodies(&mut self) {
-        for &system in &self.state.busy_bodies.0 {
-            let store = &mut self.state.bodies[system as usize];
-            if store.is_rigid {
-                store.read_world(self.world);
-            }
-        }
     }
 
     /// Catches up the anchors that no timer has, for loops and `Local` sprites.

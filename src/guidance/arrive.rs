@@ -42,15 +42,14 @@ pub fn arrive_force(
 #[inline]
 pub(crate) fn arrival_velocity(offset: Vec3, target_velocity: Vec3, gravity: Vec3, limits: Limits, dt: f32) -> Vec3 {
     let (toward, distance) = offset.normalize_and_length();
+    let Some(allowed) = farthest_within(target_velocity, toward, limits.max_speed) else {
+        let approach = stopping_speed(distance, limits.max_accel, dt);
+        return (target_velocity + toward * approach).clamp_length_max(limits.max_speed.max(0.0));
+    };
     let braking = farthest_within(-gravity, -toward, limits.max_accel).unwrap_or(limits.max_accel);
-    let mut approach = stopping_speed(distance, braking, dt);
-    if limits.max_speed < f32::INFINITY {
-        match farthest_within(target_velocity, toward, limits.max_speed) {
-            Some(allowed) => approach = approach.min(allowed),
-            None => return (target_velocity + toward * approach).clamp_length_max(limits.max_speed.max(0.0)),
-        }
-    }
-    target_velocity + toward * approach
+    // Most of a long flight is far enough out that the speed limit decides.
+    let is_cruising = allowed * (allowed + 2.0 * braking * dt) <= 2.0 * braking * distance;
+    target_velocity + toward * if is_cruising { allowed } else { stopping_speed(distance, braking, dt).min(allowed) }
 }
 
 /// The push, no longer than `budget`, that first cancels `drift` and then makes as much of `change` as it can.
@@ -60,6 +59,9 @@ pub(crate) fn spend(change: Vec3, drift: Vec3, budget: f32) -> Vec3 {
     let whole = change - drift;
     if whole.length_squared() <= budget * budget {
         return whole;
+    }
+    if drift == Vec3::ZERO {
+        return whole * (budget / whole.length());
     }
     let direction = change.normalize_or_zero();
     match farthest_within(-drift, direction, budget) {
@@ -71,6 +73,9 @@ pub(crate) fn spend(change: Vec3, drift: Vec3, budget: f32) -> Vec3 {
 /// How far one can go from `start` along a unit `direction` and stay within `radius` of the origin, if `start` is.
 #[inline]
 fn farthest_within(start: Vec3, direction: Vec3, radius: f32) -> Option<f32> {
+    if start == Vec3::ZERO {
+        return Some(radius).filter(|&radius| radius > 0.0);
+    }
     let (room, along) = (radius * radius - start.length_squared(), start.dot(direction));
     (room > 0.0 && radius > 0.0).then(|| (along * along + room).sqrt() - along)
 }

@@ -32,13 +32,13 @@ pub fn stopping_speed(distance: f32, max_accel: f32, dt: f32) -> f32 {
     if !(distance > 0.0 && max_accel > 0.0 && dt > 0.0) {
         return 0.0;
     }
+    if distance <= max_accel * dt * dt {
+        return distance / dt;
+    }
     // Speed falls by u = a dt a step. From u (n + r), with n whole and r under 1, this step and the n after it cover
     // u dt (n + 1) (r + n / 2). Set that equal to the distance, D u dt: n is the largest with n (n + 1) / 2 <= D.
     let change = f64::from(max_accel) * f64::from(dt);
     let units = f64::from(distance) / (change * f64::from(dt));
-    if units <= 1.0 {
-        return distance / dt;
-    }
-    let steps = (((1.0 + 8.0 * units).sqrt() - 1.0) / 2.0) as u64 as f64;
+    let steps = (((1.0 + 8.0 * units).sqrt() - 1.0) / 2.0) as i64 as f64;
     (change * (units / (steps + 1.0) + steps / 2.0)) as f32
 }

@@ -63,6 +63,13 @@ pub(crate) fn turning_spin((axis, angle): (Vec3, f32), direction_spin: Vec3, lim
 /// Opposite vectors have many axes: it takes the one nearest to `preferred`, or else to +Y.
 #[inline]
 pub(crate) fn turn_between(from: Vec3, to: Vec3, preferred: Vec3) -> (Vec3, f32) {
+    let (cross, cosine) = (from.cross(to), from.dot(to));
+    let sine = cross.length();
+    // Under a tenth of a radian, which is where a guided body spends its time, three terms give the arctangent.
+    if sine < 0.1 * cosine && (1e-9..1e15).contains(&cosine) {
+        let (tangent, axis) = (sine / cosine, if sine > 1e-6 * cosine { cross / sine } else { return (Vec3::Y, 0.0) });
+        return (axis, tangent * (1.0 - tangent * tangent * (1.0 / 3.0 - tangent * tangent * 0.2)));
+    }
     let (from, to) = (from.normalize_or_zero(), to.normalize_or_zero());
     let (cross, cosine) = (from.cross(to), from.dot(to));
     let sine = cross.length();

@@ -11,6 +11,7 @@ use crate::types::Box3;
 /// Floors and the like, which would fill too many cells, are tested one by one. With more, the tree is better.
 const MOST_LARGE: usize = 16;
 const MOST_CELLS_OF_ONE: f32 = 400.0;
+const BITS: usize = 32;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Grid {
@@ -23,6 +24,8 @@ pub(crate) struct Grid {
     reach: f32,
     cells_per_metre: f32,
     hash_shift: u32,
+    /// A bit for each of [`BITS`] times as many buckets as `heads` has, set where there are items.
+    occupied: Vec<u64>,
     /// For each bucket, one more than the index of its first link; 0 for none.
     heads: Vec<u32>,
     /// An item, and the next link as in `heads`.
@@ -50,8 +53,10 @@ impl Grid {
         }
 
         let entries: f32 = self.items.iter().map(|item| cells_of(&item.0)).sum();
-        let buckets = (4 * entries as usize).clamp(2, 1 << 24).next_power_of_two();
-        self.hash_shift = 32 - buckets.trailing_zeros();
+        let buckets = (entries as usize).clamp(2, 1 << 24).next_power_of_two();
+        self.hash_shift = 32 - (buckets * BITS).trailing_zeros();
+        self.occupied.clear();
+        self.occupied.resize(buckets * BITS / 64, 0);
         self.heads.clear();
         self.heads.resize(buckets, 0);
         self.links.clear();
@@ -59,7 +64,9 @@ impl Grid {
             let bounds = self.items[item].0.padded(reach);
             let (low, high) = (self.cell(bounds.min), self.cell(bounds.max));
             each_cell(low, high, |cell| {
-                let bucket = self.bucket(cell);
+                let bit = self.bit(cell);
+                let bucket = bit / BITS;
+                self.occupied[bit / 64] |= 1 << (bit % 64);
                 self.links.push((item as u32, self.heads[bucket]));
                 self.heads[bucket] = self.links.len() as u32;
             });
@@ -85,7 +92,7 @@ impl Grid {
     }
 
     #[inline(always)]
-    fn bucket(&self, cell: IVec3) -> usize {
+    fn bit(&self, cell: IVec3) -> usize {
         let [x, y, z] = cell.as_uvec3().to_array();
         let hash = x
             .wrapping_mul(0x9e37_79b1)
@@ -94,11 +101,24 @@ impl Grid {
         (hash >> self.hash_shift) as usize
     }
 
+    /// False only if no item overlaps `bounds`. It has no branch that depends on where `bounds` is.
+    #[inline(always)]
+    pub fn may_overlap(&self, bounds: &Box3) -> bool {
+        let bit = self.bit(self.cell((bounds.min + bounds.max) * 0.5));
+        let near_small = (self.occupied[bit / 64] >> (bit % 64) & 1 != 0) | !self.is_within_reach(bounds);
+        self.large.iter().fold(near_small, |near, item| near | item.0.overlaps(bounds))
+    }
+
+    #[inline(always)]
+    fn is_within_reach(&self, bounds: &Box3) -> bool {
+        bounds.size().cmple(Vec3A::splat(1.98 * self.reach)).all()
+    }
+
     /// Visits each item whose box overlaps `bounds`, some perhaps more than once.
     #[inline(always)]
     pub fn overlapping(&self, bounds: &Box3, visit: &mut impl FnMut(ColliderHandle)) {
         self.large.iter().filter(|item| item.0.overlaps(bounds)).for_each(|item| visit(item.1));
-        if bounds.size().cmple(Vec3A::splat(1.98 * self.reach)).all() {
+        if self.is_within_reach(bounds) {
             self.search(self.cell((bounds.min + bounds.max) * 0.5), bounds, visit);
         } else {
             self.search_wide(bounds, visit);
@@ -107,7 +127,7 @@ impl Grid {
 
     #[inline(always)]
     fn search(&self, cell: IVec3, bounds: &Box3, visit: &mut impl FnMut(ColliderHandle)) {
-        let mut next = self.heads[self.bucket(cell)];
+        let mut next = self.heads[self.bit(cell) / BITS];
         while let Some(&(item, after)) = self.links.get((next as usize).wrapping_sub(1)) {
             let (item_bounds, handle) = &self.items[item as usize];
             if item_bounds.overlaps(bounds) {
@@ -155,6 +175,7 @@ mod tests {
         for most in [0.5, 3.0, 30.0].into_iter().cycle().take(3000) {
             let (bounds, mut found) = (any_box(most), Vec::new());
             grid.overlapping(&bounds, &mut |handle| found.push(handle.into_raw_parts().0));
+            assert!(found.is_empty() || grid.may_overlap(&bounds));
             found.sort_unstable();
             found.dedup();
             assert_eq!(found, (0..300).filter(|&i| items[i as usize].0.overlaps(&bounds)).collect::<Vec<_>>());

@@ -4,7 +4,7 @@
 use glam::Vec3;
 use rapier3d::prelude::{ColliderHandle, PhysicsWorld, Pose, RigidBodyHandle};
 
-use super::surfaces::index_of;
+use super::surfaces::{Surfaces, index_of};
 use crate::types::{Box3, BoxTree, Column};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -35,9 +35,10 @@ impl Movers {
         self.indexed = false;
     }
 
-    pub fn note_starts(&mut self, world: &PhysicsWorld, step: u64) {
+    /// Notes the host's bodies. Particles know their own paths.
+    pub fn note_starts(&mut self, world: &PhysicsWorld, surfaces: &Surfaces, step: u64) {
         self.step = step;
-        for handle in world.islands.active_bodies() {
+        for handle in hosts_awake(world, surfaces) {
             if let Some(body) = world.bodies.get(handle) {
                 let start = Start { of: Some((handle, step)), pose: *body.position(), velocity: body.linvel() };
                 *self.starts.get_mut(handle.into_raw_parts().0 as usize) = start;
@@ -54,9 +55,9 @@ impl Movers {
         self.start(handle).map(|start| start.velocity)
     }
 
-    pub fn note_ends(&mut self, world: &PhysicsWorld, dt: f32) {
+    pub fn note_ends(&mut self, world: &PhysicsWorld, surfaces: &Surfaces, dt: f32) {
         self.clear();
-        for handle in world.islands.active_bodies() {
+        for handle in hosts_awake(world, surfaces) {
             let Some(body) = world.bodies.get(handle) else { continue };
             let start = self.start(handle).map(|start| start.pose);
             for &part in body.colliders() {
@@ -66,11 +67,29 @@ impl Movers {
                     // It was added or woken in this step.
                     None => body.linvel() * dt,
                 };
-                if shift != Vec3::ZERO && shift.is_finite() {
-                    *self.shifts.get_mut(index_of(part)) = shift;
-                    self.moved.push(part);
-                }
+                self.note_shift(part, shift);
             }
+        }
+    }
+
+    #[inline]
+    pub fn note_particle(
+        &mut self,
+        body: RigidBodyHandle,
+        collider: ColliderHandle,
+        shift: Vec3,
+        velocity_before: Vec3,
+    ) {
+        let start = self.starts.get_mut(body.into_raw_parts().0 as usize);
+        (start.of, start.velocity) = (Some((body, self.step)), velocity_before);
+        self.note_shift(collider, shift);
+    }
+
+    #[inline]
+    fn note_shift(&mut self, collider: ColliderHandle, shift: Vec3) {
+        if shift != Vec3::ZERO && shift.is_finite() {
+            *self.shifts.get_mut(index_of(collider)) = shift;
+            self.moved.push(collider);
         }
     }
 
@@ -100,4 +119,8 @@ impl Movers {
             self.tree.overlapping(bounds, visit);
         }
     }
+}
+
+fn hosts_awake<'a>(world: &'a PhysicsWorld, surfaces: &'a Surfaces) -> impl Iterator<Item = RigidBodyHandle> + 'a {
+    world.islands.active_bodies().filter(|&handle| !surfaces.is_particle_body(handle))
 }

@@ -1,9 +1,9 @@
 //! What each collider is to flak, in a side table, so that the host keeps its groups and `user_data`.
 
-use rapier3d::geometry::ColliderHandle;
+use rapier3d::prelude::{ColliderHandle, RigidBodyHandle};
 
 use crate::program::{BodySystem, Filter, Program};
-use crate::types::{Name, Names, ParticleRef, Thing};
+use crate::types::{Column, Name, Names, ParticleRef, Thing};
 
 /// What one of the host's colliders is, for filters, owners and targets.
 ///
@@ -48,6 +48,7 @@ struct Described {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct RigidParticle {
     pub handle: ColliderHandle,
+    pub body: RigidBodyHandle,
     pub particle: ParticleRef,
     pub badge: u32,
     pub parent: u32,
@@ -57,12 +58,14 @@ pub(crate) struct RigidParticle {
     pub absent_in: u64,
 }
 
-/// Both tables are indexed as rapier's arena is. An entry for a removed collider is harmless: its handle no longer
+/// The tables are indexed as rapier's arena is. An entry for a removed collider is harmless: its handle no longer
 /// matches, and the next collider in that place overwrites it.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Surfaces {
     described: Vec<Option<Described>>,
     particles: Vec<Option<RigidParticle>>,
+    /// The rapier bodies of those particles, indexed as their own arena is.
+    bodies: Column<Option<RigidBodyHandle>>,
 }
 
 #[inline]
@@ -89,7 +92,12 @@ impl Surfaces {
     }
 
     pub fn add_particle(&mut self, particle: RigidParticle) {
+        self.bodies.set(particle.body.into_raw_parts().0 as usize, Some(particle.body));
         place(&mut self.particles, particle.handle, particle);
+    }
+
+    pub fn is_particle_body(&self, handle: RigidBodyHandle) -> bool {
+        *self.bodies.get(handle.into_raw_parts().0 as usize) == Some(handle)
     }
 
     pub fn remove_particle(&mut self, handle: ColliderHandle) {

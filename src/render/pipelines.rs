@@ -7,7 +7,7 @@ use wgpu::{VertexAttribute, vertex_attr_array};
 
 use super::{Target, bindings};
 use crate::assets::Vertex;
-use crate::draw::{MeshInstance, RibbonVertex, SpriteInstance};
+use crate::draw::{MeshInstance, RibbonVertex, SpriteInstance, SpriteShape};
 
 pub(super) const COMMON_WGSL: &str = include_str!("shaders/common.wgsl");
 pub(super) const MESH_WGSL: &str = include_str!("shaders/mesh.wgsl");
@@ -16,10 +16,14 @@ const fn stream_of<T>(mode: VertexStepMode, attributes: &[VertexAttribute]) -> O
     Some(VertexBufferLayout { array_stride: size_of::<T>() as u64, step_mode: mode, attributes })
 }
 
-const SPRITE_BUFFERS: &[Option<VertexBufferLayout>] = &[stream_of::<SpriteInstance>(
-    VertexStepMode::Instance,
-    &vertex_attr_array![0 => Float32x4, 1 => Float32x2, 2 => Sint16x4, 3 => Float32x4],
-)];
+const SPRITE_INSTANCES: Option<VertexBufferLayout> =
+    stream_of::<SpriteInstance>(VertexStepMode::Instance, &vertex_attr_array![0 => Float32x4, 1 => Float16x4]);
+const SHAPE_ATTRIBUTES: &[VertexAttribute] = &vertex_attr_array![2 => Float32x2, 3 => Sint16x4];
+/// For plain sprites, which all read one shape at a stride of 0, and for those that each have their own.
+const SPRITE_BUFFERS: [&[Option<VertexBufferLayout>]; 2] = [
+    &[SPRITE_INSTANCES, stream_of::<()>(VertexStepMode::Instance, SHAPE_ATTRIBUTES)],
+    &[SPRITE_INSTANCES, stream_of::<SpriteShape>(VertexStepMode::Instance, SHAPE_ATTRIBUTES)],
+];
 const RIBBON_BUFFERS: &[Option<VertexBufferLayout>] = &[stream_of::<RibbonVertex>(
     VertexStepMode::Vertex,
     &vertex_attr_array![0 => Float32x3, 1 => Float32x2, 2 => Float32x4],
@@ -41,8 +45,8 @@ pub(super) enum Kind {
     SolidMeshes,
     TranslucentMeshes,
     Ribbons,
-    Sprites,
-    SoftSprites { multisampled: bool },
+    Sprites { shaped: bool },
+    SoftSprites { shaped: bool, multisampled: bool },
 }
 
 /// How meshes are lit: WGSL that defines `shade`, and what it reads in group 2.
@@ -93,15 +97,17 @@ impl Pipelines {
                 ([MESH_WGSL, self.shading.wgsl], MESH_BUFFERS, self.shading.resources.as_ref().map(|both| &both.0))
             }
             Kind::Ribbons => ([include_str!("shaders/ribbon.wgsl"), ""], RIBBON_BUFFERS, None),
-            Kind::Sprites => ([SPRITE_WGSL, include_str!("shaders/hard.wgsl")], SPRITE_BUFFERS, None),
-            Kind::SoftSprites { multisampled } => {
+            Kind::Sprites { shaped } => {
+                ([SPRITE_WGSL, include_str!("shaders/hard.wgsl")], SPRITE_BUFFERS[usize::from(shaped)], None)
+            }
+            Kind::SoftSprites { shaped, multisampled } => {
                 let texture = if multisampled { "texture_multisampled_2d" } else { "texture_2d" };
                 constants += &format!("alias Depth = {texture}<f32>;");
                 let layout = &self.depth_layouts[usize::from(multisampled)];
-                ([SPRITE_WGSL, include_str!("shaders/soft.wgsl")], SPRITE_BUFFERS, Some(layout))
+                ([SPRITE_WGSL, include_str!("shaders/soft.wgsl")], SPRITE_BUFFERS[usize::from(shaped)], Some(layout))
             }
         };
-        if buffers == SPRITE_BUFFERS {
+        if SPRITE_BUFFERS.contains(&buffers) {
             primitive.topology = wgpu::PrimitiveTopology::TriangleStrip;
         }
         let solid = kind == Kind::SolidMeshes;

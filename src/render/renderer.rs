@@ -7,7 +7,7 @@ use super::options::FrameUniform;
 use super::pipelines::{Kind, Pipelines, Shading};
 use super::stream::{Span, Stream};
 use super::{Target, View, bindings};
-use crate::draw::{Batch, Geometry, MeshInstance, Meshes, RibbonVertex, Ribbons, SpriteInstance, Sprites};
+use crate::draw::{Batch, Geometry, MeshInstance, Meshes, RibbonVertex, Ribbons, SpriteInstance, SpriteShape, Sprites};
 
 /// Draws batches into a pass of yours, with one call for each.
 ///
@@ -39,6 +39,7 @@ pub(super) struct Call {
     state: State,
     /// Instances, or a ribbon's vertices.
     streamed: Span,
+    /// A model's vertices, or the shapes of sprites.
     model: Option<Span>,
     indices: Option<Span>,
     corners: u32,
@@ -99,7 +100,7 @@ impl Renderer {
             let multisampled = depth.texture().sample_count() > 1;
             let layout = &self.pipelines.depth_layouts[usize::from(multisampled)];
             let group = bindings::group(&self.device, layout, [BindingResource::TextureView(depth)]);
-            (Kind::SoftSprites { multisampled }, group)
+            (multisampled, group)
         });
         for batch in batches {
             match batch.geometry {
@@ -160,16 +161,22 @@ impl Renderer {
         }));
     }
 
-    fn add_sprites(&mut self, sprites: Sprites, scene_depth: Option<(Kind, BindGroup)>) {
-        let (kind, surroundings) = scene_depth.filter(|_| sprites.soft > 0.0).unzip();
+    fn add_sprites(&mut self, sprites: Sprites, scene_depth: Option<(bool, BindGroup)>) {
+        let (multisampled, surroundings) = scene_depth.filter(|_| sprites.soft > 0.0).unzip();
+        let shaped = !sprites.shapes.is_empty();
+        let kind =
+            multisampled.map_or(Kind::Sprites { shaped }, |multisampled| Kind::SoftSprites { shaped, multisampled });
         let state = State {
-            pipeline: self.pipelines.get(kind.unwrap_or(Kind::Sprites), sprites.texture.is_some()),
+            pipeline: self.pipelines.get(kind, sprites.texture.is_some()),
             material: self.materials.group(sprites.texture, Look::of_sprites(&sprites)),
             surroundings,
         };
-        for chunk in sprites.instances.chunks(self.vertices.limit::<SpriteInstance>()) {
+        let limit = self.vertices.limit::<SpriteInstance>();
+        let mut shapes = sprites.shapes.chunks(limit);
+        for chunk in sprites.instances.chunks(limit) {
             let (state, streamed, instances) = (state.clone(), self.vertices.push(chunk), chunk.len() as u32);
-            self.transparent.push(Call { state, streamed, model: None, indices: None, corners: 4, instances });
+            let model = Some(self.vertices.push(shapes.next().unwrap_or(&[SpriteShape::PLAIN])));
+            self.transparent.push(Call { state, streamed, model, indices: None, corners: 4, instances });
         }
     }
 

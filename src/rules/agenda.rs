@@ -15,6 +15,7 @@ pub(crate) struct Agenda {
     proposals: Vec<Proposal>,
     /// The order, above the index of the proposal.
     order: BinaryHeap<Reverse<u128>>,
+    missing: Vec<(ParticleRef, Cause)>,
 }
 
 impl Agenda {
@@ -38,16 +39,31 @@ impl Agenda {
 }
 
 impl Step<'_> {
-    /// Ends the `Rigid` bodies that the host has removed from rapier, or that rapier has quarantined.
-    pub fn end_missing_bodies(&mut self) {
-        self.each_body_system(|step, system| {
-            let store = &step.state.bodies[system as usize];
-            for slot in 0..if store.is_rigid { store.end } else { 0 } {
-                if let Some(cause) = step.state.bodies[system as usize].missing_from(slot, step.world) {
-                    step.end_body(system, slot, step.state.clock.start, cause, None);
-                }
+    /// Takes up what rapier or the host has done to `Rigid` bodies.
+    pub fn read_rigid_bodies(&mut self) {
+        let state = &mut *self.state;
+        for &system in &state.busy_bodies.0 {
+            if state.bodies[system as usize].is_rigid {
+                state.bodies[system as usize].read_world(system, self.world, &mut state.agenda.missing);
             }
-        });
+        }
+    }
+
+    /// Ends the `Rigid` bodies that were found to be gone from rapier.
+    pub fn end_missing_bodies(&mut self) {
+        while let Some((body, cause)) = self.state.agenda.missing.pop() {
+            self.end(body, self.state.clock.start, cause, None);
+        }
+    }
+
+    pub fn note_what_moved(&mut self) {
+        let state = &mut *self.state;
+        state.movers.note_ends(self.world, &state.surfaces, state.clock.dt);
+        for store in
+            state.busy_bodies.0.iter().map(|&system| &state.bodies[system as usize]).filter(|store| store.is_rigid)
+        {
+            store.note_movement(&mut state.movers, &state.clock);
+        }
     }
 
     /// Runs the timers that are not decoration, and all that they set off.

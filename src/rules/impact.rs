@@ -147,9 +147,10 @@ impl Step<'_> {
         if let Some(rigid) = store.rigid_body_mut(slot, self.world) {
             own.apply_to(rigid);
         }
-        if own.velocity.is_finite() && (is_fast || !is_rigid) {
-            store.motion[slot].velocity = own.velocity.clamp_length_max(crate::types::TOP_SPEED);
-        }
+        store.take_impulse(slot, &own);
+        victim
+            .into_iter()
+            .for_each(|victim| self.state.bodies[victim.system as usize].take_impulse(victim.slot as usize, &other));
         stays && !is_rigid
     }
 

@@ -8,7 +8,7 @@ use crate::defs::{Aim, Spawn, Trigger};
 use crate::physics::SKIN;
 use crate::program::SystemRef;
 use crate::spawn::Volley;
-use crate::types::{Cause, EventKind, Key, ParticleRef};
+use crate::types::{Cause, EventKind, Key, ParticleRef, Site};
 
 /// The metres between a surface and a sprite born on it, which also keep a scorch mark from flickering.
 const SPRITE_CLEARANCE: f32 = 0.01;
@@ -40,17 +40,16 @@ impl Step<'_> {
         if store.census.born_this_step == 0 {
             self.state.busy_sprites.add(system);
         }
-        store.reserve(count);
+        store.prepare(count, sprite, self.world.gravity, &self.state.clock);
         let has_rules = !sprite.system.rules(Trigger::Birth).is_empty();
         for index in 0..count {
             let (state, newborn) = (&mut *self.state, volley.newborn(index));
             let store = &mut state.sprites[system as usize];
-            let row = store.add(&newborn, context, sprite, &state.clock, &mut state.plays, &mut state.anchors);
+            let row = store.add(&newborn, context, sprite, &mut state.plays, &mut state.anchors);
             if has_rules && let Some(particle) = self.sprite_ref(system, row) {
-                let mut site = self.state.sprites[system as usize].site(row);
-                if newborn.velocity == glam::Vec3::ZERO {
-                    site = site.facing(newborn.aim);
-                }
+                let site = Site::at(newborn.position)
+                    .moving(newborn.velocity)
+                    .facing(newborn.velocity.normalize_or(newborn.aim));
                 let happening = self.happening(Trigger::Birth, particle, row, site, context.time);
                 self.state.report_at(EventKind::Birth { particle: self.program.id_of(particle) }, &happening.context);
                 self.state.wait(happening);
@@ -134,7 +133,6 @@ impl Step<'_> {
         }
     }
 
-    #[inline]
     pub fn end_sprite(&mut self, system: u32, row: usize, time: f64, cause: Cause, surface: Option<Plane>) {
         let sprite = &self.program.sprites[system as usize];
         self.state.sprites[system as usize].end(row, time, &sprite.system);

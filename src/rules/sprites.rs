@@ -45,11 +45,10 @@ impl Step<'_> {
         let notes = std::mem::take(&mut store.notes);
         for block in &notes[..blocks] {
             block.hits.iter().for_each(|hit| self.sprite_hit(system, hit));
-            if sprite.system.has_rules || sprite.system.trail.is_some() {
+            if self.state.sprites[system as usize].is_watched() {
                 block.expired.iter().for_each(|&row| self.sprite_timeout(system, row as usize));
             } else {
-                let (store, now) = (&mut self.state.sprites[system as usize], self.state.clock.end);
-                block.expired.iter().for_each(|&row| store.end(row as usize, now, &sprite.system));
+                self.state.sprites[system as usize].end_unwatched(&block.expired);
             }
         }
         self.state.sprites[system as usize].notes = notes;
@@ -82,7 +81,7 @@ impl Step<'_> {
         if !store.is_alive(row) {
             return;
         }
-        let time = store.expiry(row, &self.state.clock);
+        let time = store.expiry(row).min(self.state.clock.end);
         if let Some(particle) =
             self.sprite_ref(system, row).filter(|&particle| self.has_rules(particle, Trigger::Timeout))
         {

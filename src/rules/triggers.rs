@@ -92,7 +92,7 @@ impl State {
     pub fn play_of(&self, particle: ParticleRef, row: usize) -> PlayId {
         match particle.is_body {
             true => self.bodies[particle.system as usize].records[row].play,
-            false => self.sprites[particle.system as usize].play[row],
+            false => self.sprites[particle.system as usize].play(row),
         }
     }
 }

@@ -1,10 +1,10 @@
-//! Moves one sprite by itself: a newborn, whose time in the step is its own, or one that collides.
+//! Moves sprites step by step: those under forces that vary, those that are carried, and those that collide.
 
 use glam::Vec3;
 use rapier3d::geometry::ColliderHandle;
 
-use super::Notes;
-use super::update::{EXPIRED, Lanes, Mover};
+use super::update::{Columns, Mover};
+use crate::chain::PlayId;
 use crate::defs::Trigger;
 use crate::physics::{Actor, Hit, Obstacle, Probe, SKIN, Side, exchange_impulse, impact_speed};
 use crate::types::{Box3, Flight};
@@ -23,97 +23,78 @@ pub(crate) struct SpriteHit {
     pub closing: f32,
 }
 
-pub(super) struct Mote {
-    pub position: Vec3,
-    pub velocity: Vec3,
-}
-
-impl Mote {
-    #[inline(always)]
-    pub fn read(lanes: &Lanes<'_>, lane: usize) -> Self {
-        let vector = |first: usize| Vec3::new(lanes[first][lane], lanes[first + 1][lane], lanes[first + 2][lane]);
-        Self { position: vector(0), velocity: vector(3) }
-    }
-
-    #[inline(always)]
-    pub fn write(&self, lanes: &mut Lanes<'_>, lane: usize) {
-        for axis in 0..3 {
-            (lanes[axis][lane], lanes[axis + 3][lane]) = (self.position[axis], self.velocity[axis]);
-        }
-    }
+struct Mote {
+    position: Vec3,
+    velocity: Vec3,
+    play: PlayId,
 }
 
 impl Mover<'_> {
-    /// Moves a sprite through the step whose flight is `whole_step`, or else from its birth to the step's end.
-    #[inline(always)]
-    pub(super) fn fly_one(
+    /// Moves each sprite through the step or, if they `are_new`, from its birth. One that expires stops there.
+    pub(super) fn move_block(
         &self,
         first: usize,
-        lane: usize,
-        lanes: &mut Lanes<'_>,
-        whole_step: Option<&Flight>,
-        notes: &mut Notes,
+        (places, headings, touches): Columns<'_>,
+        are_new: bool,
+        hits: &mut Vec<SpriteHit>,
     ) {
-        let (row, system, dt) = (first + lane, &self.sprite.system, self.obstacles.clock.dt);
-        if lanes[6][lane] < 0.0 {
-            return;
-        }
-        let mut age = if whole_step.is_some() { lanes[6][lane] } else { 0.0 };
-        lanes[6][lane] += if whole_step.is_some() { dt } else { 0.0 };
-        let (final_age, pace) = (lanes[6][lane], self.store.pace[row]);
-        let expires = final_age * pace >= EXPIRED;
-        let mut left = if expires {
-            (1.0 / pace).min(final_age) - age
-        } else if whole_step.is_some() {
-            dt
-        } else {
-            final_age
-        };
-        let (mut mote, accel) = (Mote::read(lanes, lane), self.accel * *self.store.scale.get(row));
-
-        // A prewarmed sprite has a long way to catch up, which only free flight can take in one leg.
-        let in_legs = self.sprite.collide || system.forces.vary();
-        let longest = if in_legs { (2.0 * dt).max(left / 64.0) } else { left };
-        while left > 0.0 {
-            let seconds = left.min(longest);
-            let flight =
-                whole_step.copied().filter(|_| seconds == dt).unwrap_or_else(|| Flight::new(system.drag, seconds));
-            if system.forces.vary() {
-                mote.velocity += self.varying_accel(row, mote.position, final_age - age - dt) * flight.glide;
+        let (store, system, clock) = (self.store, &self.sprite.system, self.obstacles.clock);
+        let whole_step = Flight::new(system.drag, clock.dt);
+        for (lane, (place, heading)) in places.iter_mut().zip(headings).enumerate() {
+            let (row, final_age) = (first + lane, store.age(first + lane));
+            let (mut left, scale) = (if are_new { final_age } else { clock.dt.min(final_age) }, store.scale.get(row).0);
+            let (mut age, accel) = (final_age - left, self.accel * scale);
+            if final_age * store.pace[row] > 1.0 {
+                left = 1.0 / store.pace[row] - age;
             }
-            let (travel, velocity) = (flight.travel(mote.velocity, accel), flight.velocity(mote.velocity, accel));
-            if self.sprite.collide && self.obstacles.any_near(&Box3::around(mote.position, SKIN).swept(travel)) {
-                let leg = Leg { row, travel, velocity, accel, seconds, age, ago: final_age - age };
-                if self.collide(&mut mote, &leg, &mut lanes[7][lane], notes) {
-                    break;
+            let mut mote = Mote { position: place.truncate(), velocity: heading.velocity, play: heading.play };
+            // A prewarmed sprite has a long way to catch up.
+            let longest = (2.0 * clock.dt).max(left / 64.0);
+            while left > 0.0 {
+                let (seconds, ago) = (if left > longest { longest } else { left }, final_age - age);
+                let flight = if seconds == clock.dt { whole_step } else { Flight::new(system.drag, seconds) };
+                if system.forces.vary() {
+                    let time = (clock.end - f64::from(ago)).max(0.0);
+                    mote.velocity +=
+                        system.forces.varying_at(mote.position, store.heritage.origin.get(row), scale, time)
+                            * flight.glide;
                 }
-            } else {
-                (mote.position, mote.velocity) = (mote.position + travel, velocity);
+                let (travel, velocity) = (flight.travel(mote.velocity, accel), flight.velocity(mote.velocity, accel));
+                if self.sprite.collide && self.obstacles.any_near(&Box3::around(mote.position, SKIN).swept(travel)) {
+                    if self.collide(
+                        &mut mote,
+                        &Leg { row, travel, velocity, accel, seconds, age, ago },
+                        &mut touches[lane],
+                        hits,
+                    ) {
+                        break;
+                    }
+                } else {
+                    (mote.position, mote.velocity) = (mote.position + travel, velocity);
+                }
+                (age, left) = (age + seconds, left - seconds);
             }
-            (age, left) = (age + seconds, left - seconds);
-        }
-        mote.write(lanes, lane);
-        if expires {
-            notes.expired.push(row as u32);
+            (*place, heading.velocity) = (mote.position.extend(place.w), mote.velocity);
         }
     }
 
     /// Takes one leg among obstacles. Returns true if it stopped at a hit that rules must see.
     #[inline(never)]
-    fn collide(&self, mote: &mut Mote, leg: &Leg, touched: &mut f32, notes: &mut Notes) -> bool {
+    fn collide(&self, mote: &mut Mote, leg: &Leg, touched: &mut Option<f32>, hits: &mut Vec<SpriteHit>) -> bool {
         let (system, clock) = (&self.sprite.system, self.obstacles.clock);
         let (mut travel, mut end_velocity, mut done) = (leg.travel, leg.velocity, 0.0);
         for _ in 0..3 {
             let span = [done, 1.0].map(|share| clock.dt - leg.ago + share * leg.seconds);
-            let Some((hit, obstacle)) = self.first_hit(leg.row, mote.position, travel, span) else {
+            let Some((hit, obstacle)) = self.first_hit(mote.play, mote.position, travel, span) else {
                 (mote.position, mote.velocity) = (mote.position + travel, end_velocity);
                 return false;
             };
             done += hit.share * (1.0 - done);
             let (before, age) = (mote.velocity.lerp(end_velocity, hit.share), leg.age + done * leg.seconds);
             let closing = (obstacle.velocity() - before).dot(hit.normal);
-            let is_new = closing > impact_speed(leg.accel, clock.dt) || age - *touched > RESTING + clock.dt;
-            *touched = age;
+            let is_new = closing > impact_speed(leg.accel, clock.dt)
+                || touched.is_none_or(|then| age - then > RESTING + clock.dt);
+            *touched = Some(age);
 
             // A resting sprite takes the rest of the leg's pull at once, so that it slides and does not hop.
             let (mut own, mut other) = (Side::point_mass(1.0, if is_new { before } else { end_velocity }), Side::FIXED);
@@ -130,7 +111,7 @@ impl Mover<'_> {
             (mote.position, mote.velocity) = (point + hit.normal * (1.2 * SKIN), own.velocity);
             if is_new && !system.rules(Trigger::Collide).is_empty() {
                 let (row, time) = (leg.row as u32, clock.end - f64::from(leg.ago - done * leg.seconds));
-                notes.hits.push(SpriteHit {
+                hits.push(SpriteHit {
                     row,
                     time,
                     collider: obstacle.handle,
@@ -146,8 +127,8 @@ impl Mover<'_> {
         false
     }
 
-    fn first_hit(&self, row: usize, start: Vec3, travel: Vec3, [from, to]: [f32; 2]) -> Option<(Hit, Obstacle<'_>)> {
-        let play = &self.plays[self.store.play[row]];
+    fn first_hit(&self, play: PlayId, start: Vec3, travel: Vec3, [from, to]: [f32; 2]) -> Option<(Hit, Obstacle<'_>)> {
+        let play = &self.plays[play];
         let actor = Actor { owner: play.owner, team: play.team, ignore: &self.sprite.system.ignore, ..Actor::NOBODY };
         let mut first = None;
         self.obstacles.near(

@@ -1,18 +1,21 @@
-//! Turns sprites into instances.
+//! Turns sprites into quads.
 
 use glam::{Vec3, Vec3A, Vec4};
 use multiversion::multiversion;
 
 use super::SpriteStore;
+use super::store::{Ballistic, Heading};
 use crate::chain::Anchors;
 use crate::defs::Facing;
-use crate::draw::SpriteInstance;
+use crate::draw::{SpriteInstance, SpriteShape, packed_axis, packed_color};
 use crate::program::{SpriteLook, SpriteSystem};
-use crate::types::{Box3, Clock, Flight, Look, Workers};
+use crate::types::{Box3, Clock, Flight, SHADES, Shade, Workers};
 
 const BLOCK: usize = 8192;
-/// The sprites whose lives and curve pieces are worked out together, on the stack.
-const GROUP: usize = 128;
+/// The sprites whose flights are worked out together, on the stack.
+const GROUP: usize = 32;
+/// The longest life, in seconds, whose baked shades are all briefer than a frame at 240 Hz.
+const LONGEST_BAKED_LIFE: f32 = SHADES as f32 / 240.0;
 
 /// The moment that is drawn.
 #[derive(Clone, Copy)]
@@ -23,176 +26,192 @@ pub(crate) struct View<'a> {
     pub anchors: &'a Anchors,
 }
 
-pub(crate) fn packed_axis(unit: Vec3) -> [i16; 3] {
-    (unit * 32_767.0).to_array().map(|part| part as i16)
-}
-
 /// Applies what a quad takes from its particle's age and velocity: its frame, and its stretch.
 #[inline]
-pub(crate) fn shape_quad(instance: &mut SpriteInstance, quad: &SpriteLook, age: f32, life: f32, velocity: Vec3) {
+pub(crate) fn shape_quad(
+    (instance, shape): (&mut SpriteInstance, &mut SpriteShape),
+    quad: &SpriteLook,
+    age: f32,
+    life: f32,
+    velocity: impl Fn() -> Vec3,
+) {
     let frames = quad.flipbook.columns * quad.flipbook.rows;
     if frames > 1 {
         let once = || ((life * frames as f32) as u32).min(frames - 1);
-        instance.frame = quad.flipbook.fps.map_or_else(once, |fps| (age * fps) as u32 % frames) as u16;
+        shape.frame = quad.flipbook.fps.map_or_else(once, |fps| (age * fps) as u32 % frames) as u16;
     }
     if let Facing::Velocity { stretch } = quad.facing {
-        let (along, speed) = velocity.normalize_and_length();
-        instance.axis = packed_axis(if speed > 0.0 { along } else { Vec3::Y });
-        instance.size[1] += speed * stretch;
+        let (along, speed) = velocity().normalize_and_length();
+        let length = instance.size + speed * stretch;
+        shape.axis = packed_axis(if speed > 0.0 { along } else { Vec3::Y });
+        (shape.aspect, instance.size) = (shape.aspect * instance.size / length.max(1e-20), length);
     }
-}
-
-impl SpriteStore {
-    /// Fills `out`, which has a place for each row, and returns a box that holds them all.
-    pub fn write_instances(
-        &self,
-        sprite: &SpriteSystem,
-        view: View<'_>,
-        out: &mut [SpriteInstance],
-        workers: &Workers,
-        notes: &mut Vec<Box3>,
-    ) -> Box3 {
-        let blocks = workers.each_block((out, self.len()), BLOCK, notes, |first, out, bounds| {
-            let groups = out.chunks_mut(GROUP).zip((first..).step_by(GROUP));
-            *bounds =
-                groups.fold(Box3::EMPTY, |all, (out, first)| all.union(self.write_group(first, sprite, view, out)));
-        });
-        blocks.iter().fold(Box3::EMPTY, |all, bounds| all.union(*bounds))
-    }
-
-    /// One sprite, as it is drawn at the end of the step.
-    pub fn instance(&self, row: usize, sprite: &SpriteSystem, view: View<'_>) -> SpriteInstance {
-        let mut out = [bytemuck::Zeroable::zeroed()];
-        self.write_group(row, sprite, view, &mut out);
-        out[0]
-    }
-
-    /// Degrees a second.
-    pub fn spin(&self, row: usize, sprite: &SpriteSystem) -> f32 {
-        self.turn.get(row)[1].to_degrees() * Flight::new(sprite.system.spin_drag, self.age[row]).decay
-    }
-
-    fn write_group(&self, first: usize, sprite: &SpriteSystem, view: View<'_>, out: &mut [SpriteInstance]) -> Box3 {
-        let (rows, quad) = (first..first + out.len(), &sprite.quad);
-        let plain = Plain {
-            position: self.position.each_ref().map(|column| &column[rows.clone()]),
-            velocity: self.velocity.each_ref().map(|column| &column[rows.clone()]),
-            age: &self.age[rows.clone()],
-            pace: &self.pace[rows.clone()],
-            size: &self.size[rows.clone()],
-        };
-        let bounds = write_plain(&plain, &sprite.system.look, view.lag, out);
-
-        // Each pass is over instances that are still in the cache, and runs only for a system that needs it.
-        let age = |row: usize| (self.age[row] - view.lag).max(0.0);
-        let mut each = |change: &dyn Fn(usize, &mut SpriteInstance)| {
-            rows.clone().zip(&mut *out).for_each(|(row, out)| change(row, out))
-        };
-        if !self.turn.is_unused() {
-            each(&|row, out| {
-                let [start, spin] = *self.turn.get(row);
-                out.rotation = start + spin * Flight::new(sprite.system.spin_drag, age(row)).glide;
-            });
-        }
-        if !self.heritage.tint.is_unused() {
-            each(&|row, out| out.color = (Vec4::from(out.color) * *self.heritage.tint.get(row)).into());
-        }
-        if quad.facing == Facing::Fixed {
-            // Sprites from before a reload that made them `Fixed` have no normal, and lie flat.
-            each(&|row, out| {
-                out.axis =
-                    Some(*self.normal.get(row)).filter(|normal| *normal != [0; 3]).unwrap_or(packed_axis(Vec3::Y))
-            });
-        }
-        let stretched = matches!(quad.facing, Facing::Velocity { .. });
-        if !self.aspect.is_unused() {
-            each(&|row, out| out.size[0] *= self.aspect.get(row));
-        }
-        if stretched || quad.flipbook.columns * quad.flipbook.rows > 1 {
-            each(&|row, out| shape_quad(out, quad, age(row), age(row) * self.pace[row], self.velocity(row)));
-        }
-        let carried = view.lag > 0.0 && !self.frame.is_unused();
-        if carried {
-            each(&|row, out| {
-                if let Some(anchor) =
-                    self.frame.get(row).map(|id| &view.anchors[id]).filter(|anchor| anchor.moved_in == view.clock.step)
-                {
-                    let (now, then) = (anchor.to.0, anchor.site_at(view.clock.end - f64::from(view.lag)));
-                    let local = now.rotation.inverse() * (Vec3::from(out.position) - now.position);
-                    out.position = (then.position + then.rotation * local).into();
-                }
-            });
-        }
-        if stretched || carried || !self.aspect.is_unused() {
-            out.iter().fold(Box3::EMPTY, |all, quad| all.union(quad.bounds()))
-        } else {
-            bounds
-        }
-    }
-}
-
-/// The columns that every sprite has, for one group.
-struct Plain<'a> {
-    position: [&'a [f32]; 3],
-    velocity: [&'a [f32]; 3],
-    age: &'a [f32],
-    pace: &'a [f32],
-    size: &'a [f32],
-}
-
-#[multiversion(targets("x86_64+avx2"))]
-fn write_plain(columns: &Plain<'_>, look: &Look, lag: f32, out: &mut [SpriteInstance]) -> Box3 {
-    let count = out.len().min(GROUP);
-    let (age, pace, size) = (&columns.age[..count], &columns.pace[..count], &columns.size[..count]);
-    let (mut life, mut piece) = ([0.0_f32; GROUP], [0_u32; GROUP]);
-    for i in 0..count {
-        let share = (age[i] - lag) * pace[i];
-        life[i] = if share > 1.0 {
-            1.0
-        } else if share > 0.0 {
-            share
-        } else {
-            0.0
-        };
-    }
-    let pieces = look.pieces();
-    for later in &pieces[1..] {
-        piece.iter_mut().zip(&life).for_each(|(piece, life)| *piece += u32::from(*life >= later.start));
-    }
-    let mut lagged = [[0.0_f32; GROUP]; 3];
-    let [x, y, z] = if lag > 0.0 {
-        for ((lagged, position), velocity) in lagged.iter_mut().zip(columns.position).zip(columns.velocity) {
-            let (position, velocity) = (&position[..count], &velocity[..count]);
-            (0..count)
-                .for_each(|i| lagged[i] = position[i] - velocity[i] * if age[i] < lag { age[i].max(0.0) } else { lag });
-        }
-        [&lagged[0][..count], &lagged[1][..count], &lagged[2][..count]]
-    } else {
-        [&columns.position[0][..count], &columns.position[1][..count], &columns.position[2][..count]]
-    };
-    let (mut low, mut high) = (Vec4::INFINITY, Vec4::NEG_INFINITY);
-    for i in 0..count {
-        let (color, grow) = pieces[piece[i] as usize].at(life[i]);
-        let side = size[i] * grow;
-        out[i] = SpriteInstance {
-            position: [x[i], y[i], z[i]],
-            rotation: 0.0,
-            size: [side; 2],
-            axis: [0; 3],
-            frame: 0,
-            color: color.into(),
-        };
-        let extent = Vec4::new(x[i], y[i], z[i], size[i]);
-        (low, high) = (low.min(extent), high.max(extent));
-    }
-    Box3 { min: Vec3A::from_vec4(low), max: Vec3A::from_vec4(high) }
-        .padded(high.w * look.largest * std::f32::consts::FRAC_1_SQRT_2)
 }
 
 impl SpriteInstance {
     /// A box that holds it however it is turned.
     #[inline]
-    pub(crate) fn bounds(&self) -> Box3 {
-        Box3::around(self.position, glam::Vec2::from(self.size).length() / 2.0)
+    pub(crate) fn bounds(&self, shape: &SpriteShape) -> Box3 {
+        Box3::around(self.position, self.size * (1.0 + shape.aspect * shape.aspect).sqrt() / 2.0)
     }
+}
+
+impl SpriteStore {
+    pub fn has_shapes(&self, sprite: &SpriteSystem) -> bool {
+        let quad = &sprite.quad;
+        quad.facing != Facing::Camera
+            || quad.flipbook.columns * quad.flipbook.rows > 1
+            || !self.turn.is_unused()
+            || !self.aspect.is_unused()
+    }
+
+    /// Its colour and height at an age.
+    #[inline]
+    pub fn look(&self, row: usize, sprite: &SpriteSystem, age: f32) -> (Vec4, f32) {
+        let (color, grow) = sprite.system.look.at(age * self.pace[row]);
+        (color * *self.heritage.tint.get(row), grow * self.places[row].w)
+    }
+
+    /// Its rotation in radians at an age, and its radians a second.
+    #[inline]
+    pub fn turn(&self, row: usize, sprite: &SpriteSystem, age: f32) -> (f32, f32) {
+        let ([start, spin], flight) = (*self.turn.get(row), Flight::new(sprite.system.spin_drag, age));
+        (start + spin * flight.glide, spin * flight.decay)
+    }
+
+    /// Fills an instance for each row and, if there is room for them, a shape. Returns a box that holds them all.
+    pub fn write_quads(
+        &self,
+        sprite: &SpriteSystem,
+        view: View<'_>,
+        out: (&mut [SpriteInstance], &mut [SpriteShape]),
+        workers: &Workers,
+        notes: &mut Vec<Box3>,
+    ) -> Box3 {
+        let (look, now) = (&sprite.system.look, self.now - view.lag);
+        let is_baked =
+            self.heritage.tint.is_unused() && sprite.system.lifetime.is_none_or(|life| life.max <= LONGEST_BAKED_LIFE);
+        let is_plain = is_baked && out.1.is_empty() && self.scale.is_unused() && self.frame.is_unused();
+        let blocks = workers.each_block((out, self.len()), BLOCK, notes, |first, (instances, shapes), bounds| {
+            let rows = first..first + instances.len();
+            let plain = Plain {
+                places: &self.places[rows.clone()],
+                headings: &self.headings[rows.clone()],
+                born: &self.born[rows.clone()],
+                pace: &self.pace[rows.clone()],
+            };
+            let (low, high) = write_plain(&plain, self.ballistic, now, view.lag, look.shades(), instances);
+            *bounds = Box3 { min: Vec3A::from_vec4(low), max: Vec3A::from_vec4(high) }
+                .padded(high.w * look.largest * std::f32::consts::FRAC_1_SQRT_2);
+            // The rest is done while the block is still in the cache, and only for a system that needs it.
+            if !is_plain {
+                let mut shapes = shapes.iter_mut();
+                *bounds = rows.zip(instances).fold(Box3::EMPTY, |all, (row, instance)| {
+                    let shape = self.refine(row, sprite, view, is_baked, instance);
+                    shapes.next().into_iter().for_each(|out| *out = shape);
+                    all.union(instance.bounds(&shape))
+                });
+            }
+        });
+        blocks.iter().fold(Box3::EMPTY, |all, bounds| all.union(*bounds))
+    }
+
+    /// Adds to a plain instance all that the optional columns hold, and returns its shape.
+    #[inline(always)]
+    fn refine(
+        &self,
+        row: usize,
+        sprite: &SpriteSystem,
+        view: View<'_>,
+        is_baked: bool,
+        instance: &mut SpriteInstance,
+    ) -> SpriteShape {
+        let (age, mut shape) =
+            ((self.age(row) - view.lag).max(0.0), SpriteShape { aspect: self.aspect.get(row).0, ..SpriteShape::PLAIN });
+        if !is_baked {
+            let (color, size) = self.look(row, sprite, age);
+            (instance.color, instance.size) = (packed_color(color), size);
+        }
+        if self.ballistic.is_some() && self.scale.get(row).0 != 1.0 {
+            instance.position = self.motion(row, view.lag).0.into();
+        }
+        if let Some(anchor) = self
+            .frame
+            .get(row)
+            .map(|id| &view.anchors[id])
+            .filter(|anchor| view.lag > 0.0 && anchor.moved_in == view.clock.step)
+        {
+            let (now, then) = (anchor.to.0, anchor.site_at(view.clock.end - f64::from(view.lag)));
+            instance.position = (then.position
+                + then.rotation * (now.rotation.inverse() * (Vec3::from(instance.position) - now.position)))
+                .into();
+        }
+        if !self.turn.is_unused() {
+            shape.rotation = self.turn(row, sprite, age).0;
+        }
+        if sprite.quad.facing == Facing::Fixed {
+            // Sprites from before a reload that made them `Fixed` have no normal, and lie flat.
+            shape.axis = Some(*self.normal.get(row)).filter(|normal| *normal != [0; 3]).unwrap_or(packed_axis(Vec3::Y));
+        }
+        shape_quad((instance, &mut shape), &sprite.quad, age, age * self.pace[row], || self.motion(row, view.lag).1);
+        shape
+    }
+}
+
+/// The columns that every sprite has, for one block.
+struct Plain<'a> {
+    places: &'a [Vec4],
+    headings: &'a [Heading],
+    born: &'a [f32],
+    pace: &'a [f32],
+}
+
+/// Writes the instances of plain sprites at the time `now`. Returns their least and greatest positions and sizes.
+#[multiversion(targets("x86_64+avx2"))]
+fn write_plain(
+    columns: &Plain<'_>,
+    ballistic: Option<Ballistic>,
+    now: f32,
+    lag: f32,
+    shades: &[Shade; SHADES],
+    out: &mut [SpriteInstance],
+) -> (Vec4, Vec4) {
+    let (mut low, mut high) = (Vec4::INFINITY, Vec4::NEG_INFINITY);
+    let (accel, drag) = ballistic.map_or((Vec4::ZERO, 0.0), |flight| (flight.accel.extend(0.0), flight.drag));
+    let (mut glide, mut fall, mut shade) = ([0.0_f32; GROUP], [0.0_f32; GROUP], [0_u32; GROUP]);
+    for (first, out) in (0..).step_by(GROUP).zip(out.chunks_mut(GROUP)) {
+        // A short last group is padded, so that each loop has a fixed length and becomes whole vectors.
+        let whole = |column: &[f32]| {
+            column[first..]
+                .first_chunk()
+                .copied()
+                .unwrap_or_else(|| std::array::from_fn(|i| column.get(first + i).copied().unwrap_or(0.0)))
+        };
+        let (born, pace): ([f32; GROUP], [f32; GROUP]) = (whole(columns.born), whole(columns.pace));
+        let age = |i: usize| if now > born[i] { now - born[i] } else { 0.0 };
+        for i in 0..GROUP {
+            let life = if age(i) * pace[i] < 1.0 { age(i) * pace[i] } else { 1.0 };
+            // Adding 2²³ leaves the nearest whole number in the low bits.
+            shade[i] = (life * (SHADES - 1) as f32 + 8_388_608.0).to_bits();
+        }
+        if ballistic.is_some() {
+            for i in 0..GROUP {
+                Flight { glide: glide[i], fall: fall[i], .. } = Flight::in_lanes(drag, age(i));
+            }
+        } else {
+            // It is stored as it is at the end of the step, and goes back along its velocity, as far as its birth.
+            (0..GROUP).for_each(|i| glide[i] = -(if now > born[i] { lag } else { now + lag - born[i] }));
+        }
+        let rows = columns.places[first..].iter().zip(&columns.headings[first..]);
+        for (i, (out, (place, heading))) in (0..GROUP).zip(out.iter_mut().zip(rows)) {
+            let velocity =
+                Vec4::select(glam::BVec4A::new(true, true, true, false), bytemuck::cast(*heading), Vec4::ZERO);
+            let (moved, shade) = (*place + velocity * glide[i] + accel * fall[i], &shades[shade[i] as usize % SHADES]);
+            (low, high) = (low.min(moved), high.max(moved));
+            let floats: &mut [f32; 6] = bytemuck::cast_mut(out);
+            moved.write_to_slice(floats);
+            (out.size, out.color) = (place.w * shade.size, shade.color);
+        }
+    }
+    (low, high)
 }

@@ -6,6 +6,6 @@ mod store;
 mod update;
 
 pub(crate) use bounce::SpriteHit;
-pub(crate) use instances::{View, packed_axis, shape_quad};
+pub(crate) use instances::{View, shape_quad};
 pub(crate) use store::SpriteStore;
 pub(crate) use update::{Notes, Surroundings};

@@ -1,16 +1,23 @@
 //! The sprites of one system, by column and with no gaps.
+//!
+//! Under steady gravity and drag a sprite's path is a formula of its age. A system that has nothing else therefore
+//! keeps each sprite as it was born, and works out where it is only when it is drawn or asked about.
 
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec3, Vec4};
 
-use super::{Notes, packed_axis};
+use super::Notes;
 use crate::chain::{AnchorId, Anchors, Census, Context, Heritage, Newborn, PlayId, Plays};
 use crate::defs::Facing;
+use crate::draw::packed_axis;
 use crate::physics::Grid;
 use crate::program::{SpriteSystem, System};
-use crate::types::{Clock, Column, Key, Site, Slab, grow_gently, look_along};
+use crate::types::{Clock, Column, Flight, Key, Site, Slab, grow_gently, look_along};
 
-/// The age of a sprite that has ended. It never expires again, and is removed when the step ends.
-const ENDED: f32 = f32::NEG_INFINITY;
+/// The birth time of a sprite that has ended. It never expires again, and is removed when the step ends.
+const ENDED: f32 = f32::INFINITY;
+
+/// The epoch moves on by this many seconds at a time, which keeps the times that count from it exact.
+const ERA: f32 = 4.0;
 
 /// What a sprite needs only if rules are about it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -22,31 +29,58 @@ pub(crate) struct Identity {
     pub ended_at: f64,
 }
 
-#[derive(Clone, Debug)]
+/// A velocity, with the play in the lane that would otherwise be padding.
+#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(16))]
+pub(super) struct Heading {
+    pub velocity: Vec3,
+    pub play: PlayId,
+}
+
+/// The steady flight that takes each sprite from its birth to now.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Ballistic {
+    /// At scale 1.
+    pub accel: Vec3,
+    pub drag: f32,
+}
+
+impl Ballistic {
+    pub fn of(sprite: &SpriteSystem, gravity: Vec3) -> Option<Self> {
+        let is_steady = !(sprite.collide || sprite.local || sprite.system.forces.vary());
+        is_steady.then(|| Self { accel: sprite.system.steady_accel(gravity), drag: sprite.system.drag })
+    }
+}
+
+#[derive(Clone, Debug, Default)]
 pub(crate) struct SpriteStore {
-    pub(super) position: [Vec<f32>; 3],
-    pub(super) velocity: [Vec<f32>; 3],
-    /// Seconds, at the end of the step.
-    pub(super) age: Vec<f32>,
+    /// A position, and the size at birth.
+    pub(super) places: Vec<Vec4>,
+    pub(super) headings: Vec<Heading>,
+    /// Seconds since `epoch`.
+    pub(super) born: Vec<f32>,
     /// One over the lifetime.
     pub(super) pace: Vec<f32>,
-    pub(super) size: Vec<f32>,
-    pub play: Vec<PlayId>,
 
     /// Radians at birth, and radians a second.
     pub(super) turn: Column<[f32; 2]>,
-    pub(super) aspect: Column<f32>,
-    pub(super) scale: Column<f32>,
+    pub(super) aspect: Column<Factor>,
+    pub(super) scale: Column<Factor>,
     pub(super) normal: Column<[i16; 3]>,
     pub(super) frame: Column<Option<AnchorId>>,
     /// Its age when it last touched something.
-    pub(super) touched: Column<f32>,
+    pub(super) touched: Column<Option<f32>>,
     pub identity: Column<Option<Identity>>,
     pub heritage: Heritage,
 
+    /// With this, `places` and `headings` are as at birth; without it, as they are now.
+    pub(super) ballistic: Option<Ballistic>,
+    epoch: f64,
+    /// The end of the step, in seconds since `epoch`.
+    pub(super) now: f32,
     /// The row of each sprite that has an identity, since rows change as others are removed.
     rows: Slab<u32>,
-    /// Sprites from this row on are still where they were born.
+    /// Sprites from this row on were born in this step, and have not been moved or checked for expiry.
     pub(super) settled: usize,
     ended: Vec<u32>,
     pub census: Census,
@@ -54,81 +88,63 @@ pub(crate) struct SpriteStore {
     pub(super) grid: Grid,
 }
 
-impl Default for SpriteStore {
+/// A multiplier, which is usually 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Factor(pub f32);
+
+impl Default for Factor {
     fn default() -> Self {
-        let (position, velocity, age, pace, size, play) = Default::default();
-        let (turn, normal, frame, identity, heritage, rows, ended, census, notes, grid) = Default::default();
-        let (aspect, scale, touched) = (Column::new(1.0), Column::new(1.0), Column::new(f32::NEG_INFINITY));
-        Self {
-            position,
-            velocity,
-            age,
-            pace,
-            size,
-            play,
-            turn,
-            aspect,
-            scale,
-            normal,
-            frame,
-            touched,
-            identity,
-            heritage,
-            rows,
-            settled: 0,
-            ended,
-            census,
-            notes,
-            grid,
-        }
+        Self(1.0)
     }
 }
 
 impl SpriteStore {
     #[inline]
     pub fn len(&self) -> usize {
-        self.age.len()
+        self.born.len()
     }
 
+    /// Call it before adding `count` sprites.
     #[inline]
-    fn float_columns(&mut self) -> [&mut Vec<f32>; 9] {
-        let ([x, y, z], [vx, vy, vz]) = (&mut self.position, &mut self.velocity);
-        [x, y, z, vx, vy, vz, &mut self.age, &mut self.pace, &mut self.size]
-    }
-
-    pub fn reserve(&mut self, count: u32) {
+    pub fn prepare(&mut self, count: u32, sprite: &SpriteSystem, gravity: Vec3, clock: &Clock) {
+        if self.born.is_empty() {
+            (self.ballistic, self.epoch) = (Ballistic::of(sprite, gravity), clock.start);
+            self.set_time(clock);
+        }
         let len = self.len() + count as usize;
-        if len > self.play.capacity() {
-            self.float_columns().into_iter().for_each(|column| grow_gently(column, len));
-            grow_gently(&mut self.play, len);
+        if len > self.pace.capacity() {
+            grow_gently(&mut self.places, len);
+            grow_gently(&mut self.headings, len);
+            grow_gently(&mut self.born, len);
+            grow_gently(&mut self.pace, len);
         }
     }
 
+    pub(super) fn set_time(&mut self, clock: &Clock) {
+        self.now = (clock.end - self.epoch) as f32;
+    }
+
     /// Adds a sprite, which has still to be [`settle`](Self::settle)d, and returns its row.
-    #[inline]
+    #[inline(always)]
     pub fn add(
         &mut self,
         newborn: &Newborn,
         context: &Context,
         sprite: &SpriteSystem,
-        clock: &Clock,
         plays: &mut Plays,
         anchors: &mut Anchors,
     ) -> usize {
         let (row, system, quad) = (self.len(), &sprite.system, &sprite.quad);
-        let mut random = newborn.key.with(0).random();
-        let pace = system.lifetime.map_or(0.0, |lifetime| 1.0 / random.within(lifetime).max(1e-6));
-        let size = random.within(quad.size) * newborn.scale;
-        let (position, velocity, age) =
-            (newborn.position, newborn.velocity, ((clock.end - context.time) as f32).max(0.0));
-        let values = [position.x, position.y, position.z, velocity.x, velocity.y, velocity.z, age, pace, size];
-        self.float_columns().into_iter().zip(values).for_each(|(column, value)| column.push(value));
-        self.play.push(context.play);
+        let mut random = newborn.key.second_random();
+        self.pace.push(system.lifetime.map_or(0.0, |lifetime| 1.0 / random.within(lifetime).max(1e-6)));
+        self.places.push(newborn.position.extend(random.within(quad.size) * newborn.scale));
+        self.headings.push(Heading { velocity: newborn.velocity, play: context.play });
+        self.born.push((context.time - self.epoch) as f32);
         plays.hold(context.play);
 
         self.turn.set(row, [random.within(quad.rotation).to_radians(), random.within(system.spin).to_radians()]);
-        self.aspect.set(row, random.within(quad.aspect));
-        self.scale.set(row, newborn.scale);
+        self.aspect.set(row, Factor(random.within(quad.aspect)));
+        self.scale.set(row, Factor(newborn.scale));
         if quad.facing == Facing::Fixed {
             self.normal.set(row, packed_axis(context.site.direction()));
         }
@@ -169,7 +185,7 @@ impl SpriteStore {
 
     #[inline]
     pub fn is_alive(&self, row: usize) -> bool {
-        self.age[row] != ENDED
+        self.born[row] != ENDED
     }
 
     pub fn has_unsettled(&self) -> bool {
@@ -177,48 +193,66 @@ impl SpriteStore {
     }
 
     #[inline]
-    pub fn position(&self, row: usize) -> Vec3 {
-        Vec3::new(self.position[0][row], self.position[1][row], self.position[2][row])
+    pub fn play(&self, row: usize) -> PlayId {
+        self.headings[row].play
     }
 
+    /// Seconds, at the end of the step.
     #[inline]
-    pub fn velocity(&self, row: usize) -> Vec3 {
-        Vec3::new(self.velocity[0][row], self.velocity[1][row], self.velocity[2][row])
-    }
-
-    pub(super) fn set_motion(&mut self, row: usize, position: Vec3, velocity: Vec3) {
-        for axis in 0..3 {
-            (self.position[axis][row], self.velocity[axis][row]) = (position[axis], velocity[axis]);
-        }
-    }
-
     pub fn age(&self, row: usize) -> f32 {
-        self.age[row]
+        self.now - self.born[row]
     }
 
-    /// When a sprite that has expired in this step did so.
-    pub fn expiry(&self, row: usize, clock: &Clock) -> f64 {
-        clock.end - f64::from((self.age[row] - 1.0 / self.pace[row]).max(0.0))
+    /// When a sprite's lifetime runs out.
+    pub fn expiry(&self, row: usize) -> f64 {
+        self.epoch + f64::from(self.born[row]) + f64::from(1.0 / self.pace[row])
+    }
+
+    /// Its position and velocity at the end of the step, or where it expired or ended. A ballistic one can also be
+    /// asked for `ago` seconds before that.
+    #[inline]
+    pub fn motion(&self, row: usize, ago: f32) -> (Vec3, Vec3) {
+        let (position, velocity) = (self.places[row].truncate(), self.headings[row].velocity);
+        let Some(Ballistic { accel, drag }) = self.ballistic else { return (position, velocity) };
+        let flight = Flight::new(drag, (self.age(row) - ago).min(1.0 / self.pace[row]).max(0.0));
+        let accel = accel * self.scale.get(row).0;
+        (position + flight.travel(velocity, accel), flight.velocity(velocity, accel))
+    }
+
+    pub(super) fn set_motion(&mut self, row: usize, (position, velocity): (Vec3, Vec3)) {
+        (self.places[row], self.headings[row].velocity) = (position.extend(self.places[row].w), velocity);
     }
 
     pub fn site(&self, row: usize) -> Site {
-        let velocity = self.velocity(row);
+        let (position, velocity) = self.motion(row, 0.0);
         let rotation = velocity.try_normalize().map_or(Quat::IDENTITY, |forward| look_along(forward, Vec3::Y));
-        Site { position: self.position(row), rotation, velocity }
+        Site { position, rotation, velocity }
     }
 
     /// Its row stays until [`remove_ended`](Self::remove_ended).
-    #[inline]
     pub fn end(&mut self, row: usize, time: f64, system: &System) {
-        self.age[row] = ENDED;
-        self.census.alive -= 1;
-        self.ended.push(row as u32);
+        // It stays where it ended, for its trail and for what follows it.
+        let motion = self.motion(row, self.now - (time - self.epoch) as f32);
+        self.set_motion(row, motion);
         if let Some(Some(identity)) = self.identity.stored_mut().get_mut(row) {
             identity.ended_at = time;
         }
-        if !self.heritage.trail.is_unused() {
-            self.heritage.end_trail(row, self.position(row), time, system);
-        }
+        self.heritage.end_trail(row, motion.0, time, system);
+        self.born[row] = ENDED;
+        self.census.alive -= 1;
+        self.ended.push(row as u32);
+    }
+
+    /// Whether anything cares where and when its sprites end.
+    pub fn is_watched(&self) -> bool {
+        !(self.identity.is_unused() && self.heritage.trail.is_unused())
+    }
+
+    /// Ends sprites of a store that is not watched.
+    pub fn end_unwatched(&mut self, rows: &[u32]) {
+        rows.iter().for_each(|&row| self.born[row as usize] = ENDED);
+        self.census.alive -= rows.len() as u32;
+        self.ended.extend_from_slice(rows);
     }
 
     /// Puts the rows of the `count` oldest living sprites in `rows`.
@@ -227,7 +261,7 @@ impl SpriteStore {
         rows.extend((0..self.len() as u32).filter(|&row| self.is_alive(row as usize)));
         if count < rows.len() {
             rows.select_nth_unstable_by(count, |&a, &b| {
-                self.age[b as usize].total_cmp(&self.age[a as usize]).then(a.cmp(&b))
+                self.born[a as usize].total_cmp(&self.born[b as usize]).then(a.cmp(&b))
             });
             rows.truncate(count);
         }
@@ -239,46 +273,51 @@ impl SpriteStore {
         // From the back, so that the sprite that fills a gap is never one that has ended.
         ended.sort_unstable();
         let rows = || ended.iter().rev().map(|&row| row as usize);
-        for (row, last) in rows().zip((0..self.len()).rev()) {
-            anchors.release(*self.frame.get(row));
-            if let Some(identity) = self.identity.get(last) {
-                self.rows[identity.slot] = row as u32;
+        let len = self.len();
+        if !(self.frame.is_unused() && self.identity.is_unused()) {
+            for (row, last) in rows().zip((0..len).rev()) {
+                anchors.release(*self.frame.get(row));
+                self.identity.get(last).iter().for_each(|identity| self.rows[identity.slot] = row as u32);
+                self.identity.get(row).iter().for_each(|identity| self.rows.remove(identity.slot));
+                self.frame.swap_remove(row, last);
+                self.identity.swap_remove(row, last);
             }
-            if let Some(identity) = self.identity.get(row) {
-                self.rows.remove(identity.slot);
-            }
-            self.turn.swap_remove(row, last);
-            self.aspect.swap_remove(row, last);
-            self.scale.swap_remove(row, last);
-            self.normal.swap_remove(row, last);
-            self.frame.swap_remove(row, last);
-            self.touched.swap_remove(row, last);
-            self.identity.swap_remove(row, last);
-            self.heritage.swap_remove(row, last);
         }
         // A column at a time, so that its cache misses overlap.
-        rows().for_each(|row| plays.release(self.play.swap_remove(row)));
-        for column in self.float_columns() {
-            rows().for_each(|row| _ = column.swap_remove(row));
-        }
-        ended.clear();
+        self.turn.remove_rows(&ended, len);
+        self.aspect.remove_rows(&ended, len);
+        self.scale.remove_rows(&ended, len);
+        self.normal.remove_rows(&ended, len);
+        self.touched.remove_rows(&ended, len);
+        self.heritage.remove_rows(&ended, len);
+        rows().for_each(|row| _ = self.places.swap_remove(row));
+        rows().for_each(|row| _ = self.born.swap_remove(row));
+        rows().for_each(|row| _ = self.pace.swap_remove(row));
+        ended.iter_mut().rev().for_each(|entry| *entry = self.headings.swap_remove(*entry as usize).play);
+        ended.drain(..).for_each(|play| plays.release(play));
         (self.ended, self.settled) = (ended, self.len());
+        if self.now >= ERA {
+            self.born.iter_mut().for_each(|born| *born -= ERA);
+            (self.epoch, self.now) = (self.epoch + f64::from(ERA), self.now - ERA);
+        }
     }
 
     pub fn update_trails(&mut self, system: &System, time: f64, plays: &mut Plays) {
-        let [x, y, z] = &self.position;
-        self.heritage.update_trails(system, time, plays, |row| Vec3::new(x[row], y[row], z[row]));
+        let mut heritage = std::mem::take(&mut self.heritage);
+        heritage.update_trails(system, time, plays, |row| self.motion(row, 0.0).0);
+        self.heritage = heritage;
     }
 
     pub fn shift(&mut self, by: Vec3) {
-        for (column, by) in self.position.iter_mut().zip(by.to_array()) {
-            column.iter_mut().for_each(|value| *value += by);
-        }
+        self.places.iter_mut().for_each(|place| *place += by.extend(0.0));
         self.heritage.shift(by);
     }
 
     pub fn hash(&self, key: Key) -> Key {
-        let columns = self.position.iter().chain(&self.velocity).chain([&self.age, &self.pace, &self.size]);
-        key.with(self.census.born).with_floats(columns.flatten().copied())
+        (0..self.len()).fold(key.with(self.census.born), |key, row| {
+            let (position, velocity) = self.motion(row, 0.0);
+            let own = [self.age(row), self.pace[row], self.places[row].w];
+            key.with_floats([position.to_array(), velocity.to_array(), own].into_iter().flatten())
+        })
     }
 }

@@ -59,6 +59,13 @@ impl<T: Clone> Column<T> {
         }
     }
 
+    /// Removes these rows, which are in order, from a store of `len`, as `swap_remove` from the last of them would.
+    pub fn remove_rows(&mut self, rows: &[u32], len: usize) {
+        if !self.is_unused() {
+            rows.iter().rev().zip((0..len).rev()).for_each(|(&row, last)| self.swap_remove(row as usize, last));
+        }
+    }
+
     /// The values that are stored, from index 0 on.
     pub fn stored_mut(&mut self) -> &mut [T] {
         &mut self.values

@@ -2,6 +2,9 @@
 
 use std::ops::{Add, Mul};
 
+/// Where `drag * seconds` is under this, the closed form cancels badly and its series is exact to an `f32`.
+const SERIES_BELOW: f32 = 0.25;
+
 /// The solution of `v' = a - drag * v` over a span of time, for any start and any steady `a`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Flight {
@@ -16,16 +19,41 @@ pub(crate) struct Flight {
 impl Flight {
     #[inline]
     pub fn new(drag: f32, seconds: f32) -> Self {
-        let x = drag * seconds;
-        if x < 0.1 {
-            // The closed form below cancels badly here; its series is exact to an `f32`.
-            let fall = 0.5 - x * (1.0 / 6.0 - x * (1.0 / 24.0 - x * (1.0 / 120.0 - x / 720.0)));
-            let glide = 1.0 - x * fall;
-            return Self { decay: 1.0 - x * glide, glide: glide * seconds, fall: fall * seconds * seconds };
+        if drag * seconds < SERIES_BELOW { Self::series(drag, seconds) } else { Self::closed(drag, seconds) }
+    }
+
+    /// The same as [`new`](Self::new), bit for bit, in a form that a loop can do in SIMD lanes.
+    #[inline(always)]
+    pub fn in_lanes(drag: f32, seconds: f32) -> Self {
+        let (series, closed) = (Self::series(drag, seconds), Self::closed(drag, seconds));
+        let pick = |series: f32, closed: f32| if drag * seconds < SERIES_BELOW { series } else { closed };
+        Self {
+            decay: pick(series.decay, closed.decay),
+            glide: pick(series.glide, closed.glide),
+            fall: pick(series.fall, closed.fall),
         }
-        let decay = (-x).exp();
-        let glide = (1.0 - decay) / drag;
-        Self { decay, glide, fall: (seconds - glide) / drag }
+    }
+
+    #[inline(always)]
+    fn series(drag: f32, seconds: f32) -> Self {
+        let x = drag * seconds;
+        let fall = 0.5 - x * (1.0 / 6.0 - x * (1.0 / 24.0 - x * (1.0 / 120.0 - x * (1.0 / 720.0))));
+        let glide = 1.0 - x * fall;
+        Self { decay: 1.0 - x * glide, glide: glide * seconds, fall: fall * seconds * seconds }
+    }
+
+    #[inline(always)]
+    fn closed(drag: f32, seconds: f32) -> Self {
+        // exp(-x) is 2 to the power of -n, times the exponential of what little is left. Adding 1.5 * 2²³ rounds
+        // to a whole number, and leaves it in the low bits.
+        let x = if drag * seconds < 60.0 { drag * seconds } else { 60.0 };
+        let rounded = x * std::f32::consts::LOG2_E + 12_582_912.0;
+        let r = (rounded - 12_582_912.0) * std::f32::consts::LN_2 - x;
+        let rest =
+            1.0 + r * (1.0 + r * (0.5 + r * (1.0 / 6.0 + r * (1.0 / 24.0 + r * (1.0 / 120.0 + r * (1.0 / 720.0))))));
+        let decay = f32::from_bits(rest.to_bits().wrapping_sub(rounded.to_bits() << 23));
+        let glide = (1.0 - decay) * (1.0 / drag);
+        Self { decay, glide, fall: (seconds - glide) * (1.0 / drag) }
     }
 
     #[inline(always)]
@@ -45,8 +73,9 @@ mod tests {
 
     #[test]
     fn the_series_and_the_closed_form_both_match_the_calculus() {
-        for drag in [0.01_f64, 0.099, 0.101, 3.0, 200.0] {
+        for drag in [0.01_f64, 0.249, 0.251, 0.7, 3.0, 200.0] {
             let flight = Flight::new(drag as f32, 1.0);
+            assert_eq!(Flight::in_lanes(drag as f32, 1.0).fall, flight.fall);
             let glide = (1.0 - (-drag).exp()) / drag;
             assert!((f64::from(flight.velocity(2.0, 3.0)) - (2.0 * (-drag).exp() + 3.0 * glide)).abs() < 1e-5);
             assert!((f64::from(flight.travel(2.0, 3.0)) - (2.0 * glide + 3.0 * (1.0 - glide) / drag)).abs() < 2e-5);

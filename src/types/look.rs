@@ -1,10 +1,12 @@
 //! A colour curve and a size curve, baked together.
 
 use std::ops::{Add, Mul, Sub};
+use std::sync::OnceLock;
 
 use glam::Vec4;
 
 use crate::defs::Curve;
+use crate::draw::packed_color;
 
 /// Straight pieces that follow both curves exactly, so that one search serves the two.
 #[derive(Clone, Debug)]
@@ -12,11 +14,22 @@ pub(crate) struct Look {
     /// Never empty, and in order from a life of 0.
     pieces: Vec<Piece>,
     pub largest: f32,
+    /// Baked when it is first drawn.
+    shades: OnceLock<Box<[Shade; SHADES]>>,
+}
+
+pub(crate) const SHADES: usize = 1024;
+
+/// The look at one of [`SHADES`] even steps through a life, as an instance holds it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Shade {
+    pub color: [u16; 4],
+    pub size: f32,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Piece {
-    pub start: f32,
+struct Piece {
+    start: f32,
     size: f32,
     size_slope: f32,
     color: Vec4,
@@ -25,7 +38,7 @@ pub(crate) struct Piece {
 
 impl Piece {
     #[inline(always)]
-    pub fn at(&self, life: f32) -> (Vec4, f32) {
+    fn at(&self, life: f32) -> (Vec4, f32) {
         let along = life - self.start;
         (self.color + self.color_slope * along, self.size + self.size_slope * along)
     }
@@ -43,11 +56,14 @@ impl Look {
             Piece { start: span[0], size, size_slope, color, color_slope }
         };
         let largest = size.keys.iter().fold(0.0, |most, key| key.1.abs().max(most));
-        Self { pieces: cuts.windows(2).map(piece).collect(), largest }
+        Self { pieces: cuts.windows(2).map(piece).collect(), largest, shades: OnceLock::new() }
     }
 
-    pub fn pieces(&self) -> &[Piece] {
-        &self.pieces
+    pub fn shades(&self) -> &[Shade; SHADES] {
+        let shade = |step: usize| self.at(step as f32 / (SHADES - 1) as f32);
+        self.shades.get_or_init(|| {
+            Box::new(std::array::from_fn(shade).map(|(color, size)| Shade { color: packed_color(color), size }))
+        })
     }
 
     /// The colour and size at a life from 0 to 1.

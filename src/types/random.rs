@@ -46,6 +46,12 @@ impl Key {
     pub fn random(self) -> Random {
         Random(self.0)
     }
+
+    /// More numbers, unrelated to those of [`random`](Self::random).
+    #[inline]
+    pub fn second_random(self) -> Random {
+        Random(!self.0)
+    }
 }
 
 /// The numbers that follow from one key.
@@ -88,7 +94,14 @@ impl Random {
 
     #[inline]
     pub fn on_circle(&mut self) -> Vec2 {
-        Vec2::from_angle(TAU * self.unit())
+        // The series are exact to an `f32` within an eighth of a turn, and doubling the angle twice covers the rest.
+        // That is quicker than the maths library, and the same on every platform.
+        let angle = (self.unit() - 0.5) * (TAU / 4.0);
+        let square = angle * angle;
+        let sine = angle * (1.0 - square * (1.0 / 6.0 - square * (1.0 / 120.0 - square * (1.0 / 5040.0))));
+        let cosine = 1.0 - square * (0.5 - square * (1.0 / 24.0 - square * (1.0 / 720.0 - square * (1.0 / 40_320.0))));
+        let half = Vec2::new(cosine, sine).rotate(Vec2::new(cosine, sine));
+        half.rotate(half)
     }
 
     /// Evenly over the cap of the unit sphere round +Z that is `height` deep; 2 is the whole sphere.

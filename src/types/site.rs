@@ -77,7 +77,21 @@ pub(crate) fn look_along(forward: Vec3, up: Vec3) -> Quat {
         right = side.reject_from_normalized(forward);
     }
     let up = right.cross(forward).normalize();
-    Quat::from_mat3(&Mat3::from_cols(forward.cross(up), up, -forward)).normalize()
+    Quat::from_mat3(&Mat3::from_cols(forward.cross(up), up, -forward))
+}
+
+/// `rotation`, turned on about `turn` by its length in radians.
+#[inline]
+pub(crate) fn turned(rotation: Quat, turn: Vec3) -> Quat {
+    let square = turn.length_squared();
+    if square > 0.1 {
+        return (Quat::from_scaled_axis(turn) * rotation).normalize();
+    }
+    // For the small turn of one step, these series and one step of Newton's method on the length are as exact.
+    let (sine, cosine) =
+        (0.5 - square * (1.0 / 48.0 - square * (1.0 / 3840.0)), 1.0 - square * (0.125 - square * (1.0 / 384.0)));
+    let product = Quat::from_vec4((turn * sine).extend(cosine)) * rotation;
+    product * (1.5 - 0.5 * product.length_squared())
 }
 
 #[cfg(test)]

@@ -8,16 +8,17 @@ pub(crate) trait Rows: Sized + Send {
     fn cut(self, row: usize) -> (Self, Self);
 }
 
+/// A column that is not in use may be empty.
 impl<T: Send> Rows for &mut [T] {
     fn cut(self, row: usize) -> (Self, Self) {
-        self.split_at_mut(row)
+        self.split_at_mut(row.min(self.len()))
     }
 }
 
-impl<T: Send, const N: usize> Rows for [&mut [T]; N] {
-    fn cut(mut self, row: usize) -> (Self, Self) {
-        let heads = std::array::from_fn(|column| self[column].split_off_mut(..row).unwrap_or_default());
-        (heads, self)
+impl<A: Rows, B: Rows> Rows for (A, B) {
+    fn cut(self, row: usize) -> (Self, Self) {
+        let (a, b) = (self.0.cut(row), self.1.cut(row));
+        ((a.0, b.0), (a.1, b.1))
     }
 }
 

@@ -1,6 +1,6 @@
 //! What `draw` hands a renderer.
 
-use flak::draw::{Camera, Geometry, MeshInstance, SpriteInstance};
+use flak::draw::{Camera, Geometry, MeshInstance, SpriteInstance, SpriteShape, Sprites};
 use flak::glam::{Quat, Vec3};
 use flak::{Site, draw::RibbonVertex};
 
@@ -11,10 +11,29 @@ fn camera() -> Camera {
     Camera::new(Vec3::X * 20.0, Vec3::NEG_X)
 }
 
-fn quads(rig: &mut Rig) -> Vec<SpriteInstance> {
+#[derive(Clone, Copy)]
+struct Quad {
+    position: [f32; 3],
+    size: [f32; 2],
+    color: [f32; 4],
+    axis: [i16; 3],
+    frame: u16,
+}
+
+fn unpack(sprites: &Sprites<'_>) -> Vec<Quad> {
+    let quad = |(quad, shape): (&SpriteInstance, &SpriteShape)| Quad {
+        position: quad.position,
+        size: [quad.size * shape.aspect, quad.size],
+        color: quad.rgba(),
+        axis: shape.axis,
+        frame: shape.frame,
+    };
+    sprites.quads().map(quad).collect()
+}
+
+fn quads(rig: &mut Rig) -> Vec<Quad> {
     rig.draw(&camera())
-        .flat_map(|batch| if let Geometry::Sprites(sprites) = batch.geometry { sprites.instances } else { &[] })
-        .copied()
+        .flat_map(|batch| if let Geometry::Sprites(sprites) = batch.geometry { unpack(&sprites) } else { Vec::new() })
         .collect()
 }
 
@@ -34,7 +53,10 @@ fn ribbon(rig: &mut Rig) -> Vec<RibbonVertex> {
 
 #[test]
 fn instances_have_the_documented_sizes() {
-    assert_eq!([size_of::<SpriteInstance>(), size_of::<MeshInstance>(), size_of::<RibbonVertex>()], [48, 48, 36]);
+    assert_eq!(
+        [size_of::<SpriteInstance>(), size_of::<SpriteShape>(), size_of::<MeshInstance>(), size_of::<RibbonVertex>()],
+        [24, 16, 48, 36]
+    );
 }
 
 #[test]
@@ -51,7 +73,8 @@ fn each_system_is_one_batch_in_order_and_within_its_bounds() {
     assert!(batches[0].bounds.max.cmpge(Vec3::new(0.5, 1.0, 1.5)).all());
     for batch in &batches[1..] {
         let Geometry::Sprites(sprites) = batch.geometry else { panic!("{} is not sprites", batch.name) };
-        for quad in sprites.instances {
+        assert_eq!(sprites.shapes.is_empty(), batch.name != "c_smoke");
+        for quad in unpack(&sprites) {
             let (centre, reach) = (Vec3::from(quad.position), quad.size[0].hypot(quad.size[1]) / 2.0 - 1e-4);
             assert!(batch.bounds.min.cmple(centre - reach).all() && batch.bounds.max.cmpge(centre + reach).all());
         }
@@ -154,5 +177,27 @@ fn a_trail_is_as_long_as_its_seconds_faces_the_camera_and_outlives_its_particle(
         close(tail, (0.0, 0.0, 8.0), 1e-3);
         assert!(rig.counts("p").alive == 0 && rig.is_playing(effect));
         assert!(ribbon(rig.run(13)).is_empty() && !rig.is_playing(effect));
+    }
+}
+
+#[test]
+fn what_is_drawn_is_what_the_particles_are() {
+    let look = r##"lifetime: (1, 2), gravity: 1, drag: 1.5, size: (1, 2), grow: [1, 2, 0], color: ["#fff", "#f008"], blend: Additive"##;
+    for (more, spawn) in [
+        ("", ""),
+        ("", r##"tint: ["#0f0", "#88f"]"##),
+        ("forces: [Attract(strength: 3)]", ""),
+        ("rotation: (0, 90)", ""),
+    ] {
+        let mut rig = puffs(&format!("{look}, {more}"), &format!("rate: 700, speed: 9, spread: 90, {spawn}"), "", 60.0);
+        rig.go();
+        rig.go_with(flak::PlayOptions::default().scale(if spawn.is_empty() { 1.0 } else { 2.0 }));
+        let drawn = quads(rig.run(300));
+        assert!(drawn.len() > 2000 && drawn.len() == rig.all("s").len());
+        for (quad, sprite) in drawn.iter().zip(rig.all("s")) {
+            close(quad.position.into(), sprite.position, 1e-4);
+            near(quad.size[1], sprite.size.into(), 0.005);
+            assert!(sprite.color.abs_diff_eq(quad.color.into(), 0.002));
+        }
     }
 }

@@ -150,3 +150,13 @@ fn a_prewarmed_effect_looks_as_if_it_had_run_but_fires_and_signals_from_now() {
     assert_eq!(rig.signals(), ["lit", "crackle"]);
     rig.all("s").iter().for_each(|s| near(-s.position.z, s.age.into(), 1e-4));
 }
+
+#[test]
+fn a_change_of_gravity_bends_the_path_from_then_on() {
+    let mut rig = puffs("lifetime: 9, gravity: 1", "", "", 60.0);
+    rig.go();
+    rig.run(60).physics_mut().gravity = Vec3::X * 2.0;
+    let puff = rig.run(300).only("s");
+    close(puff.position, (25.0, -55.0, 0.0), 2e-3);
+    close(puff.velocity, (10.0, -10.0, 0.0), 1e-3);
+}

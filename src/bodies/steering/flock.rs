@@ -4,7 +4,7 @@
 //! runs of memory, at fixed distances from its own. In a dense crowd the cells shrink, so that a body looks at its
 //! nearest neighbours, and only so many of each run are read.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3A, Vec4};
 use wide::f32x4;
 
 use super::course::Craft;
@@ -40,6 +40,13 @@ struct Sense {
     nearest: f32,
 }
 
+#[derive(Clone, Copy, Debug, Default)]
+struct Member {
+    /// With its flock's radius as the fourth part.
+    position: Vec4,
+    velocity: Vec3A,
+}
+
 #[derive(Clone, Debug, Default)]
 pub(in crate::bodies) struct Neighbours {
     /// How far the cells have shrunk, as a share of the radius.
@@ -48,9 +55,10 @@ pub(in crate::bodies) struct Neighbours {
     starts: Vec<u32>,
     /// For each slot, its cell while sorting, and then its place.
     places: Vec<u32>,
-    /// By place: position and velocity, and the cell and radius.
-    columns: [Vec<f32>; 6],
-    homes: Vec<(u32, f32)>,
+    /// By place: x, y and z for the search, and all else that is known of the body.
+    columns: [Vec<f32>; 3],
+    members: Vec<Member>,
+    cells: Vec<u32>,
     senses: Vec<Sense>,
 }
 
@@ -58,10 +66,15 @@ impl Neighbours {
     pub fn sense(&mut self, motions: &[Motion], flags: &[u8], radius: f32, step: u64, workers: &Workers) {
         self.sort(motions, flags, radius);
         let mut senses = std::mem::take(&mut self.senses);
-        senses.resize(self.homes.len(), Sense::default());
-        workers.each_block((&mut senses[..], self.homes.len()), BLOCK, &mut Vec::new(), |first, senses, _: &mut ()| {
-            (first..).zip(senses).for_each(|(place, sense)| *sense = self.sense_one(place, step));
-        });
+        senses.resize(self.members.len(), Sense::default());
+        workers.each_block(
+            (&mut senses[..], self.members.len()),
+            BLOCK,
+            &mut Vec::new(),
+            |first, senses, _: &mut ()| {
+                (first..).zip(senses).for_each(|(place, sense)| *sense = self.sense_one(place, step));
+            },
+        );
         self.senses = senses;
     }
 
@@ -69,36 +82,41 @@ impl Neighbours {
         let living = || motions.iter().enumerate().filter(|(slot, _)| flags[*slot] != 0);
         let (count, scale) =
             living().fold((0_usize, 0.0_f32), |(count, scale), (_, motion)| (count + 1, scale.max(motion.scale)));
-        let (side, cells) = (radius * scale * (1.0 - self.shrunk), (2 * count).max(256).next_power_of_two());
+        let (side, cells) = (radius * scale * (1.0 - self.shrunk), (3 * count).max(256).next_power_of_two());
         // Three more at the end, so that a run may start in the last cell.
         self.starts.clear();
         self.starts.resize(cells + 3, 0);
         self.places.resize(motions.len(), 0);
+        // The sum of the squares of the counts.
+        let mut crowding = 0_u64;
         for (slot, motion) in living() {
             // Adding 1.5 * 2²³ leaves the nearest whole number in the low bits.
             let [x, y, z] = (motion.position / side + 12_582_912.0).to_array().map(f32::to_bits);
             let cell = x.wrapping_add(y.wrapping_mul(STRIDES[0])).wrapping_add(z.wrapping_mul(STRIDES[1]))
                 & (cells as u32 - 1);
             self.places[slot] = cell;
+            crowding += 2 * u64::from(self.starts[cell as usize]) + 1;
             self.starts[cell as usize] += 1;
         }
-        let (mut total, mut crowding) = (0, 0_u64);
+        let mut total = 0;
         for start in &mut self.starts {
-            crowding += u64::from(*start).pow(2);
             total += *start;
             *start = total;
         }
         // The room at the end lets a run be read in whole vectors.
-        self.columns.iter_mut().for_each(|column| column.resize(count + 4, 0.0));
-        self.homes.resize(count, (0, 0.0));
+        self.columns.iter_mut().for_each(|column| column.resize(count + 8, 0.0));
+        self.members.resize(count, Member::default());
+        self.cells.resize(count, 0);
         for (slot, motion) in living().rev() {
             let cell = self.places[slot];
             self.starts[cell as usize] -= 1;
             let place = self.starts[cell as usize];
             self.places[slot] = place;
-            let values = motion.position.to_array().into_iter().chain(motion.velocity.to_array());
+            let values = motion.position.to_array();
             self.columns.iter_mut().zip(values).for_each(|(column, value)| column[place as usize] = value);
-            self.homes[place as usize] = (cell, radius * motion.scale);
+            self.members[place as usize] =
+                Member { position: motion.position.extend(radius * motion.scale), velocity: motion.velocity.into() };
+            self.cells[place as usize] = cell;
         }
         let cellmates = crowding as f32 / count.max(1) as f32;
         let change = if cellmates > 5.0 {
@@ -111,68 +129,85 @@ impl Neighbours {
         self.shrunk = (self.shrunk + change).clamp(0.0, 1.0 - PERSONAL_SPACE);
     }
 
+    /// A bit for each of the eight bodies from `first` on that is nearer than the root of `squared`.
+    #[inline(always)]
+    fn eight_within(&self, first: usize, own: [f32x4; 3], squared: f32x4) -> u32 {
+        let [x, y, z] = [0, 1, 2].map(|axis| self.columns[axis][first..first + 8].as_chunks::<4>().0);
+        let half = |half: usize| {
+            let to = [
+                f32x4::from_array(x[half]) - own[0],
+                f32x4::from_array(y[half]) - own[1],
+                f32x4::from_array(z[half]) - own[2],
+            ];
+            (to[0] * to[0] + to[1] * to[1] + to[2] * to[2]).simd_lt(squared).to_bitmask()
+        };
+        half(0) | half(1) << 4
+    }
+
+    #[inline(always)]
     fn sense_one(&self, place: usize, step: u64) -> Sense {
-        let ((cell, radius), mask) = (self.homes[place], self.starts.len() as u32 - 4);
-        let own = [0, 1, 2].map(|axis| f32x4::splat(self.columns[axis][place]));
-        let (sight, space) = (radius * (1.0 - self.shrunk), radius * PERSONAL_SPACE);
-        let [sight_squared, space_squared] = [sight, space].map(|length| f32x4::splat(length * length));
-        let (mut push, mut offset, mut velocity) = ([f32x4::ZERO; 3], [f32x4::ZERO; 3], [f32x4::ZERO; 3]);
-        let (mut count, mut nearest) = (f32x4::ZERO, sight_squared);
-        let (mut runs, mut used) = ([[0; 2]; 18], 0);
-        for row in ROWS {
-            let first = (cell.wrapping_add(row) & mask) as usize;
-            runs[used] = [self.starts[first], self.starts[first + 3]];
-            used += usize::from(runs[used][0] < runs[used][1]);
-            // A row that goes past the last cell carries on at the first.
-            if first + 2 > mask as usize {
-                runs[used] = [0, self.starts[first + 2 - mask as usize]];
-                used += 1;
-            }
-        }
-        for run in &runs[..used] {
-            let [mut next, mut end] = run.map(|place| place as usize);
-            if end - next > MOST_PER_RUN {
-                // Another part of a long run in each step, so that no neighbour is always missed.
-                next += Key(step).with(place as u64).random().below((end - next - MOST_PER_RUN + 1) as u32) as usize;
-                end = next + MOST_PER_RUN;
-            }
-            while next < end {
-                let [x, y, z, vx, vy, vz] = self
-                    .columns
-                    .each_ref()
-                    .map(|column| column[next..].first_chunk().map_or(f32x4::ZERO, |four| f32x4::from_array(*four)));
-                let to = [x - own[0], y - own[1], z - own[2]];
-                let squared = to[0] * to[0] + to[1] * to[1] + to[2] * to[2];
-                let lanes = f32x4::from_array([0.0, 1.0, 2.0, 3.0]);
-                let is_other = lanes.simd_lt(f32x4::splat((end - next) as i32 as f32))
-                    & lanes.simd_ne(f32x4::splat((place as i32 - next as i32) as f32));
-                let seen = is_other & squared.simd_lt(sight_squared);
-                let repulsion =
-                    seen & (space_squared / squared.fast_max(space_squared * 1e-4) - 1.0).fast_max(f32x4::ZERO);
-                for (axis, other) in [vx, vy, vz].into_iter().enumerate() {
-                    push[axis] -= to[axis] * repulsion;
-                    offset[axis] += seen & to[axis];
-                    velocity[axis] += seen & other;
+        let (cell, own, mask) = (self.cells[place], self.members[place].position, self.starts.len() - 4);
+        let (sight, space) = (own.w * (1.0 - self.shrunk), own.w * PERSONAL_SPACE);
+        let (lanes, sight_squared) = ([own.x, own.y, own.z].map(f32x4::splat), f32x4::splat(sight * sight));
+
+        // First which are in sight, as eight bits for each run, and eight more for each that is long.
+        let (mut firsts, mut seen) = ([0; 16], [0_u128; 2]);
+        let mut scan = |run: usize, mut first: usize, mut len: usize| {
+            if len > 8 {
+                if len > MOST_PER_RUN {
+                    // Another part of a long run in each step, so that no neighbour is always missed.
+                    first += Key(step).with(place as u64).random().below((len - MOST_PER_RUN + 1) as u32) as usize;
+                    len = MOST_PER_RUN;
                 }
-                count += seen & f32x4::ONE;
-                nearest = nearest.fast_min(seen.select(squared, sight_squared));
-                next += 4;
+                seen[1] |= u128::from(self.eight_within(first + 8, lanes, sight_squared) & ((1 << (len - 8)) - 1))
+                    << (8 * run);
+            }
+            seen[0] |= u128::from(self.eight_within(first, lanes, sight_squared) & ((1 << len) - 1)) << (8 * run);
+            firsts[run] = first;
+        };
+        let mut wrapped = 0;
+        for (run, row) in ROWS.into_iter().enumerate() {
+            let first = cell.wrapping_add(row) as usize & mask;
+            scan(run, self.starts[first] as usize, (self.starts[first + 3] - self.starts[first]) as usize);
+            wrapped = wrapped.max((first + 2).saturating_sub(mask));
+        }
+        // A row that goes past the last cell carries on at the first.
+        if wrapped > 0 {
+            scan(ROWS.len(), 0, self.starts[wrapped] as usize);
+        }
+
+        // Then what it makes of those few.
+        let (mut push, mut offset, mut velocity) = (Vec3A::ZERO, Vec3A::ZERO, Vec3A::ZERO);
+        let (mut count, mut nearest, space_squared) = (0.0, sight * sight, space * space);
+        for (skip, mut bits) in [0, 8].into_iter().zip(seen) {
+            while bits != 0 {
+                let bit = bits.trailing_zeros() as usize;
+                let other = firsts[bit / 8] + skip + bit % 8;
+                bits &= bits - 1;
+                // It has seen itself too, which must count for nothing.
+                let (member, weight) = (&self.members[other], f32::from(u8::from(other != place)));
+                let to = Vec3A::from_vec4(member.position - own);
+                let squared = to.length_squared() + (1.0 - weight) * sight * sight;
+                let repulsion = space_squared / (squared + 1e-4 * space_squared) - 1.0;
+                push -= to * Vec3A::splat(repulsion).max(Vec3A::ZERO);
+                offset += to;
+                velocity += member.velocity * weight;
+                count += weight;
+                nearest = if squared < nearest { squared } else { nearest };
             }
         }
-        let lanes = |sums: f32x4| glam::Vec4::from(sums.to_array());
-        let (sum, count) =
-            (|sums: [f32x4; 3]| Vec3::from(sums.map(|sums| lanes(sums).element_sum())), lanes(count).element_sum());
-        let each = 1.0 / count.max(1.0);
+        let each = 1.0 / if count > 0.0 { count } else { 1.0 };
         Sense {
-            push: sum(push) / space,
-            to_centre: sum(offset) * each,
-            velocity: sum(velocity) * each,
+            push: (push / space).into(),
+            to_centre: (offset * each).into(),
+            velocity: (velocity * each).into(),
             count,
-            nearest: lanes(nearest).min_element().sqrt(),
+            nearest: nearest.sqrt(),
         }
     }
 
     /// The velocity that a body wants as one of the flock, and the acceleration that keeps it apart from the rest.
+    #[inline(always)]
     pub(super) fn steer(&self, slot: usize, flock: &Flock, craft: &Craft, wanted: Vec3, key: Key) -> (Vec3, Vec3) {
         let sense = &self.senses[self.places[slot] as usize];
         if sense.count == 0.0 {

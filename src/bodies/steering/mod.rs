@@ -26,6 +26,7 @@ pub(super) struct Steering {
     /// Its position at the start of the step, and its velocity.
     pub target: Option<(Vec3, Vec3)>,
     has_reached: bool,
+    may_reach: bool,
     is_aligned: bool,
     /// Seconds into this step at which `is_aligned` changed.
     alignment_changed: Option<f32>,
@@ -102,16 +103,14 @@ impl BodyStore {
         let mut steering = std::mem::take(&mut self.steering);
         let pilot = Pilot::new(self, system, &guidance.def, scenery, movers);
         workers.each_block((steering.stored_mut(), self.end), BLOCK, &mut Vec::new(), |first, steering, _: &mut ()| {
-            for (slot, steering) in (first..).zip(steering).filter(|(slot, _)| pilot.store.has(*slot, flag::ALIVE)) {
-                pilot.steer(slot, steering);
-            }
+            pilot.steer_block(first, steering);
         });
         for (slot, steering) in steering.stored_mut()[..self.end].iter().enumerate() {
             if !self.has(slot, flag::ALIVE) {
                 continue;
             }
             self.set(slot, flag::STEERED, steering.velocity.is_some());
-            self.set(slot, flag::SEEKING, steering.target.is_some() && !steering.has_reached);
+            self.set(slot, flag::SEEKING, steering.may_reach);
             self.motion[slot].velocity = steering.velocity.unwrap_or(self.motion[slot].velocity);
             self.spin.set(slot, steering.spin);
             if let Some(offset) = steering.alignment_changed.filter(|_| steering.is_aligned) {

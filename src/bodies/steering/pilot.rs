@@ -6,13 +6,13 @@ use glam::{Quat, Vec3};
 
 use super::Steering;
 use super::course::Craft;
-use crate::bodies::{BodyStore, Scenery};
+use crate::bodies::{BodyStore, Scenery, flag};
 use crate::chain::Plays;
 use crate::defs::{Goal, Guidance, Thrust};
 use crate::guidance::{Limits, limit_turn, meeting_point, spend, stopping_speed, turn_between, turning_spin};
 use crate::physics::{Movers, Obstacles};
 use crate::program::BodySystem;
-use crate::types::Flight;
+use crate::types::{Flight, turned};
 
 /// Steers the bodies of one system.
 pub(super) struct Pilot<'a> {
@@ -66,10 +66,25 @@ impl<'a> Pilot<'a> {
         }
     }
 
-    pub fn steer(&self, slot: usize, steering: &mut Steering) {
-        let (motion, rotation) = (&self.store.motion[slot], self.store.rotation(slot));
-        let (nose, mut bearing) = (rotation * Vec3::NEG_Z, None);
-        steering.velocity = None;
+    /// Each body's sums are one long chain, so they are done in two passes, in which the processor can overlap bodies.
+    pub fn steer_block(&self, first: usize, steering: &mut [Steering]) {
+        let mut bearings = [None; 64];
+        for (first, group) in (first..).step_by(bearings.len()).zip(steering.chunks_mut(bearings.len())) {
+            let is_alive = |lane: &usize| self.store.has(first + lane, flag::ALIVE);
+            for lane in (0..group.len()).filter(is_alive) {
+                bearings[lane] = self.set_course(first + lane, &mut group[lane]);
+            }
+            for lane in (0..group.len()).filter(is_alive) {
+                self.turn(first + lane, bearings[lane], &mut group[lane]);
+            }
+        }
+    }
+
+    /// Sets the velocity, and returns where the nose should point.
+    #[inline(always)]
+    fn set_course(&self, slot: usize, steering: &mut Steering) -> Option<Bearing> {
+        let (motion, mut bearing) = (&self.store.motion[slot], None);
+        (steering.velocity, steering.may_reach) = (None, false);
         if let Some((target, target_velocity)) = steering.target {
             let (scale, top) = (motion.scale, self.def.max_speed.unwrap_or(f32::INFINITY));
             let craft = Craft {
@@ -85,15 +100,21 @@ impl<'a> Pilot<'a> {
                 dt: self.dt,
             };
             if self.def.goal != Goal::Face || self.def.flock.is_some() || self.def.avoid > 0.0 {
-                let (velocity, heading) = self.fly(slot, &craft, nose, steering);
+                let (velocity, heading) = self.fly(slot, &craft, steering);
                 steering.velocity = Some(velocity).filter(|velocity| velocity.is_finite());
                 bearing = heading.map(|heading| [heading; 2]);
             }
             if self.def.goal == Goal::Face {
                 bearing = Some([0.0, self.dt].map(|ahead| self.aim(&craft, ahead)));
             }
+            // With room for a late birth, and for what a bounce or a blast may add.
+            let closing =
+                (steering.velocity.unwrap_or(motion.velocity).abs() + target_velocity.abs()).element_sum() + 100.0;
+            steering.may_reach = !steering.has_reached
+                && target.distance_squared(motion.position)
+                    <= (self.def.reach * scale + 3.0 * closing * self.dt).powi(2);
         }
-        self.turn(slot, rotation, bearing, steering);
+        bearing
     }
 
     /// Which way `Face` should point, `ahead` seconds from the start of the step.
@@ -105,7 +126,8 @@ impl<'a> Pilot<'a> {
     }
 
     /// The velocity for this step, and where the nose should point if it matters.
-    fn fly(&self, slot: usize, craft: &Craft, nose: Vec3, steering: &mut Steering) -> (Vec3, Option<Vec3>) {
+    #[inline(always)]
+    fn fly(&self, slot: usize, craft: &Craft, steering: &mut Steering) -> (Vec3, Option<Vec3>) {
         // A ship that must turn to thrust mends an error over a time in which it can turn.
         let horizon = (0.35 * self.turnaround).max(self.dt);
         let mut wanted = match self.def.goal {
@@ -132,11 +154,17 @@ impl<'a> Pilot<'a> {
                 let velocity = self.thrust_any_way(craft, wanted, apart, drift);
                 (velocity, (velocity.length_squared() > (0.02 * craft.scale).powi(2)).then_some(velocity))
             }
-            Thrust::Forward => self.thrust_forward(craft, (wanted - craft.velocity) / horizon + apart, drift, nose),
+            Thrust::Forward => self.thrust_forward(
+                craft,
+                (wanted - craft.velocity) / horizon + apart,
+                drift,
+                self.store.rotation(slot) * Vec3::NEG_Z,
+            ),
         }
     }
 
     /// `apart` is the acceleration that separation asks for, which has first call after holding against `drift`.
+    #[inline(always)]
     fn thrust_any_way(&self, craft: &Craft, mut wanted: Vec3, apart: Vec3, drift: Vec3) -> Vec3 {
         let (velocity, budget) = (craft.velocity, craft.limits.max_accel * self.dt);
         let is_turn_limited = craft.turn_rate > 0.0 && velocity.length_squared() > 1e-6;
@@ -174,7 +202,9 @@ impl<'a> Pilot<'a> {
     }
 
     /// Sets the spin, and notes when the nose comes on or off its bearing. With no bearing it only stops spinning.
-    fn turn(&self, slot: usize, rotation: Quat, bearing: Option<Bearing>, steering: &mut Steering) {
+    #[inline(always)]
+    fn turn(&self, slot: usize, bearing: Option<Bearing>, steering: &mut Steering) {
+        let rotation = self.store.rotation(slot);
         let (nose, spin) = (rotation * Vec3::NEG_Z, *self.store.spin.get(slot) * self.spin_decay);
         let (mut wanted, mut angle) = (Vec3::ZERO, 0.0);
         if let Some([now, next]) = bearing {
@@ -192,12 +222,14 @@ impl<'a> Pilot<'a> {
         let (was_aligned, limit) = (steering.is_aligned, self.def.aligned.to_radians());
         let mut final_angle = angle;
         match bearing {
-            // Too far off to come on in this step, which is most of the time.
-            Some([now, next]) if now == next && angle > limit + steering.spin.length() * self.dt => {
-                steering.is_aligned = false
+            // Most of the time it is too far from the limit to cross it in this step.
+            Some([now, next])
+                if now == next && (angle - limit).powi(2) > steering.spin.length_squared() * self.dt * self.dt =>
+            {
+                steering.is_aligned = angle <= limit;
             }
             Some([_, next]) => {
-                final_angle = turn_between(Quat::from_scaled_axis(steering.spin * self.dt) * nose, next, spin).1;
+                final_angle = turn_between(turned(rotation, steering.spin * self.dt) * Vec3::NEG_Z, next, spin).1;
                 steering.is_aligned = final_angle <= limit;
             }
             None => steering.is_aligned &= steering.target.is_some(),

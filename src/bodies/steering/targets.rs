@@ -68,14 +68,18 @@ impl Targets<'_> {
         candidates.used = 0;
         let mut column = std::mem::take(&mut stores[system as usize].steering);
         let store = &stores[system as usize];
+        // A swarm mostly shares one target, which need be looked up only once.
+        let mut last = None;
         for slot in (0..store.end).filter(|&slot| store.has(slot, flag::ALIVE)) {
             let (steering, motion, play) =
                 (column.get_mut(slot), &store.motion[slot], &self.scenery.plays[store.records[slot].play]);
             let range = guidance.def.range.map_or(f32::INFINITY, |range| range * motion.scale);
-            let locate = |lock: Lock| {
+            let mut locate = |lock: Lock| {
                 let mark = if let Lock::On(mark) = lock { mark } else { play.target.filter(|_| lock == Lock::Site)? };
-                self.locate(mark, time, stores)
-                    .filter(|target| target.0.distance_squared(motion.position) <= range * range)
+                if last.is_none_or(|(known, _)| known != mark) {
+                    last = Some((mark, self.locate(mark, time, stores)));
+                }
+                last?.1.filter(|target| target.0.distance_squared(motion.position) <= range * range)
             };
             steering.target = locate(steering.lock);
             if steering.target.is_some() || steering.lock == Lock::GivenUp {

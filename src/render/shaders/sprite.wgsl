@@ -19,12 +19,13 @@ struct Fragment {
 @vertex
 fn vertex(
     @builtin(vertex_index) index: u32,
-    @location(0) position_and_rotation: vec4f,
-    @location(1) true_size: vec2f,
-    @location(2) axis_and_frame: vec4i,
-    @location(3) color: vec4f,
+    @location(0) position_and_size: vec4f,
+    @location(1) color: vec4f,
+    @location(2) aspect_and_rotation: vec2f,
+    @location(3) axis_and_frame: vec4i,
 ) -> Fragment {
-    let centre = (frame.view * vec4f(position_and_rotation.xyz, 1.0)).xyz;
+    let centre = (frame.view * vec4f(position_and_size.xyz, 1.0)).xyz;
+    let true_size = vec2f(aspect_and_rotation.x, 1.0) * position_and_size.w;
     let axis = vec3f(axis_and_frame.xyz) / 32767.0;
     let perspective = frame.projection[3].w == 0.0;
     let pixel = frame.pixel * select(1.0, -centre.z, perspective);
@@ -50,7 +51,7 @@ fn vertex(
     }
 
     let corner = vec2f(vec2u(index & 1u, index >> 1u)) * 2.0 - 1.0;
-    let turn = vec2f(cos(position_and_rotation.w), sin(position_and_rotation.w));
+    let turn = vec2f(cos(aspect_and_rotation.y), sin(aspect_and_rotation.y));
     let offset = mat2x2f(turn, vec2f(-turn.y, turn.x)) * (corner * size * 0.5);
     let place = (centre + right * offset.x + up * offset.y) * select(vec3f(1.0, 1.0, lift), vec3f(lift), perspective);
 

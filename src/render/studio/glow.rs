@@ -40,8 +40,9 @@ pub(super) fn lamps(batches: &[Batch]) -> Vec<Lamp> {
             Geometry::Sprites(sprites) => {
                 let mean = sprites.texture.map_or(Vec3::splat(DISC_MEAN), mean_color);
                 sources.extend(sample(sprites.instances).map(|(sprite, share)| {
-                    let area = (sprite.size[0] * sprite.size[1]).abs();
-                    let glow = if sprites.blend == Blend::Additive { light } else { excess }(sprite.color);
+                    let shape = sprites.instances.element_offset(sprite).and_then(|index| sprites.shapes.get(index));
+                    let area = sprite.size * sprite.size * shape.map_or(1.0, |shape| shape.aspect);
+                    let glow = if sprites.blend == Blend::Additive { light } else { excess }(sprite.rgba());
                     Lamp::new(sprite.position, area, glow * mean * area * share)
                 }));
             }

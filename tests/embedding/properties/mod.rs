@@ -231,9 +231,12 @@ impl Session {
             let numbers: Vec<f32> = match batch.geometry {
                 Geometry::Meshes(meshes) => bytemuck::cast_slice(meshes.instances).to_vec(),
                 Geometry::Ribbons(ribbons) => bytemuck::cast_slice(ribbons.vertices).to_vec(),
-                Geometry::Sprites(sprites) => {
-                    sprites.instances.iter().flat_map(|it| it.position.into_iter().chain(it.size)).collect()
-                }
+                Geometry::Sprites(sprites) => sprites
+                    .quads()
+                    .flat_map(|(it, shape)| {
+                        it.position.into_iter().chain(it.rgba()).chain([it.size, shape.aspect, shape.rotation])
+                    })
+                    .collect(),
                 _ => continue,
             };
             assert!(!numbers.is_empty() && numbers.iter().all(|number| number.is_finite()), "{batch:?}");
