@@ -14,7 +14,7 @@ use crate::race::{Workload, race, report};
 use crate::{Outcome, arena};
 
 /// A bullet's mean life in this arena, in steps, which sets the rate that keeps a given number alive.
-const MEAN_LIFE: f64 = 49.0;
+const MEAN_LIFE: f64 = 51.2;
 const WARM_UP: usize = 150;
 
 struct Bullets {

@@ -227,6 +227,8 @@ impl BodyStore {
             self.motion.push(Motion::default());
             self.records.push(Record::default());
             self.flags.push(0);
+            // Now, so that a step in which many end does not allocate.
+            self.free.reserve_exact(self.motion.capacity());
         }
         self.end = self.end.max(slot + 1);
         slot

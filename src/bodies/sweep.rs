@@ -8,7 +8,7 @@ use super::{BodyStore, Outcome, Proposal, flag};
 use crate::chain::Plays;
 use crate::physics::{Movers, Obstacles, Surfaces};
 use crate::program::{BodySystem, Program};
-use crate::types::{Clock, Flight, WORLD_RADIUS, Workers, turned};
+use crate::types::{Clock, Flight, WORLD_RADIUS, Workers, prefetch, turned};
 
 const BLOCK: usize = 2048;
 
@@ -143,6 +143,10 @@ impl BodyStore {
             if !self.is_rigid {
                 self.set(proposal.slot as usize, flag::HALTED, true);
             }
+            // Rules take these in order of time, which is all over the store.
+            prefetch(self.motion.get(proposal.slot as usize));
+            prefetch(self.records.get(proposal.slot as usize).map(|record| &record.rotation));
+            prefetch(self.records.get(proposal.slot as usize).map(|record| &record.play));
             propose(proposal);
         }
     }

@@ -39,7 +39,7 @@ pub fn arrive_force(
 }
 
 /// The velocity to aim for: the target's, plus the fastest approach that can still be braked.
-#[inline]
+#[inline(always)]
 pub(crate) fn arrival_velocity(offset: Vec3, target_velocity: Vec3, gravity: Vec3, limits: Limits, dt: f32) -> Vec3 {
     let (toward, distance) = offset.normalize_and_length();
     let Some(allowed) = farthest_within(target_velocity, toward, limits.max_speed) else {
@@ -54,7 +54,7 @@ pub(crate) fn arrival_velocity(offset: Vec3, target_velocity: Vec3, gravity: Vec
 
 /// The push, no longer than `budget`, that first cancels `drift` and then makes as much of `change` as it can.
 /// All three are changes of velocity over one step.
-#[inline]
+#[inline(always)]
 pub(crate) fn spend(change: Vec3, drift: Vec3, budget: f32) -> Vec3 {
     let whole = change - drift;
     if whole.length_squared() <= budget * budget {

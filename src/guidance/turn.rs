@@ -61,15 +61,23 @@ pub(crate) fn turning_spin((axis, angle): (Vec3, f32), direction_spin: Vec3, lim
 
 /// The unit axis and the angle of the shortest turn between two vectors of any length; no turn if one is zero.
 /// Opposite vectors have many axes: it takes the one nearest to `preferred`, or else to +Y.
-#[inline]
+#[inline(always)]
 pub(crate) fn turn_between(from: Vec3, to: Vec3, preferred: Vec3) -> (Vec3, f32) {
     let (cross, cosine) = (from.cross(to), from.dot(to));
     let sine = cross.length();
-    // Under a tenth of a radian, which is where a guided body spends its time, three terms give the arctangent.
-    if sine < 0.1 * cosine && (1e-9..1e15).contains(&cosine) {
+    // Under a quarter of a radian, which is where a guided body spends its time, five terms give the arctangent.
+    if sine < 0.25 * cosine && (1e-9..1e15).contains(&cosine) {
         let (tangent, axis) = (sine / cosine, if sine > 1e-6 * cosine { cross / sine } else { return (Vec3::Y, 0.0) });
-        return (axis, tangent * (1.0 - tangent * tangent * (1.0 / 3.0 - tangent * tangent * 0.2)));
+        let square = tangent * tangent;
+        return (
+            axis,
+            tangent * (1.0 - square * (1.0 / 3.0 - square * (0.2 - square * (1.0 / 7.0 - square * (1.0 / 9.0))))),
+        );
     }
+    turn_far(from, to, preferred)
+}
+
+fn turn_far(from: Vec3, to: Vec3, preferred: Vec3) -> (Vec3, f32) {
     let (from, to) = (from.normalize_or_zero(), to.normalize_or_zero());
     let (cross, cosine) = (from.cross(to), from.dot(to));
     let sine = cross.length();

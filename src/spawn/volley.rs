@@ -25,7 +25,7 @@ pub(crate) struct Volley<'a> {
 
 impl<'a> Volley<'a> {
     /// `target` is where the site's target is, if it has one.
-    #[inline]
+    #[inline(always)]
     pub fn new(
         spawn: &'a Spawn,
         context: &'a Context,
@@ -56,7 +56,7 @@ impl<'a> Volley<'a> {
         Self { spawn, context, key, count, scale, clearance, aim, twist, spread }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn newborn(&self, index: u32) -> Newborn {
         let (spawn, site, key) = (self.spawn, &self.context.site, self.key.with(index.into()));
         let mut random = key.random();
@@ -108,7 +108,7 @@ impl<'a> Volley<'a> {
 }
 
 /// A point of a region, in the site's frame.
-#[inline]
+#[inline(always)]
 fn place_in(region: Region, random: &mut Random) -> Vec3 {
     match region {
         Region::Point => Vec3::ZERO,

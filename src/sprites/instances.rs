@@ -1,19 +1,16 @@
 //! Turns sprites into quads.
 
 use glam::{Vec3, Vec3A, Vec4};
-use multiversion::multiversion;
 
 use super::SpriteStore;
-use super::store::{Ballistic, Heading};
+use super::plain::{self, Columns, Moment};
 use crate::chain::Anchors;
 use crate::defs::Facing;
 use crate::draw::{SpriteInstance, SpriteShape, packed_axis, packed_color};
 use crate::program::{SpriteLook, SpriteSystem};
-use crate::types::{Box3, Clock, Flight, SHADES, Shade, Workers};
+use crate::types::{Box3, Clock, Flight, SHADES, Workers};
 
 const BLOCK: usize = 8192;
-/// The sprites whose flights are worked out together, on the stack.
-const GROUP: usize = 32;
 /// The longest life, in seconds, whose baked shades are all briefer than a frame at 240 Hz.
 const LONGEST_BAKED_LIFE: f32 = SHADES as f32 / 240.0;
 
@@ -88,19 +85,21 @@ impl SpriteStore {
         workers: &Workers,
         notes: &mut Vec<Box3>,
     ) -> Box3 {
-        let (look, now) = (&sprite.system.look, self.now - view.lag);
+        let look = &sprite.system.look;
+        let moment =
+            Moment { ballistic: self.ballistic, now: self.now - view.lag, lag: view.lag, shades: look.shades() };
         let is_baked =
             self.heritage.tint.is_unused() && sprite.system.lifetime.is_none_or(|life| life.max <= LONGEST_BAKED_LIFE);
         let is_plain = is_baked && out.1.is_empty() && self.scale.is_unused() && self.frame.is_unused();
         let blocks = workers.each_block((out, self.len()), BLOCK, notes, |first, (instances, shapes), bounds| {
             let rows = first..first + instances.len();
-            let plain = Plain {
+            let columns = Columns {
                 places: &self.places[rows.clone()],
                 headings: &self.headings[rows.clone()],
                 born: &self.born[rows.clone()],
                 pace: &self.pace[rows.clone()],
             };
-            let (low, high) = write_plain(&plain, self.ballistic, now, view.lag, look.shades(), instances);
+            let [low, high] = plain::write(&columns, &moment, instances);
             *bounds = Box3 { min: Vec3A::from_vec4(low), max: Vec3A::from_vec4(high) }
                 .padded(high.w * look.largest * std::f32::consts::FRAC_1_SQRT_2);
             // The rest is done while the block is still in the cache, and only for a system that needs it.
@@ -156,62 +155,4 @@ impl SpriteStore {
         shape_quad((instance, &mut shape), &sprite.quad, age, age * self.pace[row], || self.motion(row, view.lag).1);
         shape
     }
-}
-
-/// The columns that every sprite has, for one block.
-struct Plain<'a> {
-    places: &'a [Vec4],
-    headings: &'a [Heading],
-    born: &'a [f32],
-    pace: &'a [f32],
-}
-
-/// Writes the instances of plain sprites at the time `now`. Returns their least and greatest positions and sizes.
-#[multiversion(targets("x86_64+avx2"))]
-fn write_plain(
-    columns: &Plain<'_>,
-    ballistic: Option<Ballistic>,
-    now: f32,
-    lag: f32,
-    shades: &[Shade; SHADES],
-    out: &mut [SpriteInstance],
-) -> (Vec4, Vec4) {
-    let (mut low, mut high) = (Vec4::INFINITY, Vec4::NEG_INFINITY);
-    let (accel, drag) = ballistic.map_or((Vec4::ZERO, 0.0), |flight| (flight.accel.extend(0.0), flight.drag));
-    let (mut glide, mut fall, mut shade) = ([0.0_f32; GROUP], [0.0_f32; GROUP], [0_u32; GROUP]);
-    for (first, out) in (0..).step_by(GROUP).zip(out.chunks_mut(GROUP)) {
-        // A short last group is padded, so that each loop has a fixed length and becomes whole vectors.
-        let whole = |column: &[f32]| {
-            column[first..]
-                .first_chunk()
-                .copied()
-                .unwrap_or_else(|| std::array::from_fn(|i| column.get(first + i).copied().unwrap_or(0.0)))
-        };
-        let (born, pace): ([f32; GROUP], [f32; GROUP]) = (whole(columns.born), whole(columns.pace));
-        let age = |i: usize| if now > born[i] { now - born[i] } else { 0.0 };
-        for i in 0..GROUP {
-            let life = if age(i) * pace[i] < 1.0 { age(i) * pace[i] } else { 1.0 };
-            // Adding 2²³ leaves the nearest whole number in the low bits.
-            shade[i] = (life * (SHADES - 1) as f32 + 8_388_608.0).to_bits();
-        }
-        if ballistic.is_some() {
-            for i in 0..GROUP {
-                Flight { glide: glide[i], fall: fall[i], .. } = Flight::in_lanes(drag, age(i));
-            }
-        } else {
-            // It is stored as it is at the end of the step, and goes back along its velocity, as far as its birth.
-            (0..GROUP).for_each(|i| glide[i] = -(if now > born[i] { lag } else { now + lag - born[i] }));
-        }
-        let rows = columns.places[first..].iter().zip(&columns.headings[first..]);
-        for (i, (out, (place, heading))) in (0..GROUP).zip(out.iter_mut().zip(rows)) {
-            let velocity =
-                Vec4::select(glam::BVec4A::new(true, true, true, false), bytemuck::cast(*heading), Vec4::ZERO);
-            let (moved, shade) = (*place + velocity * glide[i] + accel * fall[i], &shades[shade[i] as usize % SHADES]);
-            (low, high) = (low.min(moved), high.max(moved));
-            let floats: &mut [f32; 6] = bytemuck::cast_mut(out);
-            moved.write_to_slice(floats);
-            (out.size, out.color) = (place.w * shade.size, shade.color);
-        }
-    }
-    (low, high)
 }

@@ -2,6 +2,7 @@
 
 mod bounce;
 mod instances;
+mod plain;
 mod store;
 mod update;
 

@@ -1,8 +1,9 @@
 //! Moves sprites through a step.
 
 use glam::{Quat, Vec3, Vec4};
-use multiversion::multiversion;
+
 use rapier3d::prelude::PhysicsWorld;
+use wide::f32x4;
 
 use super::SpriteStore;
 use super::bounce::SpriteHit;
@@ -11,7 +12,7 @@ use crate::chain::{AnchorId, Anchors, Plays};
 use crate::draw::packed_axis;
 use crate::physics::{Movers, Obstacles, Surfaces};
 use crate::program::{Program, SpriteSystem};
-use crate::types::{Clock, Site, Workers};
+use crate::types::{Clock, Site, Workers, prefetch};
 
 /// Sprites that are moved take far longer than those that only age, so fewer make a block.
 const MOVED_BLOCK: usize = 2048;
@@ -160,13 +161,19 @@ impl SpriteStore {
 /// The columns of one block that moving it changes. The last is empty unless the sprites collide.
 pub(super) type Columns<'a> = (&'a mut [Vec4], &'a mut [Heading], &'a mut [Option<f32>]);
 
-#[multiversion(targets("x86_64+avx2"))]
 fn find_expired(born: &[f32], pace: &[f32], now: f32, first: u32, expired: &mut Vec<u32>) {
+    let (all, start) = ([born, pace], first);
     let ((born_groups, born_rest), (pace_groups, pace_rest)) = (born.as_chunks::<64>(), pace.as_chunks::<64>());
     for ((born, pace), first) in born_groups.iter().zip(pace_groups).zip((first..).step_by(64)) {
         let mut mask = 0_u64;
-        for lane in 0..64 {
-            mask |= u64::from((now - born[lane]) * pace[lane] >= 1.0) << lane;
+        let ahead = (first - start) as usize + 1024;
+        for line in [0, 16, 32, 48] {
+            prefetch(all[0].get(ahead + line));
+            prefetch(all[1].get(ahead + line));
+        }
+        for (four, (born, pace)) in born.as_chunks().0.iter().zip(pace.as_chunks().0).enumerate() {
+            let life = (now - f32x4::from_array(*born)) * f32x4::from_array(*pace);
+            mask |= u64::from(life.simd_ge(f32x4::ONE).to_bitmask()) << (4 * four);
         }
         while mask != 0 {
             expired.push(first + mask.trailing_zeros());

@@ -22,28 +22,18 @@ impl Flight {
         if drag * seconds < SERIES_BELOW { Self::series(drag, seconds) } else { Self::closed(drag, seconds) }
     }
 
-    /// The same as [`new`](Self::new), bit for bit, in a form that a loop can do in SIMD lanes.
+    /// Exact while `drag * seconds` is small. Like the next, it has no branch, so a loop can do it in SIMD lanes.
     #[inline(always)]
-    pub fn in_lanes(drag: f32, seconds: f32) -> Self {
-        let (series, closed) = (Self::series(drag, seconds), Self::closed(drag, seconds));
-        let pick = |series: f32, closed: f32| if drag * seconds < SERIES_BELOW { series } else { closed };
-        Self {
-            decay: pick(series.decay, closed.decay),
-            glide: pick(series.glide, closed.glide),
-            fall: pick(series.fall, closed.fall),
-        }
-    }
-
-    #[inline(always)]
-    fn series(drag: f32, seconds: f32) -> Self {
+    pub fn series(drag: f32, seconds: f32) -> Self {
         let x = drag * seconds;
         let fall = 0.5 - x * (1.0 / 6.0 - x * (1.0 / 24.0 - x * (1.0 / 120.0 - x * (1.0 / 720.0))));
         let glide = 1.0 - x * fall;
         Self { decay: 1.0 - x * glide, glide: glide * seconds, fall: fall * seconds * seconds }
     }
 
+    /// For a `drag` of 0.1 or more its rounding moves nothing by a tenth of a millimetre, however short the time.
     #[inline(always)]
-    fn closed(drag: f32, seconds: f32) -> Self {
+    pub fn closed(drag: f32, seconds: f32) -> Self {
         // exp(-x) is 2 to the power of -n, times the exponential of what little is left. Adding 1.5 * 2²³ rounds
         // to a whole number, and leaves it in the low bits.
         let x = if drag * seconds < 60.0 { drag * seconds } else { 60.0 };
@@ -75,7 +65,7 @@ mod tests {
     fn the_series_and_the_closed_form_both_match_the_calculus() {
         for drag in [0.01_f64, 0.249, 0.251, 0.7, 3.0, 200.0] {
             let flight = Flight::new(drag as f32, 1.0);
-            assert_eq!(Flight::in_lanes(drag as f32, 1.0).fall, flight.fall);
+
             let glide = (1.0 - (-drag).exp()) / drag;
             assert!((f64::from(flight.velocity(2.0, 3.0)) - (2.0 * (-drag).exp() + 3.0 * glide)).abs() < 1e-5);
             assert!((f64::from(flight.travel(2.0, 3.0)) - (2.0 * glide + 3.0 * (1.0 - glide) / drag)).abs() < 2e-5);

@@ -23,12 +23,12 @@ pub(super) struct Craft {
 }
 
 impl Craft {
-    #[inline]
+    #[inline(always)]
     pub fn arrive(&self) -> Vec3 {
         self.approach(self.target - self.position, self.target_velocity, self.pull, self.limits)
     }
 
-    #[inline]
+    #[inline(always)]
     fn approach(&self, offset: Vec3, goal_velocity: Vec3, pull: Vec3, limits: Limits) -> Vec3 {
         if self.turnaround == 0.0 {
             return arrival_velocity(offset, goal_velocity, pull, limits, self.dt);

@@ -144,57 +144,74 @@ impl Neighbours {
         half(0) | half(1) << 4
     }
 
+    /// Where it began to look in a run of `len` bodies, and a bit for each from there that is in sight.
+    #[inline(always)]
+    fn scan(&self, mut first: usize, len: usize, own: [f32x4; 3], squared: f32x4, shuffle: Key) -> (usize, u32) {
+        if len <= 8 {
+            return (first, self.eight_within(first, own, squared) & ((1 << len) - 1));
+        }
+        if len > MOST_PER_RUN {
+            // Another part of a long run in each step, so that no neighbour is always missed.
+            first += shuffle.random().below((len - MOST_PER_RUN + 1) as u32) as usize;
+        }
+        let bits = self.eight_within(first, own, squared) | self.eight_within(first + 8, own, squared) << 8;
+        (first, bits & ((1 << len.min(MOST_PER_RUN)) - 1))
+    }
+
     #[inline(always)]
     fn sense_one(&self, place: usize, step: u64) -> Sense {
         let (cell, own, mask) = (self.cells[place], self.members[place].position, self.starts.len() - 4);
         let (sight, space) = (own.w * (1.0 - self.shrunk), own.w * PERSONAL_SPACE);
         let (lanes, sight_squared) = ([own.x, own.y, own.z].map(f32x4::splat), f32x4::splat(sight * sight));
 
-        // First which are in sight, as eight bits for each run, and eight more for each that is long.
-        let (mut firsts, mut seen) = ([0; 16], [0_u128; 2]);
-        let mut scan = |run: usize, mut first: usize, mut len: usize| {
-            if len > 8 {
-                if len > MOST_PER_RUN {
-                    // Another part of a long run in each step, so that no neighbour is always missed.
-                    first += Key(step).with(place as u64).random().below((len - MOST_PER_RUN + 1) as u32) as usize;
-                    len = MOST_PER_RUN;
-                }
-                seen[1] |= u128::from(self.eight_within(first + 8, lanes, sight_squared) & ((1 << (len - 8)) - 1))
-                    << (8 * run);
-            }
-            seen[0] |= u128::from(self.eight_within(first, lanes, sight_squared) & ((1 << len) - 1)) << (8 * run);
-            firsts[run] = first;
-        };
-        let mut wrapped = 0;
+        // First which are in sight, as sixteen bits for each run.
+        let (mut firsts, mut sixteens) = ([0; 16], [0; 10]);
+        let (shuffle, mut wrapped) = (Key(step ^ (place as u64) << 32), 0);
         for (run, row) in ROWS.into_iter().enumerate() {
             let first = cell.wrapping_add(row) as usize & mask;
-            scan(run, self.starts[first] as usize, (self.starts[first + 3] - self.starts[first]) as usize);
-            wrapped = wrapped.max((first + 2).saturating_sub(mask));
+            let (from, to) = (self.starts[first] as usize, self.starts[first + 3] as usize);
+            (firsts[run], sixteens[run]) = self.scan(from, to - from, lanes, sight_squared, shuffle);
+            wrapped = wrapped.max(first + 2);
         }
         // A row that goes past the last cell carries on at the first.
-        if wrapped > 0 {
-            scan(ROWS.len(), 0, self.starts[wrapped] as usize);
+        if wrapped > mask {
+            (firsts[9], sixteens[9]) =
+                self.scan(0, self.starts[wrapped - mask] as usize, lanes, sight_squared, shuffle);
+        }
+        let mut seen: [u64; 3] = [0; 3];
+        (0..10).for_each(|run| seen[run / 4] |= u64::from(sixteens[run]) << (run % 4 * 16));
+
+        // Listed first, so that the sums below are one loop with one exit to mispredict.
+        let (mut others, mut found) = ([0_u8; 256], 0);
+        for (base, mut bits) in [0, 64, 128].into_iter().zip(seen) {
+            let end = found + bits.count_ones() as usize;
+            loop {
+                for _ in 0..4 {
+                    others[found % 256] = base + bits.trailing_zeros() as u8;
+                    (bits, found) = (bits & bits.wrapping_sub(1), found + 1);
+                }
+                if bits == 0 {
+                    break;
+                }
+            }
+            found = end;
         }
 
         // Then what it makes of those few.
         let (mut push, mut offset, mut velocity) = (Vec3A::ZERO, Vec3A::ZERO, Vec3A::ZERO);
         let (mut count, mut nearest, space_squared) = (0.0, sight * sight, space * space);
-        for (skip, mut bits) in [0, 8].into_iter().zip(seen) {
-            while bits != 0 {
-                let bit = bits.trailing_zeros() as usize;
-                let other = firsts[bit / 8] + skip + bit % 8;
-                bits &= bits - 1;
-                // It has seen itself too, which must count for nothing.
-                let (member, weight) = (&self.members[other], f32::from(u8::from(other != place)));
-                let to = Vec3A::from_vec4(member.position - own);
-                let squared = to.length_squared() + (1.0 - weight) * sight * sight;
-                let repulsion = space_squared / (squared + 1e-4 * space_squared) - 1.0;
-                push -= to * Vec3A::splat(repulsion).max(Vec3A::ZERO);
-                offset += to;
-                velocity += member.velocity * weight;
-                count += weight;
-                nearest = if squared < nearest { squared } else { nearest };
-            }
+        for bit in others[..found].iter().map(|&bit| usize::from(bit)) {
+            let other = firsts[bit / 16] + bit % 16;
+            // It has seen itself too, which must count for nothing.
+            let (member, weight) = (&self.members[other], f32::from(u8::from(other != place)));
+            let to = Vec3A::from_vec4(member.position - own);
+            let squared = to.length_squared() + (1.0 - weight) * sight * sight;
+            let repulsion = space_squared / (squared + 1e-4 * space_squared) - 1.0;
+            push -= to * Vec3A::splat(repulsion).max(Vec3A::ZERO);
+            offset += to;
+            velocity += member.velocity * weight;
+            count += weight;
+            nearest = if squared < nearest { squared } else { nearest };
         }
         let each = 1.0 / if count > 0.0 { count } else { 1.0 };
         Sense {
