@@ -36,7 +36,10 @@ impl Path {
 impl Sweeper<'_> {
     pub fn sweep_rigid_block(&self, first: usize, motions: &[Motion], notes: &mut Notes) {
         for (slot, motion) in (first..).zip(motions).filter(|(slot, _)| self.store.has(*slot, flag::ALIVE)) {
-            let found = self.sweep_rigid(slot, motion, None, notes);
+            let path = Box3::around(motion.previous, self.body.radius * motion.scale + TOUCH_GAP)
+                .swept(motion.position - motion.previous);
+            let is_alone = !self.store.has(slot, flag::TOUCHING | flag::SEEKING) && !self.obstacles.any_near(&path);
+            let found = if is_alone { self.finish(motion) } else { self.sweep_rigid(slot, motion, None, notes) };
             notes.proposals.extend(self.proposal(slot, found));
         }
     }

@@ -17,6 +17,8 @@ pub(crate) struct Volley<'a> {
     /// The metres that a newborn needs between it and the surface that was hit.
     clearance: f32,
     aim: Vec3,
+    /// Two unit vectors across `aim`, if there is a spread.
+    across: (Vec3, Vec3),
     /// Radians.
     twist: f32,
     /// The depth of the cap of the unit sphere that `spread` covers.
@@ -52,8 +54,12 @@ impl<'a> Volley<'a> {
         let seconds = context.time - context.began - spawn.timing.delay;
         let twist =
             if spawn.twist == 0.0 { 0.0 } else { (f64::from(spawn.twist) * seconds % 360.0).to_radians() as f32 };
-        let spread = if spawn.spread == 0.0 { 0.0 } else { 2.0 * (spawn.spread.to_radians() / 2.0).sin().powi(2) };
-        Self { spawn, context, key, count, scale, clearance, aim, twist, spread }
+        let (spread, across) = if spawn.spread == 0.0 {
+            Default::default()
+        } else {
+            (2.0 * (spawn.spread.to_radians() / 2.0).sin().powi(2), aim.any_orthonormal_pair())
+        };
+        Self { spawn, context, key, count, scale, clearance, aim, across, twist, spread }
     }
 
     #[inline(always)]
@@ -72,7 +78,8 @@ impl<'a> Volley<'a> {
             aim = self.in_pattern(aim, index);
         }
         if self.spread > 0.0 {
-            let (stray, (u, v)) = (random.on_cap(self.spread), aim.any_orthonormal_pair());
+            let (stray, (u, v)) =
+                (random.on_cap(self.spread), if aim == self.aim { self.across } else { aim.any_orthonormal_pair() });
             aim = u * stray.x + v * stray.y + aim * stray.z;
         }
         let velocity = (aim * (random.within(spawn.speed) * self.scale) + site.velocity * spawn.inherit)
