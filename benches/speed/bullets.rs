@@ -176,18 +176,20 @@ impl Workload for Shotgun {
 }
 
 pub fn pellets() -> Outcome {
-    let shotgun = |count: u32| {
+    let shotgun = |physics: &str, count: u32| {
         let file = format!(
             r#"(
-                bodies: {{"pellet": (physics: Swept, shape: Ball(radius: 0.05), mass: 0.01)}},
+                bodies: {{"pellet": (physics: {physics}, shape: Ball(radius: 0.05), mass: 0.01)}},
                 effects: {{"fire": [Spawn(system: "pellet", count: {count}, speed: 60, spread: 5)]}},
                 rules: [(on: Collide("pellet"), then: [Destroy])],
             )"#
         );
         Bullets::in_arena(&file, 1).map(Shotgun)
     };
-    let [few, many] =
-        race([("400 pellets, a whole shot", &mut shotgun(400)?), ("4,000 pellets", &mut shotgun(4000)?)], 10, 100);
-    report("4,000 over 400", many / few);
+    for physics in ["Swept", "Rigid"] {
+        let (mut few, mut many) = (shotgun(physics, 400)?, shotgun(physics, 4000)?);
+        let [few, many] = race([("400 pellets, a whole shot", &mut few), ("4,000 pellets", &mut many)], 5, 50);
+        report(&format!("{physics}, 4,000 over 400"), many / few);
+    }
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! Body particles: their store, their sweeps through the world, and their steering.
 
+mod crowd;
 mod hooks;
 mod instances;
 mod nearby;

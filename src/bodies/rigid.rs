@@ -2,10 +2,11 @@
 
 use glam::Vec3;
 use rapier3d::prelude::{
-    ActiveHooks, CoefficientCombineRule, ColliderBuilder, PhysicsWorld, Pose, RigidBody, RigidBodyActivation,
-    RigidBodyBuilder,
+    ActiveHooks, CoefficientCombineRule, ColliderBuilder, MassProperties, PhysicsWorld, Pose, RigidBody,
+    RigidBodyActivation, RigidBodyBuilder,
 };
 
+use super::crowd::FEW;
 use super::{BodyStore, flag};
 use crate::Cause;
 use crate::chain::Plays;
@@ -25,18 +26,24 @@ impl BodyStore {
         world: &mut PhysicsWorld,
     ) {
         let slot = particle.slot as usize;
+        let is_crowded = !body.hits_own && self.census.born_this_step > FEW;
+        self.set(slot, flag::CROWDED, is_crowded);
+        self.crowd.held += usize::from(is_crowded);
         let (motion, record, guided) = (&self.motion[slot], &self.records[slot], body.guidance.is_some());
         let rigid = RigidBodyBuilder::dynamic()
             .pose(Pose::from_parts(motion.position, self.rotation(slot)))
             .linvel(motion.velocity)
             .angvel(*self.spin.get(slot))
             .gravity_scale(body.system.gravity * motion.scale)
+            // On the body, since a disabled collider has none.
+            .additional_mass_properties(self.mass_properties(slot, body))
             .allow_fast_rotation(true)
             // Gyroscopic forces make a guided body overshoot, and sleep would stop it short of its target.
             .gyroscopic_forces_enabled(!guided)
             .can_sleep(!guided);
         let collider = ColliderBuilder::new(self.shape(slot, body).clone())
-            .mass(body.mass)
+            .density(0.0)
+            .enabled(!is_crowded)
             .friction(body.system.friction)
             .restitution(body.system.restitution)
             .restitution_combine_rule(CoefficientCombineRule::Max)
@@ -54,6 +61,12 @@ impl BodyStore {
             absent_in,
         });
         self.handles.set(slot, Some(handles));
+    }
+
+    fn mass_properties(&self, slot: usize, body: &BodySystem) -> MassProperties {
+        let mut properties = self.shape(slot, body).mass_properties(1.0);
+        properties.set_mass(body.mass, true);
+        properties
     }
 
     /// Makes a body's presence in rapier match its reloaded system. One that stays `Rigid` keeps its handles.
@@ -82,7 +95,7 @@ impl BodyStore {
                 rigid.activation_mut().normalized_linear_threshold = sleep.normalized_linear_threshold;
                 rigid.activation_mut().angular_threshold = sleep.angular_threshold;
                 collider.set_shape(self.shape(slot, body).clone());
-                collider.set_mass(body.mass);
+                rigid.set_additional_mass_properties(self.mass_properties(slot, body), true);
                 collider.set_friction(body.system.friction);
                 collider.set_restitution(body.system.restitution);
             }
@@ -92,6 +105,7 @@ impl BodyStore {
 
     pub fn leave_world(&mut self, slot: usize, surfaces: &mut Surfaces, world: &mut PhysicsWorld) {
         if let Some((rigid, collider)) = self.handles.take(slot) {
+            self.set(slot, flag::CROWDED, false);
             surfaces.remove_particle(collider);
             // The host may have detached the collider, or attached its own.
             world.remove_collider(collider);
@@ -145,6 +159,9 @@ impl BodyStore {
                     (motion.position - motion.previous) * (clock.dt / flown),
                     *self.launch.get(slot),
                 );
+                if self.has(slot, flag::CROWDED) {
+                    movers.note_outside_tree(collider);
+                }
             }
         }
     }
@@ -161,6 +178,7 @@ impl BodyStore {
 
     /// Hands rapier the velocities that drag, forces and guidance have set.
     pub fn write_world(&mut self, body: &BodySystem, clock: &Clock, world: &mut PhysicsWorld) {
+        self.release_crowd(body, world);
         let system = &body.system;
         let driven = body.guidance.is_some() || system.forces.vary() || system.forces.steady != Vec3::ZERO;
         if driven || system.drag > 0.0 || system.spin_drag > 0.0 {

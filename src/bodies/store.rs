@@ -8,6 +8,7 @@ use rapier3d::prelude::{ColliderHandle, RigidBodyHandle, SharedShape};
 use smallvec::SmallVec;
 
 use super::Nearby;
+use super::crowd::Crowd;
 use super::steering::{Neighbours, Steering};
 use super::sweep::Notes;
 use crate::chain::{Census, Context, Heritage, Newborn, PlayId, Plays};
@@ -29,6 +30,8 @@ pub(crate) mod flag {
     pub const SEEKING: u8 = 32;
     /// It stands at the moment of a hit or a timeout, not at the end of the step.
     pub const HALTED: u8 = 64;
+    /// Its collider is disabled until it has room; see [`crowd`](crate::bodies::crowd).
+    pub const CROWDED: u8 = 128;
 }
 
 /// All that a free flight reads and writes.
@@ -89,6 +92,7 @@ pub(crate) struct BodyStore {
     pub(super) notes: Vec<Notes>,
     pub(super) grid: Grid,
     pub(super) neighbours: Neighbours,
+    pub(super) crowd: Crowd,
 }
 
 impl BodyStore {

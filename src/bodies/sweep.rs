@@ -72,7 +72,9 @@ impl BodyStore {
             sample.map(reach).fold(0.0, f32::max) + 0.01
         };
         let aloof = (self.is_rigid && !body.hits_own).then_some((system, count));
-        Obstacles::prepare((scenery.world, scenery.surfaces), movers, &mut self.grid, aloof, count, reach);
+        // In the tree each of a crowd would find all the others, so for them the grid is worth more.
+        let work = count.max(self.crowd.held.saturating_pow(2) / 64);
+        Obstacles::prepare((scenery.world, scenery.surfaces), movers, &mut self.grid, aloof, work, reach);
     }
 
     /// Moves each body to the end of the step, or to the first thing that happens to it, which is proposed.

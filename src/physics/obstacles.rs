@@ -87,7 +87,9 @@ impl<'a> Obstacles<'a> {
             let is_own = |handle| {
                 surfaces.particle(handle).zip(aloof).is_some_and(|(rigid, own)| rigid.particle.system == own.0)
             };
-            let items = world.colliders.iter().filter(|(handle, collider)| !is_own(*handle) && collider.is_enabled());
+            let items = world.colliders.iter().filter(|(handle, collider)| {
+                !is_own(*handle) && (collider.is_enabled() || surfaces.particle(*handle).is_some())
+            });
             let swept = items
                 .map(|(handle, collider)| (Box3::from(collider.compute_aabb()).swept(-movers.shift(handle)), handle));
             grid.rebuild(swept.take(others), reach(), count);
@@ -141,9 +143,11 @@ impl<'a> Obstacles<'a> {
     #[inline]
     pub fn get(&self, handle: ColliderHandle, actor: &Actor<'_>) -> Option<Obstacle<'a>> {
         let collider = self.world.colliders.get(handle)?;
-        let absent = self.surfaces.particle(handle).is_some_and(|rigid| rigid.absent_in == self.clock.step);
+        // A particle's collider is disabled while it is in a crowd, but it is still there.
+        let absent =
+            self.surfaces.particle(handle).map_or(!collider.is_enabled(), |rigid| rigid.absent_in == self.clock.step);
         // Particles are in every group, so only a collider that collides with none at all is left out by its groups.
-        if absent || !collider.is_enabled() || !collider.collision_groups().test(InteractionGroups::all()) {
+        if absent || !collider.collision_groups().test(InteractionGroups::all()) {
             return None;
         }
         let relation = actor.relation(&self.surfaces.actor(handle, collider.is_sensor(), self.program));

@@ -55,10 +55,14 @@ impl Step<'_> {
             meeting: Meeting { other: seen_as(particle, own.team), passes: other.passes(&own), closing },
         });
 
-        let mut stays = false;
+        let (mut stays, is_rigid) = (false, store.is_rigid);
         if matches!(impact.contact, Contact::Solid | Contact::Unreported) {
             stays = self.bounce(particle, victim, impact, proposal.offset, closing);
             proposal.spent += BOUNCE_COST;
+            // rapier must see them from now on, to keep two that touch apart.
+            for body in victim.filter(|_| is_rigid).into_iter().chain([particle]) {
+                self.state.bodies[body.system as usize].release(body.slot as usize, self.world);
+            }
         }
         if impact.contact != Contact::Unreported {
             // Both sides are told before either's rules run, since those may end the other.

@@ -156,3 +156,12 @@ fn drag_and_forces_act_on_bodies() {
         close(rig.run(30).only("thing").velocity, (0.0, 0.0, -3.0), 0.01);
     }
 }
+
+#[test]
+fn rigid_bodies_born_on_one_point_all_land_and_rest() {
+    let mut rig = dropped("Rigid", "", "count: 40", 60.0);
+    rig.add(floor());
+    rig.go_at(Site::at(Vec3::Y * 0.12));
+    rig.run(120).all("thing").iter().for_each(|ball| close(ball.position, (0.0, 0.1, 0.0), 0.005));
+    assert_eq!(rig.hits().len(), 40);
+}
