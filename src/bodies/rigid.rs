@@ -38,9 +38,15 @@ impl BodyStore {
             // On the body, since a disabled collider has none.
             .additional_mass_properties(self.mass_properties(slot, body))
             .allow_fast_rotation(true)
-            // Gyroscopic forces make a guided body overshoot, and sleep would stop it short of its target.
+            // They make a guided body overshoot.
             .gyroscopic_forces_enabled(!guided)
-            .can_sleep(!guided);
+            // rapier would freeze a slow drift in mid-air, so it may sleep only once it has landed.
+            .can_sleep(
+                !guided
+                    && motion.velocity == Vec3::ZERO
+                    && body.system.gravity == 0.0
+                    && *self.spin.get(slot) == Vec3::ZERO,
+            );
         let collider = ColliderBuilder::new(self.shape(slot, body).clone())
             .density(0.0)
             .enabled(!is_crowded)
@@ -61,6 +67,20 @@ impl BodyStore {
             absent_in,
         });
         self.handles.set(slot, Some(handles));
+    }
+
+    /// Lets a body that has met something solid fall asleep, unless it is guided.
+    pub fn allow_sleep(&self, slot: usize, body: &BodySystem, world: &mut PhysicsWorld) {
+        if let Some(rigid) = self.rigid_body_mut(slot, world) {
+            let sleep = if body.guidance.is_some() {
+                RigidBodyActivation::cannot_sleep()
+            } else {
+                RigidBodyActivation::active()
+            };
+            rigid.activation_mut().normalized_linear_threshold =
+                sleep.normalized_linear_threshold * self.motion[slot].scale;
+            rigid.activation_mut().angular_threshold = sleep.angular_threshold;
+        }
     }
 
     fn mass_properties(&self, slot: usize, body: &BodySystem) -> MassProperties {
@@ -87,17 +107,13 @@ impl BodyStore {
                 };
                 rigid.set_gravity_scale(body.system.gravity * self.motion[slot].scale, true);
                 rigid.enable_gyroscopic_forces(body.guidance.is_none());
-                let sleep = if body.guidance.is_some() {
-                    RigidBodyActivation::cannot_sleep()
-                } else {
-                    RigidBodyActivation::active()
-                };
-                rigid.activation_mut().normalized_linear_threshold = sleep.normalized_linear_threshold;
-                rigid.activation_mut().angular_threshold = sleep.angular_threshold;
                 collider.set_shape(self.shape(slot, body).clone());
                 rigid.set_additional_mass_properties(self.mass_properties(slot, body), true);
                 collider.set_friction(body.system.friction);
                 collider.set_restitution(body.system.restitution);
+                if body.guidance.is_some() || self.has(slot, flag::TOUCHING) {
+                    self.allow_sleep(slot, body, world);
+                }
             }
             _ => self.leave_world(slot, surfaces, world),
         }
@@ -242,6 +258,6 @@ impl BodyStore {
             collider.set_translation(position);
         }
         self.motion[slot].position = position;
-        self.halt(slot);
+        self.halt(slot, offset);
     }
 }

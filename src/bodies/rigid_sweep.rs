@@ -9,7 +9,7 @@ use rapier3d::prelude::{ColliderHandle, ContactPair};
 use super::store::Motion;
 use super::sweep::{Notes, Sweeper};
 use super::{Contact, Impact, Outcome, flag};
-use crate::physics::{Hit, Obstacle, Probe, SKIN, TOUCH_GAP, impact_speed};
+use crate::physics::{Hit, Obstacle, Probe, SKIN, TOUCH_GAP};
 use crate::types::Box3;
 
 /// A body's straight path through the step.
@@ -21,6 +21,7 @@ struct Path {
     seconds: f32,
     velocity: Vec3,
     pull: Vec3,
+    scale: f32,
 }
 
 impl Path {
@@ -67,6 +68,7 @@ impl Sweeper<'_> {
             seconds: (clock.dt - began).max(1e-9),
             velocity: *self.store.launch.get(slot),
             pull: self.obstacles.world.gravity * gravity,
+            scale: motion.scale,
         };
         let span = [resumed.unwrap_or(began), self.path_end(motion)];
         let (start, travel) = (path.position(span[0]), path.position(span[1]) - path.position(span[0]));
@@ -83,6 +85,7 @@ impl Sweeper<'_> {
         let is_held =
             |collider| self.store.is_touching(slot, collider) && parted.iter().all(|entry| entry.1 != collider);
 
+        let lifted = start + self.lift(slot, &probe, start, travel);
         let (mut first, mut solved) = (None, None::<(f32, Impact)>);
         self.obstacles.near(
             &Box3::around(start, probe.radius + TOUCH_GAP).swept(travel),
@@ -100,7 +103,9 @@ impl Sweeper<'_> {
                     let rank = |(offset, impact): &(f32, Impact)| (*offset, impact.collider.into_raw_parts());
                     solved = solved.filter(|best| rank(best) < rank(&found)).or(Some(found));
                 } else if !held {
-                    obstacle.keep_if_first(&mut first, obstacle.cast(&probe, start, travel, span));
+                    if !self.is_parting_twin(slot, &obstacle, start, travel, span) {
+                        obstacle.keep_if_first(&mut first, obstacle.cast(&probe, lifted, travel, span));
+                    }
                 } else if obstacle.is_solid {
                     obstacle.keep_if_first(&mut first, cast_core(&obstacle, &probe, start, travel, span));
                 }
@@ -126,6 +131,44 @@ impl Sweeper<'_> {
             .chain(hits.into_iter().flatten())
             .min_by(|a, b| a.0.total_cmp(&b.0))
             .or_else(|| self.finish(motion))
+    }
+
+    /// The way out of what a sliding body has sunk into. Cast from inside a floor, it would strike the edge of the
+    /// next piece of floor.
+    fn lift(&self, slot: usize, probe: &Probe<'_>, start: Vec3, travel: Vec3) -> Vec3 {
+        if !self.store.has(slot, flag::TOUCHING) || travel.length_squared() < SKIN * SKIN {
+            return Vec3::ZERO;
+        }
+        let solids = self
+            .store
+            .touching
+            .get(slot)
+            .iter()
+            .filter_map(|&other| self.obstacles.get(other, &self.actor(slot)))
+            .filter(|other| other.is_solid);
+        solids.filter_map(|other| probe.gap(start, (other.collider.shape(), other.pose_at(0.0)))).fold(
+            Vec3::ZERO,
+            |lift, gap| {
+                let needed = 2.0 * SKIN - gap.distance - travel.dot(gap.normal).min(0.0) - lift.dot(gap.normal);
+                lift + gap.normal * needed.clamp(0.0, TOUCH_GAP)
+            },
+        )
+    }
+
+    /// Whether `other` is of the same volley and flying away. They may still overlap, but have not hit each other.
+    fn is_parting_twin(
+        &self,
+        slot: usize,
+        other: &Obstacle<'_>,
+        start: Vec3,
+        travel: Vec3,
+        [from, to]: [f32; 2],
+    ) -> bool {
+        let (records, twin) =
+            (&self.store.records, self.obstacles.surfaces.particle(other.handle).map(|rigid| rigid.particle));
+        let parting = travel - other.travel(from, to);
+        twin.is_some_and(|twin| twin.system == self.system && records[twin.slot as usize].born == records[slot].born)
+            && (start - other.pose_at(from).translation).dot(parting) >= -SKIN * parting.length()
     }
 
     fn still_touches(
@@ -154,7 +197,7 @@ impl Sweeper<'_> {
         probe: &Probe<'_>,
         held: bool,
     ) -> Option<(f32, Impact)> {
-        let (world, dt) = (self.obstacles.world, self.obstacles.clock.dt);
+        let dt = self.obstacles.clock.dt;
         let parent = obstacle.collider.parent();
         let other_velocity =
             parent.and_then(|parent| self.obstacles.movers.velocity_before(parent)).unwrap_or(obstacle.velocity());
@@ -165,7 +208,7 @@ impl Sweeper<'_> {
         let closing_along = |normal: Vec3| (other_velocity - path.velocity).dot(normal) * facing;
         let manifold = pushed.max_by(|a, b| closing_along(a.data.normal).total_cmp(&closing_along(b.data.normal)))?;
         let (normal, closing) = (manifold.data.normal * facing, closing_along(manifold.data.normal));
-        if held && closing <= impact_speed(world.gravity, dt) {
+        if held && closing <= self.impact_speed(path.scale) {
             return None;
         }
         let gap = manifold.points.iter().map(|point| point.dist).fold(f32::INFINITY, f32::min);

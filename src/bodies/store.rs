@@ -84,6 +84,8 @@ pub(crate) struct BodyStore {
     pub(super) fresh: Vec<u32>,
     ended: Vec<u32>,
     pub(super) halted: Vec<u32>,
+    /// Seconds into the step.
+    pub(super) halted_at: Column<f32>,
     /// Slots and serial numbers in order of birth, for `ReplaceOldest`. Some may have ended.
     by_age: VecDeque<(u32, u64)>,
     last_scaled: Option<(f32, SharedShape)>,
@@ -146,12 +148,12 @@ impl BodyStore {
     /// Where it was at a time in a step whose sweeps are done.
     pub fn position_at(&self, slot: usize, time: f64, clock: &Clock) -> Vec3 {
         let (motion, start) = (&self.motion[slot], self.path_start(slot, clock));
-        if self.has(slot, flag::HALTED | flag::LATE) || time >= clock.end {
+        let (end, now) =
+            (if self.has(slot, flag::HALTED) { *self.halted_at.get(slot) } else { clock.dt }, clock.offset(time));
+        if self.has(slot, flag::LATE) || now >= end - 1e-7 {
             return motion.position;
         }
-        motion
-            .previous
-            .lerp(motion.position, ((clock.offset(time) - start) / (clock.dt - start).max(1e-9)).clamp(0.0, 1.0))
+        motion.previous.lerp(motion.position, ((now - start) / (end - start).max(1e-9)).clamp(0.0, 1.0))
     }
 
     /// The site of its rules: along its travel, or its nose if it is guided or at rest.
@@ -296,7 +298,8 @@ impl BodyStore {
         self.set(slot, flag::TOUCHING, any);
     }
 
-    pub fn halt(&mut self, slot: usize) {
+    pub fn halt(&mut self, slot: usize, offset: f32) {
+        self.halted_at.set(slot, offset);
         self.set(slot, flag::HALTED, true);
         self.halted.push(slot as u32);
     }

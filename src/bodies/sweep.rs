@@ -6,7 +6,7 @@ use rapier3d::prelude::{ColliderHandle, PhysicsWorld};
 use super::store::Motion;
 use super::{BodyStore, Outcome, Proposal, flag};
 use crate::chain::Plays;
-use crate::physics::{Movers, Obstacles, Surfaces};
+use crate::physics::{Movers, Obstacles, Surfaces, impact_speed};
 use crate::program::{BodySystem, Program};
 use crate::types::{Clock, Flight, WORLD_RADIUS, Workers, prefetch, turned};
 
@@ -144,6 +144,7 @@ impl BodyStore {
             // Either way it is resumed or ended in this step, which clears the flag.
             if !self.is_rigid {
                 self.set(proposal.slot as usize, flag::HALTED, true);
+                self.halted_at.set(proposal.slot as usize, proposal.offset);
             }
             // Rules take these in order of time, which is all over the store.
             prefetch(self.motion.get(proposal.slot as usize));
@@ -184,6 +185,15 @@ impl<'a> Sweeper<'a> {
             outcome,
             spent: 0,
         })
+    }
+
+    /// The closing speed over which meeting what it already touches is a new impact, and not being pressed on it.
+    pub fn impact_speed(&self, scale: f32) -> f32 {
+        let thrust = self.body.guidance.as_ref().map_or(0.0, |guidance| guidance.def.max_accel);
+        impact_speed(
+            (self.accel.length() + self.body.system.forces.strongest + thrust) * scale,
+            self.obstacles.clock.dt,
+        )
     }
 
     /// Seconds into the step at which its path ends.

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::store::Motion;
 use super::sweep::{Notes, Sweeper};
 use super::{Contact, Impact, Outcome, flag};
-use crate::physics::{Actor, Hit, Obstacle, Probe, SKIN, impact_speed};
+use crate::physics::{Actor, Hit, Obstacle, Probe, SKIN};
 use crate::types::{Box3, Flight, WORLD_RADIUS};
 
 /// The most surfaces that it rests on at once, and so the most legs in its path.
@@ -123,9 +123,7 @@ impl Sweeper<'_> {
             }
             let Some((Hit { point, normal, .. }, obstacle)) = first else { break };
             let is_new = !is_held(obstacle.handle);
-            if is_new
-                || (obstacle.velocity() - motion.velocity).dot(normal) > impact_speed(pull, self.obstacles.clock.dt)
-            {
+            if is_new || (obstacle.velocity() - motion.velocity).dot(normal) > self.impact_speed(motion.scale) {
                 let contact = if obstacle.is_solid { Contact::Solid } else { Contact::Passing };
                 let &mut Motion { position, velocity, .. } = motion;
                 let (collider, shift) = (obstacle.handle, obstacle.shift);
@@ -167,9 +165,7 @@ impl Sweeper<'_> {
             }
             // One that is leaving or striking fast is in free flight.
             let normal_speed = (obstacle.velocity() - motion.velocity).dot(gap.normal).abs();
-            if normal_speed <= impact_speed(self.accel * motion.scale, self.obstacles.clock.dt)
-                && supports.len() < MOST_SUPPORTS - 1
-            {
+            if normal_speed <= self.impact_speed(motion.scale) && supports.len() < MOST_SUPPORTS - 1 {
                 supports.push(self.support(&obstacle, gap.normal));
             }
         }

@@ -41,8 +41,8 @@ impl Simulation {
                 anchor: Some(play.anchor),
                 ..Context::new(anchor.to.0, state.clock.end, slot, play.key)
             };
-            let before = lasting_actions(&previous, previous.effects.get(&play.effect).copied());
-            for added in lasting_actions(program, program.effects.get(&play.effect).copied()) {
+            let before = lasting_actions(&previous, previous.effects.get(&play.effect).copied(), true);
+            for added in lasting_actions(program, program.effects.get(&play.effect).copied(), false) {
                 if !before.contains(&added) {
                     state.plays.hold(slot);
                     self.commands.added_actions.push((added, context));
@@ -54,14 +54,14 @@ impl Simulation {
     }
 }
 
-/// The keys of the lasting actions and loops that running `action` starts at once.
-fn lasting_actions(program: &Program, action: Option<ActionId>) -> Vec<Key> {
+/// The keys of the lasting actions and loops that running `action` starts at once, or `ever`.
+fn lasting_actions(program: &Program, action: Option<ActionId>, ever: bool) -> Vec<Key> {
     let Some(action) = action.map(|id| program.action(id)) else { return Vec::new() };
     match &action.op {
         _ if action.timing.is_lasting() => vec![action.key],
         Op::Sound(sound) if sound.def.looping => vec![action.key],
-        Op::All(parts) if !action.is_timed => {
-            parts.iter().flat_map(|&part| lasting_actions(program, Some(part))).collect()
+        Op::All(parts) if ever || !action.is_timed => {
+            parts.iter().flat_map(|&part| lasting_actions(program, Some(part), ever)).collect()
         }
         _ => Vec::new(),
     }

@@ -111,7 +111,12 @@ fn cast_in_frame(shape: &dyn Shape, pose: Pose, travel: Vec3, other: &dyn Shape,
         let gap = gap_in_frame(shape, pose, other).filter(|gap| gap.distance <= 0.0)?;
         return Some(Hit { share: 0.0, point: contact_point(shape, &pose, other, gap.normal)?, normal: gap.normal });
     }
-    let part = clipped(other, Box3::from(shape.compute_aabb(&pose)).swept(travel));
+    // This is exact for a body that skims a face of a box, where parry would find a hit that is not there.
+    let bounds = Box3::from(shape.compute_aabb(&pose)).swept(travel);
+    if !bounds.overlaps(&other.compute_local_aabb().into()) {
+        return None;
+    }
+    let part = clipped(other, bounds);
     let (target, centre) = part.as_ref().map_or((other, Vec3::ZERO), |(part, centre)| (part, *centre));
     let options = ShapeCastOptions { max_time_of_impact: 1.0, stop_at_penetration: !solid, ..Default::default() };
     let hit = query::cast_shapes(&Pose::from_translation(centre), Vec3::ZERO, target, &pose, travel, shape, options)

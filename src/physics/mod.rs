@@ -24,6 +24,7 @@ pub(crate) const TOUCH_GAP: f32 = 0.02;
 pub(crate) const SKIN: f32 = 0.001;
 
 /// The closing speed over which meeting a thing that is already touched is a new impact, and not resting on it.
-pub(crate) fn impact_speed(accel: glam::Vec3, dt: f32) -> f32 {
-    1.0 + 2.0 * accel.length() * dt
+/// `accel` is the most that can be pressing the two together.
+pub(crate) fn impact_speed(accel: f32, dt: f32) -> f32 {
+    1.0 + 2.0 * accel * dt
 }

@@ -35,10 +35,11 @@ impl Obstacle<'_> {
         self.shift / self.dt
     }
 
-    /// Where it was `offset` seconds into the step. It is taken to have moved in a straight line, already turned.
+    /// Where it was `offset` seconds into the step. It is taken to have moved in a straight line, already turned,
+    /// and in the same way in the step before, which is where the path of a body born late begins.
     #[inline]
     pub fn pose_at(&self, offset: f32) -> Pose {
-        let left = (1.0 - offset / self.dt).clamp(0.0, 1.0);
+        let left = (1.0 - offset / self.dt).clamp(0.0, 2.0);
         let end = self.collider.position();
         Pose::from_parts(end.translation - self.shift * left, end.rotation)
     }
@@ -46,7 +47,7 @@ impl Obstacle<'_> {
     /// How far it moved between two offsets into the step.
     #[inline]
     pub fn travel(&self, from: f32, to: f32) -> Vec3 {
-        self.shift * ((to.max(0.0) - from.max(0.0)) / self.dt)
+        self.shift * ((to.max(-self.dt) - from.max(-self.dt)) / self.dt)
     }
 
     /// The first touch of a particle that goes from `start` by `travel` between two offsets into the step. The

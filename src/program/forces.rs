@@ -18,6 +18,8 @@ pub(crate) struct Forces {
     /// The sum of those that are the same everywhere, which free flight takes exactly.
     pub steady: Vec3,
     varying: Vec<Force>,
+    /// About the most that `varying` can add up to.
+    pub strongest: f32,
     pub needs_origin: bool,
 }
 
@@ -27,7 +29,10 @@ impl Forces {
         for &force in forces {
             match force {
                 Force::Accelerate { by } => all.steady += by,
-                _ => all.varying.push(force),
+                Force::Attract { strength } | Force::Vortex { strength } | Force::Turbulence { strength, .. } => {
+                    all.varying.push(force);
+                    all.strongest += strength.abs();
+                }
             }
             all.needs_origin |= matches!(force, Force::Attract { .. } | Force::Vortex { .. });
         }

@@ -58,7 +58,7 @@ impl Step<'_> {
     }
 }
 
-fn is_in_scope(action: &Action, scope: Scope) -> bool {
+pub(super) fn is_in_scope(action: &Action, scope: Scope) -> bool {
     let spawns_sprites = matches!(&action.op, Op::Spawn(system, _) if !system.is_body);
     match scope {
         Scope::Everything => true,

@@ -16,6 +16,7 @@ pub(crate) struct Agenda {
     /// The order, above the index of the proposal.
     order: BinaryHeap<Reverse<u128>>,
     missing: Vec<(ParticleRef, Cause)>,
+    fuses: Vec<(f64, usize)>,
 }
 
 impl Agenda {
@@ -116,7 +117,13 @@ impl Step<'_> {
 
     pub fn run_agenda(&mut self) {
         self.run_waiting(false);
+        let mut fuses = std::mem::take(&mut self.state.agenda.fuses);
+        self.list_fuses(&mut fuses);
         while let Some(mut proposal) = self.state.agenda.next() {
+            let time = self.state.clock.time_at(proposal.offset);
+            while let Some(fuse) = fuses.pop_if(|fuse| fuse.0 < time) {
+                self.run_fuse(fuse);
+            }
             let Proposal { system, slot, serial, .. } = proposal;
             let particle = ParticleRef { is_body: true, system, slot, serial };
             if self.state.row_of(particle).is_none() {
@@ -129,6 +136,9 @@ impl Step<'_> {
                 store.resume(&proposal, stays, &scenery!(self), &self.state.movers, |next| self.state.agenda.add(next));
             }
         }
+        // The rest run with the other timers.
+        fuses.clear();
+        self.state.agenda.fuses = fuses;
     }
 
     /// Returns true if the body is to go no farther in this step.

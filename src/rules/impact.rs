@@ -59,10 +59,12 @@ impl Step<'_> {
         if matches!(impact.contact, Contact::Solid | Contact::Unreported) {
             stays = self.bounce(particle, victim, impact, proposal.offset, closing);
             proposal.spent += BOUNCE_COST;
-            // rapier must see them from now on, to keep two that touch apart.
-            for body in victim.filter(|_| is_rigid).into_iter().chain([particle]) {
-                self.state.bodies[body.system as usize].release(body.slot as usize, self.world);
-            }
+        }
+        // From now on it is for rapier to keep the two apart.
+        for body in victim.into_iter().chain([particle]).filter(|_| is_rigid && impact.contact != Contact::Passing) {
+            let store = &mut self.state.bodies[body.system as usize];
+            store.release(body.slot as usize, self.world);
+            store.allow_sleep(body.slot as usize, &self.program.bodies[body.system as usize], self.world);
         }
         if impact.contact != Contact::Unreported {
             // Both sides are told before either's rules run, since those may end the other.
@@ -109,7 +111,7 @@ impl Step<'_> {
         let (friction, parent) = (body.system.friction.midpoint(collider.friction()), collider.parent());
         let is_dynamic = parent.and_then(|parent| self.world.bodies.get(parent)).is_some_and(|body| body.is_dynamic());
         // How far the other went on after the hit, in rapier's step.
-        let mut overrun = impact.shift * (1.0 - offset.max(0.0) / clock.dt);
+        let mut overrun = impact.shift * (1.0 - offset.max(-clock.dt) / clock.dt);
 
         let is_rigid = self.state.bodies[particle.system as usize].is_rigid;
         let is_fast = closing * clock.dt > TOUCH_GAP || !impact.is_new;

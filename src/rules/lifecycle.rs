@@ -3,8 +3,8 @@
 use super::Step;
 use super::state::scenery;
 use crate::bodies::{Targets, flag};
-use crate::chain::{Context, Plane};
-use crate::defs::{Aim, Spawn, Trigger};
+use crate::chain::{Context, Plane, Scope};
+use crate::defs::{Aim, Range, Spawn, Trigger};
 use crate::physics::SKIN;
 use crate::program::SystemRef;
 use crate::spawn::Volley;
@@ -35,6 +35,14 @@ impl Step<'_> {
 
     fn spawn_sprites(&mut self, system: u32, volley: &Volley<'_>, context: &Context) {
         let sprite = &self.program.sprites[system as usize];
+        let outlived = |life: Range| context.time + f64::from(life.max) < self.state.clock.start;
+        if context.scope == Scope::OnlySprites
+            && !sprite.system.has_rules
+            && sprite.system.lifetime.is_some_and(outlived)
+        {
+            // A prewarm's long-gone sprites must not use up the births of those that are still there.
+            return;
+        }
         let store = &mut self.state.sprites[system as usize];
         let count = store.census.admit(volley.count, &sprite.system);
         if store.census.born_this_step == 0 {

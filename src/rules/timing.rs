@@ -1,5 +1,6 @@
 //! Runs delayed and lasting actions, along the paths of the sites that they follow.
 
+use super::actions::is_in_scope;
 use super::{State, Step};
 use crate::bodies::flag;
 use crate::chain::{AnchorId, Context, Follows, Scope};
@@ -38,7 +39,9 @@ impl State {
     /// Points each timer at its action in a reloaded program, or drops it if that is gone.
     pub fn relink_timers(&mut self, program: &Program) {
         for timer in std::mem::take(&mut self.timers).into_iter().flat_map(|list| list.timers) {
-            if let Some(action) = program.find_action(timer.key) {
+            if let Some(action) =
+                program.find_action(timer.key).filter(|&id| is_in_scope(program.action(id), timer.context.scope))
+            {
                 self.add_timer(program, action, &timer.context, timer.pace);
             }
             self.plays.release(timer.context.play);
@@ -85,12 +88,47 @@ impl Step<'_> {
         any
     }
 
+    /// Lists the delayed actions on bodies that are due in this step, latest first, with their times.
+    pub(super) fn list_fuses(&self, fuses: &mut Vec<(f64, usize)>) {
+        let timers = self.state.timers[Stage::OnBodies as usize].timers.iter().zip(0..);
+        let once = timers.filter(|(timer, _)| !self.program.action(timer.action).timing.is_lasting());
+        fuses.extend(once.filter_map(|(timer, index)| {
+            Some((timer.pace.due(&self.program.action(timer.action).timing, None, &self.state.clock)?, index))
+        }));
+        fuses.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(b.1.cmp(&a.1)));
+    }
+
+    /// Runs one of those in its turn among the hits, so that a body whose fuse has run out hits nothing more.
+    pub(super) fn run_fuse(&mut self, (time, index): (f64, usize)) {
+        let Timer { action, context, .. } = self.state.timers[Stage::OnBodies as usize].timers[index];
+        let Some(Follows::Particle(body)) = context.anchor.map(|id| self.state.anchors[id].follows) else { return };
+        let Some(slot) = self.state.row_of(body).filter(|_| !self.state.budget.is_spent(false)) else { return };
+        let (store, clock, action) =
+            (&self.state.bodies[body.system as usize], &self.state.clock, self.program.action(action));
+        let time = time.max(clock.start - f64::from(clock.dt));
+        let site = store.site(
+            slot,
+            &self.program.bodies[body.system as usize],
+            store.position_at(slot, time, clock),
+            (clock.end - time) as f32,
+        );
+        let context = Context { site, time, target: store.target_at(slot, time, clock), ..context };
+        self.state.timers[Stage::OnBodies as usize].timers[index].pace.made = 1;
+        self.perform(action, &context, context.key.with(action.key.0).with(0));
+        self.run_waiting(false);
+    }
+
     /// Makes the repeats that fall in this step, and returns when the timer is next needed.
     fn run_timer(&mut self, Timer { action, context, pace, .. }: &mut Timer, stage: Stage) -> Option<f64> {
         let (action, clock, is_decoration) =
             (self.program.action(*action), self.state.clock, stage == Stage::Decoration);
         let (timing, play, anchor_id) = (&action.timing, &self.state.plays[context.play], context.anchor);
-        if play.is_killed {
+        // One that stays put outlasts a stop, but not one that was dimmed to nothing and so would never end.
+        let is_abandoned = anchor_id.is_none()
+            && timing.is_lasting()
+            && play.intensity == 0.0
+            && self.state.anchors[play.anchor].ends_at < f64::INFINITY;
+        if play.is_killed || is_abandoned {
             return None;
         }
         let (intensity, density, tint) = (f64::from(play.intensity), 1.0 / f64::from(play.scale), play.tint);

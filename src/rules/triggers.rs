@@ -151,6 +151,10 @@ impl Step<'_> {
         self.has_rules(particle, Trigger::Collide).then(|| {
             let site = Site { position: surface.point, rotation: look_along(surface.normal, Vec3::Y), velocity };
             let mut happening = self.happening(Trigger::Collide, particle, row, site, time);
+            if let Other::Collider(handle) = meeting.other {
+                // Two things met at one moment must not share their draws.
+                happening.context.key = happening.context.key.with(handle.into_raw_parts().0.into());
+            }
             (happening.context.surface, happening.context.other, happening.meeting) =
                 (Some(surface), Some(thing), Some(meeting));
             happening

@@ -92,7 +92,11 @@ impl Mover<'_> {
             done += hit.share * (1.0 - done);
             let (before, age) = (mote.velocity.lerp(end_velocity, hit.share), leg.age + done * leg.seconds);
             let closing = (obstacle.velocity() - before).dot(hit.normal);
-            let is_new = closing > impact_speed(leg.accel, clock.dt)
+            let is_new = closing
+                > impact_speed(
+                    leg.accel.length() + system.forces.strongest * self.store.scale.get(leg.row).0,
+                    clock.dt,
+                )
                 || touched.is_none_or(|then| age - then > RESTING + clock.dt);
             *touched = Some(age);
 

@@ -165,3 +165,50 @@ fn rigid_bodies_born_on_one_point_all_land_and_rest() {
     rig.run(120).all("thing").iter().for_each(|ball| close(ball.position, (0.0, 0.1, 0.0), 0.005));
     assert_eq!(rig.hits().len(), 40);
 }
+
+#[test]
+fn a_body_slides_over_the_seam_between_two_floors() {
+    for (physics, shape) in BOTH.into_iter().flat_map(|physics| SHAPES.map(|shape| (physics, shape))) {
+        let mut rig = dropped(physics, &format!("shape: {shape}, friction: 0"), "speed: 15", 60.0);
+        [0.0, -60.0].into_iter().for_each(|z| {
+            _ = rig.add(ColliderBuilder::cuboid(5.0, 0.5, 30.0).translation(Vec3::new(0.0, -0.5, z)).friction(0.0))
+        });
+        rig.go_at(Site::at(Vec3::new(0.0, 0.105, -20.0)));
+        let path = rig.follow("thing", 120);
+        assert!(
+            path.iter().all(|thing| thing.position.y < 0.15 && thing.velocity.z < -14.5),
+            "{physics} {shape}: {:?}",
+            rig.hits().iter().map(|hit| (hit.event.position, hit.normal)).collect::<Vec<_>>()
+        );
+    }
+}
+
+#[test]
+fn being_pressed_hard_on_a_wall_is_one_hit() {
+    for physics in BOTH {
+        let mut rig = dropped(physics, "gravity: 0, forces: [Attract(strength: -200)]", "offset: (0, 0, -1)", 60.0);
+        rig.add(crate::rig::sheet(2.0));
+        rig.go();
+        assert_eq!(rig.run(120).hits().len(), 1, "{physics}");
+    }
+}
+
+#[test]
+fn a_slow_drift_does_not_fall_asleep_in_the_air() {
+    let mut rig = dropped("Rigid", "gravity: 0", "speed: 0.02", 60.0);
+    rig.go();
+    close(rig.run(600).only("thing").position, Vec3::NEG_Z * 0.2, 1e-3);
+}
+
+#[test]
+fn a_burst_that_hits_its_own_flies_apart_from_one_point() {
+    let mut rig = dropped(
+        "Rigid",
+        "gravity: 0, hits_own: true, shape: Box(size: (0.1, 0.1, 0.3))",
+        "count: 30, speed: 10, pattern: Sphere",
+        60.0,
+    );
+    rig.go();
+    rig.run(30).all("thing").iter().for_each(|shard| near(shard.velocity.length(), 10.0, 1e-3));
+    assert!(rig.hits().is_empty());
+}

@@ -160,3 +160,14 @@ fn a_loop_is_listed_where_its_particle_is_until_that_ends() {
     (20..30).for_each(|_| fx.step());
     assert!(fx.sounds().is_empty() && fx.stats().effects_alive == 0);
 }
+
+#[test]
+fn an_effect_that_is_dimmed_to_nothing_and_stopped_finishes() {
+    let mut rig = Rig::new(
+        r#"sprites: {"s": (lifetime: 0.1), "ash": ()}, effects: {"go": [Spawn("s")]},
+        rules: [(on: Timeout("s"), then: [Spawn(system: "ash", rate: 10, times: 2)])]"#,
+    );
+    let effect = rig.go_with(PlayOptions::default().intensity(0.0));
+    rig.run(30).stop(effect);
+    assert!(!rig.run(1).is_playing(effect));
+}

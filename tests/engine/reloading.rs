@@ -75,3 +75,25 @@ fn reloading_the_same_file_changes_nothing() {
     };
     assert_eq!(hash(true), hash(false));
 }
+
+#[test]
+fn taking_a_delay_away_does_not_start_a_running_emitter_again() {
+    let file = |delay: f32| {
+        format!(
+            r#"sprites: {{"s": ()}}, effects: {{"go": [Effect(name: "fire", delay: {delay})], "fire": [Spawn(system: "s", rate: 10)]}}"#
+        )
+    };
+    let mut rig = Rig::new(&file(0.5));
+    rig.go();
+    rig.run(60).reload(library(&file(0.0)));
+    assert_eq!(rig.run(60).counts("s").born, 15);
+}
+
+#[test]
+fn a_prewarmed_sprite_system_can_become_a_body_system() {
+    let go = r#"effects: {"go": [Spawn(system: "x", rate: 10)]}"#;
+    let mut rig = Rig::new(&format!(r#"sprites: {{"x": ()}}, bodies: {{"a": ()}}, {go}"#));
+    rig.go_with(flak::PlayOptions::default().prewarm(2.0));
+    rig.run(10).reload(library(&format!(r#"bodies: {{"a": (), "x": ()}}, {go}"#)));
+    assert_eq!((rig.run(10).causes().len(), rig.stats().effects_alive), (0, 0));
+}

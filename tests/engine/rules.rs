@@ -250,3 +250,34 @@ fn sparks_and_their_overflow_never_change_what_bodies_do() {
     assert!(plain.1 > 3 && !plain.2 && flooded.2);
     assert_eq!((plain.0, plain.1), (flooded.0, flooded.1));
 }
+
+#[test]
+fn fragments_from_an_oncoming_wall_fly_clear_of_it() {
+    for physics in BOTH {
+        let mut rig = shot(
+            physics,
+            "",
+            100.0,
+            r#"(on: Collide("bullet"), max_generation: 0, then: [Spawn(system: "bullet", speed: 60), Destroy])"#,
+        );
+        rig.add_body(RigidBodyBuilder::kinematic_velocity_based().linvel(Vec3::Z * 30.0), sheet(4.5));
+        rig.go();
+        close(rig.run(20).only("bullet").velocity, Vec3::Z * 60.0, 1e-3);
+    }
+}
+
+#[test]
+fn a_fuse_or_a_splash_earlier_in_the_step_forestalls_a_hit() {
+    let fuse = r#"(on: Birth("bullet"), then: [Effect(name: "end", delay: 0.02)])"#;
+    let splash = r#"(on: Timeout("mine"), then: [Within(radius: 0.5, then: [Destroy])])"#;
+    for (physics, rule) in BOTH.into_iter().flat_map(|physics| [(physics, fuse), (physics, splash)]) {
+        let mut rig = Rig::new(&format!(
+            r#"bodies: {{"bullet": (physics: {physics}), "mine": (physics: Swept, lifetime: 0.02)}}, rules: [{rule}],
+               effects: {{"go": [Spawn(system: "bullet", speed: 300), Spawn(system: "mine", offset: (0.4, 0, -6))], "end": [Destroy]}}"#
+        ));
+        rig.add(sheet(9.0));
+        rig.go();
+        assert_eq!((rig.run(2).hits().len(), rig.counts("bullet").alive), (0, 0), "{physics} {rule}");
+        rig.of("Destroy").iter().for_each(|end| near(end.position.z, -6.0, 0.01));
+    }
+}

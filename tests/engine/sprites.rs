@@ -160,3 +160,12 @@ fn a_change_of_gravity_bends_the_path_from_then_on() {
     close(puff.position, (25.0, -55.0, 0.0), 2e-3);
     close(puff.velocity, (10.0, -10.0, 0.0), 1e-3);
 }
+
+#[test]
+fn a_long_prewarm_through_a_repeating_effect_leaves_the_right_number_alive() {
+    let mut rig = Rig::new(
+        r#"sprites: {"s": (capacity: 3000)}, effects: {"go": [Effect(name: "puff", rate: 100)], "puff": [Spawn(system: "s", count: 20)]}"#,
+    );
+    rig.go_with(PlayOptions::default().prewarm(60.0));
+    assert_eq!((rig.run(1).counts("s").alive, rig.counts("s").dropped), (2000, 0));
+}
