@@ -8,7 +8,7 @@ use super::{BodyStore, Outcome, Proposal, flag};
 use crate::chain::Plays;
 use crate::physics::{Movers, Obstacles, Surfaces, impact_speed};
 use crate::program::{BodySystem, Program};
-use crate::types::{Clock, Flight, WORLD_RADIUS, Workers, prefetch, turned};
+use crate::types::{Clock, Flight, WORLD_RADIUS, Workers, prefetch, turned, with_best_instructions};
 
 const BLOCK: usize = 2048;
 
@@ -98,7 +98,10 @@ impl BodyStore {
             if sweeper.store.is_rigid {
                 sweeper.sweep_rigid_block(first, motion, notes)
             } else {
-                sweeper.sweep_block(first, motion, notes)
+                with_best_instructions(
+                    #[inline(always)]
+                    || sweeper.sweep_block(first, motion, notes),
+                )
             }
         });
         self.motion = motion;

@@ -28,6 +28,7 @@ struct Support {
 type Supports = SmallVec<[Support; MOST_SUPPORTS]>;
 
 impl Sweeper<'_> {
+    #[inline(always)]
     pub fn sweep_block(&self, first: usize, motions: &mut [Motion], notes: &mut Notes) {
         let mut doubts = [(0, Vec3::ZERO); GROUP];
         for (first, motions) in (first..).step_by(GROUP).zip(motions.chunks_mut(GROUP)) {

@@ -2,7 +2,6 @@
 
 use bytemuck::Zeroable;
 use glam::{BVec4A, Vec4};
-use multiversion::multiversion;
 
 use super::store::{Ballistic, Heading};
 use crate::draw::SpriteInstance;
@@ -39,7 +38,7 @@ struct Group<'a> {
 }
 
 /// Returns the least and the greatest of their positions and sizes at birth.
-#[multiversion(targets("x86_64+avx2"))]
+#[inline(always)]
 pub(super) fn write(columns: &Columns<'_>, moment: &Moment<'_>, out: &mut [SpriteInstance]) -> [Vec4; 2] {
     let (mut extent, (whole, rest)) = ([Vec4::INFINITY, Vec4::NEG_INFINITY], out.as_chunks_mut::<GROUP>());
     let (places, headings) = (columns.places.as_chunks(), columns.headings.as_chunks());

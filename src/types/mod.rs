@@ -3,6 +3,7 @@
 mod box_tree;
 mod clock;
 mod column;
+mod dispatch;
 mod error;
 mod event;
 mod flight;
@@ -19,6 +20,7 @@ mod workers;
 pub(crate) use box_tree::{Box3, BoxTree};
 pub(crate) use clock::Clock;
 pub(crate) use column::{Column, grow_gently};
+pub(crate) use dispatch::with_best_instructions;
 pub use error::Error;
 pub(crate) use error::{check_range, check_vector};
 pub use event::{Cause, Event, EventKind, Thing};

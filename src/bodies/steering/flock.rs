@@ -10,7 +10,7 @@ use wide::f32x4;
 use super::course::Craft;
 use crate::bodies::store::Motion;
 use crate::defs::Flock;
-use crate::types::{Key, Workers};
+use crate::types::{Key, Workers, prefetch, with_best_instructions};
 
 const BLOCK: usize = 512;
 const MOST_PER_RUN: usize = 16;
@@ -31,6 +31,7 @@ const ROWS: [u32; 9] = {
 
 /// What a body makes of its neighbours.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
 struct Sense {
     /// Its length is about 1.5 for one neighbour that is halfway into its personal space.
     push: Vec3,
@@ -72,7 +73,14 @@ impl Neighbours {
             BLOCK,
             &mut Vec::new(),
             |first, senses, _: &mut ()| {
-                (first..).zip(senses).for_each(|(place, sense)| *sense = self.sense_one(place, step));
+                with_best_instructions(
+                    #[inline(always)]
+                    || {
+                        for (place, sense) in (first..).zip(senses) {
+                            *sense = self.sense_one(place, step);
+                        }
+                    },
+                );
             },
         );
         self.senses = senses;
@@ -221,6 +229,14 @@ impl Neighbours {
             count,
             nearest: nearest.sqrt(),
         }
+    }
+
+    /// Senses are in the order of the grid, so a body's is not near that of the body before it.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, slot: usize) {
+        let sense = self.places.get(slot).and_then(|&place| self.senses.get(place as usize));
+        prefetch(sense.map(|sense| &sense.push));
+        prefetch(sense.map(|sense| &sense.nearest));
     }
 
     /// The velocity that a body wants as one of the flock, and the acceleration that keeps it apart from the rest.

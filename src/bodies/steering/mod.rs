@@ -16,7 +16,7 @@ pub(crate) use targets::{Candidates, Targets};
 use super::{BodyStore, Outcome, Proposal, Scenery, flag};
 use crate::physics::Movers;
 use crate::program::BodySystem;
-use crate::types::{Clock, Flight, Workers};
+use crate::types::{Clock, Flight, Workers, with_best_instructions};
 
 const BLOCK: usize = 512;
 
@@ -103,7 +103,10 @@ impl BodyStore {
         let mut steering = std::mem::take(&mut self.steering);
         let pilot = Pilot::new(self, system, &guidance.def, scenery, movers);
         workers.each_block((steering.stored_mut(), self.end), BLOCK, &mut Vec::new(), |first, steering, _: &mut ()| {
-            pilot.steer_block(first, steering);
+            with_best_instructions(
+                #[inline(always)]
+                || pilot.steer_block(first, steering),
+            );
         });
         for (slot, steering) in steering.stored_mut()[..self.end].iter().enumerate() {
             if !self.has(slot, flag::ALIVE) {

@@ -67,11 +67,13 @@ impl<'a> Pilot<'a> {
     }
 
     /// Each body's sums are one long chain, so they are done in two passes, in which the processor can overlap bodies.
+    #[inline(always)]
     pub fn steer_block(&self, first: usize, steering: &mut [Steering]) {
         let mut bearings = [None; 64];
         for (first, group) in (first..).step_by(bearings.len()).zip(steering.chunks_mut(bearings.len())) {
             let is_alive = |lane: &usize| self.store.has(first + lane, flag::ALIVE);
             for lane in (0..group.len()).filter(is_alive) {
+                self.store.neighbours.prefetch(first + lane + 8);
                 bearings[lane] = self.set_course(first + lane, &mut group[lane]);
             }
             for lane in (0..group.len()).filter(is_alive) {
