@@ -4,7 +4,7 @@ use glam::{Vec3, Vec4};
 
 use super::{Ancestry, Context, Newborn, Plays, Trails};
 use crate::program::{Origin, System};
-use crate::types::{Column, Key};
+use crate::types::{Column, Key, Site};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Heritage {
@@ -36,6 +36,13 @@ impl Heritage {
         // Trails outlive their particles, so they need a bound of their own.
         if system.trail.is_some() && self.trails.len() < 2 * system.capacity as usize + 64 {
             self.trail.set(row, Some(self.trails.begin(newborn, context, plays)));
+        }
+    }
+
+    /// Gives a particle that was born before its forces needed an origin the site of its effect.
+    pub fn adopt_origin(&mut self, row: usize, site: &Site) {
+        if self.origin.get(row).direction == Vec3::ZERO {
+            self.origin.set(row, Origin { position: site.position, direction: site.direction() });
         }
     }
 

@@ -14,7 +14,8 @@ impl Simulation {
     /// Carries on with another library, such as a file that has just been saved.
     ///
     /// Systems, effects and sounds are matched by name, so living particles and all ids survive. Particles take up
-    /// their system's new forces, curves, shape and rules, and keep what they drew at birth. Running emitters take
+    /// their system's new forces, curves, shape and rules, and keep what they drew at birth. A first
+    /// `Attract` or `Vortex` centres on the site of their effect. Running emitters take
     /// up their edits, and lasting actions that were added to a playing effect start. The particles of a system
     /// that is gone end in the next step, with [`Cause::Host`].
     pub fn reload(&mut self, library: Library) {
@@ -75,6 +76,9 @@ impl Step<'_> {
             if sprite.system.has_rules {
                 store.identify_all(Key(seed).with(sprite.system.name.0.into()));
             }
+            for row in (0..store.len()).filter(|_| sprite.system.forces.needs_origin) {
+                store.heritage.adopt_origin(row, &state.anchors[state.plays[store.play(row)].anchor].to.0);
+            }
         }
         for (body, system) in self.program.bodies.iter().zip(0..) {
             let state = &mut *self.state;
@@ -83,6 +87,10 @@ impl Step<'_> {
             store.is_rigid = body.rigid;
             for slot in 0..store.end {
                 if store.has(slot, flag::ALIVE) {
+                    if body.system.forces.needs_origin {
+                        let site = &state.anchors[state.plays[store.records[slot].play].anchor].to.0;
+                        store.heritage.adopt_origin(slot, site);
+                    }
                     store.refit_world(
                         store.particle(system, slot),
                         body,

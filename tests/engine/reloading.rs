@@ -97,3 +97,18 @@ fn a_prewarmed_sprite_system_can_become_a_body_system() {
     rig.run(10).reload(library(&format!(r#"bodies: {{"a": (), "x": ()}}, {go}"#)));
     assert_eq!((rig.run(10).causes().len(), rig.stats().effects_alive), (0, 0));
 }
+
+#[test]
+fn a_force_added_under_living_particles_pulls_toward_their_effect() {
+    let file = |forces: &str| {
+        format!(
+            r#"sprites: {{"s": (lifetime: 9, {forces})}}, bodies: {{"b": (physics: Swept, {forces})}},
+            effects: {{"go": [Spawn(system: "s", offset: (0, 9, 0)), Spawn(system: "b", offset: (0, 9, 0))]}}"#
+        )
+    };
+    let mut rig = Rig::new(&file(""));
+    rig.go_at(flak::Site::at(Vec3::X * 100.0));
+    rig.run(1).reload(library(&file("forces: [Attract(strength: 2)]")));
+    rig.run(60);
+    ["s", "b"].into_iter().for_each(|system| close(rig.only(system).velocity, Vec3::NEG_Y * 2.0, 0.01));
+}
