@@ -1,58 +1,97 @@
-//! Keeps `Rigid` bodies that are born on top of each other out of rapier's broad phase until they have spread out.
+//! Keeps `Rigid` bodies that are on top of each other from swamping rapier's broad phase.
 //!
 //! rapier makes a pair of every two colliders that overlap, before any hook can say that they ignore each other, so
-//! 4,000 pellets from one point would be eight million pairs. Their colliders start disabled. flak's own sweeps still
-//! find all their hits, and the first solid one enables the collider.
+//! 4,000 pellets from one point, or drones on one target, would be eight million pairs. Only a few in any one place
+//! keep their colliders. The rest are held back until there is room: nothing hits them, and flak's own sweeps find
+//! their hits and keep them out of what they rest on.
 
+use glam::Vec3A;
 use rapier3d::prelude::PhysicsWorld;
 
-use super::store::Motion;
 use super::{BodyStore, flag};
 use crate::program::BodySystem;
-use crate::types::Key;
 
-/// This many of a step's births go straight in. It is also the most that may share a cell with one that is let in.
-pub(super) const FEW: u32 = 12;
+/// A held body is let into a cell that has fewer than this. Those over twice as many are held back.
+const ROOM: u32 = 8;
+/// All are let in if they would make no more pairs than this, and none is held back under four times as many.
+const HARMLESS_PAIRS: u64 = 2000;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Crowd {
-    /// The bodies that were held back when last counted.
-    pub held: usize,
     /// A hashed grid of how many bodies are where.
     counts: Vec<u32>,
+    /// For each slot.
+    cells: Vec<u32>,
+    any_held: bool,
 }
 
 impl BodyStore {
-    /// Enables the colliders of held bodies that now have room.
-    pub(super) fn release_crowd(&mut self, body: &BodySystem, world: &mut PhysicsWorld) {
-        if std::mem::take(&mut self.crowd.held) == 0 {
+    /// Holds back the bodies that are too many for where they are, and lets in those that now have room.
+    pub(super) fn thin_crowd(&mut self, body: &BodySystem, world: &mut PhysicsWorld) {
+        if !self.crowd.any_held && u64::from(self.census.alive).pow(2) / 2 <= 4 * HARMLESS_PAIRS {
             return;
         }
-        let (mut counts, cells) = (std::mem::take(&mut self.crowd.counts), (2 * self.end).next_power_of_two());
-        let cell_of = |motion: &Motion| {
-            // rapier pads its boxes by a few centimetres.
-            let cell = (motion.position / (2.0 * body.radius * motion.scale + 0.1)).as_ivec3().as_uvec3();
-            Key(u64::from(cell.x) << 32 | u64::from(cell.y)).with(cell.z.into()).0 as usize & (cells - 1)
-        };
-        counts.clear();
-        counts.resize(cells, 0);
-        self.living().for_each(|slot| counts[cell_of(&self.motion[slot])] += 1);
-        for slot in 0..self.end {
-            if self.has(slot, flag::CROWDED) && (body.hits_own || counts[cell_of(&self.motion[slot])] <= FEW) {
-                self.release(slot, world);
+        let mut crowd = std::mem::take(&mut self.crowd);
+        let (pairs, fullest) = self.count_cells(body, &mut crowd);
+        if crowd.any_held || (pairs > 4 * HARMLESS_PAIRS && fullest > 2 * ROOM) {
+            crowd.counts.fill(0);
+            crowd.any_held = false;
+            // Those that are in come first, so that none goes in and out by turns.
+            for was_held in [false, true] {
+                for slot in 0..self.end {
+                    if self.has(slot, flag::ALIVE) && self.has(slot, flag::CROWDED) == was_held {
+                        let (count, room) = (&mut crowd.counts[crowd.cells[slot] as usize], self.room(slot, body));
+                        let is_held = pairs > HARMLESS_PAIRS && *count >= if was_held { room } else { 2 * room };
+                        (*count, crowd.any_held) = (*count + u32::from(!is_held), crowd.any_held | is_held);
+                        if is_held != was_held {
+                            self.hold_back(slot, is_held, body, world);
+                        }
+                    }
+                }
             }
-            self.crowd.held += usize::from(self.has(slot, flag::CROWDED));
         }
-        self.crowd.counts = counts;
+        self.crowd = crowd;
     }
 
-    /// Enables a body's collider, if it was held back.
-    pub fn release(&mut self, slot: usize, world: &mut PhysicsWorld) {
-        if self.has(slot, flag::CROWDED) {
-            self.set(slot, flag::CROWDED, false);
-            if let Some(collider) = self.handles.get(slot).and_then(|handles| world.colliders.get_mut(handles.1)) {
-                collider.set_enabled(true);
-            }
+    /// Returns how many pairs share a cell, and the most bodies in one.
+    fn count_cells(&self, body: &BodySystem, Crowd { counts, cells, .. }: &mut Crowd) -> (u64, u32) {
+        let (len, mut pairs, mut fullest) = ((2 * self.end).max(2).next_power_of_two(), 0, 0);
+        counts.clear();
+        counts.resize(len, 0);
+        cells.resize(self.end, 0);
+        for slot in self.living() {
+            let motion = &self.motion[slot];
+            // Adding 1.5 * 2²³ leaves the nearest whole number in the low bits.
+            let along = Vec3A::from(motion.position) / cell_side(body, motion.scale) + 12_582_912.0;
+            let mix = |hash: u32, part: f32| (hash.rotate_left(11) ^ part.to_bits()).wrapping_mul(0x9e37_79b1);
+            cells[slot] = along.to_array().into_iter().fold(0, mix) >> (32 - len.trailing_zeros());
+            let count = &mut counts[cells[slot] as usize];
+            (pairs, *count) = (pairs + u64::from(*count), *count + 1);
+            fullest = fullest.max(*count);
+        }
+        (pairs, fullest)
+    }
+
+    /// Bodies that pile up on each other have room for as many as fill a cell, within reason.
+    fn room(&self, slot: usize, body: &BodySystem) -> u32 {
+        let scale = self.motion[slot].scale;
+        let fit = if body.hits_own { (cell_side(body, scale) / scale).powi(3) / body.volume } else { 0.0 };
+        (fit as u32).clamp(ROOM, 16 * ROOM)
+    }
+
+    fn hold_back(&mut self, slot: usize, is_held: bool, body: &BodySystem, world: &mut PhysicsWorld) {
+        self.set(slot, flag::CROWDED, is_held);
+        if let Some(collider) = self.handles.get(slot).and_then(|handles| world.colliders.get_mut(handles.1)) {
+            collider.set_enabled(!is_held);
+        }
+        if self.has(slot, flag::TOUCHING) {
+            self.allow_sleep(slot, body, world);
+            self.rigid_body_mut(slot, world).into_iter().for_each(|rigid| rigid.wake_up(true));
         }
     }
+}
+
+/// rapier pads its boxes by a few centimetres.
+fn cell_side(body: &BodySystem, scale: f32) -> f32 {
+    2.0 * body.radius * scale + 0.1
 }

@@ -1,12 +1,15 @@
 //! Body particles: their store, their sweeps through the world, and their steering.
 
 mod crowd;
+pub(crate) mod flag;
+mod free_flight;
 mod hooks;
 mod instances;
 mod nearby;
 mod proposal;
 mod rigid;
 mod rigid_sweep;
+mod spin;
 mod steering;
 mod store;
 mod sweep;
@@ -16,5 +19,5 @@ pub(crate) use hooks::Hooks;
 pub(crate) use nearby::Nearby;
 pub(crate) use proposal::{Contact, Impact, Outcome, Proposal};
 pub(crate) use steering::{Candidates, Targets};
-pub(crate) use store::{BodyStore, flag};
+pub(crate) use store::BodyStore;
 pub(crate) use sweep::Scenery;

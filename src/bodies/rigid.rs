@@ -6,7 +6,6 @@ use rapier3d::prelude::{
     RigidBodyActivation, RigidBodyBuilder,
 };
 
-use super::crowd::FEW;
 use super::{BodyStore, flag};
 use crate::Cause;
 use crate::chain::Plays;
@@ -26,9 +25,6 @@ impl BodyStore {
         world: &mut PhysicsWorld,
     ) {
         let slot = particle.slot as usize;
-        let is_crowded = !body.hits_own && self.census.born_this_step > FEW;
-        self.set(slot, flag::CROWDED, is_crowded);
-        self.crowd.held += usize::from(is_crowded);
         let (motion, record, guided) = (&self.motion[slot], &self.records[slot], body.guidance.is_some());
         let rigid = RigidBodyBuilder::dynamic()
             .pose(Pose::from_parts(motion.position, self.rotation(slot)))
@@ -49,7 +45,6 @@ impl BodyStore {
             );
         let collider = ColliderBuilder::new(self.shape(slot, body).clone())
             .density(0.0)
-            .enabled(!is_crowded)
             .friction(body.system.friction)
             .restitution(body.system.restitution)
             .restitution_combine_rule(CoefficientCombineRule::Max)
@@ -69,10 +64,11 @@ impl BodyStore {
         self.handles.set(slot, Some(handles));
     }
 
-    /// Lets a body that has met something solid fall asleep, unless it is guided.
+    /// Lets a body that has met something solid fall asleep, unless it is guided. Nor may one that is held back
+    /// from a crowd, which has no contacts to wake it.
     pub fn allow_sleep(&self, slot: usize, body: &BodySystem, world: &mut PhysicsWorld) {
         if let Some(rigid) = self.rigid_body_mut(slot, world) {
-            let sleep = if body.guidance.is_some() {
+            let sleep = if body.guidance.is_some() || self.has(slot, flag::CROWDED) {
                 RigidBodyActivation::cannot_sleep()
             } else {
                 RigidBodyActivation::active()
@@ -167,7 +163,7 @@ impl BodyStore {
     /// Tells `movers` how the bodies moved in rapier's step, which has been read.
     pub fn note_movement(&self, movers: &mut Movers, clock: &Clock) {
         for slot in 0..self.end {
-            if let Some((handle, collider)) = *self.handles.get(slot) {
+            if let Some((handle, collider)) = self.handles.get(slot).filter(|_| !self.has(slot, flag::CROWDED)) {
                 let (motion, flown) = (&self.motion[slot], (clock.dt - self.path_start(slot, clock)).max(1e-6));
                 movers.note_particle(
                     handle,
@@ -175,9 +171,6 @@ impl BodyStore {
                     (motion.position - motion.previous) * (clock.dt / flown),
                     *self.launch.get(slot),
                 );
-                if self.has(slot, flag::CROWDED) {
-                    movers.note_outside_tree(collider);
-                }
             }
         }
     }
@@ -194,7 +187,7 @@ impl BodyStore {
 
     /// Hands rapier the velocities that drag, forces and guidance have set.
     pub fn write_world(&mut self, body: &BodySystem, clock: &Clock, world: &mut PhysicsWorld) {
-        self.release_crowd(body, world);
+        self.thin_crowd(body, world);
         let system = &body.system;
         let driven = body.guidance.is_some() || system.forces.vary() || system.forces.steady != Vec3::ZERO;
         if driven || system.drag > 0.0 || system.spin_drag > 0.0 {

@@ -86,11 +86,20 @@ impl Sweeper<'_> {
             |collider| self.store.is_touching(slot, collider) && parted.iter().all(|entry| entry.1 != collider);
 
         let lifted = start + self.lift(slot, &probe, start, travel);
+        let is_crowded = self.store.has(slot, flag::CROWDED);
         let (mut first, mut solved) = (None, None::<(f32, Impact)>);
         self.obstacles.near(
             &Box3::around(start, probe.radius + TOUCH_GAP).swept(travel),
             || self.actor(slot),
             |obstacle| {
+                if is_crowded {
+                    // rapier knows nothing of its contacts. It passes through its own kind, which it is in the midst of.
+                    let other = self.obstacles.surfaces.particle(obstacle.handle).map(|rigid| rigid.particle.system);
+                    if other != Some(self.system) && (obstacle.is_solid || !is_held(obstacle.handle)) {
+                        obstacle.keep_if_first(&mut first, obstacle.cast(&probe, start, travel, span));
+                    }
+                    return;
+                }
                 let (held, is_convex) = (is_held(obstacle.handle), obstacle.collider.shape().is_convex());
                 // Only a mesh or the like can be struck anew while it is touched.
                 let may_report = obstacle.is_solid && (!held || (resumed.is_none() && !is_convex));
@@ -117,7 +126,10 @@ impl Sweeper<'_> {
             let (offset, is_new) = (at(share), !is_held(obstacle.handle));
             let (mut position, mut contact) =
                 (path.position(offset), if obstacle.is_solid { Contact::Solid } else { Contact::Passing });
-            if !is_new {
+            if !is_new && is_crowded {
+                let closing = (obstacle.velocity() - path.velocity(offset)).dot(normal);
+                contact = if closing > self.impact_speed(path.scale) { Contact::Solid } else { Contact::Unreported };
+            } else if !is_new {
                 position = point + normal * probe.extent(-normal);
                 contact = if obstacle.collider.shape().is_convex() { Contact::Unreported } else { Contact::Solid };
             }
@@ -185,7 +197,9 @@ impl Sweeper<'_> {
             pair.has_any_active_contact()
                 && pair.find_deepest_contact().is_some_and(|deepest| deepest.1.dist < TOUCH_GAP)
         };
-        pair.is_some_and(in_contact) || probe.gap(start, (obstacle.collider.shape(), obstacle.pose_at(0.0))).is_some()
+        pair.is_some_and(in_contact)
+            || obstacle.may_surround(start)
+            || probe.gap(start, (obstacle.collider.shape(), obstacle.pose_at(0.0))).is_some()
     }
 
     /// The impact that rapier solved between the body and `obstacle`, if it pushed them apart.

@@ -1,38 +1,22 @@
 //! The bodies of one system. Each keeps its slot for life, so ids, targets and colliders can point at it.
 
-use std::cmp::Reverse;
-use std::collections::{BinaryHeap, VecDeque};
+use std::collections::VecDeque;
 
 use glam::{Quat, Vec3};
 use rapier3d::prelude::{ColliderHandle, RigidBodyHandle, SharedShape};
 use smallvec::SmallVec;
 
-use super::Nearby;
 use super::crowd::Crowd;
 use super::steering::{Neighbours, Steering};
 use super::sweep::Notes;
+use super::{Nearby, flag};
 use crate::chain::{Census, Context, Heritage, Newborn, PlayId, Plays};
 use crate::physics::{Actor, Grid, Probe};
 use crate::program::BodySystem;
-use crate::types::{Box3, Clock, Column, Key, Name, ParticleRef, Site, grow_gently, look_along, turned};
-
-/// A body that is only `ALIVE` takes the quickest path through a step.
-pub(crate) mod flag {
-    pub const ALIVE: u8 = 1;
-    /// It has not flown yet, so its path starts at its birth and not at the start of the step.
-    pub const FRESH: u8 = 2;
-    /// It was born after this step's sweeps.
-    pub const LATE: u8 = 4;
-    pub const TOUCHING: u8 = 8;
-    /// Guidance has set its velocity for this step, with gravity and drag in it.
-    pub const STEERED: u8 = 16;
-    /// It may reach its target, for the first time, in this step.
-    pub const SEEKING: u8 = 32;
-    /// It stands at the moment of a hit or a timeout, not at the end of the step.
-    pub const HALTED: u8 = 64;
-    /// Its collider is disabled until it has room; see [`crowd`](crate::bodies::crowd).
-    pub const CROWDED: u8 = 128;
-}
+use crate::types::{
+    Box3, Clock, Column, Key, LANES, Name, ParticleRef, Site, Vacancies, grow_gently, look_along, prefetch,
+    prefetch_whole, turned,
+};
 
 /// All that a free flight reads and writes.
 #[derive(Clone, Copy, Debug, Default)]
@@ -59,6 +43,7 @@ pub(crate) struct Record {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct BodyStore {
+    /// These three hold a whole number of [`LANES`].
     pub motion: Vec<Motion>,
     pub flags: Vec<u8>,
     pub records: Vec<Record>,
@@ -79,8 +64,7 @@ pub(crate) struct BodyStore {
     pub is_rigid: bool,
     /// No slot from here on is in use.
     pub end: usize,
-    /// The lowest is used first, which keeps `end` down.
-    free: BinaryHeap<Reverse<u32>>,
+    vacancies: Vacancies,
     pub(super) fresh: Vec<u32>,
     ended: Vec<u32>,
     pub(super) halted: Vec<u32>,
@@ -110,6 +94,18 @@ impl BodyStore {
 
     pub fn living(&self) -> impl Iterator<Item = usize> + Clone {
         (0..self.end).filter(|&slot| self.has(slot, flag::ALIVE))
+    }
+
+    #[inline]
+    pub fn prefetch(&self, slot: usize) {
+        prefetch_whole(self.motion.get(slot));
+        prefetch_whole(self.records.get(slot));
+        prefetch(self.halted_at.stored().get(slot));
+    }
+
+    /// `end`, rounded up to whole [`LANES`].
+    pub(super) fn lanes_end(&self) -> usize {
+        self.end.next_multiple_of(LANES)
     }
 
     /// Whether the slot holds this body, alive or not.
@@ -226,15 +222,14 @@ impl BodyStore {
     }
 
     fn take_slot(&mut self) -> usize {
-        let slot = self.free.pop().map_or(self.flags.len(), |free| free.0 as usize);
+        let slot = self.vacancies.take();
         if slot == self.flags.len() {
-            grow_gently(&mut self.motion, slot + 1);
-            grow_gently(&mut self.records, slot + 1);
-            self.motion.push(Motion::default());
-            self.records.push(Record::default());
-            self.flags.push(0);
-            // Now, so that a step in which many end does not allocate.
-            self.free.reserve_exact(self.motion.capacity());
+            grow_gently(&mut self.motion, slot + LANES);
+            grow_gently(&mut self.records, slot + LANES);
+            self.motion.resize(slot + LANES, Motion::default());
+            // No body has this serial number.
+            self.records.resize(slot + LANES, Record { serial: u64::MAX, ..Record::default() });
+            self.flags.resize(slot + LANES, 0);
         }
         self.end = self.end.max(slot + 1);
         slot
@@ -321,7 +316,7 @@ impl BodyStore {
             plays.release(self.records[slot as usize].play);
             self.steering.take(slot as usize);
             self.heritage.clear(slot as usize);
-            self.free.push(Reverse(slot));
+            self.vacancies.free(slot as usize);
         }
         self.end = self.flags[..self.end].iter().rposition(|&flags| flags != 0).map_or(0, |last| last + 1);
         self.halted.drain(..).for_each(|slot| self.flags[slot as usize] &= !flag::HALTED);

@@ -1,6 +1,6 @@
 //! Sweeps all the bodies of a system, of either kind, through a step.
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 use rapier3d::prelude::{ColliderHandle, PhysicsWorld};
 
 use super::store::Motion;
@@ -8,18 +8,19 @@ use super::{BodyStore, Outcome, Proposal, flag};
 use crate::chain::Plays;
 use crate::physics::{Movers, Obstacles, Surfaces, impact_speed};
 use crate::program::{BodySystem, Program};
-use crate::types::{Clock, Flight, WORLD_RADIUS, Workers, prefetch, turned, with_best_instructions};
+use crate::types::{Clock, WORLD_RADIUS, Workers, with_simd};
 
 const BLOCK: usize = 2048;
 
 /// A body's allowance of hits in one step; see [`Proposal::spent`]. It stays put once that is used up.
 const ALLOWANCE: u32 = 1024;
 
-/// What one block of bodies ran into, and what they stopped touching.
+/// What one block of bodies ran into, what they stopped touching, and which came on their bearings.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Notes {
     pub proposals: Vec<Proposal>,
     pub parted: Vec<(u32, ColliderHandle)>,
+    pub aligned: Vec<u32>,
 }
 
 /// All outside a store that its bodies read as they move.
@@ -72,9 +73,7 @@ impl BodyStore {
             sample.map(reach).fold(0.0, f32::max) + 0.01
         };
         let aloof = (self.is_rigid && !body.hits_own).then_some((system, count));
-        // In the tree each of a crowd would find all the others, so for them the grid is worth more.
-        let work = count.max(self.crowd.held.saturating_pow(2) / 64);
-        Obstacles::prepare((scenery.world, scenery.surfaces), movers, &mut self.grid, aloof, work, reach);
+        Obstacles::prepare((scenery.world, scenery.surfaces), movers, &mut self.grid, aloof, count, reach);
     }
 
     /// Moves each body to the end of the step, or to the first thing that happens to it, which is proposed.
@@ -87,23 +86,21 @@ impl BodyStore {
         mut propose: impl FnMut(Proposal),
     ) {
         if !self.is_rigid {
-            self.turn(&scenery.program.bodies[system as usize], scenery.clock);
+            self.turn(&scenery.program.bodies[system as usize], scenery.clock, workers);
         }
         self.prepare_search(system, scenery, movers, scenery.clock.dt, 0.0);
         self.nearby.forget();
         let (mut motion, mut notes) = (std::mem::take(&mut self.motion), std::mem::take(&mut self.notes));
         let sweeper = Sweeper::new(self, system, scenery, movers);
-        let used = workers.each_block((&mut motion[..], self.end), BLOCK, &mut notes, |first, motion, notes| {
-            notes.proposals.reserve(motion.len() / 16);
-            if sweeper.store.is_rigid {
-                sweeper.sweep_rigid_block(first, motion, notes)
-            } else {
-                with_best_instructions(
-                    #[inline(always)]
-                    || sweeper.sweep_block(first, motion, notes),
-                )
-            }
-        });
+        let used =
+            workers.each_block((&mut motion[..], self.lanes_end()), BLOCK, &mut notes, |first, motion, notes| {
+                notes.proposals.reserve(motion.len() / 16);
+                if sweeper.store.is_rigid {
+                    sweeper.sweep_rigid_block(first, motion, notes)
+                } else {
+                    with_simd!(simd => sweeper.sweep_block(simd, first, motion, notes))
+                }
+            });
         self.motion = motion;
         for block in used {
             self.take_notes(block, &mut propose);
@@ -149,23 +146,7 @@ impl BodyStore {
                 self.set(proposal.slot as usize, flag::HALTED, true);
                 self.halted_at.set(proposal.slot as usize, proposal.offset);
             }
-            // Rules take these in order of time, which is all over the store.
-            prefetch(self.motion.get(proposal.slot as usize));
-            prefetch(self.records.get(proposal.slot as usize).map(|record| &record.rotation));
-            prefetch(self.records.get(proposal.slot as usize).map(|record| &record.play));
             propose(proposal);
-        }
-    }
-
-    /// Turns `Swept` bodies by their spin.
-    fn turn(&mut self, body: &BodySystem, clock: &Clock) {
-        // Guidance has already taken drag off the spin that it set.
-        let flight = Flight::new(if body.guidance.is_some() { 0.0 } else { body.system.spin_drag }, clock.dt);
-        for (spin, record) in self.spin.stored_mut().iter_mut().zip(&mut self.records[..self.end]) {
-            if *spin != Vec3::ZERO {
-                record.rotation = turned(Quat::from_array(record.rotation), *spin * flight.glide).to_array();
-                *spin *= flight.decay;
-            }
         }
     }
 }
@@ -221,7 +202,7 @@ impl<'a> Sweeper<'a> {
     #[inline]
     pub fn reaches(&self, slot: usize, scale: f32, start: Vec3, travel: Vec3, [from, to]: [f32; 2]) -> Option<f32> {
         let guidance = self.body.guidance.as_ref().filter(|_| self.store.has(slot, flag::SEEKING))?;
-        let (target, velocity) = self.store.steering.get(slot).target?;
+        let (target, velocity) = self.store.steering.get(slot).target()?;
         let (offset, along) = (start - (target + velocity * from), travel - velocity * (to - from));
         let reach = guidance.def.reach * scale;
         if offset.length_squared() <= reach * reach {

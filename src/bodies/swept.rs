@@ -1,6 +1,6 @@
-//! The flight of a `Swept` body: free, up to a hit, or sliding along what it rests on.
+//! The flight of a `Swept` body that may meet something: up to a hit, or sliding along what it rests on.
 
-use glam::{Vec3, Vec3A};
+use glam::Vec3;
 use rapier3d::geometry::ColliderHandle;
 use smallvec::SmallVec;
 
@@ -8,13 +8,10 @@ use super::store::Motion;
 use super::sweep::{Notes, Sweeper};
 use super::{Contact, Impact, Outcome, flag};
 use crate::physics::{Actor, Hit, Obstacle, Probe, SKIN};
-use crate::types::{Box3, Flight, WORLD_RADIUS};
+use crate::types::{Box3, Flight};
 
 /// The most surfaces that it rests on at once, and so the most legs in its path.
 const MOST_SUPPORTS: usize = 4;
-
-/// The bodies that are flown together, before those in doubt are looked at again.
-const GROUP: usize = 256;
 
 /// A surface that it rests on.
 #[derive(Clone, Copy)]
@@ -28,56 +25,6 @@ struct Support {
 type Supports = SmallVec<[Support; MOST_SUPPORTS]>;
 
 impl Sweeper<'_> {
-    #[inline(always)]
-    pub fn sweep_block(&self, first: usize, motions: &mut [Motion], notes: &mut Notes) {
-        let mut doubts = [(0, Vec3::ZERO); GROUP];
-        for (first, motions) in (first..).step_by(GROUP).zip(motions.chunks_mut(GROUP)) {
-            let count = self.fly_freely(&self.store.flags[first..], motions, &mut doubts);
-            for &(lane, velocity) in &doubts[..count] {
-                let (slot, motion) = (first + lane as usize, &mut motions[lane as usize]);
-                let path = Box3::around(motion.previous, self.body.radius * motion.scale)
-                    .swept(motion.position - motion.previous);
-                if self.is_uneventful(self.store.flags[slot], motion) && !self.obstacles.any_near(&path) {
-                    continue;
-                }
-                (motion.position, motion.velocity) = (motion.previous, velocity);
-                if self.store.has(slot, flag::ALIVE) {
-                    let found = self.sweep(slot, motion, self.store.path_start(slot, self.obstacles.clock), notes);
-                    notes.proposals.extend(self.proposal(slot, found));
-                }
-            }
-        }
-    }
-
-    /// Moves every body as if nothing were in its way, and lists those for which that may be wrong, with the
-    /// velocities that they had. Which those are cannot be predicted, so the list is made without branching.
-    #[inline(always)]
-    fn fly_freely(&self, flags: &[u8], motions: &mut [Motion], doubts: &mut [(u32, Vec3); GROUP]) -> usize {
-        let (dt, grid, mut count) = (self.obstacles.clock.dt, self.obstacles.grid, 0);
-        let flights =
-            [(Flight::new(self.body.system.drag, dt), Vec3A::from(self.accel)), (Flight::new(0.0, dt), Vec3A::ZERO)];
-        for ((motion, &flags), lane) in motions.iter_mut().zip(flags).zip(0..) {
-            let (flight, accel) = &flights[usize::from(flags & flag::STEERED != 0)];
-            let (position, velocity, accel) =
-                (Vec3A::from(motion.position), Vec3A::from(motion.velocity), accel * motion.scale);
-            let travel = flight.travel(velocity, accel);
-            let may_hit = !grid.is_ready
-                || grid.may_overlap(&Box3::around(position, self.body.radius * motion.scale).swept(travel));
-            doubts[count % GROUP] = (lane, motion.velocity);
-            motion.previous = motion.position;
-            (motion.position, motion.velocity) = ((position + travel).into(), flight.velocity(velocity, accel).into());
-            count += usize::from(may_hit | !self.is_uneventful(flags, motion));
-        }
-        count
-    }
-
-    /// Whether a free flight is all that there is to a body's step, if it meets nothing.
-    #[inline(always)]
-    fn is_uneventful(&self, flags: u8, motion: &Motion) -> bool {
-        let is_well_inside = Vec3A::from(motion.position).abs().cmplt(Vec3A::splat(WORLD_RADIUS / 2.0)).all();
-        (flags & !flag::STEERED == flag::ALIVE) & (motion.ends_at > self.obstacles.clock.end) & is_well_inside
-    }
-
     /// Moves a body on from `from` seconds into the step, and leaves it at the moment of what it proposes.
     #[inline(never)]
     pub fn sweep(&self, slot: usize, motion: &mut Motion, mut from: f32, notes: &mut Notes) -> Option<(f32, Outcome)> {
@@ -152,6 +99,9 @@ impl Sweeper<'_> {
         let (probe, actor) = (self.store.probe(slot, self.body, motion.scale), self.actor(slot));
         for &collider in self.store.touching.get(slot) {
             let obstacle = self.obstacles.get(collider, &actor);
+            if obstacle.is_some_and(|obstacle| obstacle.may_surround(motion.position)) {
+                continue;
+            }
             let gap = obstacle
                 .and_then(|obstacle| probe.gap(motion.position, (obstacle.collider.shape(), obstacle.pose_at(from))));
             let Some((obstacle, gap)) = obstacle.zip(gap) else {

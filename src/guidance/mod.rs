@@ -24,9 +24,10 @@ mod meeting;
 mod stop;
 mod turn;
 
+#[cfg(test)]
 pub(crate) use arrive::{arrival_velocity, spend};
 pub use arrive::{arrive_acceleration, arrive_force};
 pub use meeting::{Meeting, meeting_point};
 pub use stop::{Limits, stopping_speed};
+pub(crate) use turn::turn_between;
 pub use turn::{limit_turn, turn_acceleration, turn_torque};
-pub(crate) use turn::{turn_between, turning_spin};

@@ -55,7 +55,7 @@ pub fn turn_torque(
 
 /// The spin to aim for, with a turn of `angle` about `axis` still to make.
 #[inline]
-pub(crate) fn turning_spin((axis, angle): (Vec3, f32), direction_spin: Vec3, limits: Limits, dt: f32) -> Vec3 {
+fn turning_spin((axis, angle): (Vec3, f32), direction_spin: Vec3, limits: Limits, dt: f32) -> Vec3 {
     (direction_spin + axis * stopping_speed(angle, limits.max_accel, dt)).clamp_length_max(limits.max_speed.max(0.0))
 }
 

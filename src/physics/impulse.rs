@@ -79,6 +79,17 @@ pub(crate) fn exchange_impulse(own: &mut Side, other: &mut Side, normal: Vec3, r
     push_apart(own, other, normal, closing, f32::INFINITY);
 }
 
+/// The velocity that [`exchange_impulse`] leaves a point mass with, off something that cannot move.
+pub(crate) fn rebound(velocity: Vec3, normal: Vec3, restitution: f32, friction: f32) -> Vec3 {
+    let closing = -velocity.dot(normal);
+    if closing <= 0.0 {
+        return velocity;
+    }
+    let slip = velocity + normal * closing;
+    let lost = (friction * (1.0 + restitution) * closing / slip.length().max(1e-20)).min(1.0);
+    slip * (1.0 - lost) + normal * (restitution * closing)
+}
+
 /// Gives `own` up to `speed` along `direction` relative to `other`, with an impulse of at most `most`. Returns it.
 fn push_apart(own: &mut Side, other: &mut Side, direction: Vec3, speed: f32, most: f32) -> f32 {
     if speed <= 0.0 {
@@ -91,4 +102,21 @@ fn push_apart(own: &mut Side, other: &mut Side, direction: Vec3, speed: f32, mos
     own.push(direction * impulse);
     other.push(direction * -impulse);
     impulse
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_forms_bounce_a_point_mass_off_a_floor_as_coulomb_says() {
+        // The floor gives 1.5 * 4 m/s, so friction takes up to 6 times its coefficient off the 3 m/s of slip.
+        for (friction, slip) in [(0.0, 3.0), (0.25, 1.5), (2.0, 0.0)] {
+            let (velocity, wanted) = (Vec3::new(3.0, -4.0, 0.0), Vec3::new(slip, 2.0, 0.0));
+            let (mut own, mut floor) = (Side::point_mass(7.0, velocity), Side::FIXED);
+            exchange_impulse(&mut own, &mut floor, Vec3::Y, 0.5, friction);
+            assert!(own.velocity.distance(wanted) < 1e-6);
+            assert!(rebound(velocity, Vec3::Y, 0.5, friction).distance(wanted) < 1e-6);
+        }
+    }
 }

@@ -10,7 +10,7 @@ mod surfaces;
 
 pub(crate) use cast::{Hit, Probe};
 pub(crate) use grid::Grid;
-pub(crate) use impulse::{Side, exchange_impulse};
+pub(crate) use impulse::{Side, exchange_impulse, rebound};
 pub(crate) use movers::Movers;
 pub(crate) use obstacles::{Obstacle, Obstacles};
 pub use surfaces::Surface;

@@ -85,13 +85,6 @@ impl Movers {
         self.note_shift(collider, shift);
     }
 
-    /// Has sweeps find a collider that rapier's tree does not hold, even if it has not moved.
-    pub fn note_outside_tree(&mut self, collider: ColliderHandle) {
-        if self.shift(collider) == Vec3::ZERO {
-            self.moved.push(collider);
-        }
-    }
-
     #[inline]
     fn note_shift(&mut self, collider: ColliderHandle, shift: Vec3) {
         if shift != Vec3::ZERO && shift.is_finite() {

@@ -59,6 +59,13 @@ impl Obstacle<'_> {
         Some(Hit { point: hit.point + own_travel * hit.share, ..hit })
     }
 
+    /// Whether a particle that has been passing through it may still be. A mesh has no inside to be found in, and its
+    /// far side is no second hit, so there that lasts until the particle has left its bounds.
+    pub fn may_surround(&self, position: Vec3) -> bool {
+        let bounds = || Box3::from(self.collider.compute_aabb()).swept(-self.shift);
+        !self.is_solid && !self.collider.shape().is_convex() && bounds().overlaps(&Box3::around(position, 0.0))
+    }
+
     /// Keeps the earliest hit. Handles break ties, so the order in which things were found never matters.
     #[inline]
     pub fn keep_if_first(&self, first: &mut Option<(Hit, Self)>, hit: Option<Hit>) {
@@ -88,12 +95,10 @@ impl<'a> Obstacles<'a> {
             let is_own = |handle| {
                 surfaces.particle(handle).zip(aloof).is_some_and(|(rigid, own)| rigid.particle.system == own.0)
             };
-            let items = world.colliders.iter().filter(|(handle, collider)| {
-                !is_own(*handle) && (collider.is_enabled() || surfaces.particle(*handle).is_some())
-            });
+            let items = world.colliders.iter().filter(|(handle, collider)| !is_own(*handle) && collider.is_enabled());
             let swept = items
                 .map(|(handle, collider)| (Box3::from(collider.compute_aabb()).swept(-movers.shift(handle)), handle));
-            grid.rebuild(swept.take(others), reach(), count);
+            grid.refresh(swept.take(others), reach());
         }
         if !grid.is_ready {
             movers.index(world);
@@ -125,8 +130,11 @@ impl<'a> Obstacles<'a> {
     /// False if nothing can be within `bounds`; true if something may be.
     #[inline(always)]
     pub fn any_near(&self, bounds: &Box3) -> bool {
+        if self.grid.is_ready {
+            return self.grid.may_overlap(bounds);
+        }
         let mut found = false;
-        self.overlapping(bounds, &mut |_| found = true);
+        self.overlapping_in_trees(bounds, &mut |_| found = true);
         found
     }
 
@@ -144,9 +152,8 @@ impl<'a> Obstacles<'a> {
     #[inline]
     pub fn get(&self, handle: ColliderHandle, actor: &Actor<'_>) -> Option<Obstacle<'a>> {
         let collider = self.world.colliders.get(handle)?;
-        // A particle's collider is disabled while it is in a crowd, but it is still there.
-        let absent =
-            self.surfaces.particle(handle).map_or(!collider.is_enabled(), |rigid| rigid.absent_in == self.clock.step);
+        let absent = !collider.is_enabled()
+            || self.surfaces.particle(handle).is_some_and(|rigid| rigid.absent_in == self.clock.step);
         // Particles are in every group, so only a collider that collides with none at all is left out by its groups.
         if absent || !collider.collision_groups().test(InteractionGroups::all()) {
             return None;

@@ -52,6 +52,8 @@ pub(crate) struct Rule {
     pub then: Arc<[ActionId]>,
     pub follows: bool,
     pub destroys: bool,
+    /// It may use the rotation of its site.
+    pub is_aimed: bool,
     pub with: Arc<Filter>,
     pub without: Arc<Filter>,
     pub min_speed: f32,
@@ -110,6 +112,7 @@ impl Compiler<'_> {
         let rule = Rule {
             key: leading.map_or(holder, |action| action.key).with_text("rule"),
             follows: actions().any(|action| action.follows),
+            is_aimed: actions().any(|action| !matches!(action.op, Op::Destroy | Op::Signal(..) | Op::Sound(_))),
             destroys: actions().any(|action| matches!(action.op, Op::Destroy)),
             with: Filter::new(&def.with, self.names).into(),
             without: Filter::new(&def.without, self.names).into(),

@@ -150,6 +150,8 @@ pub(crate) struct BodySystem {
     pub shape: SharedShape,
     /// The shape is within this many metres of the body's position.
     pub radius: f32,
+    /// In cubic metres.
+    pub volume: f32,
     pub is_ball: bool,
     pub drawn: Drawn,
     pub mass: f32,
@@ -186,6 +188,7 @@ impl BodySystem {
             system: System::new(name, &def.system, library, names),
             rigid: def.physics == Physics::Rigid,
             radius: bounds.radius + bounds.center.length(),
+            volume: shape.mass_properties(1.0).mass(),
             is_ball: shape.as_ball().is_some(),
             shape,
             drawn,

@@ -7,14 +7,16 @@ use super::state::scenery;
 use super::{Stage, Step};
 use crate::bodies::{Outcome, Proposal, Targets};
 use crate::defs::Trigger;
-use crate::types::{Cause, EventKind, ParticleRef};
+use crate::types::{Cause, EventKind, ParticleRef, prefetch_whole};
 
 /// Proposals, by time, then system, then birth.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Agenda {
     proposals: Vec<Proposal>,
-    /// The order, above the index of the proposal.
-    order: BinaryHeap<Reverse<u128>>,
+    /// Each is the order, above the index of the proposal. Those of the sweeps are sorted once, with the first at the
+    /// end, which is quicker than a heap. Those that follow from them wait in `later`.
+    swept: Vec<Reverse<u128>>,
+    later: BinaryHeap<Reverse<u128>>,
     missing: Vec<(ParticleRef, Cause)>,
     fuses: Vec<(f64, usize)>,
 }
@@ -22,20 +24,40 @@ pub(crate) struct Agenda {
 impl Agenda {
     #[inline]
     fn add(&mut self, proposal: Proposal) {
+        let order = self.keep(proposal);
+        self.swept.push(order);
+    }
+
+    /// Adds one while the agenda is being run.
+    #[inline]
+    fn add_later(&mut self, proposal: Proposal) {
+        let order = self.keep(proposal);
+        self.later.push(order);
+    }
+
+    #[inline]
+    fn keep(&mut self, proposal: Proposal) -> Reverse<u128> {
         // Floats that are not negative are in the same order as their bits.
         let time = u128::from((proposal.offset.max(0.0) + 0.0).to_bits());
         let (system, serial) = (u128::from(proposal.system & 0xff_ffff), u128::from(proposal.serial & 0xff_ffff_ffff));
-        self.order.push(Reverse(time << 96 | system << 72 | serial << 32 | self.proposals.len() as u128));
         self.proposals.push(proposal);
+        Reverse(time << 96 | system << 72 | serial << 32 | (self.proposals.len() - 1) as u128)
     }
 
     #[inline]
     fn next(&mut self) -> Option<Proposal> {
-        let next = self.order.pop().map(|Reverse(order)| self.proposals[order as u32 as usize]);
+        let next = if self.later.peek() > self.swept.last() { self.later.pop() } else { self.swept.pop() };
         if next.is_none() {
             self.proposals.clear();
         }
-        next
+        next.map(|Reverse(order)| self.proposals[order as u32 as usize])
+    }
+
+    /// The proposal of the sweeps that is this many after the next.
+    #[inline]
+    fn ahead(&self, count: usize) -> Option<&Proposal> {
+        let Reverse(order) = self.swept.get(self.swept.len().wrapping_sub(count + 1))?;
+        self.proposals.get(*order as u32 as usize)
     }
 }
 
@@ -119,7 +141,13 @@ impl Step<'_> {
         self.run_waiting(false);
         let mut fuses = std::mem::take(&mut self.state.agenda.fuses);
         self.list_fuses(&mut fuses);
+        self.state.agenda.swept.sort_unstable();
         while let Some(mut proposal) = self.state.agenda.next() {
+            // In order of time, they are all over memory.
+            prefetch_whole(self.state.agenda.ahead(8));
+            if let Some(soon) = self.state.agenda.ahead(3) {
+                self.state.bodies[soon.system as usize].prefetch(soon.slot as usize);
+            }
             let time = self.state.clock.time_at(proposal.offset);
             while let Some(fuse) = fuses.pop_if(|fuse| fuse.0 < time) {
                 self.run_fuse(fuse);
@@ -133,7 +161,9 @@ impl Step<'_> {
             self.run_waiting(false);
             if self.state.row_of(particle).is_some() && !matches!(proposal.outcome, Outcome::Aligned) {
                 let store = &mut self.state.bodies[system as usize];
-                store.resume(&proposal, stays, &scenery!(self), &self.state.movers, |next| self.state.agenda.add(next));
+                store.resume(&proposal, stays, &scenery!(self), &self.state.movers, |next| {
+                    self.state.agenda.add_later(next)
+                });
             }
         }
         // The rest run with the other timers.

@@ -7,8 +7,8 @@ use super::Step;
 use super::triggers::{Meeting, Other, Strike};
 use crate::bodies::{Contact, Impact, Proposal, flag};
 use crate::chain::Plane;
-use crate::physics::{SKIN, Side, TOUCH_GAP, exchange_impulse};
-use crate::types::{ParticleRef, Thing};
+use crate::physics::{SKIN, Side, TOUCH_GAP, exchange_impulse, rebound};
+use crate::types::{ParticleRef, TOP_SPEED, Thing};
 
 /// What a bounce takes from a body's allowance of hits in a step, where passing through something takes 1.
 const BOUNCE_COST: u32 = 63;
@@ -60,10 +60,8 @@ impl Step<'_> {
             stays = self.bounce(particle, victim, impact, proposal.offset, closing);
             proposal.spent += BOUNCE_COST;
         }
-        // From now on it is for rapier to keep the two apart.
         for body in victim.into_iter().chain([particle]).filter(|_| is_rigid && impact.contact != Contact::Passing) {
-            let store = &mut self.state.bodies[body.system as usize];
-            store.release(body.slot as usize, self.world);
+            let store = &self.state.bodies[body.system as usize];
             store.allow_sleep(body.slot as usize, &self.program.bodies[body.system as usize], self.world);
         }
         if impact.contact != Contact::Unreported {
@@ -109,11 +107,19 @@ impl Step<'_> {
         let Some(collider) = self.world.colliders.get(impact.collider) else { return false };
         let restitution = body.system.restitution.max(collider.restitution());
         let (friction, parent) = (body.system.friction.midpoint(collider.friction()), collider.parent());
-        let is_dynamic = parent.and_then(|parent| self.world.bodies.get(parent)).is_some_and(|body| body.is_dynamic());
+        let other_body = parent.and_then(|parent| self.world.bodies.get(parent));
+        let is_rigid = self.state.bodies[particle.system as usize].is_rigid;
+        if !is_rigid && other_body.is_none_or(|body| body.is_fixed()) {
+            let motion = &mut self.state.bodies[particle.system as usize].motion[slot];
+            motion.position = impact.position + impact.normal * SKIN;
+            motion.velocity =
+                rebound(motion.velocity, impact.normal, restitution, friction).clamp_length_max(TOP_SPEED);
+            return false;
+        }
+        let is_dynamic = other_body.is_some_and(|body| body.is_dynamic());
         // How far the other went on after the hit, in rapier's step.
         let mut overrun = impact.shift * (1.0 - offset.max(-clock.dt) / clock.dt);
 
-        let is_rigid = self.state.bodies[particle.system as usize].is_rigid;
         let is_fast = closing * clock.dt > TOUCH_GAP || !impact.is_new;
         if let Some(victim) = victim.filter(|_| is_rigid && is_fast) {
             let store = &self.state.bodies[victim.system as usize];

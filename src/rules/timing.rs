@@ -6,6 +6,10 @@ use crate::bodies::flag;
 use crate::chain::{AnchorId, Context, Follows, Scope};
 use crate::program::{ActionId, Op, Program};
 use crate::spawn::{Pace, Timer};
+use crate::types::ParticleRef;
+
+/// Keeps the stack shallow, however long a chain of `Local` sprites is. Anchors are mostly taken oldest first anyway.
+const MOST_CARRIERS: u32 = 16;
 
 /// When in a step a timer runs. Each has its own list, so decoration never changes the order of the others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -173,7 +177,22 @@ impl Step<'_> {
     /// Brings an anchor up to date with the particle that it follows, which must have moved in this step.
     #[inline]
     pub fn follow(&mut self, id: AnchorId) {
-        let (clock, state) = (self.state.clock, &mut *self.state);
+        self.follow_chain(id, MOST_CARRIERS);
+    }
+
+    /// A `Local` sprite moves with its own anchor, so up to `carriers` of those are brought up to date first.
+    fn follow_chain(&mut self, id: AnchorId, carriers: u32) {
+        let (clock, mut carried) = (self.state.clock, None);
+        if let Follows::Particle(sprite @ ParticleRef { is_body: false, .. }) = self.state.anchors[id].follows
+            && let Some(row) = self.state.row_of(sprite)
+            && let Some(carrier) = self.state.sprites[sprite.system as usize].carrier(row)
+        {
+            if carriers > 0 && self.state.anchors[carrier].moved_in != clock.step {
+                self.follow_chain(carrier, carriers - 1);
+            }
+            carried = Some(self.state.sprites[sprite.system as usize].carried_site(row, &self.state.anchors, &clock));
+        }
+        let state = &mut *self.state;
         let anchor = &mut state.anchors[id];
         let (Follows::Particle(particle) | Follows::Aligned(particle)) = anchor.follows else { return };
         if anchor.ends_at < f64::INFINITY {
@@ -196,9 +215,9 @@ impl Step<'_> {
             })
         } else {
             let store = &state.sprites[system];
-            store
-                .row_of(particle.slot, particle.serial)
-                .and_then(|row| Some((store.site(row), store.identity.get(row).as_ref()?.ended_at)))
+            store.row_of(particle.slot, particle.serial).and_then(|row| {
+                Some((carried.unwrap_or_else(|| store.site(row)), store.identity.get(row).as_ref()?.ended_at))
+            })
         };
         let (site, ended) = found.unwrap_or(anchor.to);
         if anchor.moved_in != clock.step {

@@ -148,8 +148,12 @@ impl Step<'_> {
         let kind =
             crate::EventKind::Collide { particle: self.program.id_of(particle), normal: surface.normal, other: thing };
         self.state.report(kind, time, surface.point, velocity, self.state.play_of(particle, row));
-        self.has_rules(particle, Trigger::Collide).then(|| {
-            let site = Site { position: surface.point, rotation: look_along(surface.normal, Vec3::Y), velocity };
+        let rules = self.program.system(particle.is_body, particle.system).rules(Trigger::Collide);
+        (!rules.is_empty()).then(|| {
+            let mut site = Site::at(surface.point).moving(velocity);
+            if rules.iter().any(|rule| rule.is_aimed) {
+                site.rotation = look_along(surface.normal, Vec3::Y);
+            }
             let mut happening = self.happening(Trigger::Collide, particle, row, site, time);
             if let Other::Collider(handle) = meeting.other {
                 // Two things met at one moment must not share their draws.

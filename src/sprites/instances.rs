@@ -8,7 +8,7 @@ use crate::chain::Anchors;
 use crate::defs::Facing;
 use crate::draw::{SpriteInstance, SpriteShape, packed_axis, packed_color};
 use crate::program::{SpriteLook, SpriteSystem};
-use crate::types::{Box3, Clock, Flight, SHADES, Workers, with_best_instructions};
+use crate::types::{Box3, Clock, Flight, SHADES, Workers, with_simd};
 
 const BLOCK: usize = 8192;
 /// The longest life, in seconds, whose baked shades are all briefer than a frame at 240 Hz.
@@ -99,10 +99,7 @@ impl SpriteStore {
                 born: &self.born[rows.clone()],
                 pace: &self.pace[rows.clone()],
             };
-            let [low, high] = with_best_instructions(
-                #[inline(always)]
-                || plain::write(&columns, &moment, instances),
-            );
+            let [low, high] = with_simd!(_simd => plain::write(&columns, &moment, instances));
             *bounds = Box3 { min: Vec3A::from_vec4(low), max: Vec3A::from_vec4(high) }
                 .padded(high.w * look.largest * std::f32::consts::FRAC_1_SQRT_2);
             // The rest is done while the block is still in the cache, and only for a system that needs it.

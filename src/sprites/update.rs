@@ -1,9 +1,8 @@
 //! Moves sprites through a step.
 
+use fearless_simd::prelude::*;
 use glam::{Quat, Vec3, Vec4};
-
 use rapier3d::prelude::PhysicsWorld;
-use wide::f32x4;
 
 use super::SpriteStore;
 use super::bounce::SpriteHit;
@@ -12,7 +11,7 @@ use crate::chain::{AnchorId, Anchors, Plays};
 use crate::draw::packed_axis;
 use crate::physics::{Movers, Obstacles, Surfaces};
 use crate::program::{Program, SpriteSystem};
-use crate::types::{Clock, Site, Workers, prefetch};
+use crate::types::{Clock, LANES, Lanes, Site, Workers, each_bit, prefetch, with_simd};
 
 /// Sprites that are moved take far longer than those that only age, so fewer make a block.
 const MOVED_BLOCK: usize = 2048;
@@ -106,13 +105,8 @@ impl SpriteStore {
                 notes.hits.clear();
                 notes.expired.clear();
                 notes.expired.reserve(own.len() / 32);
-                find_expired(
-                    &self.born[own.clone()],
-                    &self.pace[own.clone()],
-                    self.now + HAIR,
-                    own.start as u32,
-                    &mut notes.expired,
-                );
+                let (born, pace) = (&self.born[own.clone()], &self.pace[own.clone()]);
+                with_simd!(simd => find_expired(simd, born, pace, self.now + HAIR, own.start as u32, &mut notes.expired));
                 if self.ballistic.is_none() {
                     mover.move_block(own.start, (places, headings, touches), are_new, &mut notes.hits);
                 }
@@ -126,12 +120,31 @@ impl SpriteStore {
     /// Moves and turns `Local` sprites as their sites did in this step.
     pub fn carry_local(&mut self, anchors: &Anchors, clock: &Clock) {
         for row in 0..self.frame.stored_mut().len() {
-            if let Some(anchor) =
-                self.frame.get(row).map(|id| &anchors[id]).filter(|anchor| anchor.moved_in == clock.step)
-            {
-                self.carry(row, &anchor.site_at(clock.end - f64::from(self.age(row))), &anchor.to.0);
+            if let Some([from, to]) = self.ride(row, anchors, clock) {
+                self.carry(row, &from, &to);
             }
         }
+    }
+
+    /// The site that carries a `Local` sprite.
+    pub fn carrier(&self, row: usize) -> Option<AnchorId> {
+        *self.frame.get(row)
+    }
+
+    /// Where that site was as the sprite's part of this step began and ended, if it has moved.
+    fn ride(&self, row: usize, anchors: &Anchors, clock: &Clock) -> Option<[Site; 2]> {
+        let anchor = self.carrier(row).map(|id| &anchors[id]).filter(|anchor| anchor.moved_in == clock.step)?;
+        Some([anchor.site_at(clock.end - f64::from(self.age(row))), anchor.to.0])
+    }
+
+    /// A sprite's site as it will be once it has been [carried](Self::carry_local).
+    pub fn carried_site(&self, row: usize, anchors: &Anchors, clock: &Clock) -> Site {
+        let own = self.site(row);
+        self.ride(row, anchors, clock).map_or(own, |[from, to]| {
+            let turn = turn_of(&from, &to);
+            let position = to.position + turn * (own.position - from.position);
+            Site { position, rotation: turn * own.rotation, velocity: turn * own.velocity }
+        })
     }
 
     /// Moves and turns the `Local` sprites of a site that has jumped.
@@ -144,24 +157,28 @@ impl SpriteStore {
     }
 
     fn carry(&mut self, row: usize, from: &Site, to: &Site) {
-        let turns = from.rotation != to.rotation;
-        let turn = if turns { (to.rotation * from.rotation.inverse()).normalize() } else { Quat::IDENTITY };
+        let turn = turn_of(from, to);
         let (carried, (position, velocity)) =
             (|point: Vec3| to.position + turn * (point - from.position), self.motion(row, 0.0));
         self.set_motion(row, (carried(position), turn * velocity));
         if let Some(origin) = self.heritage.origin.stored_mut().get_mut(row) {
             (origin.position, origin.direction) = (carried(origin.position), turn * origin.direction);
         }
-        if let Some(normal) = self.normal.stored_mut().get_mut(row).filter(|_| turns) {
+        if let Some(normal) = self.normal.stored_mut().get_mut(row).filter(|_| turn != Quat::IDENTITY) {
             *normal = packed_axis((turn * Vec3::from(normal.map(f32::from))).normalize_or_zero());
         }
     }
 }
 
+fn turn_of(from: &Site, to: &Site) -> Quat {
+    if from.rotation == to.rotation { Quat::IDENTITY } else { (to.rotation * from.rotation.inverse()).normalize() }
+}
+
 /// The columns of one block that moving it changes. The last is empty unless the sprites collide.
 pub(super) type Columns<'a> = (&'a mut [Vec4], &'a mut [Heading], &'a mut [Option<f32>]);
 
-fn find_expired(born: &[f32], pace: &[f32], now: f32, first: u32, expired: &mut Vec<u32>) {
+#[inline(always)]
+fn find_expired<S: Simd>(simd: S, born: &[f32], pace: &[f32], now: f32, first: u32, expired: &mut Vec<u32>) {
     let (all, start) = ([born, pace], first);
     let ((born_groups, born_rest), (pace_groups, pace_rest)) = (born.as_chunks::<64>(), pace.as_chunks::<64>());
     for ((born, pace), first) in born_groups.iter().zip(pace_groups).zip((first..).step_by(64)) {
@@ -171,14 +188,11 @@ fn find_expired(born: &[f32], pace: &[f32], now: f32, first: u32, expired: &mut 
             prefetch(all[0].get(ahead + line));
             prefetch(all[1].get(ahead + line));
         }
-        for (four, (born, pace)) in born.as_chunks().0.iter().zip(pace.as_chunks().0).enumerate() {
-            let life = (now - f32x4::from_array(*born)) * f32x4::from_array(*pace);
-            mask |= u64::from(life.simd_ge(f32x4::ONE).to_bitmask()) << (4 * four);
+        for (index, (born, pace)) in born.as_chunks().0.iter().zip(pace.as_chunks().0).enumerate() {
+            let life = (now - Lanes::load_array(simd, *born)) * Lanes::load_array(simd, *pace);
+            mask |= life.simd_ge(1.0).to_bitmask() << (LANES * index);
         }
-        while mask != 0 {
-            expired.push(first + mask.trailing_zeros());
-            mask &= mask - 1;
-        }
+        each_bit(mask, |row| expired.push(first + row as u32));
     }
     let rest = born_rest.iter().zip(pace_rest).zip(first + 64 * born_groups.len() as u32..);
     expired.extend(rest.filter(|((born, pace), _)| (now - *born) * *pace >= 1.0).map(|(_, row)| row));

@@ -67,6 +67,10 @@ impl<T: Clone> Column<T> {
     }
 
     /// The values that are stored, from index 0 on.
+    pub fn stored(&self) -> &[T] {
+        &self.values
+    }
+
     pub fn stored_mut(&mut self) -> &mut [T] {
         &mut self.values
     }

@@ -1,6 +1,6 @@
 //! Where actions run.
 
-use glam::{Mat3, Quat, Vec3};
+use glam::{Quat, Vec3, Vec4};
 
 use super::{Error, check_range, check_vector};
 
@@ -76,15 +76,29 @@ pub(crate) fn look_along(forward: Vec3, up: Vec3) -> Quat {
         let side = if forward.x.abs() < 0.9 { Vec3::X } else { Vec3::Z };
         right = side.reject_from_normalized(forward);
     }
-    let up = right.cross(forward).normalize();
-    Quat::from_mat3(&Mat3::from_cols(forward.cross(up), up, -forward))
+    let y = right.cross(forward).normalize();
+    let (x, z) = (forward.cross(y), -forward);
+    // Each row is the quaternion times one of its own parts. The longest is the most exact, and picking it from a
+    // table needs no branch.
+    let (sums, spin) = (Vec3::new(y.z + z.y, z.x + x.z, x.y + y.x), Vec3::new(y.z - z.y, z.x - x.z, x.y - y.x));
+    let rows = [
+        Vec4::new(1.0 + x.x - y.y - z.z, sums.z, sums.y, spin.x),
+        Vec4::new(sums.z, 1.0 - x.x + y.y - z.z, sums.x, spin.y),
+        Vec4::new(sums.y, sums.x, 1.0 - x.x - y.y + z.z, spin.z),
+        spin.extend(1.0 + x.x + y.y + z.z),
+    ];
+    let row = if z.z <= 0.0 { usize::from(y.y > x.x) } else { 2 + usize::from(x.x + y.y > 0.0) };
+    Quat::from_vec4(rows[row].normalize())
 }
+
+/// Turns of up to the root of this many radians are made by a series.
+pub(crate) const SMALL_TURN_SQUARED: f32 = 0.1;
 
 /// `rotation`, turned on about `turn` by its length in radians.
 #[inline]
 pub(crate) fn turned(rotation: Quat, turn: Vec3) -> Quat {
     let square = turn.length_squared();
-    if square > 0.1 {
+    if square > SMALL_TURN_SQUARED {
         return (Quat::from_scaled_axis(turn) * rotation).normalize();
     }
     // For the small turn of one step, these series and one step of Newton's method on the length are as exact.

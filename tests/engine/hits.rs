@@ -214,22 +214,3 @@ fn a_seed_gives_one_result_on_any_number_of_threads() {
     assert!(alone == run(5, 3) && alone == run(5, 0));
     assert_ne!(alone.0, run(6, 1).0);
 }
-
-#[test]
-fn a_crowd_of_rigid_pellets_makes_few_pairs_in_rapier_yet_hits_is_hit_and_spreads_into_view() {
-    let mut rig = Rig::new(
-        r#"bodies: {"pellet": (shape: Ball(radius: 0.02), mass: 0.01), "dart": (physics: Swept)},
-           effects: {"go": [Spawn(system: "pellet", count: 1000, speed: 60, spread: 5)], "dart": [Spawn(system: "dart", speed: 200)]},
-           rules: [(on: Collide("dart"), then: [Signal("met"), Destroy])]"#,
-    );
-    let wall = rig.add_body(RigidBodyBuilder::dynamic(), sheet(40.0).mass(1990.0));
-    rig.go();
-    rig.play("dart", Site::at(Vec3::NEG_Z * 3.0).facing(Vec3::Z)).unwrap();
-    for _ in 0..38 {
-        assert!(rig.run(1).physics().narrow_phase.contact_pairs().count() < 20_000);
-    }
-    assert_eq!(rig.signals(), ["met"]);
-    assert!(rig.physics().colliders.iter().all(|(_, collider)| collider.is_enabled()));
-    // 10 kg at 60 m/s, shared with the wall.
-    near(-rig.run(10).velocity_of(wall).z, 0.3, 0.002);
-}

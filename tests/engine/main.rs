@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, clippy::panic)]
 
 mod contact;
+mod crowds;
 mod drawing;
 mod flocks;
 mod hits;

@@ -281,3 +281,16 @@ fn a_fuse_or_a_splash_earlier_in_the_step_forestalls_a_hit() {
         rig.of("Destroy").iter().for_each(|end| near(end.position.z, -6.0, 0.01));
     }
 }
+
+#[test]
+fn a_closed_mesh_is_pierced_once_and_not_again_on_the_way_out() {
+    let (corners, faces) = flak::rapier3d::parry::shape::Cuboid::new(Vec3::splat(2.0)).to_trimesh();
+    for (physics, speed) in BOTH.into_iter().flat_map(|physics| [5.0, 1000.0].map(|speed| (physics, speed))) {
+        let mut rig = shot(physics, r#"pierce: "flesh""#, speed, "");
+        let mesh = ColliderBuilder::trimesh(corners.clone(), faces.clone()).unwrap();
+        rig.add_as(mesh.translation(Vec3::new(0.3, 0.0, -4.0)), Surface::tag(1).layer("flesh"));
+        rig.add_as(sheet(9.0), Surface::tag(2));
+        rig.go();
+        assert_eq!(rig.run(120).tags_hit(), [1, 2], "{physics} at {speed}");
+    }
+}

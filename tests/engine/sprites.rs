@@ -127,6 +127,19 @@ fn local_sprites_ride_the_body_that_they_came_from() {
 }
 
 #[test]
+fn what_follows_a_local_sprite_keeps_up_with_it() {
+    let mut rig = Rig::new(
+        r#"sprites: {"glow": (lifetime: 9, space: Local), "halo": (lifetime: 9, space: Local), "mote": (lifetime: 9)},
+        bodies: {"b": (physics: Swept)}, effects: {"go": [Spawn(system: "b", speed: 50)]},
+        rules: [(on: Birth("b"), then: [Spawn("glow")]), (on: Birth("glow"), then: [Spawn("halo")]),
+                (on: Birth("halo"), then: [Spawn(system: "mote", delay: 0.21)])]"#,
+    );
+    rig.go();
+    close(rig.run(30).only("halo").position, Vec3::NEG_Z * 25.0, 1e-3);
+    close(rig.only("mote").position, Vec3::NEG_Z * 10.5, 1e-3);
+}
+
+#[test]
 fn a_colliding_sprite_bounces_then_rests_quietly() {
     let mut rig =
         puffs("lifetime: 9, gravity: 1, collide: true, restitution: 0.5", "", r#"(on: Collide("s"), then: [])"#, 60.0);

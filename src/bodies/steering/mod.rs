@@ -1,14 +1,19 @@
 //! Guidance for body particles, the same for both kinds: it changes velocity and spin at the start of a step.
 
 mod avoid;
+mod cells;
 mod course;
+mod facing;
 mod flock;
+mod laws;
+mod neighbours;
 mod pilot;
 mod targets;
+mod thrust;
 
 use glam::Vec3;
 
-pub(super) use flock::Neighbours;
+pub(super) use neighbours::Neighbours;
 use pilot::Pilot;
 use targets::Lock;
 pub(crate) use targets::{Candidates, Targets};
@@ -16,45 +21,49 @@ pub(crate) use targets::{Candidates, Targets};
 use super::{BodyStore, Outcome, Proposal, Scenery, flag};
 use crate::physics::Movers;
 use crate::program::BodySystem;
-use crate::types::{Clock, Flight, Workers, with_best_instructions};
+use crate::types::{Clock, Flight, Workers, with_simd};
 
 const BLOCK: usize = 512;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Steering {
     lock: Lock,
-    /// Its position at the start of the step, and its velocity.
-    pub target: Option<(Vec3, Vec3)>,
+    has_target: bool,
+    /// Where that is at the start of the step.
+    target: Vec3,
+    target_velocity: Vec3,
     has_reached: bool,
-    may_reach: bool,
     is_aligned: bool,
     /// Seconds into this step at which `is_aligned` changed.
     alignment_changed: Option<f32>,
     /// The target is inside its turning circle, so it is opening the range.
     flies_straight: bool,
-    /// What the pilot decided. There is no velocity where it is left to fly freely.
-    velocity: Option<Vec3>,
-    spin: Vec3,
 }
 
 impl Steering {
+    /// Its target's position at the start of the step, and its velocity.
+    #[inline]
+    pub fn target(&self) -> Option<(Vec3, Vec3)> {
+        self.has_target.then_some((self.target, self.target_velocity))
+    }
+
     /// Makes it choose a target again, by guidance that may have been edited.
     pub fn start_over(&mut self) {
-        (self.target, self.flies_straight) = (None, false);
+        (self.has_target, self.flies_straight) = (false, false);
         if self.lock != Lock::GivenUp {
             self.lock = Lock::None;
         }
     }
 
     pub fn shift(&mut self, by: Vec3) {
-        self.target.iter_mut().for_each(|target| target.0 += by);
+        self.target += by;
     }
 }
 
 impl BodyStore {
     /// Where a guided body's target is at `time`, in the step under way or the last.
     pub fn target_at(&self, slot: usize, time: f64, clock: &Clock) -> Option<Vec3> {
-        self.steering.get(slot).target.map(|(position, velocity)| position + velocity * clock.offset(time))
+        self.steering.get(slot).target().map(|(position, velocity)| position + velocity * clock.offset(time))
     }
 
     /// When in this step a body stopped being aligned, if it is not aligned now.
@@ -96,31 +105,28 @@ impl BodyStore {
         if guidance.def.avoid > 0.0 {
             self.prepare_search(system, scenery, movers, 0.0, guidance.def.avoid / 2.0 + body.radius);
         }
+        let end = self.lanes_end();
         if let Some(flock) = &guidance.def.flock {
-            self.neighbours.sense(&self.motion[..self.end], &self.flags, flock.radius, scenery.clock.step, workers);
+            self.neighbours.sense(&self.motion[..end], &self.flags, flock.radius, scenery.clock.step, workers);
         }
-        self.steering.get_mut(self.end - 1);
-        let mut steering = std::mem::take(&mut self.steering);
+        self.steering.get_mut(end - 1);
+        self.spin.get_mut(end - 1);
+        // These are taken out so that threads can write them while they read the rest.
+        use std::mem::take;
+        let (mut motion, mut flags, mut notes) = (take(&mut self.motion), take(&mut self.flags), take(&mut self.notes));
+        let (mut steering, mut spin) = (take(&mut self.steering), take(&mut self.spin));
         let pilot = Pilot::new(self, system, &guidance.def, scenery, movers);
-        workers.each_block((steering.stored_mut(), self.end), BLOCK, &mut Vec::new(), |first, steering, _: &mut ()| {
-            with_best_instructions(
-                #[inline(always)]
-                || pilot.steer_block(first, steering),
-            );
+        let columns = ((&mut motion[..], &mut flags[..]), (steering.stored_mut(), spin.stored_mut()));
+        let used = workers.each_block((columns, end), BLOCK, &mut notes, |first, columns, notes| {
+            with_simd!(simd => pilot.steer_block(simd, first, columns, &mut notes.aligned));
         });
-        for (slot, steering) in steering.stored_mut()[..self.end].iter().enumerate() {
-            if !self.has(slot, flag::ALIVE) {
-                continue;
-            }
-            self.set(slot, flag::STEERED, steering.velocity.is_some());
-            self.set(slot, flag::SEEKING, steering.may_reach);
-            self.motion[slot].velocity = steering.velocity.unwrap_or(self.motion[slot].velocity);
-            self.spin.set(slot, steering.spin);
-            if let Some(offset) = steering.alignment_changed.filter(|_| steering.is_aligned) {
-                let (offset, serial) = (offset.max(self.path_start(slot, scenery.clock)), self.records[slot].serial);
-                propose(Proposal { offset, system, slot: slot as u32, serial, outcome: Outcome::Aligned, spent: 0 });
-            }
+        (self.motion, self.flags, self.steering, self.spin) = (motion, flags, steering, spin);
+        for slot in used.iter_mut().flat_map(|notes| notes.aligned.drain(..)) {
+            let (row, outcome) = (slot as usize, Outcome::Aligned);
+            let changed = self.steering.get(row).alignment_changed.unwrap_or(0.0);
+            let (offset, serial) = (changed.max(self.path_start(row, scenery.clock)), self.records[row].serial);
+            propose(Proposal { offset, system, slot, serial, outcome, spent: 0 });
         }
-        self.steering = steering;
+        self.notes = notes;
     }
 }

@@ -1,18 +1,38 @@
-//! Turns a wanted velocity into this step's velocity and spin, within the body's limits.
+//! Takes guided bodies, a lane each, from their goals to this step's velocities and spins.
 
 use std::f32::consts::PI;
 
-use glam::{Quat, Vec3};
+use fearless_simd::prelude::*;
+use glam::Vec3;
 
 use super::Steering;
+use super::avoid::Scout;
 use super::course::Craft;
+use super::facing::{Attitude, Bearing};
+use super::laws::{Bend, Limits};
+use super::thrust::Wish;
+use crate::bodies::store::Motion;
 use crate::bodies::{BodyStore, Scenery, flag};
 use crate::chain::Plays;
 use crate::defs::{Goal, Guidance, Thrust};
-use crate::guidance::{Limits, limit_turn, meeting_point, spend, stopping_speed, turn_between, turning_spin};
+use crate::guidance::{self, meeting_point};
 use crate::physics::{Movers, Obstacles};
 use crate::program::BodySystem;
-use crate::types::{Flight, turned};
+use crate::types::{Flight, LANES, Lanes, Mask, Vectors, each_bit};
+
+/// The columns that steering writes. They are passed in, and are not to be read from the store.
+pub(super) type Columns<'a> = ((&'a mut [Motion], &'a mut [u8]), (&'a mut [Steering], &'a mut [Vec3]));
+
+/// The slots that are steered together.
+pub(super) struct Squad<'a> {
+    pub first: usize,
+    /// A bit for each lane.
+    pub alive: u64,
+    motion: &'a mut [Motion; LANES],
+    flags: &'a mut [u8; LANES],
+    pub steering: &'a mut [Steering; LANES],
+    pub spin: &'a mut [Vec3; LANES],
+}
 
 /// Steers the bodies of one system.
 pub(super) struct Pilot<'a> {
@@ -25,14 +45,14 @@ pub(super) struct Pilot<'a> {
     /// At scale 1.
     pull: Vec3,
     flight: Flight,
-    spin_decay: f32,
-    turning: Limits,
-    turnaround: f32,
-    dt: f32,
+    pub spin_decay: f32,
+    pub turning: guidance::Limits,
+    pub bend: Option<Bend>,
+    pub turnaround: f32,
+    /// The seconds over which it mends an error. A ship that must turn to thrust needs a time in which it can turn.
+    pub horizon: f32,
+    pub dt: f32,
 }
-
-/// Where the nose should point at the start of the step, and at its end.
-type Bearing = [Vec3; 2];
 
 impl<'a> Pilot<'a> {
     pub fn new(
@@ -43,9 +63,12 @@ impl<'a> Pilot<'a> {
         movers: &'a Movers,
     ) -> Self {
         let (body, dt) = (&scenery.program.bodies[system as usize], scenery.clock.dt);
-        let rate = if def.max_turn_rate > 0.0 { def.max_turn_rate.to_radians() } else { f32::INFINITY };
-        let turning = Limits::new(def.max_turn_accel.to_radians()).with_max_speed(rate);
-        let peak = rate.min((PI * turning.max_accel).sqrt());
+        let rate = (def.max_turn_rate > 0.0).then(|| def.max_turn_rate.to_radians());
+        let turning =
+            guidance::Limits::new(def.max_turn_accel.to_radians()).with_max_speed(rate.unwrap_or(f32::INFINITY));
+        let peak = turning.max_speed.min((PI * turning.max_accel).sqrt());
+        let turnaround =
+            if def.thrust == Thrust::Forward { PI / peak + peak / turning.max_accel + 2.0 * dt } else { 0.0 };
         Self {
             store,
             system,
@@ -57,209 +80,135 @@ impl<'a> Pilot<'a> {
             flight: Flight::new(body.system.drag, dt),
             spin_decay: Flight::new(body.system.spin_drag, dt).decay,
             turning,
-            turnaround: if def.thrust == Thrust::Forward {
-                PI / peak + peak / turning.max_accel + 2.0 * dt
-            } else {
-                0.0
-            },
+            bend: rate.map(|rate| Bend::new(rate * dt)),
+            turnaround,
+            horizon: (0.35 * turnaround).max(dt),
             dt,
         }
     }
 
-    /// Each body's sums are one long chain, so they are done in two passes, in which the processor can overlap bodies.
+    /// Adds the slots of the bodies that have become aligned to `aligned`.
     #[inline(always)]
-    pub fn steer_block(&self, first: usize, steering: &mut [Steering]) {
-        let mut bearings = [None; 64];
-        for (first, group) in (first..).step_by(bearings.len()).zip(steering.chunks_mut(bearings.len())) {
-            let is_alive = |lane: &usize| self.store.has(first + lane, flag::ALIVE);
-            for lane in (0..group.len()).filter(is_alive) {
-                self.store.neighbours.prefetch(first + lane + 8);
-                bearings[lane] = self.set_course(first + lane, &mut group[lane]);
-            }
-            for lane in (0..group.len()).filter(is_alive) {
-                self.turn(first + lane, bearings[lane], &mut group[lane]);
+    pub fn steer_block<S: Simd>(&self, simd: S, first: usize, columns: Columns<'_>, aligned: &mut Vec<u32>) {
+        let ((motion, flags), (steering, spin)) = columns;
+        let squads = (motion.as_chunks_mut().0.iter_mut().zip(flags.as_chunks_mut().0))
+            .zip(steering.as_chunks_mut().0.iter_mut().zip(spin.as_chunks_mut().0))
+            .zip(self.store.records[first..].as_chunks().0);
+        for (first, (((motion, flags), (steering, spin)), records)) in (first..).step_by(LANES).zip(squads) {
+            let alive = flag::lanes_with(flags, flag::ALIVE);
+            if alive != 0 {
+                let (mut squad, attitude) =
+                    (Squad { first, alive, motion, flags, steering, spin }, Attitude::of(simd, records));
+                let bearing = self.set_course(&mut squad, attitude.nose);
+                self.turn(&mut squad, &attitude, &bearing, aligned);
             }
         }
     }
 
-    /// Sets the velocity, and returns where the nose should point.
     #[inline(always)]
-    fn set_course(&self, slot: usize, steering: &mut Steering) -> Option<Bearing> {
-        let (motion, mut bearing) = (&self.store.motion[slot], None);
-        (steering.velocity, steering.may_reach) = (None, false);
-        if let Some((target, target_velocity)) = steering.target {
-            let (scale, top) = (motion.scale, self.def.max_speed.unwrap_or(f32::INFINITY));
-            let craft = Craft {
-                position: motion.position,
-                velocity: motion.velocity,
-                target,
-                target_velocity,
-                pull: self.pull * scale,
-                limits: Limits::new(self.def.max_accel * scale).with_max_speed(top * scale),
-                turn_rate: self.def.max_turn_rate.to_radians(),
-                turnaround: self.turnaround,
-                scale,
-                dt: self.dt,
-            };
-            if self.def.goal != Goal::Face || self.def.flock.is_some() || self.def.avoid > 0.0 {
-                let (velocity, heading) = self.fly(slot, &craft, steering);
-                steering.velocity = Some(velocity).filter(|velocity| velocity.is_finite());
-                bearing = heading.map(|heading| [heading; 2]);
-            }
-            if self.def.goal == Goal::Face {
-                bearing = Some([0.0, self.dt].map(|ahead| self.aim(&craft, ahead)));
-            }
-            // With room for a late birth, and for what a bounce or a blast may add.
-            let closing =
-                (steering.velocity.unwrap_or(motion.velocity).abs() + target_velocity.abs()).element_sum() + 100.0;
-            steering.may_reach = !steering.has_reached
-                && target.distance_squared(motion.position)
-                    <= (self.def.reach * scale + 3.0 * closing * self.dt).powi(2);
+    fn craft<S: Simd>(&self, simd: S, squad: &Squad<'_>) -> Craft<S> {
+        let scale = Lanes::from_fn(simd, |lane| squad.motion[lane].scale);
+        let top = self.def.max_speed.unwrap_or(f32::INFINITY);
+        Craft {
+            position: Vectors::from_fn(simd, |lane| squad.motion[lane].position),
+            velocity: Vectors::from_fn(simd, |lane| squad.motion[lane].velocity),
+            target: Vectors::from_fn(simd, |lane| squad.steering[lane].target),
+            target_velocity: Vectors::from_fn(simd, |lane| squad.steering[lane].target_velocity),
+            pull: Vectors::splat(simd, self.pull) * scale,
+            limits: Limits { max_accel: self.def.max_accel * scale, max_speed: top * scale },
+            scale,
+            turn_rate: self.def.max_turn_rate.to_radians(),
+            turnaround: self.turnaround,
+            dt: self.dt,
         }
-        bearing
+    }
+
+    /// Sets the velocities. A body with no target is left to fly freely.
+    #[inline(always)]
+    fn set_course<S: Simd>(&self, squad: &mut Squad<'_>, nose: Vectors<S>) -> Bearing<S> {
+        let simd = nose.x.simd;
+        let (craft, mut aiming, mut has_reached) = (self.craft(simd, squad), 0, 0);
+        for (lane, steering) in squad.steering.iter().enumerate() {
+            aiming |= u64::from(steering.has_target) << lane;
+            has_reached |= u64::from(steering.has_reached) << lane;
+        }
+        aiming &= squad.alive;
+        let has_target = Mask::from_bitmask(simd, aiming);
+        let (mut velocity, mut steered, mut bearing) = (craft.velocity, 0, Bearing { now: nose, next: None });
+        if self.def.goal != Goal::Face || self.def.flock.is_some() || self.def.avoid > 0.0 {
+            let wish = self.wish(squad, &craft, aiming);
+            (velocity, bearing.now) = match self.def.thrust {
+                Thrust::Any => self.thrust_any_way(&craft, &wish),
+                Thrust::Forward => self.thrust_forward(&craft, &wish, nose),
+            };
+            let is_steered = has_target & velocity.is_finite();
+            (velocity, steered) = (velocity.if_else(is_steered, craft.velocity), is_steered.to_bitmask());
+        }
+        if self.def.goal == Goal::Face {
+            bearing = Bearing { now: self.aim(&craft, 0.0), next: Some(self.aim(&craft, self.dt)) };
+        }
+        // With room for a late birth, and for what a bounce or a blast may add.
+        let closing = (velocity.length_squared() + craft.target_velocity.length_squared()).sqrt() * 2.5 + 100.0;
+        let range = self.def.reach * craft.scale + closing * (3.0 * self.dt);
+        let is_near = (craft.target - craft.position).length_squared().simd_le(range * range);
+        flag::set_lanes(squad.flags, flag::STEERED, steered);
+        flag::set_lanes(squad.flags, flag::SEEKING, is_near.to_bitmask() & aiming & !has_reached);
+        (0..LANES).for_each(|lane| squad.motion[lane].velocity = velocity.lane(lane));
+        Bearing { now: bearing.now.only_if(has_target), ..bearing }
     }
 
     /// Which way `Face` should point, `ahead` seconds from the start of the step.
-    fn aim(&self, craft: &Craft, ahead: f32) -> Vec3 {
-        let (from, target) = (craft.position + craft.velocity * ahead, craft.target + craft.target_velocity * ahead);
-        let meeting =
-            self.def.lead.and_then(|speed| meeting_point(from, speed * craft.scale, target, craft.target_velocity));
-        meeting.map_or(target, |meeting| meeting.point) - from
+    #[inline(always)]
+    fn aim<S: Simd>(&self, craft: &Craft<S>, ahead: f32) -> Vectors<S> {
+        let (from, mut target) =
+            (craft.position + craft.velocity * ahead, craft.target + craft.target_velocity * ahead);
+        if let Some(speed) = self.def.lead {
+            for lane in 0..LANES {
+                let (speed, velocity) = (speed * craft.scale[lane], craft.target_velocity.lane(lane));
+                if let Some(meeting) = meeting_point(from.lane(lane), speed, target.lane(lane), velocity) {
+                    target.set_lane(lane, meeting.point);
+                }
+            }
+        }
+        (target - from).normalize_or_zero()
     }
 
-    /// The velocity for this step, and where the nose should point if it matters.
+    /// What the goal, the flock and the obstacles ask of the lanes in `aiming`.
     #[inline(always)]
-    fn fly(&self, slot: usize, craft: &Craft, steering: &mut Steering) -> (Vec3, Option<Vec3>) {
-        // A ship that must turn to thrust mends an error over a time in which it can turn.
-        let horizon = (0.35 * self.turnaround).max(self.dt);
-        let mut wanted = match self.def.goal {
+    fn wish<S: Simd>(&self, squad: &mut Squad<'_>, craft: &Craft<S>, aiming: u64) -> Wish<S> {
+        let simd = craft.scale.simd;
+        let velocity = match self.def.goal {
             Goal::Face => craft.velocity,
             Goal::Arrive => craft.arrive(),
             Goal::Orbit { radius, speed } => craft.orbit(radius, speed),
-            Goal::Intercept => {
-                let point = craft.meeting_point();
-                steering.flies_straight =
-                    craft.cannot_turn_to(point, self.def.reach * craft.scale, steering.flies_straight);
-                if steering.flies_straight { craft.velocity } else { craft.intercept(point, 2.0 * horizon) }
-            }
+            Goal::Intercept => self.intercept(squad, craft),
         };
-        let mut apart = Vec3::ZERO;
+        let drift = self.flight.velocity(craft.velocity, craft.pull) - craft.velocity;
+        let mut wish = Wish { velocity, apart: Vectors::splat(simd, Vec3::ZERO), drift };
         if let Some(flock) = &self.def.flock {
-            (wanted, apart) = self.store.neighbours.steer(slot, flock, craft, wanted, self.store.records[slot].key);
+            let senses = self.store.neighbours.senses(simd, squad.first);
+            senses.join(flock, craft, &mut wish, |lane| self.store.records[squad.first + lane].key);
         }
         if self.def.avoid > 0.0 {
-            wanted = self.avoid(slot, craft, wanted, steering);
+            each_bit(aiming, |lane| {
+                let scout = Scout::of(craft, lane, squad.first + lane, squad.steering[lane].lock);
+                wish.velocity.set_lane(lane, self.avoid(&scout, wish.velocity.lane(lane)));
+            });
         }
-        let drift = self.flight.velocity(craft.velocity, craft.pull) - craft.velocity;
-        match self.def.thrust {
-            Thrust::Any => {
-                let velocity = self.thrust_any_way(craft, wanted, apart, drift);
-                (velocity, (velocity.length_squared() > (0.02 * craft.scale).powi(2)).then_some(velocity))
-            }
-            Thrust::Forward => self.thrust_forward(
-                craft,
-                (wanted - craft.velocity) / horizon + apart,
-                drift,
-                self.store.rotation(slot) * Vec3::NEG_Z,
-            ),
-        }
+        wish
     }
 
-    /// `apart` is the acceleration that separation asks for, which has first call after holding against `drift`.
     #[inline(always)]
-    fn thrust_any_way(&self, craft: &Craft, mut wanted: Vec3, apart: Vec3, drift: Vec3) -> Vec3 {
-        let (velocity, budget) = (craft.velocity, craft.limits.max_accel * self.dt);
-        let is_turn_limited = craft.turn_rate > 0.0 && velocity.length_squared() > 1e-6;
-        if self.def.goal == Goal::Intercept {
-            wanted = if is_turn_limited { limit_turn(velocity, wanted, craft.turn_rate, self.dt).0 } else { wanted };
-            wanted = sideways_first(velocity, wanted, (budget - drift.length()).max(0.1 * budget));
+    fn intercept<S: Simd>(&self, squad: &mut Squad<'_>, craft: &Craft<S>) -> Vectors<S> {
+        let point = craft.meeting_point();
+        let wanted = craft.intercept(point, 2.0 * self.horizon);
+        if self.bend.is_none() {
+            return wanted;
         }
-        let push = if apart == Vec3::ZERO {
-            spend(wanted - velocity, drift, budget)
-        } else {
-            let first = spend(apart * self.dt, drift, budget * 0.999);
-            spend((wanted - velocity).clamp_length_max((budget - apart.length() * self.dt).max(0.0)), -first, budget)
-        };
-        let next = velocity + drift + push;
-        if !is_turn_limited || push.length_squared() > 0.0 && drift.length() >= budget {
-            return next;
-        }
-        // The nearest velocity that is within the limit, so a body that must turn sharply slows down to do it.
-        let heading = limit_turn(velocity, next, craft.turn_rate, self.dt).0.normalize_or_zero();
-        heading * next.dot(heading).max(0.0)
+        let before = (0..LANES).fold(0, |bits, lane| bits | u64::from(squad.steering[lane].flies_straight) << lane);
+        let straight = craft.cannot_turn_to(point, self.def.reach, Mask::from_bitmask(craft.scale.simd, before));
+        let bits = straight.to_bitmask();
+        (0..LANES).for_each(|lane| squad.steering[lane].flies_straight = bits >> lane & 1 != 0);
+        craft.velocity.if_else(straight, wanted)
     }
-
-    fn thrust_forward(&self, craft: &Craft, accel: Vec3, drift: Vec3, nose: Vec3) -> (Vec3, Option<Vec3>) {
-        let budget = craft.limits.max_accel * self.dt;
-        let wanted = spend(accel * self.dt, drift, budget);
-        let (direction, needed) = wanted.normalize_and_length();
-        // Thrust that is well off the line would do more harm than good.
-        let mut thrust = needed * ((direction.dot(nose) - 0.85) / 0.13).clamp(0.0, 1.0) * direction.dot(nose).max(0.0);
-        let (heading, speed) = craft.velocity.normalize_and_length();
-        if craft.turn_rate > 0.0 && speed > budget {
-            thrust = thrust.min(speed * craft.turn_rate * self.dt / nose.cross(heading).length().max(1e-6));
-        }
-        let cruising = (speed > 0.1 * craft.scale && self.def.goal == Goal::Intercept).then_some(heading);
-        (craft.velocity + drift + nose * thrust, if needed > 0.002 * budget { Some(direction) } else { cruising })
-    }
-
-    /// Sets the spin, and notes when the nose comes on or off its bearing. With no bearing it only stops spinning.
-    #[inline(always)]
-    fn turn(&self, slot: usize, bearing: Option<Bearing>, steering: &mut Steering) {
-        let rotation = self.store.rotation(slot);
-        let (nose, spin) = (rotation * Vec3::NEG_Z, *self.store.spin.get(slot) * self.spin_decay);
-        let (mut wanted, mut angle) = (Vec3::ZERO, 0.0);
-        if let Some([now, next]) = bearing {
-            let turn = turn_between(nose, now, spin);
-            let (axis, swing) = if now == next { (Vec3::ZERO, 0.0) } else { turn_between(now, next, spin) };
-            let level = if self.def.goal == Goal::Face || self.turnaround > 0.0 {
-                Vec3::ZERO
-            } else {
-                self.levelling(rotation, nose)
-            };
-            (wanted, angle) = (turning_spin(turn, axis * (swing / self.dt) + level, self.turning, self.dt), turn.1);
-        }
-        steering.spin = spin + (wanted - spin).clamp_length_max(self.turning.max_accel * self.dt);
-
-        let (was_aligned, limit) = (steering.is_aligned, self.def.aligned.to_radians());
-        let mut final_angle = angle;
-        match bearing {
-            // Most of the time it is too far from the limit to cross it in this step.
-            Some([now, next])
-                if now == next && (angle - limit).powi(2) > steering.spin.length_squared() * self.dt * self.dt =>
-            {
-                steering.is_aligned = angle <= limit;
-            }
-            Some([_, next]) => {
-                final_angle = turn_between(turned(rotation, steering.spin * self.dt) * Vec3::NEG_Z, next, spin).1;
-                steering.is_aligned = final_angle <= limit;
-            }
-            None => steering.is_aligned &= steering.target.is_some(),
-        }
-        let crossed = (angle <= limit) == was_aligned && angle != final_angle;
-        let share = if crossed { ((angle - limit) / (angle - final_angle)).clamp(0.0, 1.0) } else { 0.0 };
-        steering.alignment_changed = (steering.is_aligned != was_aligned).then_some(share * self.dt);
-    }
-
-    /// The roll that brings a travelling body upright, gently enough to leave its turns nearly all of the limit.
-    fn levelling(&self, rotation: Quat, nose: Vec3) -> Vec3 {
-        let (right, up) = (rotation * Vec3::X, rotation * Vec3::Y);
-        // The sine of the roll will do, unless it is upside down. It fades out as the nose goes vertical.
-        let roll = if up.y >= 0.0 { right.y } else { (right.y.abs() - up.y).copysign(right.y) };
-        nose * stopping_speed(roll.abs(), self.turning.max_accel / 8.0, 4.0 * self.dt).copysign(roll)
-    }
-}
-
-/// A velocity on the way to `wanted` that puts the heading right before the speed, which is what makes a hit.
-fn sideways_first(velocity: Vec3, wanted: Vec3, budget: f32) -> Vec3 {
-    let (direction, speed) = wanted.normalize_and_length();
-    let along = velocity.dot(direction);
-    if along <= 0.0 || velocity.distance_squared(wanted) <= budget * budget {
-        return wanted;
-    }
-    let sideways = velocity - direction * along;
-    let mended = sideways.clamp_length_max(budget);
-    let (left, spare) = (sideways - mended, (budget * budget - mended.length_squared()).max(0.0).sqrt());
-    let fastest = (speed * speed - left.length_squared()).max(0.0).sqrt();
-    direction * fastest.min(along + spare) + left
 }

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 
+use super::Steering;
 use crate::bodies::{BodyStore, Scenery, flag};
-use crate::chain::{HostTarget, Mark};
+use crate::chain::{HostTarget, Mark, PlayId};
 use crate::defs::OnLost;
 use crate::program::Guidance;
 use crate::types::{Box3, BoxTree, Name};
@@ -18,6 +19,27 @@ pub(super) enum Lock {
     Site,
     On(Mark),
     GivenUp,
+}
+
+impl Lock {
+    /// What it is on, given the target of its effect.
+    pub fn mark(&self, of_site: impl FnOnce() -> Option<Mark>) -> Option<Mark> {
+        match self {
+            Self::On(mark) => Some(*mark),
+            Self::Site => of_site(),
+            Self::None | Self::GivenUp => None,
+        }
+    }
+}
+
+/// What a lock comes to as the step begins, for a body of `play`.
+#[derive(Default)]
+struct Sighting {
+    lock: Lock,
+    play: PlayId,
+    is_there: bool,
+    position: Vec3,
+    velocity: Vec3,
 }
 
 /// For each team that has asked in this step, all that a system's bodies may take as a target.
@@ -61,28 +83,31 @@ impl Targets<'_> {
 
     /// Gives each body of a system its target for this step, and adds those that must end for lack of one to `lost`.
     pub fn choose(&self, system: u32, stores: &mut [BodyStore], candidates: &mut Candidates, lost: &mut Vec<u32>) {
-        let (Some(guidance), time) = (&self.scenery.program.bodies[system as usize].guidance, self.scenery.clock.start)
-        else {
-            return;
-        };
+        let Some(guidance) = &self.scenery.program.bodies[system as usize].guidance else { return };
         candidates.used = 0;
         let mut column = std::mem::take(&mut stores[system as usize].steering);
         let store = &stores[system as usize];
+        column.get_mut(store.end.max(1) - 1);
         // A swarm mostly shares one target, which need be looked up only once.
-        let mut last = None;
-        for slot in (0..store.end).filter(|&slot| store.has(slot, flag::ALIVE)) {
-            let (steering, motion, play) =
-                (column.get_mut(slot), &store.motion[slot], &self.scenery.plays[store.records[slot].play]);
-            let range = guidance.def.range.map_or(f32::INFINITY, |range| range * motion.scale);
-            let mut locate = |lock: Lock| {
-                let mark = if let Lock::On(mark) = lock { mark } else { play.target.filter(|_| lock == Lock::Site)? };
-                if last.is_none_or(|(known, _)| known != mark) {
-                    last = Some((mark, self.locate(mark, time, stores)));
+        let mut last = Sighting::default();
+        for (slot, steering) in column.stored_mut()[..store.end].iter_mut().enumerate() {
+            if !store.has(slot, flag::ALIVE) {
+                continue;
+            }
+            let (motion, play) = (&store.motion[slot], || store.records[slot].play);
+            let range = guidance.def.range.map(|range| range * motion.scale);
+            let mut follow_lock = |steering: &mut Steering| {
+                let play = if matches!(steering.lock, Lock::Site) { play() } else { 0 };
+                if last.lock != steering.lock || last.play != play {
+                    last = self.sight(steering.lock, play, stores);
                 }
-                last?.1.filter(|target| target.0.distance_squared(motion.position) <= range * range)
+                let in_range =
+                    range.is_none_or(|range| last.position.distance_squared(motion.position) <= range * range);
+                (steering.target, steering.target_velocity) = (last.position, last.velocity);
+                steering.has_target = last.is_there && in_range;
             };
-            steering.target = locate(steering.lock);
-            if steering.target.is_some() || steering.lock == Lock::GivenUp {
+            follow_lock(steering);
+            if steering.has_target || steering.lock == Lock::GivenUp {
                 continue;
             }
             if steering.lock != Lock::None && guidance.def.on_lost != OnLost::Retarget {
@@ -90,17 +115,28 @@ impl Targets<'_> {
                 lost.extend((guidance.def.on_lost == OnLost::Destroy).then_some(slot as u32));
                 continue;
             }
-            let lock = if guidance.targets.is_empty() {
+            steering.lock = if guidance.targets.is_empty() {
                 Lock::Site
             } else {
-                let itself = Mark::Body(store.particle(system, slot));
-                let tree = self.candidates_of(play.team, guidance, stores, candidates);
+                let (itself, range) = (Mark::Body(store.particle(system, slot)), range.unwrap_or(f32::INFINITY));
+                let tree = self.candidates_of(self.scenery.plays[play()].team, guidance, stores, candidates);
                 tree.nearest(motion.position, range, |mark| mark != itself).map_or(Lock::None, Lock::On)
             };
-            (steering.target, steering.flies_straight) = (locate(lock), false);
-            steering.lock = if steering.target.is_some() { lock } else { Lock::None };
+            follow_lock(steering);
+            steering.flies_straight = false;
+            if !steering.has_target {
+                steering.lock = Lock::None;
+            }
         }
         stores[system as usize].steering = column;
+    }
+
+    #[inline(never)]
+    fn sight(&self, lock: Lock, play: PlayId, stores: &[BodyStore]) -> Sighting {
+        let mark = lock.mark(|| self.scenery.plays[play].target);
+        let found = mark.and_then(|mark| self.locate(mark, self.scenery.clock.start, stores));
+        let (position, velocity) = found.unwrap_or_default();
+        Sighting { lock, play, is_there: found.is_some(), position, velocity }
     }
 
     fn candidates_of<'c>(

@@ -1,0 +1,44 @@
+//! The free slots of a store.
+
+/// Gives out the lowest free slot first, which keeps the used ones close together.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Vacancies {
+    /// A bit for each slot, set where it is in use.
+    used: Vec<u64>,
+    /// All the words before this one are full.
+    first_open: usize,
+}
+
+impl Vacancies {
+    #[inline]
+    pub fn take(&mut self) -> usize {
+        while self.used.get(self.first_open) == Some(&u64::MAX) {
+            self.first_open += 1;
+        }
+        if self.first_open == self.used.len() {
+            self.used.push(0);
+        }
+        let bit = self.used[self.first_open].trailing_ones() as usize;
+        self.used[self.first_open] |= 1 << bit;
+        self.first_open * 64 + bit
+    }
+
+    #[inline]
+    pub fn free(&mut self, slot: usize) {
+        self.used[slot / 64] &= !(1 << (slot % 64));
+        self.first_open = self.first_open.min(slot / 64);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_lowest_free_slot_is_taken_first() {
+        let mut vacancies = Vacancies::default();
+        assert!((0..200).all(|slot| vacancies.take() == slot));
+        [130, 7, 64].into_iter().for_each(|slot| vacancies.free(slot));
+        assert_eq!([(); 4].map(|()| vacancies.take()), [7, 64, 130, 200]);
+    }
+}
