@@ -1,5 +1,6 @@
 //! Flies `Swept` bodies as if nothing were in their way, which for most is so. The rest are then swept one by one.
 
+use fearless_simd::f64x8;
 use fearless_simd::prelude::*;
 use glam::Vec3;
 
@@ -17,11 +18,9 @@ struct Flown<S: Simd> {
     /// As they were before it.
     velocities: [Vectors<S>; SQUADS],
     cells: [[u32; LANES]; SQUADS],
-    /// The rest have a bit for each body.
-    alive: [u8; SQUADS],
-    /// There may be something in its way.
+    /// A bit for each body that only flies, unless something is in its way.
     near: [u8; SQUADS],
-    /// There is more to its step than flying.
+    /// A bit for each that has to be swept.
     eventful: [u8; SQUADS],
 }
 
@@ -31,23 +30,27 @@ impl Sweeper<'_> {
     pub fn sweep_block<S: Simd>(&self, simd: S, first: usize, motions: &mut [Motion], notes: &mut Notes) {
         let (flight, grid) = (Flight::new(self.body.system.drag, self.obstacles.clock.dt), self.obstacles.grid);
         let (velocities, none) = ([Vectors::splat(simd, Vec3::ZERO); SQUADS], [0; SQUADS]);
-        let mut flown = Flown { velocities, cells: [[0; LANES]; SQUADS], alive: none, near: none, eventful: none };
+        let mut flown = Flown { velocities, cells: [[0; LANES]; SQUADS], near: none, eventful: none };
         for (first, motions) in (first..).step_by(GROUP).zip(motions.chunks_mut(GROUP)) {
-            let count = motions.len() / LANES;
             (flown.near, flown.eventful) = (none, none);
             let squads = motions.as_chunks_mut().0.iter_mut().zip(self.store.flags[first..].as_chunks().0);
             for (squad, (motions, flags)) in (0..SQUADS).zip(squads) {
                 self.fly_freely(flight, flags, motions, squad, &mut flown);
             }
-            for squad in 0..count.min(SQUADS) {
-                let bit = |bits: u8, &cell: &u32| 2 * bits + u8::from(grid.is_occupied(cell));
-                let occupied = if grid.is_ready { flown.cells[squad].iter().rev().fold(0, bit) } else { !0 };
-                flown.near[squad] = (flown.near[squad] | occupied) & flown.alive[squad] & !flown.eventful[squad];
+            if grid.is_ready {
+                let squads = flown.near.iter_mut().zip(&flown.cells).take(motions.len() / LANES);
+                squads.for_each(|(near, cells)| *near &= grid.are_occupied(cells));
             }
             each_body(flown.near, |index| {
-                let Motion { previous, position, scale, .. } = motions[index];
+                let (Motion { previous, position, scale, .. }, squad, lane) =
+                    (motions[index], index / LANES, index % LANES);
                 let path = Box3::around(previous, self.body.radius * scale).swept(position - previous);
-                flown.eventful[index / LANES] |= u8::from(self.obstacles.any_near(&path)) << (index % LANES);
+                let may_hit = if grid.is_ready {
+                    grid.may_hold(flown.cells[squad][lane], &path)
+                } else {
+                    self.obstacles.any_near(&path)
+                };
+                flown.eventful[squad] |= u8::from(may_hit) << lane;
             });
             each_body(flown.eventful, |index| prefetch_whole(self.store.records.get(first + index)));
             each_body(flown.eventful, |index| {
@@ -85,18 +88,18 @@ impl Sweeper<'_> {
         let (end, next) = (start + travel.only_if(is_alive), next.if_else(is_alive, velocity));
         let mut eventful = (!end.length_squared().simd_le(WORLD_RADIUS * WORLD_RADIUS / 4.0)).to_bitmask()
             | flag::lanes_with(flags, !(flag::ALIVE | flag::STEERED));
+        eventful |= f64x8::from_fn(simd, |lane| motions[lane].ends_at).simd_le(clock.end).to_bitmask();
         for (lane, motion) in motions.iter_mut().enumerate() {
             (motion.previous, motion.position, motion.velocity) = (motion.position, end.lane(lane), next.lane(lane));
-            eventful |= u64::from(motion.ends_at <= clock.end) << lane;
         }
-        flown.velocities[squad] = velocity;
-        (flown.alive[squad], flown.eventful[squad]) = (alive as u8, (eventful & alive) as u8);
         if grid.is_ready {
             let radius = self.body.radius * scale;
             let padding = Vectors { x: radius, y: radius, z: radius };
-            let (near, cells) = grid.locate(start.min(end) - padding, start.max(end) + padding);
-            (flown.near[squad], flown.cells[squad]) = (near as u8, cells);
+            let (near_large, cells) = grid.locate(start.min(end) - padding, start.max(end) + padding);
+            (eventful, flown.cells[squad]) = (eventful | near_large, cells);
         }
+        flown.velocities[squad] = velocity;
+        (flown.near[squad], flown.eventful[squad]) = ((alive & !eventful) as u8, (alive & eventful) as u8);
     }
 }
 

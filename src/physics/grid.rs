@@ -135,7 +135,7 @@ impl Grid {
     }
 
     /// For a box from `low` to `high` in each lane: a bit for each that is too large for the grid or overlaps
-    /// something that is, and the cell of each, to ask [`is_occupied`](Self::is_occupied) about.
+    /// something that is, and the cell of each, to ask [`are_occupied`](Self::are_occupied) about.
     #[inline(always)]
     pub fn locate<S: Simd>(&self, low: Vectors<S>, high: Vectors<S>) -> (u64, [u32; LANES]) {
         let (size, centre) = (high - low, (low + high) * 0.5);
@@ -151,10 +151,24 @@ impl Grid {
         (near.to_bitmask(), (numbers << 6 | (x & 3) | (y & 3) << 2 | (z & 3) << 4).to_array())
     }
 
-    /// False only if no small item is within reach of the cell.
+    /// A bit for each cell, which is clear only if no small item is within reach of it.
     #[inline(always)]
-    pub fn is_occupied(&self, cell: u32) -> bool {
-        self.occupied[cell as usize / 64] >> (cell % 64) & 1 != 0
+    pub fn are_occupied(&self, cells: &[u32; LANES]) -> u8 {
+        let Some(last) = self.occupied.len().checked_sub(1) else { return 0 };
+        let bit = |cell: u32| self.occupied[(cell as usize / 64) & last] >> (cell % 64) & 1;
+        cells.iter().rev().fold(0, |bits, &cell| 2 * bits + bit(cell)) as u8
+    }
+
+    /// False only if no small item overlaps `bounds`, whose cell is given. Unlike a search, it has no branch that
+    /// depends on where that is.
+    #[inline(always)]
+    pub fn may_hold(&self, cell: u32, bounds: &Box3) -> bool {
+        let (mut near, mut next) = (false, self.heads[cell as usize / 64]);
+        for _ in 0..2 {
+            let (item, after) = self.links[next as usize];
+            (near, next) = (near | self.items[item as usize].0.overlaps(bounds), after);
+        }
+        near | (next != 0)
     }
 
     /// One part of [`cell`](Self::cell).
@@ -163,29 +177,11 @@ impl Grid {
         ((along * self.cells_per_metre).max(-FARTHEST_CELL).min(FARTHEST_CELL) + ROUNDER).to_bits()
     }
 
-    /// False only if no item overlaps `bounds`. Unlike a search, it has no branch that depends on where that is.
-    #[inline(always)]
-    pub fn may_overlap(&self, bounds: &Box3) -> bool {
-        let mut near =
-            self.large.iter().fold(!self.is_within_reach(bounds), |near, item| near | item.0.overlaps(bounds));
-        let mut next = self.heads[self.number(self.cell((bounds.min + bounds.max) * 0.5) >> 2_i32)];
-        for _ in 0..2 {
-            let (item, after) = self.links[next as usize];
-            (near, next) = (near | self.items[item as usize].0.overlaps(bounds), after);
-        }
-        near | (next != 0)
-    }
-
-    #[inline(always)]
-    fn is_within_reach(&self, bounds: &Box3) -> bool {
-        bounds.size().cmple(Vec3A::splat(1.98 * self.reach)).all()
-    }
-
     /// Visits each item whose box overlaps `bounds`, some perhaps more than once.
     #[inline(always)]
     pub fn overlapping(&self, bounds: &Box3, visit: &mut impl FnMut(ColliderHandle)) {
         self.large.iter().filter(|item| item.0.overlaps(bounds)).for_each(|item| visit(item.1));
-        if self.is_within_reach(bounds) {
+        if bounds.size().cmple(Vec3A::splat(1.98 * self.reach)).all() {
             self.search(self.cell((bounds.min + bounds.max) * 0.5) >> 2_i32, bounds, visit);
         } else {
             self.search_wide(bounds, visit);
@@ -267,8 +263,9 @@ mod tests {
                 let (lanes, cells) = with_simd!(simd => {
                     grid.locate(Vectors::splat(simd, bounds.min.into()), Vectors::splat(simd, bounds.max.into()))
                 });
-                let may_overlap = lanes == 0xff || grid.is_occupied(cells[0]);
-                assert!(found.is_empty() || (may_overlap && grid.may_overlap(&bounds)));
+                let may_overlap =
+                    lanes == 0xff || (grid.are_occupied(&cells) == 0xff && grid.may_hold(cells[0], &bounds));
+                assert!(found.is_empty() || may_overlap);
                 turned_away += usize::from(!may_overlap);
                 found.sort_unstable();
                 found.dedup();

@@ -130,11 +130,8 @@ impl<'a> Obstacles<'a> {
     /// False if nothing can be within `bounds`; true if something may be.
     #[inline(always)]
     pub fn any_near(&self, bounds: &Box3) -> bool {
-        if self.grid.is_ready {
-            return self.grid.may_overlap(bounds);
-        }
         let mut found = false;
-        self.overlapping_in_trees(bounds, &mut |_| found = true);
+        self.overlapping(bounds, &mut |_| found = true);
         found
     }
 
