@@ -253,4 +253,13 @@ impl BodyStore {
         self.motion[slot].position = position;
         self.halt(slot, offset);
     }
+
+    /// Flattens a body's path through the step onto the plane through `point`, so that it carries on along a surface.
+    pub fn slide(&mut self, slot: usize, point: Vec3, normal: Vec3, world: &mut PhysicsWorld) {
+        let motion = &mut self.motion[slot];
+        [motion.previous, motion.position] =
+            [motion.previous, motion.position].map(|end| end + normal * (point - end).dot(normal));
+        let position = motion.position;
+        self.rigid_body_mut(slot, world).into_iter().for_each(|rigid| rigid.set_translation(position, true));
+    }
 }

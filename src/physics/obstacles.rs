@@ -98,7 +98,7 @@ impl<'a> Obstacles<'a> {
             let items = world.colliders.iter().filter(|(handle, collider)| !is_own(*handle) && collider.is_enabled());
             let swept = items
                 .map(|(handle, collider)| (Box3::from(collider.compute_aabb()).swept(-movers.shift(handle)), handle));
-            grid.refresh(swept.take(others), reach());
+            grid.refresh(swept, reach());
         }
         if !grid.is_ready {
             movers.index(world);

@@ -12,6 +12,8 @@ use crate::types::{ParticleRef, TOP_SPEED, Thing};
 
 /// What a bounce takes from a body's allowance of hits in a step, where passing through something takes 1.
 const BOUNCE_COST: u32 = 63;
+/// A held-back body that has slid along this many surfaces in a step is wedged, and stops at the next.
+const MOST_SLIDES: u32 = 2;
 
 impl Step<'_> {
     /// Returns true if the body is to go no farther in this step.
@@ -57,7 +59,7 @@ impl Step<'_> {
 
         let (mut stays, is_rigid) = (false, store.is_rigid);
         if matches!(impact.contact, Contact::Solid | Contact::Unreported) {
-            stays = self.bounce(particle, victim, impact, proposal.offset, closing);
+            stays = self.bounce(particle, victim, impact, proposal, closing);
             proposal.spent += BOUNCE_COST;
         }
         for body in victim.into_iter().chain([particle]).filter(|_| is_rigid && impact.contact != Contact::Passing) {
@@ -99,7 +101,7 @@ impl Step<'_> {
         particle: ParticleRef,
         victim: Option<ParticleRef>,
         impact: &Impact,
-        offset: f32,
+        &Proposal { offset, spent, .. }: &Proposal,
         closing: f32,
     ) -> bool {
         let (slot, body, clock) =
@@ -109,7 +111,7 @@ impl Step<'_> {
         let (friction, parent) = (body.system.friction.midpoint(collider.friction()), collider.parent());
         let other_body = parent.and_then(|parent| self.world.bodies.get(parent));
         let is_rigid = self.state.bodies[particle.system as usize].is_rigid;
-        if !is_rigid && other_body.is_none_or(|body| body.is_fixed()) {
+        if !is_rigid && other_body.is_none_or(|body| body.is_fixed() && !body.is_moving()) {
             let motion = &mut self.state.bodies[particle.system as usize].motion[slot];
             motion.position = impact.position + impact.normal * SKIN;
             motion.velocity =
@@ -120,7 +122,11 @@ impl Step<'_> {
         // How far the other went on after the hit, in rapier's step.
         let mut overrun = impact.shift * (1.0 - offset.max(-clock.dt) / clock.dt);
 
-        let is_fast = closing * clock.dt > TOUCH_GAP || !impact.is_new;
+        // rapier knows nothing of what a body that is held back from a crowd touches, however gently.
+        let is_crowded = self.state.bodies[particle.system as usize].has(slot, flag::CROWDED);
+        let is_gentle = closing * clock.dt <= TOUCH_GAP;
+        let rests = is_crowded && (impact.contact == Contact::Unreported || (is_gentle && restitution == 0.0));
+        let (is_fast, restitution) = if rests { (false, 0.0) } else { (!is_gentle || !impact.is_new, restitution) };
         if let Some(victim) = victim.filter(|_| is_rigid && is_fast) {
             let store = &self.state.bodies[victim.system as usize];
             self.put_back(victim, store.motion[victim.slot as usize].position - overrun, offset);
@@ -133,7 +139,9 @@ impl Step<'_> {
             impact.position + impact.normal * (SKIN + if stays { overrun.dot(impact.normal).max(0.0) } else { 0.0 });
         if !is_rigid {
             self.state.bodies[particle.system as usize].motion[slot].position = clear;
-        } else if is_fast {
+        } else if rests && spent < MOST_SLIDES * (BOUNCE_COST + 1) {
+            self.state.bodies[particle.system as usize].slide(slot, clear, impact.normal, self.world);
+        } else if is_fast || is_crowded {
             self.put_back(particle, clear, offset);
         }
 

@@ -193,6 +193,23 @@ fn it_may_remove_a_particles_body_or_collider_at_any_point_of_the_step() {
 }
 
 #[test]
+fn removing_one_bullet_in_the_midst_of_a_step_lets_no_other_through_a_wall() {
+    let mut host = Host::new(
+        r#"bodies: {"bullet": (gravity: 0, shape: Ball(radius: 0.01))},
+           effects: {"shot": [Spawn(system: "bullet", count: 100, speed: 60, spread: 5)]}"#,
+    );
+    wall(&mut host.world, -3.5);
+    host.fx.play("shot", Site::default()).unwrap();
+    host.run(3);
+    host.fx.before_physics(&mut host.world);
+    host.world.step_with_events(&host.fx.hooks(&()), &());
+    let bullet = host.world.bodies.iter().find(|(_, body)| body.is_dynamic()).unwrap().0;
+    host.world.remove_body(bullet);
+    host.fx.after_physics(&mut host.world);
+    assert_eq!(hits(&host.fx.events()).len(), 99);
+}
+
+#[test]
 fn it_may_remove_a_wall_in_the_step_that_would_hit_it() {
     for physics in KINDS {
         let mut host = Host::new(&gun(physics, 60.0));

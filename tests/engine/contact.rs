@@ -92,6 +92,18 @@ fn a_body_rides_a_moving_platform() {
 }
 
 #[test]
+fn a_bounce_off_a_conveyor_takes_up_its_speed() {
+    for physics in BOTH {
+        let mut rig = dropped(physics, "shape: Box(size: (0.5, 0.2, 0.5)), friction: 1, restitution: 0.5", "", 60.0);
+        rig.add_body(RigidBodyBuilder::fixed().linvel(Vec3::X), floor().friction(1.0));
+        rig.go_at(Site::at(Vec3::Y * 5.1));
+        // It lands after a second. A `Rigid` box takes up some of the slip as spin.
+        let speed = rig.run(63).only("thing").velocity.x;
+        assert!((if physics == "Swept" { 0.999 } else { 0.3 }..1.001).contains(&speed), "{physics}: {speed}");
+    }
+}
+
+#[test]
 fn a_ball_on_a_floor_reports_the_wall_of_the_same_mesh() {
     for (physics, speed) in BOTH.into_iter().flat_map(|physics| [(physics, 6.0), (physics, 90.0)]) {
         let mut rig = dropped(physics, "friction: 0", &format!("speed: {speed}"), 60.0);

@@ -1,8 +1,8 @@
 //! `Rigid` bodies on top of each other, of which rapier would make a pair of every two.
 
-use flak::Site;
 use flak::glam::Vec3;
-use flak::rapier3d::prelude::RigidBodyBuilder;
+use flak::rapier3d::prelude::{ColliderBuilder, RigidBodyBuilder};
+use flak::{Settings, Site};
 
 use crate::rig::{Rig, close, floor, near, sheet};
 use crate::steering::guided;
@@ -43,6 +43,48 @@ fn a_crowd_dropped_on_one_spot_lands_once_each_rests_there_and_falls_when_the_fl
         rig.physics_mut().remove_collider(floor);
         rig.run(30).all("p").iter().for_each(|body| near(body.velocity.y, -5.0, 0.4));
     }
+}
+
+fn thrown_crowd(body: &str, speed: f32, hz: f64) -> Rig {
+    let file =
+        format!(r#"bodies: {{"p": ({body})}}, effects: {{"go": [Spawn(system: "p", count: 200, speed: {speed})]}}"#);
+    Rig::with(&file, Settings::default().with_hz(hz))
+}
+
+#[test]
+fn a_crowd_reports_a_hit_once_each_at_any_speed() {
+    for (hz, speed) in [60.0, 240.0].into_iter().flat_map(|hz| [0.5, 1.1, 3.0, 50.0].map(|speed| (hz, speed))) {
+        let mut rig = thrown_crowd("", speed, hz);
+        rig.add(sheet(0.41));
+        rig.go();
+        assert_eq!(rig.run(hz as u32).hits().len(), 200, "{speed} m/s at {hz} Hz");
+    }
+}
+
+#[test]
+fn a_crowd_slides_as_far_as_its_speed_and_friction_say_and_stops_at_a_wall() {
+    // At 5 m/s for a second: 5 m on ice, and 5 - 0.2 * 10 / 2 against a friction of 0.2.
+    for (hz, (friction, distance)) in [30.0, 60.0].into_iter().flat_map(|hz| [(hz, (0.0, 5.0)), (hz, (0.2, 4.0))]) {
+        let mut rig =
+            thrown_crowd(&format!("shape: Box(size: (0.6, 0.2, 0.6)), friction: {friction}"), 5.0, hz).falling();
+        rig.add(floor().friction(friction));
+        rig.add(sheet(5.6).friction(0.0));
+        rig.go_at(Site::at(Vec3::Y * 0.101));
+        rig.run(hz as u32).all("p").iter().for_each(|body| close(body.position, (0.0, 0.1, -distance), 0.08));
+        rig.run(hz as u32).all("p").iter().for_each(|body| close(body.position, (0.0, 0.1, -5.3), 0.08));
+    }
+}
+
+#[test]
+fn a_crowd_that_is_pressed_into_a_narrow_corner_stays_in_it() {
+    let mut rig = thrown_crowd("friction: 0", 0.0, 60.0).falling();
+    for side in [-1.0, 1.0] {
+        let wall = ColliderBuilder::cuboid(0.001, 5.0, 5.0).rotation(Vec3::Z * side * 30_f32.to_radians());
+        rig.add(wall.friction(0.0));
+    }
+    rig.go_at(Site::at(Vec3::new(0.1, 0.6, 0.0)));
+    // A ball of radius 0.1 between faces that lean 30° is twice that above where they meet.
+    rig.run(300).all("p").iter().for_each(|body| close(body.position, Vec3::Y * 0.2, 0.02));
 }
 
 #[test]
