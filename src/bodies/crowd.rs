@@ -11,8 +11,8 @@ use rapier3d::prelude::PhysicsWorld;
 use super::{BodyStore, flag};
 use crate::program::BodySystem;
 
-/// A held body is let into a cell that has fewer than this. Those over twice as many are held back.
-const ROOM: u32 = 8;
+/// None is held back until some cell has more than this.
+const THRONG: u32 = 16;
 /// All are let in if they would make no more pairs than this, and none is held back under four times as many.
 const HARMLESS_PAIRS: u64 = 2000;
 
@@ -33,7 +33,7 @@ impl BodyStore {
         }
         let mut crowd = std::mem::take(&mut self.crowd);
         let (pairs, fullest) = self.count_cells(body, &mut crowd);
-        if crowd.any_held || (pairs > 4 * HARMLESS_PAIRS && fullest > 2 * ROOM) {
+        if crowd.any_held || (pairs > 4 * HARMLESS_PAIRS && fullest > THRONG) {
             crowd.counts.fill(0);
             crowd.any_held = false;
             // Those that are in come first, so that none goes in and out by turns.
@@ -72,11 +72,15 @@ impl BodyStore {
         (pairs, fullest)
     }
 
-    /// Bodies that pile up on each other have room for as many as fill a cell, within reason.
+    /// A held body is let into a cell that has fewer than this. Those over twice as many are held back.
     fn room(&self, slot: usize, body: &BodySystem) -> u32 {
+        if !body.hits_own {
+            // Enough for whatever flies into the crowd to hit something.
+            return 2;
+        }
+        // Bodies that pile up on each other have room for as many as fill a cell, within reason.
         let scale = self.motion[slot].scale;
-        let fit = if body.hits_own { (cell_side(body, scale) / scale).powi(3) / body.volume } else { 0.0 };
-        (fit as u32).clamp(ROOM, 16 * ROOM)
+        (((cell_side(body, scale) / scale).powi(3) / body.volume) as u32).clamp(8, 128)
     }
 
     fn hold_back(&mut self, slot: usize, is_held: bool, body: &BodySystem, world: &mut PhysicsWorld) {
