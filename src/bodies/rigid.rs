@@ -138,6 +138,7 @@ impl BodyStore {
     /// Takes up all that rapier or the host has done to the bodies, and lists those that must end because the host
     /// has removed their rapier body or rapier has quarantined it.
     pub fn read_world(&mut self, system: u32, world: &PhysicsWorld, missing: &mut Vec<(ParticleRef, Cause)>) {
+        self.missing = 0;
         for slot in 0..self.end {
             let Some((handle, collider)) = *self.handles.get(slot) else { continue };
             let motion = &mut self.motion[slot];
@@ -155,6 +156,7 @@ impl BodyStore {
                 None => {
                     let cause = if world.quarantine().bodies().contains(&handle) { Cause::Bounds } else { Cause::Host };
                     missing.push((self.particle(system, slot), cause));
+                    self.missing += 1;
                 }
             }
         }

@@ -62,6 +62,8 @@ pub(crate) struct BodyStore {
 
     /// Whether rapier holds these bodies. It follows the system's `physics` at the start of a step.
     pub is_rigid: bool,
+    /// How many were gone from rapier when it was last read. They may not have been ended yet.
+    pub(super) missing: usize,
     /// No slot from here on is in use.
     pub end: usize,
     vacancies: Vacancies,

@@ -72,7 +72,7 @@ impl BodyStore {
             };
             sample.map(reach).fold(0.0, f32::max) + 0.01
         };
-        let aloof = (self.is_rigid && !body.hits_own).then_some((system, count));
+        let aloof = (self.is_rigid && !body.hits_own).then_some((system, count.saturating_sub(self.missing)));
         Obstacles::prepare((scenery.world, scenery.surfaces), movers, &mut self.grid, aloof, count, reach);
     }
 

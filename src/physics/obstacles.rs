@@ -80,7 +80,7 @@ impl Obstacle<'_> {
 
 impl<'a> Obstacles<'a> {
     /// Readies `grid`, or else the tree of `movers`, for `count` particles that reach about `reach` metres from
-    /// the middle of their step. `aloof` is their body system and its number of colliders, if they skip those.
+    /// the middle of their step. If they skip their own, `aloof` is their system and the fewest colliders it has.
     pub fn prepare(
         (world, surfaces): (&PhysicsWorld, &Surfaces),
         movers: &mut Movers,
@@ -98,7 +98,7 @@ impl<'a> Obstacles<'a> {
             let items = world.colliders.iter().filter(|(handle, collider)| !is_own(*handle) && collider.is_enabled());
             let swept = items
                 .map(|(handle, collider)| (Box3::from(collider.compute_aabb()).swept(-movers.shift(handle)), handle));
-            grid.refresh(swept, reach());
+            grid.refresh(swept.take(others), reach());
         }
         if !grid.is_ready {
             movers.index(world);
