@@ -10,7 +10,7 @@ use flak::rapier3d::prelude::{
 };
 use flak::{Engine, EventKind, Library, Settings, Site};
 
-use crate::race::{Workload, race, report};
+use crate::race::{TURN, Workload, race, report};
 use crate::{Outcome, arena};
 
 /// A bullet's mean life in this arena, in steps, which sets the rate that keeps a given number alive.
@@ -127,7 +127,8 @@ impl Workload for PlainRapier {
 }
 
 fn against_rapier(physics: &str) -> Outcome<[f64; 2]> {
-    let (mut rapier, mut flak) = (PlainRapier::new(10_000, WARM_UP + 310)?, Bullets::new(10_000, physics, 1, 0)?);
+    let (mut rapier, mut flak) =
+        (PlainRapier::new(10_000, WARM_UP + 300 + 300 / TURN)?, Bullets::new(10_000, physics, 1, 0)?);
     Ok(race([("plain rapier bodies", &mut rapier), (physics, &mut flak)], WARM_UP, 300))
 }
 

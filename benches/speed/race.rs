@@ -2,6 +2,9 @@
 
 use std::time::Instant;
 
+/// The timed steps of one side in a row. Each turn takes one more, untimed.
+pub const TURN: usize = 10;
+
 /// Something that takes steps.
 pub trait Workload {
     fn step(&mut self);
@@ -18,7 +21,6 @@ pub struct Timing {
 
 /// Takes `warm_up` steps of each side, times `steps` more, prints them and returns the medians.
 pub fn race<const N: usize>(mut sides: [(&str, &mut dyn Workload); N], warm_up: usize, steps: usize) -> [f64; N] {
-    const TURN: usize = 50;
     let mut times = [(); N].map(|()| Vec::new());
     for (_, side) in &mut sides {
         (0..warm_up).for_each(|_| side.step());
