@@ -48,6 +48,8 @@ mod program;
 mod rules;
 mod spawn;
 mod sprites;
+#[cfg(all(feature = "wgpu", any(feature = "cli", feature = "viewer")))]
+mod studio;
 mod types;
 
 pub mod assets;
@@ -78,6 +80,10 @@ pub use library::Library;
 #[cfg(feature = "watch")]
 pub use library::Watcher;
 pub use physics::Surface;
+// Only so that the `flak` command can reach it. It is no part of the API.
+#[cfg(all(feature = "wgpu", feature = "cli"))]
+#[doc(hidden)]
+pub use studio::Offscreen;
 pub use types::{Cause, EffectId, Error, Event, EventKind, LoopId, Name, ParticleId, Site, SoundRequest, Thing};
 
 #[cfg(doctest)]

@@ -102,7 +102,7 @@ fn animate(
 
 #[cfg(feature = "wgpu")]
 fn camera(size: [u16; 2]) -> Result<Camera, Failure> {
-    let mut studio = flak::render::Offscreen::new(size.map(u32::from)).map_err(Failure::Cannot)?;
+    let mut studio = flak::Offscreen::new(size.map(u32::from)).map_err(Failure::Cannot)?;
     Ok(Box::new(move |stage| studio.picture(stage).map_err(Failure::Cannot)))
 }
 

@@ -12,9 +12,10 @@ mod text;
 mod tree;
 mod wording;
 
+pub(crate) use crate::types::quoted;
 pub use problem::{LoadError, Location, Problem};
 pub(crate) use read::{Entry, read};
 pub(crate) use report::{Fault, Report, Span};
 pub(crate) use text::SourceFile;
 pub(crate) use tree::{Node, parse};
-pub(crate) use wording::{grouped, quoted, similar, suggest};
+pub(crate) use wording::{grouped, similar, suggest};

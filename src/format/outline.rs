@@ -1,8 +1,8 @@
 //! Finds where each value starts, which `ron` does not tell, and explains slips of punctuation in a designer's words.
 
 use super::lexer::{Kind, Lexer, Slip, Token};
-use super::wording::ticked;
 use super::{Fault, Span, grouped};
+use crate::types::ticked;
 
 const MAX_NESTING: usize = 64;
 const MAX_VALUES: usize = 4_000_000;

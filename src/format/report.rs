@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::problem::Context;
-use super::wording::printable;
 use super::{LoadError, Location, Problem, SourceFile};
+use crate::types::printable;
 
 /// How many errors are kept, and how many warnings.
 const KEPT: usize = 100;

@@ -1,30 +1,9 @@
 //! Pieces of messages.
 
-/// Longer names are cut short in messages, and get no suggestion.
-const LONGEST: usize = 80;
+use crate::types::{LONGEST_NAME, quoted};
+
 /// How many names are compared closely. Doing so for thousands would be slow.
 const SHORTLIST: usize = 100;
-
-/// Text from a file, made safe to print and put in quotes.
-pub(crate) fn quoted(text: &str) -> String {
-    format!("\"{}\"", shortened(text))
-}
-
-/// A word from a file, made safe to print and put in backticks.
-pub(super) fn ticked(text: &str) -> String {
-    format!("`{}`", shortened(text))
-}
-
-fn shortened(text: &str) -> String {
-    let mut letters = text.chars().map(printable);
-    let start: String = letters.by_ref().take(LONGEST).collect();
-    if letters.next().is_some() { start + "..." } else { start }
-}
-
-/// Keeps a file from sending control codes to a terminal.
-pub(super) fn printable(letter: char) -> char {
-    if letter.is_control() && letter != '\t' { char::REPLACEMENT_CHARACTER } else { letter }
-}
 
 /// A number as people write it: `1,000,000` or `0.001`.
 pub(crate) fn grouped(number: f64) -> String {
@@ -42,7 +21,7 @@ pub(crate) fn grouped(number: f64) -> String {
 
 /// The candidate that `name` is most likely a slip for.
 pub(crate) fn similar<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    if name.len() > LONGEST {
+    if name.len() > LONGEST_NAME {
         return None;
     }
     let mut shortlist: Vec<_> =
@@ -54,7 +33,7 @@ pub(crate) fn similar<'a>(name: &str, candidates: impl IntoIterator<Item = &'a s
     let name = name.to_lowercase();
     let allowed = (name.len() / 3).clamp(1, 3);
     let slips = |candidate: &str| {
-        let candidate = (candidate.len() <= LONGEST).then(|| candidate.to_lowercase())?;
+        let candidate = (candidate.len() <= LONGEST_NAME).then(|| candidate.to_lowercase())?;
         let close = name.len().abs_diff(candidate.len()) <= allowed;
         let distance = close.then(|| strsim::osa_distance(&name, &candidate)).filter(|&distance| distance <= allowed);
         let overlaps = |long: &str, short: &str| short.len() >= 4 && (long.starts_with(short) || long.ends_with(short));

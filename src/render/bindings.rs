@@ -2,17 +2,17 @@
 
 use wgpu::{BindGroup, BindGroupLayout, BindingResource, BindingType, Buffer, BufferUsages, Device};
 
-pub(super) const UNIFORM: BindingType =
+pub(crate) const UNIFORM: BindingType =
     BindingType::Buffer { ty: wgpu::BufferBindingType::Uniform, has_dynamic_offset: false, min_binding_size: None };
-pub(super) const SAMPLER: BindingType = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
-pub(super) const IMAGE: BindingType = texture(wgpu::TextureSampleType::Float { filterable: true }, false);
+pub(crate) const SAMPLER: BindingType = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
+pub(crate) const IMAGE: BindingType = texture(wgpu::TextureSampleType::Float { filterable: true }, false);
 
-pub(super) const fn texture(sample_type: wgpu::TextureSampleType, multisampled: bool) -> BindingType {
+pub(crate) const fn texture(sample_type: wgpu::TextureSampleType, multisampled: bool) -> BindingType {
     BindingType::Texture { sample_type, view_dimension: wgpu::TextureViewDimension::D2, multisampled }
 }
 
 /// A layout whose bindings are numbered in order.
-pub(super) fn layout(device: &Device, types: &[BindingType]) -> BindGroupLayout {
+pub(crate) fn layout(device: &Device, types: &[BindingType]) -> BindGroupLayout {
     let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
     let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
     let entries: Vec<_> = (0..).zip(types).map(entry).collect();
@@ -20,24 +20,24 @@ pub(super) fn layout(device: &Device, types: &[BindingType]) -> BindGroupLayout 
 }
 
 /// A group whose bindings are numbered in order.
-pub(super) fn group<const N: usize>(device: &Device, layout: &BindGroupLayout, of: [BindingResource; N]) -> BindGroup {
+pub(crate) fn group<const N: usize>(device: &Device, layout: &BindGroupLayout, of: [BindingResource; N]) -> BindGroup {
     let entries: Vec<_> = (0..).zip(of).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
     device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some("flak"), layout, entries: &entries })
 }
 
 /// A buffer that the queue writes.
-pub(super) fn buffer(device: &Device, size: usize, usage: BufferUsages) -> Buffer {
+pub(crate) fn buffer(device: &Device, size: usize, usage: BufferUsages) -> Buffer {
     let (size, usage) = (size as u64, usage | BufferUsages::COPY_DST);
     device.create_buffer(&wgpu::BufferDescriptor { label: Some("flak"), size, usage, mapped_at_creation: false })
 }
 
 /// A buffer that never changes.
-pub(super) fn filled(device: &Device, contents: &[u8], usage: BufferUsages) -> Buffer {
+pub(crate) fn filled(device: &Device, contents: &[u8], usage: BufferUsages) -> Buffer {
     use wgpu::util::{BufferInitDescriptor, DeviceExt};
     device.create_buffer_init(&BufferInitDescriptor { label: Some("flak"), contents, usage })
 }
 
-pub(super) fn smooth_sampler(address: wgpu::AddressMode) -> wgpu::SamplerDescriptor<'static> {
+pub(crate) fn smooth_sampler(address: wgpu::AddressMode) -> wgpu::SamplerDescriptor<'static> {
     wgpu::SamplerDescriptor {
         address_mode_u: address,
         address_mode_v: address,
@@ -49,7 +49,7 @@ pub(super) fn smooth_sampler(address: wgpu::AddressMode) -> wgpu::SamplerDescrip
 }
 
 /// A flat texture of one level and one sample, which shaders can read.
-pub(super) fn flat_texture(size: [u32; 2], format: wgpu::TextureFormat) -> wgpu::TextureDescriptor<'static> {
+pub(crate) fn flat_texture(size: [u32; 2], format: wgpu::TextureFormat) -> wgpu::TextureDescriptor<'static> {
     wgpu::TextureDescriptor {
         label: Some("flak"),
         size: wgpu::Extent3d { width: size[0], height: size[1], depth_or_array_layers: 1 },
@@ -62,14 +62,14 @@ pub(super) fn flat_texture(size: [u32; 2], format: wgpu::TextureFormat) -> wgpu:
     }
 }
 
-pub(super) fn shader(device: &Device, parts: &[&str]) -> wgpu::ShaderModule {
+pub(crate) fn shader(device: &Device, parts: &[&str]) -> wgpu::ShaderModule {
     let source = wgpu::ShaderSource::Wgsl(parts.concat().into());
     device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("flak"), source })
 }
 
 /// The parts of a render pipeline that differ from one to another.
 #[derive(Default)]
-pub(super) struct Recipe<'a> {
+pub(crate) struct Recipe<'a> {
     pub groups: &'a [Option<&'a BindGroupLayout>],
     pub buffers: &'a [Option<wgpu::VertexBufferLayout<'a>>],
     pub primitive: wgpu::PrimitiveState,
@@ -107,7 +107,7 @@ impl Recipe<'_> {
     }
 }
 
-pub(super) fn depth_test(
+pub(crate) fn depth_test(
     format: wgpu::TextureFormat,
     compare: wgpu::CompareFunction,
     write: bool,
@@ -121,6 +121,6 @@ pub(super) fn depth_test(
     }
 }
 
-pub(super) fn color_target(format: wgpu::TextureFormat, blend: Option<wgpu::BlendState>) -> wgpu::ColorTargetState {
+pub(crate) fn color_target(format: wgpu::TextureFormat, blend: Option<wgpu::BlendState>) -> wgpu::ColorTargetState {
     wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::ALL }
 }

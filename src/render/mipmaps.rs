@@ -26,7 +26,7 @@ fn decode([red, green, blue, alpha]: [u8; 4]) -> Vec4 {
 }
 
 /// A texture's pixel in linear light, times its alpha.
-pub(super) fn premultiplied(pixel: [u8; 4]) -> Vec4 {
+pub(crate) fn premultiplied(pixel: [u8; 4]) -> Vec4 {
     let color = decode(pixel);
     (color * color.w).with_w(color.w)
 }

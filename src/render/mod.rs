@@ -15,21 +15,15 @@
 //! # }
 //! ```
 
-mod bindings;
+pub(crate) mod bindings;
 mod cache;
 mod materials;
-mod mipmaps;
-mod options;
-mod pipelines;
+pub(crate) mod mipmaps;
+pub(crate) mod options;
+pub(crate) mod pipelines;
 mod renderer;
 mod stream;
-#[cfg(any(feature = "cli", feature = "viewer"))]
-pub(crate) mod studio;
 
 pub use options::{Target, View};
 pub use renderer::Renderer;
-// Only so that the `flak` command can reach it. It is no part of the API.
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub use studio::Offscreen;
 pub use wgpu;

@@ -58,7 +58,7 @@ pub struct View<'a> {
 /// `Frame` in `common.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct FrameUniform {
+pub(crate) struct FrameUniform {
     view: Mat4,
     projection: Mat4,
     inverse_projection: Mat4,
@@ -91,7 +91,7 @@ impl<'a> View<'a> {
         Self { scene_depth: Some(depth), ..self }
     }
 
-    pub(super) fn uniform(&self) -> FrameUniform {
+    pub(crate) fn uniform(&self) -> FrameUniform {
         let pixel = 2.0 / (self.projection.y_axis.y.abs() * self.size[1].max(1) as f32);
         FrameUniform {
             view: self.view,

@@ -9,8 +9,8 @@ use super::{Target, bindings};
 use crate::assets::Vertex;
 use crate::draw::{MeshInstance, RibbonVertex, SpriteInstance, SpriteShape};
 
-pub(super) const COMMON_WGSL: &str = include_str!("shaders/common.wgsl");
-pub(super) const MESH_WGSL: &str = include_str!("shaders/mesh.wgsl");
+pub(crate) const COMMON_WGSL: &str = include_str!("shaders/common.wgsl");
+pub(crate) const MESH_WGSL: &str = include_str!("shaders/mesh.wgsl");
 
 const fn stream_of<T>(mode: VertexStepMode, attributes: &[VertexAttribute]) -> Option<VertexBufferLayout<'_>> {
     Some(VertexBufferLayout { array_stride: size_of::<T>() as u64, step_mode: mode, attributes })
@@ -28,7 +28,7 @@ const RIBBON_BUFFERS: &[Option<VertexBufferLayout>] = &[stream_of::<RibbonVertex
     VertexStepMode::Vertex,
     &vertex_attr_array![0 => Float32x3, 1 => Float32x2, 2 => Float32x4],
 )];
-pub(super) const MESH_BUFFERS: &[Option<VertexBufferLayout>] = &[
+pub(crate) const MESH_BUFFERS: &[Option<VertexBufferLayout>] = &[
     stream_of::<MeshInstance>(
         VertexStepMode::Instance,
         &vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4],
@@ -50,7 +50,7 @@ pub(super) enum Kind {
 }
 
 /// How meshes are lit: WGSL that defines `shade`, and what it reads in group 2.
-pub(super) struct Shading {
+pub(crate) struct Shading {
     pub wgsl: &'static str,
     pub resources: Option<(BindGroupLayout, BindGroup)>,
 }

@@ -21,8 +21,8 @@ pub struct Renderer {
     vertices: Stream,
     indices: Stream,
     frame_uniform: wgpu::Buffer,
-    pub(super) frame_group: BindGroup,
-    pub(super) opaque: Vec<Call>,
+    pub(crate) frame_group: BindGroup,
+    pub(crate) opaque: Vec<Call>,
     transparent: Vec<Call>,
 }
 
@@ -35,7 +35,7 @@ struct State {
     surroundings: Option<BindGroup>,
 }
 
-pub(super) struct Call {
+pub(crate) struct Call {
     state: State,
     /// Instances, or a ribbon's vertices.
     streamed: Span,
@@ -69,7 +69,7 @@ impl Renderer {
         Self::shaded(device, queue, target, Shading { wgsl: include_str!("shaders/sunlit.wgsl"), resources: None })
     }
 
-    pub(super) fn shaded(device: &Device, queue: &Queue, target: Target, shading: Shading) -> Self {
+    pub(crate) fn shaded(device: &Device, queue: &Queue, target: Target, shading: Shading) -> Self {
         let materials = Materials::new(device, queue);
         let pipelines = Pipelines::new(device, target, materials.layout.clone(), shading);
         let frame_uniform = bindings::buffer(device, size_of::<FrameUniform>(), BufferUsages::UNIFORM);

@@ -4,7 +4,7 @@ use eframe::egui::{Pos2, Rect, pos2};
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
 use crate::defs::Viewpoint;
-use crate::render::studio::Lens;
+use crate::studio::Lens;
 
 const RADIANS_PER_POINT: f32 = 0.006;
 /// Short of straight up or down, where the horizon would flip.

@@ -3,8 +3,8 @@
 use eframe::egui::{TextureId, Vec2};
 use eframe::egui_wgpu::RenderState;
 
-use crate::render::studio::{Lens, Studio};
 use crate::scene::Stage;
+use crate::studio::{Lens, Studio};
 
 /// A software adapter draws a picture of at most this many pixels, which is then stretched.
 const SOFTWARE_PIXELS: f32 = 960.0 * 600.0;

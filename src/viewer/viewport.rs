@@ -8,7 +8,7 @@ use super::app::{ACCENT, App};
 use super::orbit::{self, Projector};
 use super::{overlays::Overlay, timeline::Act};
 use crate::Site;
-use crate::render::studio::Lens;
+use crate::studio::Lens;
 
 const RELOAD_NOTICE_SECONDS: f32 = 2.0;
 /// Metres off a surface at which a click fires, so that nothing is born inside it.

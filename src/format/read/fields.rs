@@ -4,8 +4,8 @@ use smallvec::SmallVec;
 
 use super::{Read, Reader};
 use crate::format::tree::{Value, spells};
-use crate::format::wording::ticked;
 use crate::format::{Fault, Node, similar};
+use crate::types::ticked;
 
 /// The fields of one record. Those that nothing asks for are reported as unknown.
 pub(super) struct Fields<'r, 'a, 'n> {

@@ -10,9 +10,9 @@ mod systems;
 mod values;
 
 use super::tree::Value;
-use super::wording::ticked;
 use super::{Fault, Node, Report, SourceFile, Span, quoted};
 use crate::defs::{Action, Body, Rule, Scene, Sound, Sprite};
+use crate::types::ticked;
 
 /// A value, and the node that it was read from.
 pub(crate) type Written<'n, T> = (T, &'n Node);

@@ -14,9 +14,9 @@ pub(crate) use lens::Lens;
 #[cfg(feature = "cli")]
 pub use offscreen::Offscreen;
 
-use super::{Renderer, Target, View, bindings};
 use crate::assets::Model;
 use crate::draw::{Batch, Bounds, Geometry, MeshInstance, Meshes};
+use crate::render::{Renderer, Target, View, bindings};
 use crate::scene::Stage;
 use post::Post;
 use scenery::Scenery;
