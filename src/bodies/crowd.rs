@@ -10,6 +10,7 @@ use rapier3d::prelude::PhysicsWorld;
 
 use super::{BodyStore, flag};
 use crate::program::BodySystem;
+use crate::types::ROUNDER;
 
 /// None is held back until some cell has more than this.
 const THRONG: u32 = 16;
@@ -61,8 +62,7 @@ impl BodyStore {
         cells.resize(self.end, 0);
         for slot in self.living() {
             let motion = &self.motion[slot];
-            // Adding 1.5 * 2²³ leaves the nearest whole number in the low bits.
-            let along = Vec3A::from(motion.position) / cell_side(body, motion.scale) + 12_582_912.0;
+            let along = Vec3A::from(motion.position) / cell_side(body, motion.scale) + ROUNDER;
             let mix = |hash: u32, part: f32| (hash.rotate_left(11) ^ part.to_bits()).wrapping_mul(0x9e37_79b1);
             cells[slot] = along.to_array().into_iter().fold(0, mix) >> (32 - len.trailing_zeros());
             let count = &mut counts[cells[slot] as usize];

@@ -10,7 +10,7 @@ use fearless_simd::u32x8;
 use glam::{IVec3, UVec3, Vec3A};
 use rapier3d::geometry::ColliderHandle;
 
-use crate::types::{Box3, LANES, Lanes, Mask, Vectors};
+use crate::types::{Box3, LANES, Lanes, Mask, ROUNDER, Vectors};
 
 /// Floors and the like, which would fill too many bricks, are tested one by one. With more, the tree is better.
 const MOST_LARGE: usize = 16;
@@ -18,9 +18,6 @@ const MOST_BRICKS_OF_ONE: f32 = 400.0;
 /// What a step along each axis adds to a brick's number where there are too many for each to have its own. They are
 /// odd and far from any simple ratio.
 const SCATTERED: UVec3 = UVec3::new(0xc2b2_ae3d, 0x9e37_79b1, 0x85eb_ca77);
-/// Adding 1.5 * 2²³ leaves the nearest whole number in a float's low bits, which is quicker than a cast. Only the
-/// order of cells matters, so the high bits may stay.
-const ROUNDER: f32 = 12_582_912.0;
 const FARTHEST_CELL: f32 = 4e6;
 
 #[derive(Clone, Debug, Default)]
@@ -122,6 +119,7 @@ impl Grid {
         sides[7]
     }
 
+    /// Only the order of cells matters, so the high bits that [`ROUNDER`] leaves may stay.
     #[inline(always)]
     fn cell(&self, point: Vec3A) -> IVec3 {
         let scaled = (point * self.cells_per_metre).max(Vec3A::splat(-FARTHEST_CELL)).min(Vec3A::splat(FARTHEST_CELL));

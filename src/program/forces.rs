@@ -5,6 +5,7 @@ use std::f32::consts::TAU;
 use glam::{Vec3, Vec4};
 
 use crate::defs::Force;
+use crate::types::ROUNDER;
 
 /// The site where a particle was born.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -86,8 +87,7 @@ fn curl_noise(point: Vec3, time: f64) -> Vec3 {
 /// Within 2% of the sine. It is plain arithmetic, so it is quick and the same everywhere.
 #[inline]
 fn sine_of_turns(turns: Vec4) -> Vec4 {
-    // Adding and taking away 1.5 * 2²³ rounds to a whole number.
-    let x = (turns - ((turns + 12_582_912.0) - 12_582_912.0)).clamp(Vec4::splat(-0.5), Vec4::splat(0.5));
+    let x = (turns - ((turns + ROUNDER) - ROUNDER)).clamp(Vec4::splat(-0.5), Vec4::splat(0.5));
     let square = x * x;
     x * (1.0 - 4.0 * square) * (TAU - square * (16.0 - 11.2 * square))
 }

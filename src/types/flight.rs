@@ -34,11 +34,10 @@ impl Flight {
     /// For a `drag` of 0.1 or more its rounding moves nothing by a tenth of a millimetre, however short the time.
     #[inline(always)]
     pub fn closed(drag: f32, seconds: f32) -> Self {
-        // exp(-x) is 2 to the power of -n, times the exponential of what little is left. Adding 1.5 * 2²³ rounds
-        // to a whole number, and leaves it in the low bits.
+        // exp(-x) is 2 to the power of -n, times the exponential of what little is left.
         let x = if drag * seconds < 60.0 { drag * seconds } else { 60.0 };
-        let rounded = x * std::f32::consts::LOG2_E + 12_582_912.0;
-        let r = (rounded - 12_582_912.0) * std::f32::consts::LN_2 - x;
+        let rounded = x * std::f32::consts::LOG2_E + super::ROUNDER;
+        let r = (rounded - super::ROUNDER) * std::f32::consts::LN_2 - x;
         let rest =
             1.0 + r * (1.0 + r * (0.5 + r * (1.0 / 6.0 + r * (1.0 / 24.0 + r * (1.0 / 120.0 + r * (1.0 / 720.0))))));
         let decay = f32::from_bits(rest.to_bits().wrapping_sub(rounded.to_bits() << 23));

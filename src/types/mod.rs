@@ -48,3 +48,7 @@ pub(crate) const WORLD_RADIUS: f32 = 100_000.0;
 
 /// No particle is made or pushed faster than this, in m/s, so that chains cannot overflow.
 pub(crate) const TOP_SPEED: f32 = 1e6;
+
+/// Adding this, 1.5 * 2²³, rounds a number under 2²² to a whole one and leaves it in the float's low bits. That is
+/// quicker than a cast.
+pub(crate) const ROUNDER: f32 = 12_582_912.0;

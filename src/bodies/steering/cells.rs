@@ -7,7 +7,7 @@ use glam::{UVec3, Vec3A, Vec4};
 
 use super::flock::PERSONAL_SPACE;
 use crate::bodies::store::Motion;
-use crate::types::LANES;
+use crate::types::{LANES, ROUNDER};
 
 /// Cells are half as long in x as in y and z, which keeps a run short. This many make one.
 pub(super) const RUN: usize = 5;
@@ -45,8 +45,7 @@ impl Cells {
         for ((motion, _), cell) in
             motions.iter().zip(flags).zip(&mut self.places).filter(|((_, flags), _)| **flags != 0)
         {
-            // Adding 1.5 * 2²³ leaves the nearest whole number in the low bits.
-            let along = (Vec3A::from(motion.position) * cells_per_metre + 12_582_912.0).to_array().map(f32::to_bits);
+            let along = (Vec3A::from(motion.position) * cells_per_metre + ROUNDER).to_array().map(f32::to_bits);
             let [x, y, z] = UVec3::from(along).wrapping_mul(strides).to_array();
             *cell = x.wrapping_add(y).wrapping_add(z) & last_cell;
             crowding += u64::from(starts[*cell as usize]);
