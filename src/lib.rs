@@ -38,19 +38,16 @@
 //! Units are metres, seconds and kilograms. Axes are right-handed, with +Y up, and forward is -Z. The `docs` folder
 //! of the package is the manual, and `docs/format.md` there is the reference for effect files.
 
-mod bodies;
-mod chain;
+mod collections;
+mod collision;
 mod engine;
 mod format;
 mod library;
-mod physics;
+mod math;
 mod program;
-mod rules;
-mod spawn;
-mod sprites;
-#[cfg(all(feature = "wgpu", any(feature = "cli", feature = "viewer")))]
-mod studio;
-mod types;
+mod sim;
+mod tools;
+mod workers;
 
 pub mod assets;
 #[cfg(feature = "kira")]
@@ -62,29 +59,32 @@ pub mod guidance;
 pub mod hecs;
 #[cfg(feature = "wgpu")]
 pub mod render;
-pub mod scene;
-#[cfg(feature = "viewer")]
-pub mod viewer;
 
 pub use glam;
 #[cfg(feature = "kira")]
 pub use kira;
 pub use rapier3d;
 
+pub use collision::{Surface, Thing};
 pub use engine::{
-    Engine, Events, EventsIter, Particle, PlayOptions, Settings, Simulation, Snapshot, Stats, SystemStats, Target,
-    Warning,
+    Engine, Error, Events, EventsIter, Particle, PlayOptions, Settings, Simulation, Snapshot, Stats, SystemStats,
+    Target, Warning,
 };
 pub use format::{LoadError, Location, Problem};
 pub use library::Library;
 #[cfg(feature = "watch")]
 pub use library::Watcher;
-pub use physics::Surface;
 // Only so that the `flak` command can reach it. It is no part of the API.
+pub use defs::rule::Cause;
+pub use math::Site;
+pub use program::{EffectId, LoopId, Name, ParticleId};
+pub use sim::{Event, EventKind, SoundRequest};
+pub use tools::scene;
 #[cfg(all(feature = "wgpu", feature = "cli"))]
 #[doc(hidden)]
-pub use studio::Offscreen;
-pub use types::{Cause, EffectId, Error, Event, EventKind, LoopId, Name, ParticleId, Site, SoundRequest, Thing};
+pub use tools::studio::Offscreen;
+#[cfg(feature = "viewer")]
+pub use tools::viewer;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/embedding.md")]

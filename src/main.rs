@@ -1,5 +1,6 @@
 //! The `flak` command.
 
+#[path = "tools/cli/mod.rs"]
 mod cli;
 
 fn main() -> std::process::ExitCode {

@@ -3,7 +3,8 @@
 use glam::{Quat, Vec3};
 
 use super::AudioError;
-use crate::{Site, defs::Viewpoint};
+use crate::defs::Viewpoint;
+use crate::math::Site;
 
 /// Sounds nearer than this many metres drift to the middle, so that one passing through the head does not flip.
 const HEAD_RADIUS: f32 = 0.1;

@@ -21,7 +21,8 @@ pub use listener::Listener;
 pub use voices::SoundCounts;
 pub use wav::WavFile;
 
-use crate::{Name, SoundRequest};
+use crate::program::Name;
+use crate::sim::SoundRequest;
 use output::Output;
 use voices::Voices;
 

@@ -7,7 +7,7 @@
 
 mod action;
 mod guidance;
-mod rule;
+pub(crate) mod rule;
 mod scene;
 mod sound;
 mod system;
@@ -17,6 +17,7 @@ use std::collections::BTreeMap;
 
 pub use action::{Action, Aim, Blast, Pattern, Region, RunEffect, Signal, Spawn, Timing, Within};
 pub use guidance::{Flock, Goal, Guidance, OnLost, Thrust};
+pub(crate) use rule::Cause;
 pub use rule::{Rule, Trigger};
 pub use scene::{Play, Prop, Scene, Viewpoint};
 pub use sound::Sound;

@@ -1,7 +1,6 @@
 //! Rules: when something happens to a particle, run actions.
 
 use super::Action;
-use crate::Cause;
 
 /// Actions to run when something happens to a particle.
 #[derive(Clone, Debug, PartialEq)]
@@ -63,4 +62,22 @@ pub enum Trigger {
     Reach,
     /// Its nose comes within `aligned` of where it should point.
     Aligned,
+}
+
+/// Why a particle ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Cause {
+    /// A rule's `Destroy` action.
+    Rule,
+    /// Its lifetime ran out.
+    Timeout,
+    /// The host destroyed it, killed its effect, removed its rapier body or reloaded without its system.
+    Host,
+    /// It lost its target, with `on_lost: Destroy`.
+    Lost,
+    /// A newer particle took its place, with `overflow: ReplaceOldest`.
+    Replaced,
+    /// It went over 100 km from the origin.
+    Bounds,
 }

@@ -2,6 +2,8 @@
 
 use glam::Vec3;
 
+use crate::math::Random;
+
 /// A number drawn uniformly between two ends.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Range {
@@ -9,6 +11,13 @@ pub struct Range {
     pub min: f32,
     /// The upper end.
     pub max: f32,
+}
+
+impl Range {
+    #[inline]
+    pub(crate) fn sample(self, random: &mut Random) -> f32 {
+        random.between(self.min, self.max)
+    }
 }
 
 impl From<f32> for Range {

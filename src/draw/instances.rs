@@ -1,7 +1,6 @@
 //! The records that a renderer uploads.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Vec3, Vec4};
 
 /// Where a quad is, and its size and colour: 24 bytes. That is all of a plain sprite.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -24,13 +23,6 @@ impl SpriteInstance {
     }
 }
 
-/// Rounds to half floats. What is under the smallest normal one, 0.00006, becomes 0.
-#[inline]
-pub(crate) fn packed_color(color: Vec4) -> [u16; 4] {
-    let half = |part: f32| if part < 6.11e-5 { 0 } else { ((part.to_bits() + 0x1000 - (112 << 23)) >> 13) as u16 };
-    color.min(Vec4::splat(65_504.0)).to_array().map(half)
-}
-
 /// How a quad differs from an upright square that shows its whole texture: 16 bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
@@ -50,11 +42,6 @@ pub struct SpriteShape {
 impl SpriteShape {
     /// The shape of every quad in a batch that has no [`shapes`](super::Sprites::shapes).
     pub const PLAIN: Self = Self { aspect: 1.0, rotation: 0.0, axis: [0; 3], frame: 0 };
-}
-
-#[inline]
-pub(crate) fn packed_axis(unit: Vec3) -> [i16; 3] {
-    (unit * 32_767.0).to_array().map(|part| part as i16)
 }
 
 /// One copy of a model: 48 bytes.
@@ -85,7 +72,10 @@ pub struct RibbonVertex {
 
 #[cfg(test)]
 mod tests {
+    use glam::Vec4;
+
     use super::*;
+    use crate::math::packed_color;
 
     #[test]
     fn colours_are_standard_half_floats() {

@@ -5,8 +5,15 @@
 //! exceed 1.
 
 mod batch;
+mod bodies;
+mod canvas;
 mod instances;
+mod plain;
+mod ribbons;
+mod sort;
+mod sprites;
 
 pub use batch::{Batch, Bounds, Camera, Geometry, Meshes, Ribbons, Sprites};
+pub(crate) use canvas::Canvas;
 pub use instances::{MeshInstance, RibbonVertex, SpriteInstance, SpriteShape};
-pub(crate) use instances::{packed_axis, packed_color};
+pub(crate) use sprites::{View, shape_quad};

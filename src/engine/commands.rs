@@ -2,11 +2,13 @@
 
 use glam::Vec3;
 
-use crate::Library;
-use crate::bodies::flag;
-use crate::chain::{Context, Follows, PlayId};
-use crate::rules::Step;
-use crate::types::{Cause, ParticleRef, TOP_SPEED};
+use crate::defs::Cause;
+use crate::library::Library;
+use crate::math::TOP_SPEED;
+use crate::program::ParticleRef;
+use crate::sim::bodies::flag;
+use crate::sim::plays::{Context, Follows, PlayId};
+use crate::sim::rules::Step;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Commands {
@@ -20,7 +22,7 @@ pub(super) struct Commands {
     /// A library that came in the middle of a step.
     pub reload_after_step: Option<Library>,
     /// Actions that a reload added to effects that are playing.
-    pub added_actions: Vec<(crate::types::Key, Context)>,
+    pub added_actions: Vec<(crate::math::Key, Context)>,
 }
 
 impl Step<'_> {

@@ -4,9 +4,11 @@ use glam::{Vec3, Vec4};
 use rapier3d::geometry::ColliderHandle;
 
 use super::Simulation;
-use crate::chain::{Context, Drift, Follows, Mark, Play, Scope};
-use crate::spawn::Pace;
-use crate::types::{EffectId, Error, Key, ParticleId, Site, check_range, check_vector};
+use crate::engine::{Error, check_range, check_vector};
+use crate::math::{Key, Site};
+use crate::program::{EffectId, ParticleId};
+use crate::sim::emit::Pace;
+use crate::sim::plays::{Context, Drift, Follows, Mark, Play, Scope};
 
 /// What an effect's guided bodies steer by when their `guidance` names no target, and what `aim: Target` aims at.
 #[derive(Clone, Debug, PartialEq)]

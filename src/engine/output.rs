@@ -3,7 +3,7 @@
 use std::{ops::Deref, sync::Arc};
 
 use super::Simulation;
-use crate::types::{Event, SoundRequest};
+use crate::sim::{Event, SoundRequest};
 
 /// The events of one step or update, in the order in which they were dealt with.
 ///

@@ -6,8 +6,9 @@ use glam::Vec3;
 use rapier3d::prelude::{PhysicsWorld, Pose};
 
 use super::{Settings, Simulation};
-use crate::Library;
-use crate::types::{Error, Key, TOP_SPEED, check_range};
+use crate::engine::{Error, check_range};
+use crate::library::Library;
+use crate::math::{Key, TOP_SPEED};
 
 /// A [`Simulation`] with a rapier world of its own, which it steps. It has all of that type's methods.
 ///

@@ -4,9 +4,9 @@ use glam::{Quat, Vec3, Vec4};
 use rapier3d::geometry::ColliderHandle;
 
 use super::Simulation;
-use crate::program::{Drawn, SystemRef};
-use crate::sprites::View;
-use crate::types::{EffectId, Error, ParticleId, ParticleRef, check_vector};
+use crate::draw::View;
+use crate::engine::{Error, check_vector};
+use crate::program::{Drawn, EffectId, ParticleId, ParticleRef, SystemRef};
 
 /// One living particle, as it was at the end of the last step.
 #[derive(Clone, Copy, Debug, PartialEq)]

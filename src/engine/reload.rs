@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use super::Simulation;
-use crate::Library;
-use crate::bodies::flag;
-use crate::chain::Context;
+use crate::defs::Cause;
+use crate::library::Library;
+use crate::math::Key;
 use crate::program::{ActionId, Op, Program};
-use crate::rules::Step;
-use crate::types::{Cause, Key};
+use crate::sim::bodies::flag;
+use crate::sim::plays::Context;
+use crate::sim::rules::Step;
 
 impl Simulation {
     /// Carries on with another library, such as a file that has just been saved.

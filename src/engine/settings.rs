@@ -1,6 +1,6 @@
 //! What is fixed for the life of a simulation.
 
-use crate::types::{Error, check_range};
+use crate::engine::{Error, check_range};
 
 /// What is fixed for the life of a simulation.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -7,15 +7,19 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use glam::Vec3;
 use rapier3d::prelude::{ColliderHandle, PhysicsHooks};
 
-use super::canvas::Canvas;
 use super::commands::Commands;
 use super::{Settings, Warning};
-use crate::bodies::Hooks;
-use crate::chain::{Drift, Mark};
-use crate::program::Program;
-use crate::rules::State;
-use crate::types::{Error, Event, Key, Name, Names, Workers, check_vector};
-use crate::{Library, Surface};
+use crate::collision::Surface;
+use crate::draw::Canvas;
+use crate::engine::{Error, check_vector};
+use crate::library::Library;
+use crate::math::Key;
+use crate::program::{Name, Names, Program};
+use crate::sim::Event;
+use crate::sim::bodies::Hooks;
+use crate::sim::plays::{Drift, Mark};
+use crate::sim::rules::State;
+use crate::workers::Workers;
 
 /// Particles, rules and effects, in a rapier world that the host owns and steps.
 ///
@@ -40,10 +44,10 @@ use crate::{Library, Surface};
 pub struct Simulation {
     pub(super) library: Library,
     pub(super) settings: Settings,
-    pub(super) program: Arc<Program>,
+    pub(crate) program: Arc<Program>,
     pub(super) names: Names,
-    pub(super) state: State,
-    pub(super) workers: Workers,
+    pub(crate) state: State,
+    pub(crate) workers: Workers,
     pub(super) commands: Commands,
     /// How many times each effect has been played, which keys its randomness.
     pub(super) plays_of: BTreeMap<Name, u64>,
@@ -52,7 +56,7 @@ pub struct Simulation {
     pub(super) hooks_were_taken: Flag,
     pub(super) published: Arc<Vec<Event>>,
     pub(super) warnings: Vec<Warning>,
-    pub(super) canvas: Canvas,
+    pub(crate) canvas: Canvas,
 }
 
 /// A `bool` that can be set through `&self`.

@@ -5,8 +5,8 @@ use std::fmt;
 use rapier3d::prelude::PhysicsWorld;
 
 use super::Simulation;
-use crate::chain::Census;
 use crate::program::System;
+use crate::sim::plays::Census;
 
 /// Counts of what there is, and of what has been dropped.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -6,8 +6,8 @@ use rapier3d::prelude::PhysicsWorld;
 
 use super::{Simulation, Warning};
 use crate::program::Program;
-use crate::rules::{State, Step};
-use crate::types::EventKind;
+use crate::sim::EventKind;
+use crate::sim::rules::{State, Step};
 
 impl Simulation {
     /// The first half of a step: applies your calls, runs what is due, and steers. Step rapier next, with

@@ -6,14 +6,15 @@
 mod lexer;
 mod outline;
 mod problem;
+mod quoting;
 mod read;
 mod report;
 mod text;
 mod tree;
 mod wording;
 
-pub(crate) use crate::types::quoted;
 pub use problem::{LoadError, Location, Problem};
+pub(crate) use quoting::{LONGEST_NAME, printable, quoted, ticked};
 pub(crate) use read::{Entry, read};
 pub(crate) use report::{Fault, Report, Span};
 pub(crate) use text::SourceFile;

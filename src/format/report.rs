@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::problem::Context;
 use super::{LoadError, Location, Problem, SourceFile};
-use crate::types::printable;
+use crate::format::printable;
 
 /// How many errors are kept, and how many warnings.
 const KEPT: usize = 100;

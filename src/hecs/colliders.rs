@@ -7,7 +7,9 @@ use rapier3d::math::Pose;
 use rapier3d::prelude::{self as rapier, ColliderHandle, PhysicsWorld, RigidBody, RigidBodyBuilder, RigidBodyHandle};
 
 use super::{BridgeError, Transform, in_order, tag_of};
-use crate::{Simulation, Site, Surface};
+use crate::collision::Surface;
+use crate::engine::Simulation;
+use crate::math::Site;
 
 /// Lets particles hit the entity, and events name it.
 #[derive(Debug)]

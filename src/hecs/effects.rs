@@ -6,7 +6,8 @@ use glam::Vec4;
 use hecs::{Entity, World};
 
 use super::{BridgeError, Collider, Transform, in_order, position_before, tag_of};
-use crate::{EffectId, Error, PlayOptions, Simulation, Target};
+use crate::engine::{Error, PlayOptions, Simulation, Target};
+use crate::program::EffectId;
 
 /// Plays an effect that follows the entity.
 ///

@@ -34,7 +34,10 @@ pub use colliders::Collider;
 pub use effects::Effect;
 pub use targets::Target;
 
-use crate::{Engine, Error, Event, EventKind, Simulation, Site, Thing};
+use crate::collision::Thing;
+use crate::engine::{Engine, Error, Simulation};
+use crate::math::Site;
+use crate::sim::{Event, EventKind};
 
 /// The component that says where an entity is.
 pub trait Transform: Component {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use hecs::{Entity, World};
 
 use super::{BridgeError, Transform, in_order, position_before};
-use crate::Simulation;
+use crate::engine::Simulation;
 
 /// Makes the entity the point that effect files mean by this name, as in `guidance: (target: "player")`.
 ///

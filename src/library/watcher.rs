@@ -12,8 +12,8 @@ use std::{fs, thread};
 use notify::{RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use super::Library;
-use crate::LoadError;
 use crate::assets::{AssetSource, FileSystem};
+use crate::format::LoadError;
 
 /// How long the files must be still before they are read.
 const SETTLE: Duration = Duration::from_millis(40);

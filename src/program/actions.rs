@@ -7,9 +7,10 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use super::{Filter, Program, SystemRef};
 use crate::assets::Clip;
-use crate::defs::{self, Timing};
-use crate::types::{Key, Name, Names};
-use crate::{Cause, Library};
+use crate::defs::{self, Cause, Timing};
+use crate::library::Library;
+use crate::math::Key;
+use crate::program::{Name, Names};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct ActionId(pub(super) u32);

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::{Vec3, Vec4};
 
 use crate::defs::Force;
-use crate::types::ROUNDER;
+use crate::math::ROUNDER;
 
 /// The site where a particle was born.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -95,7 +95,7 @@ fn sine_of_turns(turns: Vec4) -> Vec4 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::types::Key;
+    use crate::math::Key;
 
     #[test]
     fn turbulence_has_about_unit_strength_and_no_divergence() {

@@ -3,6 +3,9 @@
 mod actions;
 mod filter;
 mod forces;
+mod ids;
+mod look;
+mod names;
 mod systems;
 
 use std::collections::BTreeMap;
@@ -10,10 +13,14 @@ use std::collections::BTreeMap;
 pub(crate) use actions::{Action, ActionId, Op, Rule, Sound};
 pub(crate) use filter::Filter;
 pub(crate) use forces::{Forces, Origin};
+pub(crate) use ids::ParticleRef;
+pub use ids::{EffectId, LoopId, Name, ParticleId};
+pub(crate) use look::{Look, SHADES, Shade};
+pub(crate) use names::Names;
 pub(crate) use systems::{BodySystem, Drawn, Guidance, SpriteLook, SpriteSystem, System, TrailLook};
 
-use crate::Library;
-use crate::types::{Key, Name, Names, ParticleId, ParticleRef};
+use crate::library::Library;
+use crate::math::Key;
 
 /// A system, as an index into [`Program::sprites`] or [`Program::bodies`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

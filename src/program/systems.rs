@@ -4,10 +4,10 @@ use glam::Vec3;
 use rapier3d::geometry::SharedShape;
 
 use super::{Filter, Forces, Rule};
-use crate::Library;
 use crate::assets::{Model, Texture, solid};
 use crate::defs::{self, Blend, Facing, Flipbook, Overflow, Physics, Range, Space, Trigger};
-use crate::types::{Look, Name, Names};
+use crate::library::Library;
+use crate::program::{Look, Name, Names};
 
 /// What sprite and body systems share.
 #[derive(Clone, Debug)]

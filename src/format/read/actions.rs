@@ -3,8 +3,9 @@
 use super::fields::{Fields, read_choice, set_fields};
 use super::values::OneOrMany;
 use super::{Read, Reader};
-use crate::Cause;
-use crate::defs::{Action, Aim, Blast, Pattern, Region, Rule, RunEffect, Signal, Spawn, Timing, Trigger, Within};
+use crate::defs::{
+    Action, Aim, Blast, Cause, Pattern, Region, Rule, RunEffect, Signal, Spawn, Timing, Trigger, Within,
+};
 use crate::format::Node;
 
 read_choice!(Aim, "a way to aim": Forward, Back, Reflect, Outward, Target, Local { direction }, World { direction });

@@ -12,7 +12,7 @@ mod values;
 use super::tree::Value;
 use super::{Fault, Node, Report, SourceFile, Span, quoted};
 use crate::defs::{Action, Body, Rule, Scene, Sound, Sprite};
-use crate::types::ticked;
+use crate::format::ticked;
 
 /// A value, and the node that it was read from.
 pub(crate) type Written<'n, T> = (T, &'n Node);

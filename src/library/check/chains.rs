@@ -5,8 +5,7 @@ use std::collections::HashMap;
 use super::actions::walk;
 use super::effects::Summaries;
 use super::{Checker, Place, graph};
-use crate::Cause;
-use crate::defs::{Action, Defs, Overflow, Rule, Trigger};
+use crate::defs::{Action, Cause, Defs, Overflow, Rule, Trigger};
 use crate::format::{Fault, quoted};
 
 /// Telling a loop takes time in proportion to its length, and a tangle has loops without number.

@@ -1,0 +1,129 @@
+//! A tree of boxes that is rebuilt without allocating.
+
+use glam::{Vec3, Vec3A};
+
+use crate::math::Box3;
+
+const LEAF: usize = 6;
+
+/// A balanced tree over items that have boxes. Node `n` has the children `2n + 1` and `2n + 2`, and each holds half
+/// of its items, so only the boxes need storing.
+#[derive(Clone, Debug)]
+pub(crate) struct BoxTree<T> {
+    items: Vec<(Box3, T)>,
+    nodes: Vec<Box3>,
+}
+
+impl<T> Default for BoxTree<T> {
+    fn default() -> Self {
+        Self { items: Vec::new(), nodes: Vec::new() }
+    }
+}
+
+impl<T: Copy> BoxTree<T> {
+    pub fn rebuild(&mut self, items: impl IntoIterator<Item = (Box3, T)>) {
+        self.items.clear();
+        self.items.extend(items);
+        self.nodes.clear();
+        self.nodes.resize(2 * self.items.len().div_ceil(LEAF).next_power_of_two(), Box3::EMPTY);
+        split(&mut self.nodes, 0, &mut self.items);
+    }
+
+    /// Visits each item whose box overlaps `bounds`.
+    #[inline]
+    pub fn overlapping(&self, bounds: &Box3, visit: &mut impl FnMut(T)) {
+        if !self.items.is_empty() {
+            self.descend(0, &self.items, bounds, visit);
+        }
+    }
+
+    fn descend(&self, node: usize, items: &[(Box3, T)], bounds: &Box3, visit: &mut impl FnMut(T)) {
+        if !self.nodes[node].overlaps(bounds) {
+            return;
+        }
+        if items.len() <= LEAF {
+            return items.iter().filter(|item| item.0.overlaps(bounds)).for_each(|item| visit(item.1));
+        }
+        let (low, high) = items.split_at(items.len() / 2);
+        self.descend(2 * node + 1, low, bounds, visit);
+        self.descend(2 * node + 2, high, bounds, visit);
+    }
+
+    /// The accepted item whose box is nearest to `point`, and nearer than `range`.
+    pub fn nearest(&self, point: Vec3, range: f32, accept: impl Fn(T) -> bool) -> Option<T> {
+        let mut best = (range * range, None);
+        if !self.items.is_empty() {
+            self.approach(0, &self.items, point.into(), &accept, &mut best);
+        }
+        best.1
+    }
+
+    fn approach(
+        &self,
+        node: usize,
+        items: &[(Box3, T)],
+        point: Vec3A,
+        accept: &impl Fn(T) -> bool,
+        best: &mut (f32, Option<T>),
+    ) {
+        if items.len() <= LEAF {
+            for (bounds, item) in items {
+                let distance = bounds.distance_squared(point);
+                if distance < best.0 && accept(*item) {
+                    *best = (distance, Some(*item));
+                }
+            }
+            return;
+        }
+        let (low, high) = items.split_at(items.len() / 2);
+        let mut halves = [(2 * node + 1, low), (2 * node + 2, high)]
+            .map(|(child, items)| (self.nodes[child].distance_squared(point), child, items));
+        if halves[1].0 < halves[0].0 {
+            halves.swap(0, 1);
+        }
+        for (distance, child, items) in halves {
+            if distance < best.0 {
+                self.approach(child, items, point, accept, best);
+            }
+        }
+    }
+}
+
+fn split<T>(nodes: &mut [Box3], node: usize, items: &mut [(Box3, T)]) {
+    let bounds = items.iter().fold(Box3::EMPTY, |all, item| all.union(item.0));
+    nodes[node] = bounds;
+    if items.len() > LEAF {
+        let (axis, middle) = (bounds.size().max_position(), items.len() / 2);
+        let centre = |item: &(Box3, T)| item.0.min[axis] + item.0.max[axis];
+        items.select_nth_unstable_by(middle, |a, b| centre(a).total_cmp(&centre(b)));
+        let (low, high) = items.split_at_mut(middle);
+        split(nodes, 2 * node + 1, low);
+        split(nodes, 2 * node + 2, high);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::Key;
+
+    #[test]
+    fn the_tree_agrees_with_a_search_of_every_item() {
+        let mut random = Key(1).random();
+        let mut tree = BoxTree::default();
+        for count in (0..60).chain([1000]) {
+            let points: Vec<Vec3> = (0..count).map(|_| random.on_sphere() * 10.0 * random.unit()).collect();
+            tree.rebuild(points.iter().enumerate().map(|(i, &point)| (Box3::around(point, 0.0), i)));
+            let centre = random.on_sphere() * 3.0;
+            let mut found = Vec::new();
+            tree.overlapping(&Box3::around(centre, 2.0), &mut |i| found.push(i));
+            found.sort_unstable();
+            let inside: Vec<usize> = (0..count).filter(|&i| (points[i] - centre).abs().max_element() <= 2.0).collect();
+            assert_eq!(found, inside);
+            let nearest = (0..count)
+                .step_by(2)
+                .min_by(|&a, &b| points[a].distance(centre).total_cmp(&points[b].distance(centre)));
+            assert_eq!(tree.nearest(centre, f32::INFINITY, |i| i % 2 == 0), nearest);
+        }
+    }
+}

@@ -1,0 +1,32 @@
+//! All that knows rapier's rules: sweeps, contacts, layers and owners.
+
+mod ball;
+mod cast;
+mod grid;
+mod impulse;
+mod movers;
+mod obstacles;
+mod surfaces;
+mod thing;
+
+pub(crate) use cast::{Hit, Probe};
+pub(crate) use grid::Grid;
+pub(crate) use impulse::{Side, exchange_impulse, rebound};
+pub(crate) use movers::Movers;
+pub(crate) use obstacles::{Obstacle, Obstacles};
+pub use surfaces::Surface;
+pub(crate) use surfaces::{Actor, Relation, RigidParticle, Surfaces};
+pub use thing::Thing;
+
+/// Two things that touched are apart again once this many metres open between them. rapier predicts contacts
+/// as far ahead, so this is also the most that a pair which is left to rapier may move in a step.
+pub(crate) const TOUCH_GAP: f32 = 0.02;
+
+/// The metres left between a particle and what it hit, so that the next query starts clear.
+pub(crate) const SKIN: f32 = 0.001;
+
+/// The closing speed over which meeting a thing that is already touched is a new impact, and not resting on it.
+/// `accel` is the most that can be pressing the two together.
+pub(crate) fn impact_speed(accel: f32, dt: f32) -> f32 {
+    1.0 + 2.0 * accel * dt
+}

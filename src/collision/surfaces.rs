@@ -1,0 +1,231 @@
+//! What each collider is to flak, in a side table, so that the host keeps its groups and `user_data`.
+
+use rapier3d::prelude::{ColliderHandle, RigidBodyHandle};
+
+use crate::collections::Column;
+use crate::collision::Thing;
+use crate::program::{BodySystem, Filter, Name, Names, ParticleRef, Program};
+
+/// What one of the host's colliders is, for filters, owners and targets.
+///
+/// A collider that has none is still hit, but matches no filter.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Surface {
+    tag: Option<u64>,
+    layers: Vec<String>,
+    team: Option<String>,
+}
+
+impl Surface {
+    /// A surface with the host's own number for its object, which events hand back. Bodies never hit a collider
+    /// whose tag is their effect's [owner](crate::PlayOptions::owner).
+    pub fn tag(tag: u64) -> Self {
+        Self { tag: Some(tag), ..Self::default() }
+    }
+
+    /// Adds a name that filters and guidance targets can match it by. There may be any number.
+    #[must_use]
+    pub fn layer(mut self, layer: &str) -> Self {
+        self.layers.push(layer.to_owned());
+        self
+    }
+
+    /// Sets its team, for `"ally"` and `"enemy"`. Default: none, which is neither.
+    #[must_use]
+    pub fn team(self, team: &str) -> Self {
+        Self { team: Some(team.to_owned()), ..self }
+    }
+}
+
+#[derive(Clone, Debug)]
+struct Described {
+    handle: ColliderHandle,
+    tag: Option<u64>,
+    layers: Vec<Name>,
+    team: Option<Name>,
+}
+
+/// The particle behind a collider.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct RigidParticle {
+    pub handle: ColliderHandle,
+    pub body: RigidBodyHandle,
+    pub particle: ParticleRef,
+    pub badge: u32,
+    pub parent: u32,
+    pub owner: Option<u64>,
+    pub team: Option<Name>,
+    /// The step in which it was born too late to take part, or 0.
+    pub absent_in: u64,
+}
+
+/// The tables are indexed as rapier's arena is. An entry for a removed collider is harmless: its handle no longer
+/// matches, and the next collider in that place overwrites it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Surfaces {
+    described: Vec<Option<Described>>,
+    particles: Vec<Option<RigidParticle>>,
+    /// The rapier bodies of those particles, indexed as their own arena is.
+    bodies: Column<Option<RigidBodyHandle>>,
+}
+
+#[inline]
+pub(super) fn index_of(handle: ColliderHandle) -> usize {
+    handle.into_raw_parts().0 as usize
+}
+
+fn place<T: Clone>(table: &mut Vec<Option<T>>, handle: ColliderHandle, entry: T) {
+    table.resize(table.len().max(index_of(handle) + 1), None);
+    table[index_of(handle)] = Some(entry);
+}
+
+impl Surfaces {
+    pub fn describe(&mut self, handle: ColliderHandle, surface: &Surface, names: &mut Names) {
+        let (index, generation) = handle.into_raw_parts();
+        let old = self.described.get(index as usize).and_then(Option::as_ref);
+        // No real arena is this large, and a stale handle must not evict its successor.
+        if index >= 1 << 26 || old.is_some_and(|old| old.handle.into_raw_parts().1 > generation) {
+            return;
+        }
+        let layers = surface.layers.iter().map(|layer| names.intern(layer)).collect();
+        let team = surface.team.as_deref().map(|team| names.intern(team));
+        place(&mut self.described, handle, Described { handle, tag: surface.tag, layers, team });
+    }
+
+    pub fn add_particle(&mut self, particle: RigidParticle) {
+        self.bodies.set(particle.body.into_raw_parts().0 as usize, Some(particle.body));
+        place(&mut self.particles, particle.handle, particle);
+    }
+
+    pub fn is_particle_body(&self, handle: RigidBodyHandle) -> bool {
+        *self.bodies.get(handle.into_raw_parts().0 as usize) == Some(handle)
+    }
+
+    pub fn remove_particle(&mut self, handle: ColliderHandle) {
+        if self.particle(handle).is_some() {
+            self.particles[index_of(handle)] = None;
+        }
+    }
+
+    #[inline]
+    pub fn particle(&self, handle: ColliderHandle) -> Option<&RigidParticle> {
+        self.particles.get(index_of(handle))?.as_ref().filter(|entry| entry.handle == handle)
+    }
+
+    #[inline]
+    fn described(&self, handle: ColliderHandle) -> Option<&Described> {
+        self.described.get(index_of(handle))?.as_ref().filter(|entry| entry.handle == handle)
+    }
+
+    /// The host's colliders that have any of these layers, with their teams.
+    pub fn with_layers<'a>(&'a self, layers: &'a [Name]) -> impl Iterator<Item = (ColliderHandle, Option<Name>)> + 'a {
+        let wanted = |entry: &&Described| entry.layers.iter().any(|layer| layers.contains(layer));
+        self.described.iter().flatten().filter(wanted).map(|entry| (entry.handle, entry.team))
+    }
+
+    pub fn thing(&self, handle: ColliderHandle, program: &Program) -> Thing {
+        match self.particle(handle) {
+            Some(rigid) => Thing::Particle(program.id_of(rigid.particle)),
+            None => Thing::Collider { handle, tag: self.described(handle).and_then(|entry| entry.tag) },
+        }
+    }
+
+    #[inline]
+    pub fn actor<'a>(&'a self, handle: ColliderHandle, is_sensor: bool, program: &'a Program) -> Actor<'a> {
+        if let Some(&RigidParticle { particle, badge, parent, owner, team, .. }) = self.particle(handle) {
+            return Actor {
+                badge,
+                parent,
+                owner,
+                team,
+                ..Actor::body(particle.system, &program.bodies[particle.system as usize])
+            };
+        }
+        let plain = Actor { is_sensor, ..Actor::NOBODY };
+        self.described(handle).map_or(plain, |entry| Actor {
+            labels: &entry.layers,
+            team: entry.team,
+            tag: entry.tag,
+            ..plain
+        })
+    }
+}
+
+/// One side of a meeting: a particle, or one of the host's colliders.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Actor<'a> {
+    pub labels: &'a [Name],
+    pub team: Option<Name>,
+    pub tag: Option<u64>,
+    pub owner: Option<u64>,
+    pub ignore: &'a Filter,
+    pub pierce: &'a Filter,
+    /// Its body system, if the bodies of that system pass through each other.
+    pub aloof_in: Option<u32>,
+    /// Its own badge and that of the particle that spawned it; 0 for none.
+    pub badge: u32,
+    pub parent: u32,
+    pub is_sensor: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Relation {
+    /// They pass through each other unnoticed.
+    Ignore,
+    /// They pass through each other, and it is reported.
+    Pass,
+    Solid,
+}
+
+impl<'a> Actor<'a> {
+    pub const NOBODY: Self = Self {
+        labels: &[],
+        team: None,
+        tag: None,
+        owner: None,
+        ignore: Filter::NOTHING,
+        pierce: Filter::NOTHING,
+        aloof_in: None,
+        badge: 0,
+        parent: 0,
+        is_sensor: false,
+    };
+
+    #[inline]
+    pub fn body(index: u32, body: &'a BodySystem) -> Self {
+        let aloof_in = (!body.hits_own).then_some(index);
+        Self { labels: &body.labels, ignore: &body.system.ignore, pierce: &body.pierce, aloof_in, ..Self::NOBODY }
+    }
+
+    /// Whether `filter`, held by this actor, matches `other`.
+    #[inline]
+    pub fn sees(&self, filter: &Filter, other: &Actor<'_>) -> bool {
+        !filter.is_empty() && filter.matches(other.labels, other.team, self.team)
+    }
+
+    /// Whether `other` is a sensor or a thing pierced.
+    #[inline]
+    pub fn passes(&self, other: &Actor<'_>) -> bool {
+        other.is_sensor || self.sees(self.pierce, other)
+    }
+
+    #[inline]
+    fn spares(&self, other: &Actor<'_>) -> bool {
+        (self.owner.is_some() && self.owner == other.tag)
+            || (self.parent != 0 && self.parent == other.badge)
+            || self.sees(self.ignore, other)
+    }
+
+    #[inline]
+    pub fn relation(&self, other: &Actor<'_>) -> Relation {
+        let same_system = self.aloof_in.is_some() && self.aloof_in == other.aloof_in;
+        let itself = self.badge != 0 && self.badge == other.badge;
+        if same_system || itself || self.spares(other) || other.spares(self) {
+            Relation::Ignore
+        } else if self.passes(other) || other.passes(self) {
+            Relation::Pass
+        } else {
+            Relation::Solid
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! The inner loop of drawing: the instances of sprites that use no optional column.
+
+use bytemuck::Zeroable;
+use glam::{BVec4A, Vec4};
+
+use crate::draw::SpriteInstance;
+use crate::math::{Flight, prefetch};
+use crate::program::{SHADES, Shade};
+use crate::sim::sprites::{Ballistic, Heading};
+
+/// The sprites whose flights are worked out together, on the stack.
+const GROUP: usize = 64;
+/// How many groups ahead memory is asked for, so that fetching overlaps the sums.
+const AHEAD: usize = 2;
+
+/// The columns that every sprite has, for one block.
+pub(super) struct Columns<'a> {
+    pub places: &'a [Vec4],
+    pub headings: &'a [Heading],
+    pub born: &'a [f32],
+    pub pace: &'a [f32],
+}
+
+/// What all the sprites of a system are drawn with.
+pub(super) struct Moment<'a> {
+    pub ballistic: Option<Ballistic>,
+    /// On the clock of `born`, and `lag` seconds before the end of the step.
+    pub now: f32,
+    pub lag: f32,
+    pub shades: &'a [Shade; SHADES],
+}
+
+#[derive(Clone, Copy)]
+struct Group<'a> {
+    places: &'a [Vec4; GROUP],
+    headings: &'a [Heading; GROUP],
+    born: &'a [f32; GROUP],
+    pace: &'a [f32; GROUP],
+}
+
+/// Returns the least and the greatest of their positions and sizes at birth.
+#[inline(always)]
+pub(super) fn write(columns: &Columns<'_>, moment: &Moment<'_>, out: &mut [SpriteInstance]) -> [Vec4; 2] {
+    let (mut extent, (whole, rest)) = ([Vec4::INFINITY, Vec4::NEG_INFINITY], out.as_chunks_mut::<GROUP>());
+    let (places, headings) = (columns.places.as_chunks(), columns.headings.as_chunks());
+    let (born, pace) = (columns.born.as_chunks(), columns.pace.as_chunks());
+    let group = |index: usize| Group {
+        places: &places.0[index],
+        headings: &headings.0[index],
+        born: &born.0[index],
+        pace: &pace.0[index],
+    };
+    let idle = [SpriteInstance::zeroed(); GROUP];
+    for index in 0..whole.len() {
+        let (ahead, (now, later)) = ((index + AHEAD).min(whole.len() - 1), whole.split_at_mut(index + 1));
+        write_group(
+            group(index),
+            (group(ahead), later.get(AHEAD - 1).unwrap_or(&idle)),
+            moment,
+            &mut now[index],
+            &mut extent,
+        );
+    }
+    if !rest.is_empty() {
+        let last = Group {
+            places: &padded(places.1),
+            headings: &padded(headings.1),
+            born: &padded(born.1),
+            pace: &padded(pace.1),
+        };
+        let mut all = idle;
+        write_group(last, (last, &idle), moment, &mut all, &mut extent);
+        rest.copy_from_slice(&all[..rest.len()]);
+    }
+    extent
+}
+
+/// A short group made whole by repeating its last value, which leaves its extent as it is.
+fn padded<T: Copy>(values: &[T]) -> [T; GROUP] {
+    std::array::from_fn(|index| values[index.min(values.len() - 1)])
+}
+
+#[inline(always)]
+fn write_group(
+    group: Group<'_>,
+    ahead: (Group<'_>, &[SpriteInstance; GROUP]),
+    moment: &Moment<'_>,
+    out: &mut [SpriteInstance; GROUP],
+    extent: &mut [Vec4; 2],
+) {
+    let &Moment { ballistic, now, lag, shades } = moment;
+    let (accel, drag) = ballistic.map_or((Vec4::ZERO, 0.0), |flight| (flight.accel.extend(0.0), flight.drag));
+    let (mut age, mut glide, mut fall, mut shade) = ([0.0; GROUP], [0.0; GROUP], [0.0; GROUP], [0; GROUP]);
+    for i in 0..GROUP {
+        age[i] = if now - group.born[i] > 0.0 { now - group.born[i] } else { 0.0 };
+        let life = if age[i] * group.pace[i] < 1.0 { age[i] * group.pace[i] } else { 1.0 };
+        // Adding 2²³ leaves the nearest whole number in the low bits.
+        shade[i] = (life * (SHADES - 1) as f32 + 8_388_608.0).to_bits();
+    }
+    if ballistic.is_none() {
+        // It is stored as it is at the end of the step, and goes back along its velocity, as far as its birth.
+        (0..GROUP).for_each(|i| glide[i] = age[i] - (now + lag - group.born[i]));
+    } else if drag >= 0.1 {
+        for i in 0..GROUP {
+            Flight { glide: glide[i], fall: fall[i], .. } = Flight::closed(drag, age[i]);
+        }
+    } else if drag == 0.0 {
+        (0..GROUP).for_each(|i| (glide[i], fall[i]) = (age[i], age[i] * age[i] / 2.0));
+    } else {
+        (0..GROUP).for_each(|i| Flight { glide: glide[i], fall: fall[i], .. } = Flight::new(drag, age[i]));
+    }
+    for first in (0..GROUP).step_by(4) {
+        prefetch(ahead.0.places.get(first));
+        prefetch(ahead.0.headings.get(first));
+        prefetch(if first % 8 == 0 { ahead.0.born.get(first) } else { ahead.0.pace.get(first) });
+        prefetch(ahead.1.get(first));
+        prefetch(ahead.1.get(first + 2));
+        let mut moved = [Vec4::ZERO; 4];
+        for (moved, i) in moved.iter_mut().zip(first..) {
+            let velocity =
+                Vec4::select(BVec4A::new(true, true, true, false), bytemuck::cast(group.headings[i]), Vec4::ZERO);
+            let shade = &shades[shade[i] as usize % SHADES];
+            *moved = group.places[i] + velocity * glide[i] + accel * fall[i];
+            // One store for the position and the size.
+            let sized = *moved * Vec4::select(BVec4A::new(true, true, true, false), Vec4::ONE, Vec4::splat(shade.size));
+            sized.write_to_slice(bytemuck::cast_mut::<_, [f32; 6]>(&mut out[i]));
+            out[i].color = shade.color;
+        }
+        let [a, b, c, d] = moved;
+        *extent = [extent[0].min(a.min(b).min(c.min(d))), extent[1].max(a.max(b).max(c.max(d)))];
+    }
+}

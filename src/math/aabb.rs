@@ -1,0 +1,71 @@
+//! Boxes in world axes.
+
+use glam::Vec3A;
+use rapier3d::geometry::Aabb;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Box3 {
+    pub min: Vec3A,
+    pub max: Vec3A,
+}
+
+impl Default for Box3 {
+    fn default() -> Self {
+        Self::EMPTY
+    }
+}
+
+impl Box3 {
+    pub const EMPTY: Self = Self { min: Vec3A::INFINITY, max: Vec3A::NEG_INFINITY };
+
+    #[inline(always)]
+    pub fn around(centre: impl Into<Vec3A>, radius: f32) -> Self {
+        let centre = centre.into();
+        Self { min: centre - radius, max: centre + radius }
+    }
+
+    /// All that it covers as it moves by `travel`.
+    #[inline(always)]
+    pub fn swept(self, travel: impl Into<Vec3A>) -> Self {
+        let travel = travel.into();
+        Self { min: self.min + travel.min(Vec3A::ZERO), max: self.max + travel.max(Vec3A::ZERO) }
+    }
+
+    #[inline(always)]
+    pub fn padded(self, margin: f32) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
+    #[inline(always)]
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    #[inline(always)]
+    pub fn overlaps(&self, other: &Self) -> bool {
+        (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
+    }
+
+    #[inline(always)]
+    pub fn size(&self) -> Vec3A {
+        self.max - self.min
+    }
+
+    pub fn distance_squared(&self, point: Vec3A) -> f32 {
+        point.distance_squared(point.max(self.min).min(self.max))
+    }
+}
+
+impl From<Aabb> for Box3 {
+    #[inline]
+    fn from(aabb: Aabb) -> Self {
+        Self { min: aabb.mins.into(), max: aabb.maxs.into() }
+    }
+}
+
+impl From<Box3> for Aabb {
+    #[inline]
+    fn from(bounds: Box3) -> Self {
+        Self::new(bounds.min.into(), bounds.max.into())
+    }
+}

@@ -1,0 +1,32 @@
+//! Numbers and geometry that know nothing of particles.
+
+mod aabb;
+mod clock;
+mod dispatch;
+mod flight;
+mod lanes;
+mod packing;
+mod prefetch;
+mod random;
+mod site;
+
+pub(crate) use aabb::Box3;
+pub(crate) use clock::Clock;
+pub(crate) use dispatch::with_simd;
+pub(crate) use flight::Flight;
+pub(crate) use lanes::{LANES, Lanes, Mask, Vectors, each_bit, only_if};
+pub(crate) use packing::{packed_axis, packed_color};
+pub(crate) use prefetch::{prefetch, prefetch_whole};
+pub(crate) use random::{Key, Random};
+pub use site::Site;
+pub(crate) use site::{SMALL_TURN_SQUARED, look_along, turned};
+
+/// Bodies end when they are farther than this from the origin, in metres: an `f32` there is 8 mm coarse.
+pub(crate) const WORLD_RADIUS: f32 = 100_000.0;
+
+/// No particle is made or pushed faster than this, in m/s, so that chains cannot overflow.
+pub(crate) const TOP_SPEED: f32 = 1e6;
+
+/// Adding this, 1.5 * 2²³, rounds a number under 2²² to a whole one and leaves it in the float's low bits. That is
+/// quicker than a cast.
+pub(crate) const ROUNDER: f32 = 12_582_912.0;

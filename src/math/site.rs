@@ -1,0 +1,115 @@
+//! Where actions run.
+
+use glam::{Quat, Vec3, Vec4};
+
+/// Where an effect plays: a position, a rotation whose -Z is its direction, and a velocity.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Site {
+    /// In metres. Default: the origin.
+    pub position: Vec3,
+    /// Default: facing -Z, with +Y up.
+    pub rotation: Quat,
+    /// What `inherit` takes its share of, in m/s. It does not move the site. Default: zero.
+    pub velocity: Vec3,
+}
+
+impl Site {
+    /// A site at rest that faces -Z.
+    pub fn at(position: Vec3) -> Self {
+        Self { position, ..Self::default() }
+    }
+
+    /// Turns it to a direction of any length, with +Y as near up as it can be. Zero leaves it as it is.
+    #[must_use]
+    pub fn facing(self, direction: Vec3) -> Self {
+        match direction.try_normalize() {
+            Some(direction) => self.rotated(look_along(direction, Vec3::Y)),
+            None if direction.is_finite() => self,
+            // Kept, so that the call that takes this site can refuse it.
+            None => self.rotated(Quat::NAN),
+        }
+    }
+
+    /// Sets its whole rotation, where [`facing`](Self::facing) sets only the direction.
+    #[must_use]
+    pub fn rotated(self, rotation: Quat) -> Self {
+        Self { rotation, ..self }
+    }
+
+    /// Sets its velocity, in m/s.
+    #[must_use]
+    pub fn moving(self, velocity: Vec3) -> Self {
+        Self { velocity, ..self }
+    }
+
+    /// The unit direction that it faces.
+    pub fn direction(&self) -> Vec3 {
+        self.rotation * Vec3::NEG_Z
+    }
+
+    pub(crate) fn lerp(&self, other: &Self, share: f32) -> Self {
+        let same = self.rotation == other.rotation;
+        Self {
+            position: self.position + (other.position - self.position) * share,
+            rotation: if same { self.rotation } else { self.rotation.slerp(other.rotation, share) },
+            velocity: self.velocity + (other.velocity - self.velocity) * share,
+        }
+    }
+}
+
+/// The rotation that takes -Z to the unit vector `forward`, and +Y as near to `up` as it can.
+#[inline]
+pub(crate) fn look_along(forward: Vec3, up: Vec3) -> Quat {
+    let mut right = forward.cross(up);
+    if right.length_squared() < 1e-10 {
+        let side = if forward.x.abs() < 0.9 { Vec3::X } else { Vec3::Z };
+        right = side.reject_from_normalized(forward);
+    }
+    let y = right.cross(forward).normalize();
+    let (x, z) = (forward.cross(y), -forward);
+    // Each row is the quaternion times one of its own parts. The longest is the most exact, and picking it from a
+    // table needs no branch.
+    let (sums, spin) = (Vec3::new(y.z + z.y, z.x + x.z, x.y + y.x), Vec3::new(y.z - z.y, z.x - x.z, x.y - y.x));
+    let rows = [
+        Vec4::new(1.0 + x.x - y.y - z.z, sums.z, sums.y, spin.x),
+        Vec4::new(sums.z, 1.0 - x.x + y.y - z.z, sums.x, spin.y),
+        Vec4::new(sums.y, sums.x, 1.0 - x.x - y.y + z.z, spin.z),
+        spin.extend(1.0 + x.x + y.y + z.z),
+    ];
+    let row = if z.z <= 0.0 { usize::from(y.y > x.x) } else { 2 + usize::from(x.x + y.y > 0.0) };
+    Quat::from_vec4(rows[row].normalize())
+}
+
+/// Turns of up to the root of this many radians are made by a series.
+pub(crate) const SMALL_TURN_SQUARED: f32 = 0.1;
+
+/// `rotation`, turned on about `turn` by its length in radians.
+#[inline]
+pub(crate) fn turned(rotation: Quat, turn: Vec3) -> Quat {
+    let square = turn.length_squared();
+    if square > SMALL_TURN_SQUARED {
+        return (Quat::from_scaled_axis(turn) * rotation).normalize();
+    }
+    // For the small turn of one step, these series and one step of Newton's method on the length are as exact.
+    let (sine, cosine) =
+        (0.5 - square * (1.0 / 48.0 - square * (1.0 / 3840.0)), 1.0 - square * (0.125 - square * (1.0 / 384.0)));
+    let product = Quat::from_vec4((turn * sine).extend(cosine)) * rotation;
+    product * (1.5 - 0.5 * product.length_squared())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_site_faces_any_direction_with_its_right_hand_level() {
+        for direction in [Vec3::X, Vec3::Y, Vec3::NEG_Y, Vec3::Z, Vec3::new(1.0, 2.0, -3.0), Vec3::new(1e-4, 1.0, 0.0)]
+        {
+            let site = Site::default().facing(direction * 7.0);
+            assert!(site.direction().distance(direction.normalize()) < 1e-5);
+            assert!((site.rotation * Vec3::X).y.abs() < 1e-5);
+            assert!((site.rotation * Vec3::Y).y > -1e-5);
+        }
+    }
+}

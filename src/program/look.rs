@@ -1,0 +1,106 @@
+//! A colour curve and a size curve, baked together.
+
+use std::ops::{Add, Mul, Sub};
+use std::sync::OnceLock;
+
+use glam::Vec4;
+
+use crate::defs::Curve;
+use crate::math::packed_color;
+
+/// Straight pieces that follow both curves exactly, so that one search serves the two.
+#[derive(Clone, Debug)]
+pub(crate) struct Look {
+    /// Never empty, and in order from a life of 0.
+    pieces: Vec<Piece>,
+    pub largest: f32,
+    /// Baked when it is first drawn.
+    shades: OnceLock<Box<[Shade; SHADES]>>,
+}
+
+pub(crate) const SHADES: usize = 1024;
+
+/// The look at one of [`SHADES`] even steps through a life, as an instance holds it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Shade {
+    pub color: [u16; 4],
+    pub size: f32,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Piece {
+    start: f32,
+    size: f32,
+    size_slope: f32,
+    color: Vec4,
+    color_slope: Vec4,
+}
+
+impl Piece {
+    #[inline(always)]
+    fn at(&self, life: f32) -> (Vec4, f32) {
+        let along = life - self.start;
+        (self.color + self.color_slope * along, self.size + self.size_slope * along)
+    }
+}
+
+impl Look {
+    pub fn new(color: &Curve<Vec4>, size: &Curve<f32>) -> Self {
+        let keys = color.keys.iter().map(|key| key.0).chain(size.keys.iter().map(|key| key.0));
+        let mut cuts: Vec<f32> = keys.chain([0.0, 1.0]).collect();
+        cuts.sort_by(f32::total_cmp);
+        cuts.dedup_by(|later, earlier| *later - *earlier < 1e-6);
+        let piece = |span: &[f32]| {
+            let (color, color_slope) = line(color, span[0], span[1]);
+            let (size, size_slope) = line(size, span[0], span[1]);
+            Piece { start: span[0], size, size_slope, color, color_slope }
+        };
+        let largest = size.keys.iter().fold(0.0, |most, key| key.1.abs().max(most));
+        Self { pieces: cuts.windows(2).map(piece).collect(), largest, shades: OnceLock::new() }
+    }
+
+    pub fn shades(&self) -> &[Shade; SHADES] {
+        let shade = |step: usize| self.at(step as f32 / (SHADES - 1) as f32);
+        self.shades.get_or_init(|| {
+            Box::new(std::array::from_fn(shade).map(|(color, size)| Shade { color: packed_color(color), size }))
+        })
+    }
+
+    /// The colour and size at a life from 0 to 1.
+    #[inline]
+    pub fn at(&self, life: f32) -> (Vec4, f32) {
+        let life = life.clamp(0.0, 1.0);
+        self.pieces[self.pieces[1..].partition_point(|piece| piece.start <= life)].at(life)
+    }
+}
+
+/// The value at `from`, and the slope, of a curve that has no key between `from` and `to`.
+fn line<T>(curve: &Curve<T>, from: f32, to: f32) -> (T, T)
+where
+    T: Copy + Default + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>,
+{
+    let (before, after) = curve.keys.split_at(curve.keys.partition_point(|key| key.0 <= from.midpoint(to)));
+    match (before.last(), after.first()) {
+        (Some(&(start, first)), Some(&(end, last))) => {
+            let slope = (last - first) * (1.0 / (end - start).max(1e-6));
+            (first + slope * (from - start), slope)
+        }
+        (one, other) => (one.or(other).map(|key| key.1).unwrap_or_default(), T::default()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_curves_keep_their_own_keys_steps_and_ends() {
+        let color = Curve::new([(0.5, Vec4::ZERO), (0.5, Vec4::ONE), (0.9, Vec4::splat(3.0))]);
+        let look = Look::new(&color, &Curve::new([(0.0, 1.0), (0.25, 3.0), (1.0, 0.0)]));
+        for (life, red, size) in [(0.0, 0.0, 1.0), (0.125, 0.0, 2.0), (0.5, 1.0, 2.0), (0.7, 2.0, 1.2), (1.0, 3.0, 0.0)]
+        {
+            let got = look.at(life);
+            assert!((got.0.x - red).abs() < 1e-5 && (got.1 - size).abs() < 1e-5, "at {life}: {got:?}");
+        }
+    }
+}

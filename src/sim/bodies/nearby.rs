@@ -1,0 +1,58 @@
+//! Finds things near a point for `Blast` and `Within`. One search a step looks at everything; a chain of a thousand
+//! mines builds a tree.
+
+use crate::collections::BoxTree;
+use crate::math::Box3;
+
+/// A tree costs about as much as this many plain searches.
+const PLAIN_SEARCHES: u32 = 8;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Nearby<T> {
+    tree: BoxTree<T>,
+    searches: u32,
+    /// Things that have been added or moved since the tree was built.
+    changed: Vec<T>,
+}
+
+impl<T: Copy + Ord> Nearby<T> {
+    /// Call it when everything has moved.
+    pub fn forget(&mut self) {
+        self.searches = 0;
+    }
+
+    #[inline]
+    pub fn note_change(&mut self, thing: T) {
+        if self.searches > PLAIN_SEARCHES {
+            self.changed.push(thing);
+            if self.changed.len() > 256 {
+                self.searches = PLAIN_SEARCHES / 2;
+            }
+        }
+    }
+
+    /// Puts the things whose boxes overlap `bounds` in `found`, in order. A thing that is gone has no box.
+    pub fn find(
+        &mut self,
+        bounds: &Box3,
+        all: impl Iterator<Item = T>,
+        box_of: impl Fn(T) -> Option<Box3>,
+        found: &mut Vec<T>,
+    ) {
+        let overlaps = |thing: &T| box_of(*thing).is_some_and(|own| own.overlaps(bounds));
+        found.clear();
+        self.searches = self.searches.saturating_add(1);
+        if self.searches <= PLAIN_SEARCHES {
+            found.extend(all.filter(overlaps));
+        } else {
+            if self.searches == PLAIN_SEARCHES + 1 {
+                self.tree.rebuild(all.filter_map(|thing| Some((box_of(thing)?, thing))));
+                self.changed.clear();
+            }
+            self.tree.overlapping(bounds, &mut |thing| found.extend(Some(thing).filter(overlaps)));
+            found.extend(self.changed.iter().copied().filter(overlaps));
+        }
+        found.sort_unstable();
+        found.dedup();
+    }
+}

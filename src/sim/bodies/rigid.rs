@@ -1,0 +1,267 @@
+//! Keeps `Rigid` bodies and their rapier bodies in step.
+
+use glam::Vec3;
+use rapier3d::prelude::{
+    ActiveHooks, CoefficientCombineRule, ColliderBuilder, MassProperties, PhysicsWorld, Pose, RigidBody,
+    RigidBodyActivation, RigidBodyBuilder,
+};
+
+use super::{BodyStore, flag};
+use crate::collision::{Movers, RigidParticle, Side, Surfaces};
+use crate::defs::Cause;
+use crate::math::{Clock, Flight, TOP_SPEED};
+use crate::program::{BodySystem, ParticleRef};
+use crate::sim::plays::Plays;
+
+impl BodyStore {
+    /// Gives a body its rapier body. `absent_in` is the step that it is too late for, or 0.
+    pub fn enter_world(
+        &mut self,
+        particle: ParticleRef,
+        body: &BodySystem,
+        plays: &Plays,
+        absent_in: u64,
+        surfaces: &mut Surfaces,
+        world: &mut PhysicsWorld,
+    ) {
+        let slot = particle.slot as usize;
+        let (motion, record, guided) = (&self.motion[slot], &self.records[slot], body.guidance.is_some());
+        let rigid = RigidBodyBuilder::dynamic()
+            .pose(Pose::from_parts(motion.position, self.rotation(slot)))
+            .linvel(motion.velocity)
+            .angvel(*self.spin.get(slot))
+            .gravity_scale(body.system.gravity * motion.scale)
+            // On the body, since a disabled collider has none.
+            .additional_mass_properties(self.mass_properties(slot, body))
+            .allow_fast_rotation(true)
+            // They make a guided body overshoot.
+            .gyroscopic_forces_enabled(!guided)
+            // rapier would freeze a slow drift in mid-air, so it may sleep only once it has landed.
+            .can_sleep(
+                !guided
+                    && motion.velocity == Vec3::ZERO
+                    && body.system.gravity == 0.0
+                    && *self.spin.get(slot) == Vec3::ZERO,
+            );
+        let collider = ColliderBuilder::new(self.shape(slot, body).clone())
+            .density(0.0)
+            .friction(body.system.friction)
+            .restitution(body.system.restitution)
+            .restitution_combine_rule(CoefficientCombineRule::Max)
+            .active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS);
+        let handles = world.insert(rigid, collider);
+        let (play, badge, parent) = (&plays[record.play], record.key.badge(), record.parent);
+        surfaces.add_particle(RigidParticle {
+            handle: handles.1,
+            body: handles.0,
+            particle,
+            badge,
+            parent,
+            owner: play.owner,
+            team: play.team,
+            absent_in,
+        });
+        self.handles.set(slot, Some(handles));
+    }
+
+    /// Lets a body that has met something solid fall asleep, unless it is guided. Nor may one that is held back
+    /// from a crowd, which has no contacts to wake it.
+    pub fn allow_sleep(&self, slot: usize, body: &BodySystem, world: &mut PhysicsWorld) {
+        if let Some(rigid) = self.rigid_body_mut(slot, world) {
+            let sleep = if body.guidance.is_some() || self.has(slot, flag::CROWDED) {
+                RigidBodyActivation::cannot_sleep()
+            } else {
+                RigidBodyActivation::active()
+            };
+            rigid.activation_mut().normalized_linear_threshold =
+                sleep.normalized_linear_threshold * self.motion[slot].scale;
+            rigid.activation_mut().angular_threshold = sleep.angular_threshold;
+        }
+    }
+
+    fn mass_properties(&self, slot: usize, body: &BodySystem) -> MassProperties {
+        let mut properties = self.shape(slot, body).mass_properties(1.0);
+        properties.set_mass(body.mass, true);
+        properties
+    }
+
+    /// Makes a body's presence in rapier match its reloaded system. One that stays `Rigid` keeps its handles.
+    pub fn refit_world(
+        &mut self,
+        particle: ParticleRef,
+        body: &BodySystem,
+        plays: &Plays,
+        surfaces: &mut Surfaces,
+        world: &mut PhysicsWorld,
+    ) {
+        let slot = particle.slot as usize;
+        match *self.handles.get(slot) {
+            None if body.rigid => self.enter_world(particle, body, plays, 0, surfaces, world),
+            Some((rigid, collider)) if body.rigid => {
+                let Some((rigid, collider)) = world.bodies.get_mut(rigid).zip(world.colliders.get_mut(collider)) else {
+                    return;
+                };
+                rigid.set_gravity_scale(body.system.gravity * self.motion[slot].scale, true);
+                rigid.enable_gyroscopic_forces(body.guidance.is_none());
+                collider.set_shape(self.shape(slot, body).clone());
+                rigid.set_additional_mass_properties(self.mass_properties(slot, body), true);
+                collider.set_friction(body.system.friction);
+                collider.set_restitution(body.system.restitution);
+                if body.guidance.is_some() || self.has(slot, flag::TOUCHING) {
+                    self.allow_sleep(slot, body, world);
+                }
+            }
+            _ => self.leave_world(slot, surfaces, world),
+        }
+    }
+
+    pub fn leave_world(&mut self, slot: usize, surfaces: &mut Surfaces, world: &mut PhysicsWorld) {
+        if let Some((rigid, collider)) = self.handles.take(slot) {
+            self.set(slot, flag::CROWDED, false);
+            surfaces.remove_particle(collider);
+            // The host may have detached the collider, or attached its own.
+            world.remove_collider(collider);
+            world.remove_body(rigid);
+        }
+    }
+
+    #[inline]
+    pub fn rigid_body<'a>(&self, slot: usize, world: &'a PhysicsWorld) -> Option<&'a RigidBody> {
+        world.bodies.get(self.handles.get(slot).as_ref()?.0)
+    }
+
+    #[inline]
+    pub fn rigid_body_mut<'a>(&self, slot: usize, world: &'a mut PhysicsWorld) -> Option<&'a mut RigidBody> {
+        world.bodies.get_mut(self.handles.get(slot).as_ref()?.0)
+    }
+
+    /// Takes up all that rapier or the host has done to the bodies, and lists those that must end because the host
+    /// has removed their rapier body or rapier has quarantined it.
+    pub fn read_world(&mut self, system: u32, world: &PhysicsWorld, missing: &mut Vec<(ParticleRef, Cause)>) {
+        self.missing = 0;
+        for slot in 0..self.end {
+            let Some((handle, collider)) = *self.handles.get(slot) else { continue };
+            let motion = &mut self.motion[slot];
+            motion.previous = motion.position;
+            self.launch.set(slot, motion.velocity);
+            match world.bodies.get(handle).filter(|rigid| rigid.is_enabled() && rigid.colliders().contains(&collider)) {
+                // rapier will quarantine one that the host has made infinite.
+                Some(rigid)
+                    if !(rigid.translation() + rigid.linvel() + rigid.angvel() + rigid.rotation().w).is_finite() => {}
+                Some(rigid) => {
+                    (motion.position, motion.velocity) = (rigid.translation(), rigid.linvel());
+                    self.records[slot].rotation = rigid.rotation().to_array();
+                    self.spin.set(slot, rigid.angvel());
+                }
+                None => {
+                    let cause = if world.quarantine().bodies().contains(&handle) { Cause::Bounds } else { Cause::Host };
+                    missing.push((self.particle(system, slot), cause));
+                    self.missing += 1;
+                }
+            }
+        }
+    }
+
+    /// Tells `movers` how the bodies moved in rapier's step, which has been read.
+    pub fn note_movement(&self, movers: &mut Movers, clock: &Clock) {
+        for slot in 0..self.end {
+            if let Some((handle, collider)) = self.handles.get(slot).filter(|_| !self.has(slot, flag::CROWDED)) {
+                let (motion, flown) = (&self.motion[slot], (clock.dt - self.path_start(slot, clock)).max(1e-6));
+                movers.note_particle(
+                    handle,
+                    collider,
+                    (motion.position - motion.previous) * (clock.dt / flown),
+                    *self.launch.get(slot),
+                );
+            }
+        }
+    }
+
+    /// Takes up the velocity and spin that a hit has left a body with.
+    pub fn take_impulse(&mut self, slot: usize, side: &Side) {
+        if side.velocity.is_finite() && side.spin.is_finite() {
+            self.motion[slot].velocity = side.velocity.clamp_length_max(TOP_SPEED);
+            if self.is_rigid {
+                self.spin.set(slot, side.spin);
+            }
+        }
+    }
+
+    /// Hands rapier the velocities that drag, forces and guidance have set.
+    pub fn write_world(&mut self, body: &BodySystem, clock: &Clock, world: &mut PhysicsWorld) {
+        self.thin_crowd(body, world);
+        let system = &body.system;
+        let driven = body.guidance.is_some() || system.forces.vary() || system.forces.steady != Vec3::ZERO;
+        if driven || system.drag > 0.0 || system.spin_drag > 0.0 {
+            // rapier's own damping is not exponential, and its forces last until they are reset.
+            let flight = Flight::new(system.drag, clock.dt);
+            let spin_decay = if body.guidance.is_some() { 1.0 } else { Flight::new(system.spin_drag, clock.dt).decay };
+            for slot in 0..self.end {
+                if !self.has(slot, flag::ALIVE)
+                    || (!driven && self.rigid_body(slot, world).is_none_or(RigidBody::is_sleeping))
+                {
+                    continue;
+                }
+                let (steered, motion) = (self.has(slot, flag::STEERED), &mut self.motion[slot]);
+                if !steered {
+                    motion.velocity = flight.velocity(motion.velocity, system.forces.steady * motion.scale);
+                }
+                // rapier adds its gravity after the drag above, so it takes its share of that here.
+                let gravity = if steered { 0.0 } else { system.gravity * motion.scale * flight.glide / clock.dt };
+                let (velocity, spin) = (motion.velocity, *self.spin.get(slot) * spin_decay);
+                if let Some(rigid) = self.rigid_body_mut(slot, world) {
+                    rigid.set_linvel(velocity, driven);
+                    rigid.set_angvel(spin, driven);
+                    rigid.set_gravity_scale(gravity, driven);
+                }
+            }
+        }
+        // rapier moves everything for a whole step, so one born at another moment starts ahead or behind.
+        for &slot in &self.fresh {
+            let (lead, gravity) = (-self.path_start(slot as usize, clock), world.gravity);
+            if let Some(rigid) = self.rigid_body_mut(slot as usize, world).filter(|_| lead != 0.0) {
+                let (velocity, pull) = (rigid.linvel(), gravity * rigid.gravity_scale());
+                rigid.set_translation(rigid.translation() + (velocity + pull * (lead / 2.0)) * lead, true);
+                rigid.set_linvel(velocity + pull * lead, true);
+            }
+        }
+    }
+
+    /// Adds an impulse in newton-seconds, as long as that gains it no more than `most` m/s.
+    pub fn push(&mut self, slot: usize, body: &BodySystem, impulse: Vec3, most: f32, world: &mut PhysicsWorld) {
+        let gain = (impulse.as_dvec3() / f64::from(body.mass)).clamp_length_max(f64::from(most)).as_vec3();
+        let pushed = |velocity: Vec3| (velocity + gain).clamp_length_max(TOP_SPEED);
+        self.motion[slot].velocity = pushed(self.motion[slot].velocity);
+        if let Some(rigid) = self.rigid_body_mut(slot, world) {
+            rigid.set_linvel(pushed(rigid.linvel()), true);
+        }
+    }
+
+    /// Moves a body back to where it was `offset` seconds into the step, with the velocity that it had there.
+    pub fn put_back(&mut self, slot: usize, position: Vec3, offset: f32, clock: &Clock, world: &mut PhysicsWorld) {
+        let (Some((_, collider)), gravity) = (*self.handles.get(slot), world.gravity) else { return };
+        let (flown, before) = (clock.dt - self.path_start(slot, clock), *self.launch.get(slot));
+        let Some(rigid) = self.rigid_body_mut(slot, world) else { return };
+        let pull = gravity * rigid.gravity_scale();
+        // Left in, the fall after the hit would make each bounce higher than the last.
+        if (rigid.linvel() - before - pull * flown).length() < 0.1 * pull.length() * clock.dt {
+            rigid.set_linvel(rigid.linvel() - pull * (clock.dt - offset), true);
+        }
+        rigid.set_translation(position, true);
+        // rapier would move the collider only in its next step.
+        if let Some(collider) = world.colliders.get_mut(collider) {
+            collider.set_translation(position);
+        }
+        self.motion[slot].position = position;
+        self.halt(slot, offset);
+    }
+
+    /// Flattens a body's path through the step onto the plane through `point`, so that it carries on along a surface.
+    pub fn slide(&mut self, slot: usize, point: Vec3, normal: Vec3, world: &mut PhysicsWorld) {
+        let motion = &mut self.motion[slot];
+        [motion.previous, motion.position] =
+            [motion.previous, motion.position].map(|end| end + normal * (point - end).dot(normal));
+        let position = motion.position;
+        self.rigid_body_mut(slot, world).into_iter().for_each(|rigid| rigid.set_translation(position, true));
+    }
+}

@@ -1,0 +1,371 @@
+//! The bodies of one system. Each keeps its slot for life, so ids, targets and colliders can point at it.
+
+use std::collections::VecDeque;
+
+use glam::{Quat, Vec3};
+use rapier3d::prelude::{ColliderHandle, RigidBodyHandle, SharedShape};
+use smallvec::SmallVec;
+
+use super::crowd::Crowd;
+use super::sweep::Notes;
+use super::{Nearby, flag};
+use crate::collections::{Column, Vacancies, grow_gently};
+use crate::collision::{Actor, Grid, Probe};
+use crate::math::{Box3, Clock, Key, LANES, Site, look_along, prefetch, prefetch_whole, turned};
+use crate::program::{BodySystem, Name, ParticleRef};
+use crate::sim::plays::{Census, Context, Heritage, Newborn, PlayId, Plays};
+use crate::sim::steering::{Neighbours, Steering};
+
+/// All that a free flight reads and writes.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Motion {
+    pub position: Vec3,
+    pub velocity: Vec3,
+    /// Where this step's path began.
+    pub previous: Vec3,
+    pub scale: f32,
+    /// When its lifetime runs out or, once it has ended, when it did.
+    pub ends_at: f64,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Record {
+    /// A quaternion, as an array so that it needs no padding.
+    pub rotation: [f32; 4],
+    pub born: f64,
+    pub serial: u64,
+    pub key: Key,
+    pub parent: u32,
+    pub play: PlayId,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct BodyStore {
+    /// These three hold a whole number of [`LANES`].
+    pub motion: Vec<Motion>,
+    pub flags: Vec<u8>,
+    pub records: Vec<Record>,
+    /// Radians a second.
+    pub spin: Column<Vec3>,
+    pub touching: Column<SmallVec<[ColliderHandle; 2]>>,
+    pub handles: Column<Option<(RigidBodyHandle, ColliderHandle)>>,
+    /// A `Rigid` body's velocity as rapier's step began, which its hits report.
+    pub launch: Column<Vec3>,
+    /// For a body that is not a ball and not at scale 1.
+    shape: Column<Option<SharedShape>>,
+    pub steering: Column<Steering>,
+    /// What the targets in `steering` were chosen from.
+    target_names: Option<Vec<Name>>,
+    pub heritage: Heritage,
+
+    /// Whether rapier holds these bodies. It follows the system's `physics` at the start of a step.
+    pub is_rigid: bool,
+    /// How many were gone from rapier when it was last read. They may not have been ended yet.
+    pub missing: usize,
+    /// No slot from here on is in use.
+    pub end: usize,
+    vacancies: Vacancies,
+    pub fresh: Vec<u32>,
+    ended: Vec<u32>,
+    pub halted: Vec<u32>,
+    /// Seconds into the step.
+    pub halted_at: Column<f32>,
+    /// Slots and serial numbers in order of birth, for `ReplaceOldest`. Some may have ended.
+    by_age: VecDeque<(u32, u64)>,
+    last_scaled: Option<(f32, SharedShape)>,
+    pub census: Census,
+    pub nearby: Nearby<u32>,
+    pub notes: Vec<Notes>,
+    pub grid: Grid,
+    pub neighbours: Neighbours,
+    pub crowd: Crowd,
+}
+
+impl BodyStore {
+    #[inline]
+    pub fn has(&self, slot: usize, flag: u8) -> bool {
+        self.flags[slot] & flag != 0
+    }
+
+    #[inline]
+    pub fn set(&mut self, slot: usize, flag: u8, on: bool) {
+        self.flags[slot] = if on { self.flags[slot] | flag } else { self.flags[slot] & !flag };
+    }
+
+    pub fn living(&self) -> impl Iterator<Item = usize> + Clone {
+        (0..self.end).filter(|&slot| self.has(slot, flag::ALIVE))
+    }
+
+    #[inline]
+    pub fn prefetch(&self, slot: usize) {
+        prefetch_whole(self.motion.get(slot));
+        prefetch_whole(self.records.get(slot));
+        prefetch(self.halted_at.stored().get(slot));
+    }
+
+    /// `end`, rounded up to whole [`LANES`].
+    pub fn lanes_end(&self) -> usize {
+        self.end.next_multiple_of(LANES)
+    }
+
+    /// Whether the slot holds this body, alive or not.
+    #[inline]
+    pub fn holds(&self, slot: u32, serial: u64) -> bool {
+        self.records.get(slot as usize).is_some_and(|record| record.serial == serial)
+    }
+
+    #[inline]
+    pub fn is_alive(&self, slot: u32, serial: u64) -> bool {
+        self.holds(slot, serial) && self.has(slot as usize, flag::ALIVE)
+    }
+
+    #[inline]
+    pub fn particle(&self, system: u32, slot: usize) -> ParticleRef {
+        ParticleRef { is_body: true, system, slot: slot as u32, serial: self.records[slot].serial }
+    }
+
+    #[inline]
+    pub fn rotation(&self, slot: usize) -> Quat {
+        Quat::from_array(self.records[slot].rotation)
+    }
+
+    /// Its rotation `ago` seconds before the end of the step.
+    pub fn rotation_before(&self, slot: usize, ago: f32) -> Quat {
+        let spin = *self.spin.get(slot);
+        if spin == Vec3::ZERO || ago <= 0.0 { self.rotation(slot) } else { turned(self.rotation(slot), spin * -ago) }
+    }
+
+    /// Seconds into the step at which its path began; under 0 if it was born late in the step before.
+    #[inline]
+    pub fn path_start(&self, slot: usize, clock: &Clock) -> f32 {
+        if self.has(slot, flag::FRESH) { clock.offset(self.records[slot].born) } else { 0.0 }
+    }
+
+    /// Where it was at a time in a step whose sweeps are done.
+    pub fn position_at(&self, slot: usize, time: f64, clock: &Clock) -> Vec3 {
+        let (motion, start) = (&self.motion[slot], self.path_start(slot, clock));
+        let (end, now) =
+            (if self.has(slot, flag::HALTED) { *self.halted_at.get(slot) } else { clock.dt }, clock.offset(time));
+        if self.has(slot, flag::LATE) || now >= end - 1e-7 {
+            return motion.position;
+        }
+        motion.previous.lerp(motion.position, ((now - start) / (end - start).max(1e-9)).clamp(0.0, 1.0))
+    }
+
+    /// The site of its rules: along its travel, or its nose if it is guided or at rest.
+    pub fn site(&self, slot: usize, body: &BodySystem, position: Vec3, ago: f32) -> Site {
+        let velocity = self.motion[slot].velocity;
+        let rotation = match body.guidance.is_some() || velocity.length_squared() < 1e-6 {
+            true => self.rotation_before(slot, ago),
+            false => look_along(velocity.normalize_or(Vec3::NEG_Z), Vec3::Y),
+        };
+        Site { position, rotation, velocity }
+    }
+
+    pub fn shape<'a>(&'a self, slot: usize, body: &'a BodySystem) -> &'a SharedShape {
+        self.shape.get(slot).as_ref().unwrap_or(&body.shape)
+    }
+
+    #[inline]
+    pub fn probe<'a>(&'a self, slot: usize, body: &'a BodySystem, scale: f32) -> Probe<'a> {
+        Probe {
+            radius: body.radius * scale,
+            shape: (!body.is_ball).then(|| (&*self.shape(slot, body).0, self.rotation(slot))),
+        }
+    }
+
+    #[inline]
+    pub fn actor<'a>(&self, slot: usize, system: u32, body: &'a BodySystem, plays: &Plays) -> Actor<'a> {
+        let (record, play) = (&self.records[slot], &plays[self.records[slot].play]);
+        Actor {
+            owner: play.owner,
+            team: play.team,
+            badge: record.key.badge(),
+            parent: record.parent,
+            ..Actor::body(system, body)
+        }
+    }
+
+    /// Returns its slot. A `Rigid` one has still to be put in the world.
+    #[inline]
+    pub fn add(
+        &mut self,
+        newborn: &Newborn,
+        context: &Context,
+        body: &BodySystem,
+        is_late: bool,
+        plays: &mut Plays,
+    ) -> usize {
+        let (slot, system) = (self.take_slot(), &body.system);
+        let mut random = newborn.key.second_random();
+        // A hair short, so that a lifetime of whole steps is not rounded into the next.
+        let lifetime =
+            system.lifetime.map_or(f64::INFINITY, |range| f64::from(range.sample(&mut random)) * (1.0 - 1e-7));
+        let &Newborn { position, velocity, scale, key, .. } = newborn;
+        self.motion[slot] = Motion { position, velocity, previous: position, scale, ends_at: context.time + lifetime };
+        let rotation = look_along(velocity.normalize_or(newborn.aim), context.site.rotation * Vec3::Y).to_array();
+        let serial = self.census.count_birth();
+        self.records[slot] =
+            Record { rotation, born: context.time, serial, key, parent: context.parent, play: context.play };
+        self.flags[slot] = flag::ALIVE | flag::FRESH | if is_late { flag::LATE } else { 0 };
+        plays.hold(context.play);
+
+        let spin = system.spin.sample(&mut random).to_radians();
+        self.spin.set(slot, if spin == 0.0 { Vec3::ZERO } else { random.on_sphere() * spin });
+        self.fit_shape(slot, body);
+        self.heritage.add(slot, newborn, context, system, plays);
+        self.fresh.push(slot as u32);
+        self.nearby.note_change(slot as u32);
+        if system.replaces_oldest {
+            self.by_age.push_back((slot as u32, serial));
+        }
+        slot
+    }
+
+    fn take_slot(&mut self) -> usize {
+        let slot = self.vacancies.take();
+        if slot == self.flags.len() {
+            grow_gently(&mut self.motion, slot + LANES);
+            grow_gently(&mut self.records, slot + LANES);
+            self.motion.resize(slot + LANES, Motion::default());
+            // No body has this serial number.
+            self.records.resize(slot + LANES, Record { serial: u64::MAX, ..Record::default() });
+            self.flags.resize(slot + LANES, 0);
+        }
+        self.end = self.end.max(slot + 1);
+        slot
+    }
+
+    fn fit_shape(&mut self, slot: usize, body: &BodySystem) {
+        let scale = self.motion[slot].scale;
+        if scale == 1.0 || (body.is_ball && !body.rigid) {
+            self.shape.take(slot);
+            return;
+        }
+        if self.last_scaled.as_ref().is_none_or(|last| last.0 != scale) {
+            self.last_scaled =
+                body.shape.scale_dyn(Vec3::splat(scale), 8).map(|shape| (scale, SharedShape(shape.into())));
+        }
+        *self.shape.get_mut(slot) = self.last_scaled.as_ref().map(|last| last.1.clone());
+    }
+
+    /// Brings what was worked out at birth up to date with a reloaded system.
+    pub fn adapt(&mut self, body: &BodySystem) {
+        self.last_scaled = None;
+        self.by_age.clear();
+        for slot in 0..self.end {
+            self.set(slot, flag::STEERED | flag::SEEKING, false);
+            if self.has(slot, flag::ALIVE) {
+                self.fit_shape(slot, body);
+                self.by_age.extend(body.system.replaces_oldest.then_some((slot as u32, self.records[slot].serial)));
+            }
+        }
+        self.by_age.make_contiguous().sort_unstable_by_key(|entry| entry.1);
+        let targets = body.guidance.as_ref().map(|guidance| guidance.targets.clone());
+        if std::mem::replace(&mut self.target_names, targets) != self.target_names {
+            self.steering.stored_mut().iter_mut().for_each(Steering::start_over);
+        }
+    }
+
+    pub fn oldest(&mut self) -> Option<usize> {
+        loop {
+            let (slot, serial) = self.by_age.pop_front()?;
+            if self.is_alive(slot, serial) {
+                return Some(slot as usize);
+            }
+        }
+    }
+
+    pub fn is_touching(&self, slot: usize, collider: ColliderHandle) -> bool {
+        self.has(slot, flag::TOUCHING) && self.touching.get(slot).contains(&collider)
+    }
+
+    pub fn touch(&mut self, slot: usize, collider: ColliderHandle) {
+        if !self.is_touching(slot, collider) {
+            self.touching.get_mut(slot).push(collider);
+            self.set(slot, flag::TOUCHING, true);
+        }
+    }
+
+    pub fn let_go(&mut self, slot: usize, collider: ColliderHandle) {
+        let touching = self.touching.get_mut(slot);
+        touching.retain(|held| *held != collider);
+        let any = !touching.is_empty();
+        self.set(slot, flag::TOUCHING, any);
+    }
+
+    pub fn halt(&mut self, slot: usize, offset: f32) {
+        self.halted_at.set(slot, offset);
+        self.set(slot, flag::HALTED, true);
+        self.halted.push(slot as u32);
+    }
+
+    /// Its slot stays readable until [`finish_step`](Self::finish_step).
+    pub fn end(&mut self, slot: usize, position: Vec3, time: f64, body: &BodySystem) {
+        (self.motion[slot].position, self.motion[slot].ends_at) = (position, time);
+        if self.has(slot, flag::TOUCHING) {
+            self.touching.get_mut(slot).clear();
+        }
+        self.flags[slot] = 0;
+        self.census.alive -= 1;
+        self.ended.push(slot as u32);
+        self.heritage.end_trail(slot, position, time, &body.system);
+    }
+
+    pub fn finish_step(&mut self, body: &BodySystem, clock: &Clock, plays: &mut Plays) {
+        for slot in self.ended.drain(..) {
+            plays.release(self.records[slot as usize].play);
+            self.steering.take(slot as usize);
+            self.heritage.clear(slot as usize);
+            self.vacancies.free(slot as usize);
+        }
+        self.end = self.flags[..self.end].iter().rposition(|&flags| flags != 0).map_or(0, |last| last + 1);
+        self.halted.drain(..).for_each(|slot| self.flags[slot as usize] &= !flag::HALTED);
+        self.fresh.retain(|&slot| {
+            let flags = &mut self.flags[slot as usize];
+            *flags &= if *flags & flag::LATE != 0 { !flag::LATE } else { !flag::FRESH };
+            *flags & flag::FRESH != 0
+        });
+        if self.by_age.len() > 2 * self.census.alive as usize + 64 {
+            let mut by_age = std::mem::take(&mut self.by_age);
+            by_age.retain(|&(slot, serial)| self.is_alive(slot, serial));
+            self.by_age = by_age;
+        }
+        self.census.born_this_step = 0;
+        self.heritage.update_trails(&body.system, clock.end, plays, |slot| self.motion[slot].position);
+    }
+
+    /// Puts the slots of the living bodies that may reach into `bounds` in `found`, in order.
+    pub fn find_within(&mut self, bounds: &Box3, body: &BodySystem, found: &mut Vec<u32>) {
+        let box_of = |slot: u32| {
+            let motion = &self.motion[slot as usize];
+            let alive = self.flags[slot as usize] & flag::ALIVE != 0;
+            alive.then(|| {
+                Box3::around(motion.position, body.radius * motion.scale).swept(motion.previous - motion.position)
+            })
+        };
+        self.nearby.find(bounds, 0..self.end as u32, box_of, found);
+    }
+
+    pub fn shift(&mut self, by: Vec3) {
+        for motion in &mut self.motion {
+            motion.position += by;
+            motion.previous += by;
+        }
+        self.steering.stored_mut().iter_mut().for_each(|steering| steering.shift(by));
+        self.heritage.shift(by);
+    }
+
+    pub fn hash(&self, key: Key) -> Key {
+        self.living().fold(key.with(self.census.born), |key, slot| {
+            let (motion, record) = (&self.motion[slot], &self.records[slot]);
+            let vectors = [motion.position, motion.velocity, *self.spin.get(slot)]
+                .into_iter()
+                .flat_map(|vector| vector.to_array());
+            key.with(record.serial)
+                .with(record.key.0)
+                .with(motion.ends_at.to_bits())
+                .with_floats(vectors.chain(record.rotation))
+        })
+    }
+}

@@ -1,0 +1,154 @@
+//! Delayed and lasting actions.
+
+use crate::defs::Timing;
+use crate::math::{Clock, Key};
+use crate::program::ActionId;
+use crate::sim::plays::{Anchor, Context};
+
+/// Seconds that cover the rounding of a time, so that a repeat due exactly at a boundary falls after it.
+const HAIR: f64 = 1e-9;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Timer {
+    pub action: ActionId,
+    /// The action's key, by which it is found again after a reload.
+    pub key: Key,
+    pub context: Context,
+    pub pace: Pace,
+}
+
+/// When the repeats fall. Repeat `k` is made when `phase` reaches `k`, and `phase` grows at `rate` from `since`. So
+/// the rate can change, with intensity, a reload or the site's speed, and no repeat is lost or doubled.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pace {
+    start: f64,
+    pub made: u64,
+    phase: f64,
+    since: f64,
+    rate: f64,
+    /// It is due at the moment that set it off, even if that is the very end of a step.
+    is_prompt: bool,
+    /// It waits for the step that holds this time, though it is due earlier.
+    not_before: f64,
+}
+
+impl Pace {
+    pub fn new(start: f64, is_prompt: bool) -> Self {
+        Self { start, made: 0, phase: 0.0, since: start, rate: f64::NAN, is_prompt, not_before: start }
+    }
+
+    pub fn not_before(self, not_before: f64) -> Self {
+        Self { not_before, ..self }
+    }
+
+    /// Takes up the rate for this step. `density` multiplies `per_meter`, as `intensity` does both.
+    pub fn prepare(&mut self, timing: &Timing, anchor: Option<&Anchor>, intensity: f64, density: f64, clock: &Clock) {
+        let (rate, from) = match (timing.rate, timing.per_meter, anchor) {
+            (Some(rate), ..) => (rate * intensity, clock.start),
+            (_, Some(per_meter), Some(anchor)) if anchor.moved_in == clock.step => {
+                (per_meter * intensity * density * f64::from(anchor.path_velocity().length()), anchor.from.1)
+            }
+            _ => (0.0, clock.start),
+        };
+        if self.rate.is_nan() {
+            self.rate = rate;
+        } else if rate != self.rate {
+            self.phase += (from - self.since).max(0.0) * self.rate;
+            (self.since, self.rate) = (self.since.max(from), rate);
+        }
+    }
+
+    /// When the next repeat is due, at the present rate.
+    #[inline]
+    pub fn next(&self, timing: &Timing) -> f64 {
+        if !timing.is_lasting() {
+            return self.start;
+        }
+        // The first repeat of a rate is at once; the first by distance needs that distance.
+        let needed = (self.made + u64::from(timing.per_meter.is_some())) as f64 - self.phase;
+        if self.rate > 0.0 { self.since + needed.max(0.0) / self.rate } else { f64::INFINITY }
+    }
+
+    /// The time after which nothing repeats.
+    #[inline]
+    pub fn last_moment(&self, timing: &Timing, anchor: Option<&Anchor>) -> f64 {
+        let duration = timing.duration.filter(|_| timing.is_lasting());
+        let own = duration.map_or(f64::INFINITY, |duration| self.start + duration - HAIR);
+        // What is due just as its site ends is made only if it is the first, so a tap of the trigger fires one shot.
+        anchor.map_or(own, |anchor| own.min(anchor.ends_at + if self.made == 0 { HAIR } else { -HAIR }))
+    }
+
+    #[inline]
+    pub fn repeats_left(&self, timing: &Timing) -> u64 {
+        let all = if timing.is_lasting() { timing.times.map_or(u64::MAX, u64::from) } else { 1 };
+        all.saturating_sub(self.made)
+    }
+
+    /// The time of the next repeat, if it is to be made in this step.
+    #[inline]
+    pub fn due(&self, timing: &Timing, anchor: Option<&Anchor>, clock: &Clock) -> Option<f64> {
+        let (next, known) = (self.next(timing), anchor.map_or(f64::INFINITY, Anchor::known_until));
+        let in_step =
+            next.max(self.not_before) < clock.end - HAIR || (self.is_prompt && self.made == 0 && next == self.start);
+        (in_step && next <= known && next <= self.last_moment(timing, anchor) && self.repeats_left(timing) > 0)
+            .then_some(next)
+    }
+
+    /// Passes over the repeats that are due before `time`, and returns how many there were.
+    pub fn skip_until(&mut self, timing: &Timing, time: f64) -> u64 {
+        let skipped = (((time - HAIR - self.next(timing)) * self.rate).ceil() as u64).min(self.repeats_left(timing));
+        self.made = self.made.saturating_add(skipped).min(1 << 62);
+        skipped
+    }
+
+    /// When it must next be looked at, or `None` if it is over.
+    pub fn wake_time(&self, timing: &Timing, anchor: Option<&Anchor>, clock: &Clock) -> Option<f64> {
+        let (next, last) = (self.next(timing), self.last_moment(timing, anchor));
+        let never_moves = timing.per_meter.is_some() && anchor.is_none();
+        let site_ended = anchor.is_some_and(|anchor| anchor.ends_at < f64::INFINITY);
+        if self.repeats_left(timing) == 0 || never_moves || (next > last && (site_ended || last <= clock.end)) {
+            return None;
+        }
+        let on_particle = anchor.is_some_and(|anchor| anchor.known_until() < f64::INFINITY);
+        Some(if on_particle || timing.per_meter.is_some() { f64::NEG_INFINITY } else { next.min(last) })
+    }
+}
+
+/// Timers that run in the same phase. Those with nothing to do in a step cost one comparison.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Timers {
+    pub timers: Vec<Timer>,
+    /// For each timer, when it must next be looked at.
+    pub wake: Vec<f64>,
+    /// Those before this one have been run in this step.
+    next: usize,
+    pub over: Vec<usize>,
+}
+
+impl Timers {
+    pub fn push(&mut self, timer: Timer) {
+        self.timers.push(timer);
+        self.wake.push(f64::NEG_INFINITY);
+    }
+
+    /// The next timer that needs looking at in this step, including any added since the last call.
+    #[inline]
+    pub fn next_awake(&mut self, clock: &Clock) -> Option<usize> {
+        let found = self.wake[self.next..].iter().position(|&wake| wake <= clock.end).map(|found| self.next + found);
+        self.next = found.map_or(self.wake.len(), |found| found + 1);
+        found
+    }
+
+    pub fn wake_all(&mut self) {
+        self.wake.fill(f64::NEG_INFINITY);
+    }
+
+    /// Removes those that are over, and hands each to `release`.
+    pub fn finish_step(&mut self, mut release: impl FnMut(&Timer)) {
+        for index in self.over.drain(..).rev() {
+            self.wake.swap_remove(index);
+            release(&self.timers.swap_remove(index));
+        }
+        self.next = 0;
+    }
+}

@@ -1,0 +1,92 @@
+//! All that an action knows about where, when and why it runs.
+
+use glam::{Vec3, Vec4};
+
+use super::{Ancestry, AnchorId, PlayId};
+use crate::collision::Thing;
+use crate::math::{Key, Site};
+use crate::program::ParticleRef;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Context {
+    pub site: Site,
+    pub time: f64,
+    /// When the play or the rule began, which `twist` counts from.
+    pub began: f64,
+    pub play: PlayId,
+    pub key: Key,
+    pub tint: Vec4,
+    /// For the particles that it spawns.
+    pub ancestry: Ancestry,
+    /// The badge of the particle whose rule this is, or 0.
+    pub parent: u32,
+    /// What lasting actions follow; they stay put without it.
+    pub anchor: Option<AnchorId>,
+    /// What `Destroy` ends.
+    pub subject: Option<ParticleRef>,
+    /// The thing hit or found, and how far off `Within` found it.
+    pub other: Option<Thing>,
+    pub distance: Option<f32>,
+    /// The surface that was hit.
+    pub surface: Option<Plane>,
+    /// Where the target of a guided subject is.
+    pub target: Option<Vec3>,
+    pub scope: Scope,
+    /// It comes from a sprite, so it must not change what bodies do.
+    pub is_decoration: bool,
+}
+
+impl Context {
+    #[inline]
+    pub fn new(site: Site, time: f64, play: PlayId, key: Key) -> Self {
+        Self {
+            site,
+            time,
+            began: time,
+            play,
+            key,
+            tint: Vec4::ONE,
+            ancestry: Ancestry::default(),
+            parent: 0,
+            anchor: None,
+            subject: None,
+            other: None,
+            distance: None,
+            surface: None,
+            target: None,
+            scope: Scope::Everything,
+            is_decoration: false,
+        }
+    }
+
+    pub fn shift(&mut self, by: Vec3) {
+        self.site.position += by;
+        self.surface.iter_mut().for_each(|plane| plane.point += by);
+        self.target.iter_mut().for_each(|target| *target += by);
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Plane {
+    pub point: Vec3,
+    pub normal: Vec3,
+}
+
+/// A prewarmed effect runs twice: from the past for its sprites, and from now for the rest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Scope {
+    Everything,
+    OnlySprites,
+    NoSprites,
+}
+
+/// One particle of a volley, ready for its store.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Newborn {
+    pub position: Vec3,
+    pub velocity: Vec3,
+    pub aim: Vec3,
+    pub tint: Vec4,
+    pub scale: f32,
+    pub key: Key,
+}

@@ -1,0 +1,162 @@
+//! Moves sprites step by step: those under forces that vary, those that are carried, and those that collide.
+
+use glam::Vec3;
+use rapier3d::geometry::ColliderHandle;
+
+use super::update::{Columns, Mover};
+use crate::collision::{Actor, Hit, Obstacle, Probe, SKIN, Side, exchange_impulse, impact_speed};
+use crate::defs::Trigger;
+use crate::math::{Box3, Flight};
+use crate::sim::plays::PlayId;
+
+/// A sprite that touched something less than this many seconds ago is still resting on it.
+const RESTING: f32 = 0.1;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SpriteHit {
+    pub row: u32,
+    pub time: f64,
+    pub collider: ColliderHandle,
+    pub point: Vec3,
+    pub normal: Vec3,
+    pub velocity: Vec3,
+    pub closing: f32,
+}
+
+struct Mote {
+    position: Vec3,
+    velocity: Vec3,
+    play: PlayId,
+}
+
+impl Mover<'_> {
+    /// Moves each sprite through the step or, if they `are_new`, from its birth. One that expires stops there.
+    pub(super) fn move_block(
+        &self,
+        first: usize,
+        (places, headings, touches): Columns<'_>,
+        are_new: bool,
+        hits: &mut Vec<SpriteHit>,
+    ) {
+        let (store, system, clock) = (self.store, &self.sprite.system, self.obstacles.clock);
+        let whole_step = Flight::new(system.drag, clock.dt);
+        for (lane, (place, heading)) in places.iter_mut().zip(headings).enumerate() {
+            let (row, final_age) = (first + lane, store.age(first + lane));
+            let (mut left, scale) = (if are_new { final_age } else { clock.dt.min(final_age) }, store.scale.get(row).0);
+            let (mut age, accel) = (final_age - left, self.accel * scale);
+            if final_age * store.pace[row] > 1.0 {
+                left = 1.0 / store.pace[row] - age;
+            }
+            let mut mote = Mote { position: place.truncate(), velocity: heading.velocity, play: heading.play };
+            // A prewarmed sprite has a long way to catch up.
+            let longest = (2.0 * clock.dt).max(left / 64.0);
+            while left > 0.0 {
+                let (seconds, ago) = (if left > longest { longest } else { left }, final_age - age);
+                let flight = if seconds == clock.dt { whole_step } else { Flight::new(system.drag, seconds) };
+                if system.forces.vary() {
+                    let time = (clock.end - f64::from(ago)).max(0.0);
+                    mote.velocity +=
+                        system.forces.varying_at(mote.position, store.heritage.origin.get(row), scale, time)
+                            * flight.glide;
+                }
+                let (travel, velocity) = (flight.travel(mote.velocity, accel), flight.velocity(mote.velocity, accel));
+                if self.sprite.collide && self.obstacles.any_near(&Box3::around(mote.position, SKIN).swept(travel)) {
+                    if self.collide(
+                        &mut mote,
+                        &Leg { row, travel, velocity, accel, seconds, age, ago },
+                        &mut touches[lane],
+                        hits,
+                    ) {
+                        break;
+                    }
+                } else {
+                    (mote.position, mote.velocity) = (mote.position + travel, velocity);
+                }
+                (age, left) = (age + seconds, left - seconds);
+            }
+            (*place, heading.velocity) = (mote.position.extend(place.w), mote.velocity);
+        }
+    }
+
+    /// Takes one leg among obstacles. Returns true if it stopped at a hit that rules must see.
+    #[inline(never)]
+    fn collide(&self, mote: &mut Mote, leg: &Leg, touched: &mut Option<f32>, hits: &mut Vec<SpriteHit>) -> bool {
+        let (system, clock) = (&self.sprite.system, self.obstacles.clock);
+        let (mut travel, mut end_velocity, mut done) = (leg.travel, leg.velocity, 0.0);
+        for _ in 0..3 {
+            let span = [done, 1.0].map(|share| clock.dt - leg.ago + share * leg.seconds);
+            let Some((hit, obstacle)) = self.first_hit(mote.play, mote.position, travel, span) else {
+                (mote.position, mote.velocity) = (mote.position + travel, end_velocity);
+                return false;
+            };
+            done += hit.share * (1.0 - done);
+            let (before, age) = (mote.velocity.lerp(end_velocity, hit.share), leg.age + done * leg.seconds);
+            let closing = (obstacle.velocity() - before).dot(hit.normal);
+            let is_new = closing
+                > impact_speed(
+                    leg.accel.length() + system.forces.strongest * self.store.scale.get(leg.row).0,
+                    clock.dt,
+                )
+                || touched.is_none_or(|then| age - then > RESTING + clock.dt);
+            *touched = Some(age);
+
+            // A resting sprite takes the rest of the leg's pull at once, so that it slides and does not hop.
+            let (mut own, mut other) = (Side::point_mass(1.0, if is_new { before } else { end_velocity }), Side::FIXED);
+            other.velocity = obstacle.velocity();
+            let restitution = if is_new { system.restitution.max(obstacle.collider.restitution()) } else { 0.0 };
+            exchange_impulse(
+                &mut own,
+                &mut other,
+                hit.normal,
+                restitution,
+                system.friction.midpoint(obstacle.collider.friction()),
+            );
+            let point = mote.position + travel * hit.share - hit.normal * SKIN;
+            (mote.position, mote.velocity) = (point + hit.normal * (1.2 * SKIN), own.velocity);
+            if is_new && !system.rules(Trigger::Collide).is_empty() {
+                let (row, time) = (leg.row as u32, clock.end - f64::from(leg.ago - done * leg.seconds));
+                hits.push(SpriteHit {
+                    row,
+                    time,
+                    collider: obstacle.handle,
+                    point,
+                    normal: hit.normal,
+                    velocity: before,
+                    closing,
+                });
+                return true;
+            }
+            (travel, end_velocity) = (own.velocity * ((1.0 - done) * leg.seconds), own.velocity);
+        }
+        false
+    }
+
+    fn first_hit(&self, play: PlayId, start: Vec3, travel: Vec3, [from, to]: [f32; 2]) -> Option<(Hit, Obstacle<'_>)> {
+        let play = &self.plays[play];
+        let actor = Actor { owner: play.owner, team: play.team, ignore: &self.sprite.system.ignore, ..Actor::NOBODY };
+        let mut first = None;
+        self.obstacles.near(
+            &Box3::around(start, SKIN).swept(travel),
+            || actor,
+            |obstacle| {
+                if obstacle.is_solid {
+                    obstacle.keep_if_first(&mut first, obstacle.cast(&Probe::ball(SKIN), start, travel, [from, to]));
+                }
+            },
+        );
+        first
+    }
+}
+
+/// A stretch of free flight.
+struct Leg {
+    row: usize,
+    travel: Vec3,
+    /// At its end.
+    velocity: Vec3,
+    accel: Vec3,
+    seconds: f32,
+    /// The sprite's age at its start, and the seconds from then to the end of the step.
+    age: f32,
+    ago: f32,
+}

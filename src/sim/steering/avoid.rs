@@ -1,0 +1,122 @@
+//! Steers round colliders.
+
+use fearless_simd::Simd;
+use glam::Vec3;
+
+use super::course::Craft;
+use super::pilot::Pilot;
+use super::targets::Lock;
+use crate::collision::{Obstacle, Probe};
+use crate::defs::Goal;
+use crate::guidance::stopping_speed;
+use crate::math::Box3;
+use crate::sim::plays::Mark;
+
+/// One lane of a [`Craft`], since each body has its own things to look at.
+pub(super) struct Scout {
+    slot: usize,
+    lock: Lock,
+    position: Vec3,
+    velocity: Vec3,
+    target: Vec3,
+    pull: Vec3,
+    max_accel: f32,
+    scale: f32,
+}
+
+impl Scout {
+    #[inline(always)]
+    pub fn of<S: Simd>(craft: &Craft<S>, lane: usize, slot: usize, lock: Lock) -> Self {
+        Self {
+            slot,
+            lock,
+            position: craft.position.lane(lane),
+            velocity: craft.velocity.lane(lane),
+            target: craft.target.lane(lane),
+            pull: craft.pull.lane(lane),
+            max_accel: craft.limits.max_accel[lane],
+            scale: craft.scale[lane],
+        }
+    }
+}
+
+/// Something in the way.
+struct Blocker {
+    normal: Vec3,
+    /// The fastest that it may be closed on, along its normal.
+    allowed: f32,
+}
+
+impl Pilot<'_> {
+    /// Bends `wanted` along the surface of what it would run into.
+    pub fn avoid(&self, scout: &Scout, mut wanted: Vec3) -> Vec3 {
+        let ((direction, speed), (heading, current)) =
+            (wanted.normalize_and_length(), scout.velocity.normalize_and_length());
+        let mut blocked = false;
+        if let Some(Blocker { normal, allowed }) = (speed > 0.0).then(|| self.look(scout, direction)).flatten() {
+            // Its own sideways motion counts too, so that it keeps to one side and gets round a flat wall.
+            let lean = (direction + scout.velocity * (1.5 / current.max(0.2 * speed))).reject_from_normalized(normal);
+            let own_side =
+                || self.store.records[scout.slot].key.with(2).random().on_sphere().reject_from_normalized(normal);
+            let tangent = if lean.length_squared() > 1e-4 { lean } else { own_side() }.normalize_or_zero();
+            let closing = (-wanted.dot(normal)).min(allowed).min(0.7 * speed);
+            wanted = tangent * (speed * speed - closing * closing).max(0.0).sqrt() - normal * closing;
+            blocked = true;
+        }
+        // It goes where its momentum takes it, whatever it wants.
+        if current > 0.0
+            && (blocked || speed == 0.0 || heading.dot(direction) < 0.999)
+            && let Some(Blocker { normal, allowed }) = self.look(scout, heading)
+        {
+            wanted += normal * (-wanted.dot(normal) - allowed).max(0.0);
+            // Braking comes before the rest of the course.
+            if -scout.velocity.dot(normal) > allowed {
+                let kept = (wanted - scout.velocity)
+                    .reject_from_normalized(normal)
+                    .clamp_length_max(scout.max_accel * self.dt);
+                wanted = (scout.velocity + kept).reject_from_normalized(normal) + normal * wanted.dot(normal);
+            }
+        }
+        wanted
+    }
+
+    fn look(&self, scout: &Scout, direction: Vec3) -> Option<Blocker> {
+        let mut range = self.def.avoid * scout.scale;
+        if matches!(self.def.goal, Goal::Arrive | Goal::Intercept) {
+            range = range.min(scout.position.distance(scout.target));
+        }
+        let probe = Probe::ball((1.5 * self.body.radius + 0.2) * scout.scale);
+        let (travel, mut first) = (direction * range, None);
+        let actor = || self.store.actor(scout.slot, self.system, self.body, self.plays);
+        self.obstacles.near(&Box3::around(scout.position, probe.radius).swept(travel), actor, |obstacle| {
+            if obstacle.is_solid
+                && let Some(hit) = obstacle.cast(&probe, scout.position, travel, [0.0; 2])
+                && !self.is_target(scout, &obstacle)
+            {
+                obstacle.keep_if_first(&mut first, Some(hit));
+            }
+        });
+        let (hit, obstacle) = first?;
+        let braking = 0.5 * (scout.max_accel + scout.pull.dot(hit.normal).min(0.0));
+        let body = obstacle.collider.parent().and_then(|parent| self.obstacles.world.bodies.get(parent));
+        let oncoming = body.map_or(0.0, |body| body.linvel().dot(hit.normal));
+        Some(Blocker {
+            normal: hit.normal,
+            allowed: stopping_speed(-travel.dot(hit.normal) * hit.share, braking, self.dt) - oncoming,
+        })
+    }
+
+    fn is_target(&self, scout: &Scout, obstacle: &Obstacle<'_>) -> bool {
+        match scout.lock.mark(|| self.plays[self.store.records[scout.slot].play].target) {
+            Some(Mark::Collider(target)) => {
+                let parent = self.obstacles.world.colliders.get(target).and_then(|collider| collider.parent());
+                target == obstacle.handle || (parent.is_some() && parent == obstacle.collider.parent())
+            }
+            Some(Mark::Body(target)) => {
+                self.obstacles.surfaces.particle(obstacle.handle).is_some_and(|rigid| rigid.particle == target)
+            }
+            // A host's point stands for whatever it is inside of.
+            _ => obstacle.collider.shape().contains_point(obstacle.collider.position(), scout.target),
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! Turns the nose of a guided body, and notes when it comes on or off its bearing.
+
+use fearless_simd::prelude::*;
+use glam::Vec3;
+
+use super::laws::{stopping_speed, turn_between};
+use super::pilot::{Pilot, Squad};
+use crate::defs::Goal;
+use crate::guidance;
+use crate::math::{LANES, Lanes, Vectors, each_bit, turned};
+use crate::sim::bodies::store::Record;
+
+/// How bodies are turned.
+pub(super) struct Attitude<S: Simd> {
+    pub nose: Vectors<S>,
+    /// How far from upright it has rolled. It fades out as the nose goes vertical.
+    roll: Lanes<S>,
+}
+
+impl<S: Simd> Attitude<S> {
+    #[inline(always)]
+    pub fn of(simd: S, records: &[Record; LANES]) -> Self {
+        let Vectors { x, y, z } = Vectors::from_fn(simd, |lane| Vec3::from_slice(&records[lane].rotation));
+        let w = Lanes::from_fn(simd, |lane| records[lane].rotation[3]);
+        let nose =
+            Vectors { x: -2.0 * (x * z + w * y), y: 2.0 * (w * x - y * z), z: (x * x + y * y) - (w * w + z * z) };
+        // The heights of its right hand and its head. The first will do for the roll, unless it is upside down.
+        let (right, up) = (2.0 * (x * y + w * z), (w * w + y * y) - (x * x + z * z));
+        Self { nose, roll: (right.abs() - up.min(0.0)).copysign(right) }
+    }
+}
+
+/// The unit direction in which the nose should point. Where it is zero, a body only stops spinning.
+pub(super) struct Bearing<S: Simd> {
+    pub now: Vectors<S>,
+    /// At the end of the step, if that differs.
+    pub next: Option<Vectors<S>>,
+}
+
+impl Pilot<'_> {
+    /// Sets the spins, and adds the slots of the bodies that have come on their bearings to `aligned`.
+    #[inline(always)]
+    pub fn turn<S: Simd>(
+        &self,
+        squad: &mut Squad<'_>,
+        attitude: &Attitude<S>,
+        bearing: &Bearing<S>,
+        aligned: &mut Vec<u32>,
+    ) {
+        let simd = attitude.roll.simd;
+        let (max_accel, max_speed) = (self.turning.max_accel.simd_into(simd), self.turning.max_speed.simd_into(simd));
+        let spin = Vectors::from_fn(simd, |lane| squad.spin[lane]) * self.spin_decay;
+        let (axis, angle) = turn_between(attitude.nose, bearing.now, spin);
+        let mut wanted = axis * stopping_speed(angle, max_accel, self.dt);
+        if let Some(next) = bearing.next {
+            let (axis, swing) = turn_between(bearing.now, next, spin);
+            wanted = wanted + axis * (swing / self.dt);
+        }
+        if self.def.goal != Goal::Face && self.turnaround == 0.0 {
+            // It rolls upright, gently enough to leave its turns nearly all of the limit.
+            let rolling = stopping_speed(attitude.roll.abs(), max_accel / 8.0, 4.0 * self.dt);
+            wanted = wanted + attitude.nose * rolling.copysign(attitude.roll);
+        }
+        let has_bearing = bearing.now.length_squared().simd_gt(0.0);
+        let wanted = wanted.clamp_length_max(max_speed).only_if(has_bearing);
+        let spin = spin + (wanted - spin).clamp_length_max(max_accel * self.dt);
+        let spin = spin.only_if(spin.is_finite());
+        (0..LANES).for_each(|lane| squad.spin[lane] = spin.lane(lane));
+
+        // Most of the time it is too far from the limit to cross it in this step.
+        let (limit, end) = (self.def.aligned.to_radians(), bearing.next.unwrap_or(bearing.now));
+        let leeway = (angle - limit).abs() - 1.6 * (end - bearing.now).length();
+        let is_clear = has_bearing & leeway.simd_gt(spin.length() * self.dt);
+        let (is_within, mut was_aligned) = (angle.simd_le(limit).to_bitmask(), 0);
+        for (lane, steering) in squad.steering.iter_mut().enumerate() {
+            was_aligned |= u64::from(steering.is_aligned) << lane;
+            steering.alignment_changed = None;
+        }
+        let is_as_before = is_clear.to_bitmask() & !(is_within ^ was_aligned);
+        let has_bearing = has_bearing.to_bitmask();
+        each_bit(squad.alive & !is_as_before, |lane| {
+            let angles = (has_bearing >> lane & 1 != 0).then(|| {
+                let rotation = turned(self.store.rotation(squad.first + lane), squad.spin[lane] * self.dt);
+                [angle[lane], guidance::turn_between(rotation * Vec3::NEG_Z, end.lane(lane), Vec3::ZERO).1]
+            });
+            if squad.steering[lane].align(angles, limit, self.dt) {
+                aligned.push((squad.first + lane) as u32);
+            }
+        });
+    }
+}
+
+impl super::Steering {
+    /// `angles` are those off its bearing, if it has one, as the step begins and ends. Returns whether it came on it.
+    fn align(&mut self, angles: Option<[f32; 2]>, limit: f32, dt: f32) -> bool {
+        let (was_aligned, [first, last]) = (self.is_aligned, angles.unwrap_or_default());
+        self.is_aligned = if angles.is_some() { last <= limit } else { was_aligned && self.has_target };
+        let crossed = (first <= limit) == was_aligned && first != last;
+        let share = if crossed { ((first - limit) / (first - last)).clamp(0.0, 1.0) } else { 0.0 };
+        self.alignment_changed = (self.is_aligned != was_aligned).then_some(share * dt);
+        self.is_aligned && !was_aligned
+    }
+}

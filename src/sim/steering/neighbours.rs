@@ -1,0 +1,280 @@
+//! What each body of a flock sees of the others. It reads only so many of each run of cells, so the cost does not grow
+//! with the crowd.
+
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x4, i32x8};
+use glam::Vec3;
+
+use super::cells::{Cells, RUN};
+use super::flock::{PERSONAL_SPACE, Senses, repulsion};
+use crate::math::{Key, LANES, Lanes, Mask, Vectors, each_bit, prefetch_whole, with_simd};
+use crate::sim::bodies::store::Motion;
+use crate::workers::Workers;
+
+const BLOCK: usize = 512;
+/// The bodies that go through each pass together. Short passes let the processor overlap their work.
+const GROUP: usize = 32;
+const MOST_PER_RUN: u32 = 2 * LANES as u32;
+/// The room in a [`View`].
+const EIGHTS: usize = 32;
+
+/// The parts of [`Senses`] for one body: three vectors, each with a number.
+type Sense = [[f32; 4]; 3];
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Neighbours {
+    cells: Cells,
+    /// By place, with one more for empty slots.
+    senses: Vec<Sense>,
+}
+
+impl Neighbours {
+    pub fn sense(&mut self, motions: &[Motion], flags: &[u8], radius: f32, step: u64, workers: &Workers) {
+        self.cells.sort(motions, flags, radius);
+        let (cells, count) = (&self.cells, self.cells.members.len());
+        self.senses.resize(count + 1, Sense::default());
+        workers.each_block((&mut self.senses[..], count), BLOCK, &mut Vec::new(), |first, senses, _: &mut ()| {
+            with_simd!(simd => Lookout::new(simd, cells, radius).sense_block(first, senses, step));
+        });
+    }
+
+    /// What the bodies in the slots from `first` on have seen.
+    #[inline(always)]
+    pub(super) fn senses<S: Simd>(&self, simd: S, first: usize) -> Senses<S> {
+        // They are in the order of the grid, so a body's are not near those of the body before it.
+        for &place in self.cells.places.get(first + LANES..first + 2 * LANES).unwrap_or_default() {
+            prefetch_whole(self.senses.get(place as usize));
+        }
+        let places = &self.cells.places[first..first + LANES];
+        let senses: [&Sense; LANES] = std::array::from_fn(|lane| &self.senses[places[lane] as usize]);
+        Senses {
+            push: Vectors::from_fn(simd, |lane| Vec3::from_slice(&senses[lane][0])),
+            nearest_squared: Lanes::from_fn(simd, |lane| senses[lane][0][3]),
+            offsets: Vectors::from_fn(simd, |lane| Vec3::from_slice(&senses[lane][1])),
+            count: Lanes::from_fn(simd, |lane| senses[lane][1][3]),
+            velocities: Vectors::from_fn(simd, |lane| Vec3::from_slice(&senses[lane][2])),
+        }
+    }
+}
+
+/// Looks round for each body of a sorted flock.
+struct Lookout<'a, S: Simd> {
+    simd: S,
+    cells: &'a Cells,
+    positions: Triple<'a>,
+    velocities: Triple<'a>,
+    scales: &'a [f32],
+    radius: f32,
+}
+
+impl<'a, S: Simd> Lookout<'a, S> {
+    #[inline(always)]
+    fn new(simd: S, cells: &'a Cells, radius: f32) -> Self {
+        let [x, y, z, along_x, along_y, along_z, scales] = &cells.columns;
+        let (positions, velocities) =
+            (Triple::new([x, y, z], x.len()), Triple::new([along_x, along_y, along_z], x.len()));
+        Self { simd, cells, positions, velocities, scales, radius }
+    }
+
+    #[inline(always)]
+    fn sense_block(&self, first: usize, senses: &mut [Sense], step: u64) {
+        let mut views = [View::default(); GROUP];
+        for (first, senses) in (first..).step_by(GROUP).zip(senses.chunks_mut(GROUP)) {
+            let views = &mut views[..senses.len()];
+            for (place, view) in (first..).zip(&mut *views) {
+                self.find_runs(place, step, view);
+            }
+            for ((place, view), sense) in (first..).zip(&mut *views).zip(&mut *senses) {
+                (*sense, view.used) = self.sum_seen(place, view);
+            }
+            // Few neighbours are close enough to push, so those are looked at again.
+            let crowded = views.iter().rev().fold(0, |bits, view| 2 * bits + u64::from(view.used != 0));
+            each_bit(
+                crowded,
+                #[inline(always)]
+                |index| senses[index][0] = self.sum_pushes(first + index, &views[index]),
+            );
+        }
+    }
+
+    /// Finds the bodies in the cells round the one at `place`.
+    #[inline(always)]
+    fn find_runs(&self, place: usize, step: u64, view: &mut View) {
+        let (starts, cell) = (&self.cells.starts[..], self.cells.members[place].1);
+        let (cells, mut farthest) = (starts.len() - RUN, 0);
+        // The head of each run is read even if it is empty, which is quicker than a loop of unknown length.
+        view.used = (1 << self.cells.runs.len()) - 1;
+        for (index, run) in self.cells.runs.into_iter().enumerate() {
+            let first = cell.wrapping_add(run) as usize & (cells - 1);
+            view.set_run(index, starts[first]..starts[first + RUN], place, index == 0, step);
+            farthest = farthest.max(first);
+        }
+        // A run that goes past the last cell carries on at the first.
+        if farthest + RUN > cells {
+            view.used |= 1 << self.cells.runs.len();
+            view.set_run(self.cells.runs.len(), 0..starts[farthest + RUN - cells], place, true, step);
+        }
+    }
+
+    /// A sense with no push, and a bit for each eight that has a body in the personal space.
+    #[inline(always)]
+    fn sum_seen(&self, place: usize, view: &View) -> (Sense, u32) {
+        let (simd, radius) = (self.simd, self.radius * self.scales[place]);
+        let [sight, space] = [radius * (1.0 - self.cells.shrunk), radius * PERSONAL_SPACE];
+        let (own, zero) = (self.positions.one(simd, place), Vectors::splat(simd, Vec3::ZERO));
+        let (mut offsets, mut velocities, mut count, mut close) = (zero, zero, i32x8::splat(simd, 0), 0);
+        each_bit(
+            view.used.into(),
+            #[inline(always)]
+            |index| {
+                let (first, lanes) = view.eight(simd, index);
+                let to = self.positions.eight(simd, first) - own;
+                let seen = lanes & to.length_squared().simd_lt(sight * sight);
+                offsets = offsets + to.only_if(seen);
+                velocities = velocities + self.velocities.eight(simd, first).only_if(seen);
+                count -= seen.to_vector();
+                close |= u32::from((lanes & to.length_squared().simd_lt(space * space)).any_true()) << index;
+            },
+        );
+        let count = count.to_float();
+        ([[0.0, 0.0, 0.0, space * space], sum_lanes(offsets, count), sum_lanes(velocities, count)], close)
+    }
+
+    /// The first part of a sense.
+    #[inline(always)]
+    fn sum_pushes(&self, place: usize, view: &View) -> [f32; 4] {
+        let (simd, space) = (self.simd, self.radius * self.scales[place] * PERSONAL_SPACE);
+        let own = self.positions.one(simd, place);
+        let (mut push, mut nearest) = (Vectors::splat(simd, Vec3::ZERO), Lanes::splat(simd, space * space));
+        each_bit(
+            view.used.into(),
+            #[inline(always)]
+            |index| {
+                let (first, lanes) = view.eight(simd, index);
+                let to = self.positions.eight(simd, first) - own;
+                push = push - (to * repulsion(to.length_squared(), space)).only_if(lanes);
+                nearest = lanes.select(nearest.min(to.length_squared()), nearest);
+            },
+        );
+        let [x, y, z, _] = sum_lanes(push, nearest);
+        [x, y, z, nearest.reduce_min()]
+    }
+}
+
+/// The bodies that one looks at, by eights: the heads of its runs in the first half, and their tails in the second.
+#[derive(Clone, Copy, Default)]
+struct View {
+    firsts: [u32; EIGHTS],
+    /// A bit for each body.
+    lanes: [u8; EIGHTS],
+    /// A bit for each eight.
+    used: u32,
+}
+
+impl View {
+    #[inline(always)]
+    fn eight<S: Simd>(&self, simd: S, index: usize) -> (u32, Mask<S>) {
+        (self.firsts[index % EIGHTS], Mask::from_bitmask(simd, self.lanes[index % EIGHTS].into()))
+    }
+
+    #[inline(always)]
+    fn set_run(&mut self, index: usize, places: Range<u32>, own: usize, may_hold_own: bool, step: u64) {
+        let (mut first, mut len) = (places.start, places.end - places.start);
+        if len > MOST_PER_RUN {
+            first += Self::skipped(len, Key(step ^ (own as u64) << 32));
+            len = MOST_PER_RUN;
+        }
+        let own = if may_hold_own { 1_u32.unbounded_shl((own as u32).wrapping_sub(first)) } else { 0 };
+        let tail = index + EIGHTS / 2;
+        [self.lanes[index], self.lanes[tail], ..] = (((1 << len) - 1) & !own).to_le_bytes();
+        (self.firsts[index], self.firsts[tail]) = (first, first + LANES as u32);
+        self.used |= u32::from(len > LANES as u32) << tail;
+    }
+
+    /// It reads another part of a long run in each step, so that no neighbour is always missed.
+    #[cold]
+    fn skipped(len: u32, key: Key) -> u32 {
+        key.random().below(len - MOST_PER_RUN + 1)
+    }
+}
+
+/// Three columns, known to be of one length so that one check serves them all.
+#[derive(Clone, Copy)]
+struct Triple<'a>([&'a [f32]; 3]);
+
+impl<'a> Triple<'a> {
+    #[inline(always)]
+    fn new([x, y, z]: [&'a Vec<f32>; 3], len: usize) -> Self {
+        Self([&x[..len], &y[..len], &z[..len]])
+    }
+
+    #[inline(always)]
+    fn one<S: Simd>(self, simd: S, place: usize) -> Vectors<S> {
+        Vectors::splat(simd, Vec3::new(self.0[0][place], self.0[1][place], self.0[2][place]))
+    }
+
+    #[inline(always)]
+    fn eight<S: Simd>(self, simd: S, first: u32) -> Vectors<S> {
+        let (first, [x, y, z]) = (first as usize, self.0);
+        Vectors {
+            x: Lanes::from_slice(simd, &x[first..first + LANES]),
+            y: Lanes::from_slice(simd, &y[first..first + LANES]),
+            z: Lanes::from_slice(simd, &z[first..first + LANES]),
+        }
+    }
+}
+
+/// The sums over all lanes of x, y, z and w.
+#[inline(always)]
+fn sum_lanes<S: Simd>(Vectors { x, y, z }: Vectors<S>, w: Lanes<S>) -> [f32; 4] {
+    let (xz, yw) = (halved(x).interleave(halved(z)), halved(y).interleave(halved(w)));
+    let (low, high) = (xz.0 + xz.1).interleave(yw.0 + yw.1);
+    (low + high).to_array()
+}
+
+#[inline(always)]
+fn halved<S: Simd>(lanes: Lanes<S>) -> f32x4<S> {
+    let (low, high) = lanes.split();
+    low + high
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sim::bodies::flag;
+
+    #[test]
+    fn a_body_sees_just_those_within_the_radius_however_the_grid_is_laid_out() {
+        // A stray makes the flock too scattered for each cell to have its own number.
+        for (count, spread, stray) in [(800, 9.0, 0.0), (800, 9.0, 5000.0), (16, 2.0, 70.0), (8, 1.0, 0.0)] {
+            let mut random = Key(count as u64).random();
+            let mut any = |_| {
+                let position = random.on_sphere() * spread * random.unit().cbrt() - 3.0;
+                Motion { position, velocity: random.on_sphere(), scale: 1.0, ..Motion::default() }
+            };
+            let mut motions: Vec<Motion> = (0..count).map(&mut any).collect();
+            motions[1].position += stray;
+            let flags: Vec<u8> = (0..count).map(|slot| if slot % 7 == 6 { 0 } else { flag::ALIVE }).collect();
+            let mut neighbours = Neighbours::default();
+            neighbours.sense(&motions, &flags, 1.5, 1, &Workers::Caller);
+            for slot in (0..count).filter(|&slot| flags[slot] != 0) {
+                let offset = |other: &usize| motions[*other].position - motions[slot].position;
+                let seen =
+                    (0..count).filter(|other| *other != slot && flags[*other] != 0 && offset(other).length() < 1.5);
+                let [near, offsets, velocities] = neighbours.senses[neighbours.cells.places[slot] as usize];
+                assert_eq!(offsets[3], seen.clone().count() as f32);
+                assert!(Vec3::from_slice(&offsets).distance(seen.clone().map(|other| offset(&other)).sum()) < 1e-4);
+                assert!(
+                    Vec3::from_slice(&velocities).distance(seen.clone().map(|other| motions[other].velocity).sum())
+                        < 1e-4
+                );
+                assert_eq!(
+                    near[3],
+                    seen.map(|other| offset(&other).length_squared()).fold((1.5 * PERSONAL_SPACE).powi(2), f32::min)
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,9 @@
+//! What the `flak` command and the examples are made of. A game needs none of it.
+//!
+//! `cli` is not listed here, because it is built as the command's own crate.
+
+pub mod scene;
+#[cfg(all(feature = "wgpu", any(feature = "cli", feature = "viewer")))]
+pub(crate) mod studio;
+#[cfg(feature = "viewer")]
+pub mod viewer;

@@ -1,0 +1,162 @@
+//! An effect file's `scene`, running on an [`Engine`]: what the `flak` command and the examples show.
+//!
+//! A game brings its own world and needs none of this.
+
+mod cues;
+mod props;
+
+use glam::Vec3;
+
+pub use props::StagedProp;
+
+use crate::defs::{Play, Scene, Viewpoint};
+use crate::engine::{Engine, Error, Events, Settings, Snapshot, check_vector};
+use crate::library::Library;
+use crate::sim::SoundRequest;
+use cues::Cues;
+use props::Props;
+
+/// Scene times within this many seconds of a step's edge count as on it.
+const TIME_TOLERANCE: f64 = 1e-9;
+
+/// An [`Engine`] with a file's props in its world, which plays the file's effects at their times.
+///
+/// A file with no `scene` plays its first effect at the origin.
+#[derive(Debug)]
+pub struct Stage {
+    engine: Engine,
+    set: Set,
+}
+
+/// All that a stage keeps beside its engine.
+#[derive(Clone, Debug, Default)]
+struct Set {
+    props: Props,
+    cues: Cues,
+    camera: Viewpoint,
+}
+
+/// A [`Stage`] at one moment, with the library that it had then.
+#[derive(Clone, Debug)]
+pub struct StageSnapshot {
+    engine: Snapshot,
+    set: Set,
+}
+
+impl Stage {
+    /// Sets up the library's scene. Fails only if the settings are refused.
+    pub fn new(library: Library, settings: Settings) -> Result<Self, Error> {
+        let engine = Engine::new(library, settings)?;
+        let mut stage = Self { engine, set: Set::default() };
+        stage.arrange();
+        Ok(stage)
+    }
+
+    /// Takes one fixed step. Step the stage, not its engine, or the scene's plays will be missed.
+    pub fn step(&mut self) {
+        self.set.before_step(&mut self.engine);
+        self.engine.step();
+        self.set.props.catch_up(&self.engine);
+    }
+
+    /// Takes as many steps as fit in `seconds` and what earlier calls left over, up to the settings' `max_catch_up`,
+    /// and returns how many. Particles and props are then drawn between the last two steps.
+    pub fn update(&mut self, seconds: f32) -> Result<u32, Error> {
+        let steps = self.engine.update_with(seconds, |engine| self.set.before_step(engine))?;
+        self.set.props.catch_up(&self.engine);
+        Ok(steps)
+    }
+
+    /// Changes to another version of the file. Running effects carry on, and only the props and plays that were edited
+    /// are made again: an edited prop goes back to its `at`, and a new play whose time has passed starts now.
+    pub fn reload(&mut self, library: Library) {
+        self.engine.reload(library);
+        self.arrange();
+    }
+
+    /// Puts every prop of this name at `position` (metres), moving at `velocity` (m/s). A fixed prop that is given a
+    /// velocity becomes kinematic. A name that no prop has does nothing.
+    pub fn move_prop(&mut self, name: &str, position: Vec3, velocity: Vec3) -> Result<(), Error> {
+        check_vector("position", position)?;
+        check_vector("velocity", velocity)?;
+        self.set.props.relocate(&mut self.engine, name, position, velocity);
+        Ok(())
+    }
+
+    /// The props that are on the stage, in the order of the file.
+    pub fn props(&self) -> impl Iterator<Item = StagedProp<'_>> {
+        self.set.props.iter(self.engine.interpolation())
+    }
+
+    /// The name of the prop with this tag, as found in an event's `owner` or `other`. It is still known once the prop's
+    /// `until` has passed.
+    pub fn prop_name(&self, tag: u64) -> Option<&str> {
+        self.set.props.name(tag)
+    }
+
+    /// The scene's camera, which is also its listener.
+    pub fn camera(&self) -> Viewpoint {
+        self.set.camera
+    }
+
+    /// The events of the last step or update.
+    pub fn events(&self) -> Events {
+        self.engine.events()
+    }
+
+    /// The sounds that began in the last step or update, and the loops that are still going.
+    pub fn sounds(&self) -> &[SoundRequest] {
+        self.engine.sounds()
+    }
+
+    /// The engine, to read particles and statistics.
+    pub fn engine(&self) -> &Engine {
+        &self.engine
+    }
+
+    /// The engine, to draw or to play more effects.
+    pub fn engine_mut(&mut self) -> &mut Engine {
+        &mut self.engine
+    }
+
+    /// Copies the whole state, for [`restore`](Self::restore).
+    pub fn snapshot(&self) -> StageSnapshot {
+        StageSnapshot { engine: self.engine.snapshot(), set: self.set.clone() }
+    }
+
+    /// Goes back to a snapshot, from which it continues as it did the first time.
+    pub fn restore(&mut self, snapshot: &StageSnapshot) {
+        self.engine.restore(&snapshot.engine);
+        self.set.clone_from(&snapshot.set);
+    }
+
+    /// Makes the world match the scene of the engine's library.
+    fn arrange(&mut self) {
+        let library = self.engine.library().clone();
+        let preview =
+            || Scene { play: library.first_effect().map(Play::new).into_iter().collect(), ..Scene::default() };
+        let scene = library.defs().scene.clone().unwrap_or_else(preview);
+        let world = self.engine.physics_mut();
+        if world.gravity != scene.gravity {
+            world.gravity = scene.gravity;
+            world.wake_up_all(true);
+        }
+        self.set.camera = scene.camera;
+        self.set.props.arrange(&mut self.engine, &library, scene.props);
+        self.set.cues.arrange(&mut self.engine, &self.set.props, scene.play);
+    }
+}
+
+impl Set {
+    fn before_step(&mut self, engine: &mut Engine) {
+        self.props.before_step(engine);
+        self.cues.before_step(engine, &self.props);
+    }
+}
+
+/// Takes the first of `old` that `matches`, looking from `hint` on and then round. An edit leaves most of a list in
+/// order, so the search is usually short.
+fn take_match<T>(old: &mut [Option<T>], hint: usize, matches: impl Fn(&T) -> bool) -> Option<T> {
+    let (before, after) = old.split_at_mut(hint.min(old.len()));
+    after.iter_mut().chain(before).find_map(|item| item.take_if(|item| matches(item)))
+}

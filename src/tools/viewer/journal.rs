@@ -1,0 +1,74 @@
+//! What has happened lately, in words.
+
+use std::collections::VecDeque;
+
+use crate::collision::Thing;
+use crate::program::Name;
+use crate::sim::{Event, EventKind};
+use crate::tools::scene::Stage;
+
+const MOST_LINES: usize = 12;
+/// Events of one kind this many seconds apart share a line, so that a machine gun does not drown the rest.
+const RUN_GAP: f64 = 1.5;
+
+pub(super) struct Line {
+    key: (&'static str, Name, Option<Other>),
+    pub text: String,
+    pub count: u64,
+    pub time: f64,
+}
+
+/// What was hit, without which particle of its system it was.
+#[derive(Clone, Copy, PartialEq)]
+enum Other {
+    Prop(u64),
+    System(Name),
+}
+
+/// Newest first.
+#[derive(Default)]
+pub(super) struct Journal(pub VecDeque<Line>);
+
+impl Journal {
+    pub fn record(&mut self, stage: &Stage) {
+        stage.events().iter().for_each(|event| self.add(stage, event));
+    }
+
+    fn add(&mut self, stage: &Stage, event: &Event) {
+        let (verb, name, other) = match event.kind {
+            EventKind::Birth { particle } => ("birth", particle.system(), None),
+            EventKind::Collide { particle, other, .. } => ("collide", particle.system(), Some(other)),
+            EventKind::Timeout { particle } => ("timeout", particle.system(), None),
+            EventKind::Destroy { particle, .. } => ("destroy", particle.system(), None),
+            EventKind::Reach { particle } => ("reach", particle.system(), None),
+            EventKind::Aligned { particle } => ("aligned", particle.system(), None),
+            EventKind::Signal { name, other, .. } => ("signal", name, other),
+            EventKind::Sound { name } => ("sound", name, None),
+            EventKind::Finished { name } => ("finished", name, None),
+        };
+        let other = other.and_then(|other| match other {
+            Thing::Particle(particle) => Some(Other::System(particle.system())),
+            Thing::Collider { tag, .. } => tag.map(Other::Prop),
+        });
+        let key = (verb, name, other);
+        if let Some(line) = self.0.iter_mut().find(|line| line.key == key && event.time - line.time < RUN_GAP) {
+            (line.count, line.time) = (line.count + 1, event.time);
+            return;
+        }
+        let other = other.and_then(|other| match other {
+            Other::Prop(tag) => stage.prop_name(tag),
+            Other::System(system) => Some(stage.engine().name(system)),
+        });
+        let on = other.map(|other| format!(" on {other}")).unwrap_or_default();
+        if self.0.len() == MOST_LINES {
+            let stalest = (0..MOST_LINES).min_by(|&a, &b| self.0[a].time.total_cmp(&self.0[b].time));
+            self.0.remove(stalest.unwrap_or(0));
+        }
+        self.0.push_front(Line {
+            key,
+            text: format!("{verb} {}{on}", stage.engine().name(name)),
+            count: 1,
+            time: event.time,
+        });
+    }
+}
