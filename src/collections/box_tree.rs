@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec3A};
 
-use crate::math::Box3;
+use crate::math::Aabb;
 
 const LEAF: usize = 6;
 
@@ -10,8 +10,8 @@ const LEAF: usize = 6;
 /// of its items, so only the boxes need storing.
 #[derive(Clone, Debug)]
 pub(crate) struct BoxTree<T> {
-    items: Vec<(Box3, T)>,
-    nodes: Vec<Box3>,
+    items: Vec<(Aabb, T)>,
+    nodes: Vec<Aabb>,
 }
 
 impl<T> Default for BoxTree<T> {
@@ -21,23 +21,23 @@ impl<T> Default for BoxTree<T> {
 }
 
 impl<T: Copy> BoxTree<T> {
-    pub fn rebuild(&mut self, items: impl IntoIterator<Item = (Box3, T)>) {
+    pub fn rebuild(&mut self, items: impl IntoIterator<Item = (Aabb, T)>) {
         self.items.clear();
         self.items.extend(items);
         self.nodes.clear();
-        self.nodes.resize(2 * self.items.len().div_ceil(LEAF).next_power_of_two(), Box3::EMPTY);
+        self.nodes.resize(2 * self.items.len().div_ceil(LEAF).next_power_of_two(), Aabb::EMPTY);
         split(&mut self.nodes, 0, &mut self.items);
     }
 
     /// Visits each item whose box overlaps `bounds`.
     #[inline]
-    pub fn overlapping(&self, bounds: &Box3, visit: &mut impl FnMut(T)) {
+    pub fn overlapping(&self, bounds: &Aabb, visit: &mut impl FnMut(T)) {
         if !self.items.is_empty() {
             self.descend(0, &self.items, bounds, visit);
         }
     }
 
-    fn descend(&self, node: usize, items: &[(Box3, T)], bounds: &Box3, visit: &mut impl FnMut(T)) {
+    fn descend(&self, node: usize, items: &[(Aabb, T)], bounds: &Aabb, visit: &mut impl FnMut(T)) {
         if !self.nodes[node].overlaps(bounds) {
             return;
         }
@@ -61,7 +61,7 @@ impl<T: Copy> BoxTree<T> {
     fn approach(
         &self,
         node: usize,
-        items: &[(Box3, T)],
+        items: &[(Aabb, T)],
         point: Vec3A,
         accept: &impl Fn(T) -> bool,
         best: &mut (f32, Option<T>),
@@ -89,12 +89,12 @@ impl<T: Copy> BoxTree<T> {
     }
 }
 
-fn split<T>(nodes: &mut [Box3], node: usize, items: &mut [(Box3, T)]) {
-    let bounds = items.iter().fold(Box3::EMPTY, |all, item| all.union(item.0));
+fn split<T>(nodes: &mut [Aabb], node: usize, items: &mut [(Aabb, T)]) {
+    let bounds = items.iter().fold(Aabb::EMPTY, |all, item| all.union(item.0));
     nodes[node] = bounds;
     if items.len() > LEAF {
         let (axis, middle) = (bounds.size().max_position(), items.len() / 2);
-        let centre = |item: &(Box3, T)| item.0.min[axis] + item.0.max[axis];
+        let centre = |item: &(Aabb, T)| item.0.min[axis] + item.0.max[axis];
         items.select_nth_unstable_by(middle, |a, b| centre(a).total_cmp(&centre(b)));
         let (low, high) = items.split_at_mut(middle);
         split(nodes, 2 * node + 1, low);
@@ -113,10 +113,10 @@ mod tests {
         let mut tree = BoxTree::default();
         for count in (0..60).chain([1000]) {
             let points: Vec<Vec3> = (0..count).map(|_| random.on_sphere() * 10.0 * random.unit()).collect();
-            tree.rebuild(points.iter().enumerate().map(|(i, &point)| (Box3::around(point, 0.0), i)));
+            tree.rebuild(points.iter().enumerate().map(|(i, &point)| (Aabb::around(point, 0.0), i)));
             let centre = random.on_sphere() * 3.0;
             let mut found = Vec::new();
-            tree.overlapping(&Box3::around(centre, 2.0), &mut |i| found.push(i));
+            tree.overlapping(&Aabb::around(centre, 2.0), &mut |i| found.push(i));
             found.sort_unstable();
             let inside: Vec<usize> = (0..count).filter(|&i| (points[i] - centre).abs().max_element() <= 2.0).collect();
             assert_eq!(found, inside);

@@ -2,10 +2,10 @@
 
 mod box_tree;
 mod column;
+mod free_slots;
 mod slab;
-mod vacancies;
 
 pub(crate) use box_tree::BoxTree;
 pub(crate) use column::{Column, grow_gently};
+pub(crate) use free_slots::FreeSlots;
 pub(crate) use slab::Slab;
-pub(crate) use vacancies::Vacancies;

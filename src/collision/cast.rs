@@ -6,18 +6,18 @@ use rapier3d::parry::shape::{Ball, Cuboid, Shape};
 use rapier3d::prelude::Pose;
 
 use super::{TOUCH_GAP, ball};
-use crate::math::Box3;
+use crate::math::Aabb;
 
 /// A particle's shape, turned as it is for the whole sweep.
 #[derive(Clone, Copy)]
-pub(crate) struct Probe<'a> {
+pub(crate) struct CastShape<'a> {
     /// The ball itself where there is no `shape`; otherwise one that holds it.
     pub radius: f32,
     pub shape: Option<(&'a dyn Shape, Quat)>,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Hit {
+pub(crate) struct CastHit {
     /// The share of the way at which it touches.
     pub share: f32,
     /// On the collider's surface, as the collider stood at the start.
@@ -27,14 +27,14 @@ pub(crate) struct Hit {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Gap {
+pub(crate) struct Separation {
     /// Negative where they overlap.
     pub distance: f32,
     /// From the collider toward the particle.
     pub normal: Vec3,
 }
 
-impl Probe<'_> {
+impl CastShape<'_> {
     pub fn ball(radius: f32) -> Self {
         Self { radius, shape: None }
     }
@@ -51,23 +51,25 @@ impl Probe<'_> {
     /// The first touch on moving by `travel` relative to `other`. An overlap at the start counts only if the two
     /// are closing or `other` is not `solid`, so that a body born in a wall can leave it.
     #[inline]
-    pub fn cast(&self, start: Vec3, travel: Vec3, (other, pose): (&dyn Shape, Pose), solid: bool) -> Option<Hit> {
+    pub fn cast(&self, start: Vec3, travel: Vec3, (other, pose): (&dyn Shape, Pose), solid: bool) -> Option<CastHit> {
         let inverse = pose.rotation.inverse();
         let (from, along) = (inverse * (start - pose.translation), inverse * travel);
         let ball_hit = if other.is_convex() { Some(ball::cast(other, from, along, self.radius)?) } else { None };
         let local = match (ball_hit, self.shape) {
-            (Some((share, normal)), None) => Hit { share, normal, point: from + along * share - normal * self.radius },
+            (Some((share, normal)), None) => {
+                CastHit { share, normal, point: from + along * share - normal * self.radius }
+            }
             (_, None) => cast_in_frame(&Ball::new(self.radius), Pose::from_translation(from), along, other, solid)?,
             (_, Some((shape, rotation))) => {
                 // The ball round the shape has ruled out the way so far, and a shorter cast is more exact.
                 let skipped = ball_hit.map_or(0.0, |hit| hit.0);
                 let own = Pose::from_parts(from + along * skipped, inverse * rotation);
                 let hit = cast_in_frame(shape, own, along * (1.0 - skipped), other, solid)?;
-                Hit { share: skipped + hit.share * (1.0 - skipped), ..hit }
+                CastHit { share: skipped + hit.share * (1.0 - skipped), ..hit }
             }
         };
         let counts = (!solid || local.normal.dot(along) < 0.0) && local.share <= 1.0 && local.point.is_finite();
-        (counts && local.normal.is_normalized()).then(|| Hit {
+        (counts && local.normal.is_normalized()).then(|| CastHit {
             point: pose * local.point,
             normal: pose.rotation * local.normal,
             ..local
@@ -75,44 +77,48 @@ impl Probe<'_> {
     }
 
     /// How far it is from `other`, if that is under [`TOUCH_GAP`].
-    pub fn gap(&self, position: Vec3, (other, pose): (&dyn Shape, Pose)) -> Option<Gap> {
+    pub fn gap(&self, position: Vec3, (other, pose): (&dyn Shape, Pose)) -> Option<Separation> {
         let inverse = pose.rotation.inverse();
         let at = inverse * (position - pose.translation);
         let local = match self.shape {
             None if other.is_convex() => {
                 let (distance, normal) = ball::distance(other, at);
-                Gap { distance: distance - self.radius, normal }
+                Separation { distance: distance - self.radius, normal }
             }
             None => gap_in_frame(&Ball::new(self.radius), Pose::from_translation(at), other)?,
             Some((shape, rotation)) => gap_in_frame(shape, Pose::from_parts(at, inverse * rotation), other)?,
         };
         (local.distance < TOUCH_GAP && local.normal.is_normalized())
-            .then(|| Gap { normal: pose.rotation * local.normal, ..local })
+            .then(|| Separation { normal: pose.rotation * local.normal, ..local })
     }
 }
 
 /// The part of a box that is near `bounds`, and its centre. parry's answers lose accuracy on large boxes.
-fn clipped(other: &dyn Shape, bounds: Box3) -> Option<(Cuboid, Vec3)> {
+fn clipped(other: &dyn Shape, bounds: Aabb) -> Option<(Cuboid, Vec3)> {
     let (half, bounds) = (other.as_cuboid()?.half_extents, bounds.padded(0.1 + 0.1 * bounds.size().min_element()));
     let (min, max) = (Vec3::from(bounds.min).max(-half).min(half), Vec3::from(bounds.max).max(-half).min(half));
     Some((Cuboid::new((max - min) / 2.0), min.midpoint(max)))
 }
 
 /// Where `normal` is nearly that of a face of the box `other`, the exact gap between that face and `shape`.
-fn gap_to_face(shape: &dyn Shape, pose: &Pose, other: &dyn Shape, normal: Vec3) -> Option<Gap> {
+fn gap_to_face(shape: &dyn Shape, pose: &Pose, other: &dyn Shape, normal: Vec3) -> Option<Separation> {
     let axis = normal.abs().max_position();
     let (half, face) = (other.as_cuboid()?.half_extents[axis], Vec3::AXES[axis] * normal[axis].signum());
     let lowest = shape.as_support_map()?.support_point(pose, -face);
-    (normal.dot(face) > 0.9998).then(|| Gap { distance: lowest.dot(face) - half, normal: face })
+    (normal.dot(face) > 0.9998).then(|| Separation { distance: lowest.dot(face) - half, normal: face })
 }
 
-fn cast_in_frame(shape: &dyn Shape, pose: Pose, travel: Vec3, other: &dyn Shape, solid: bool) -> Option<Hit> {
+fn cast_in_frame(shape: &dyn Shape, pose: Pose, travel: Vec3, other: &dyn Shape, solid: bool) -> Option<CastHit> {
     if travel.length_squared() < 1e-14 {
         let gap = gap_in_frame(shape, pose, other).filter(|gap| gap.distance <= 0.0)?;
-        return Some(Hit { share: 0.0, point: contact_point(shape, &pose, other, gap.normal)?, normal: gap.normal });
+        return Some(CastHit {
+            share: 0.0,
+            point: contact_point(shape, &pose, other, gap.normal)?,
+            normal: gap.normal,
+        });
     }
     // This is exact for a body that skims a face of a box, where parry would find a hit that is not there.
-    let bounds = Box3::from(shape.compute_aabb(&pose)).swept(travel);
+    let bounds = Aabb::from(shape.compute_aabb(&pose)).swept(travel);
     if !bounds.overlaps(&other.compute_local_aabb().into()) {
         return None;
     }
@@ -131,7 +137,11 @@ fn cast_in_frame(shape: &dyn Shape, pose: Pose, travel: Vec3, other: &dyn Shape,
         normal = face.normal;
     }
     let touching = Pose::from_parts(pose.translation + travel * share, pose.rotation);
-    Some(Hit { share, point: contact_point(shape, &touching, other, normal).unwrap_or(hit.witness1 + centre), normal })
+    Some(CastHit {
+        share,
+        point: contact_point(shape, &touching, other, normal).unwrap_or(hit.witness1 + centre),
+        normal,
+    })
 }
 
 /// The middle of the part of `shape` that leads into `other`, if `other` is there. A cast gives any point of a face
@@ -146,11 +156,11 @@ fn contact_point(shape: &dyn Shape, pose: &Pose, other: &dyn Shape, normal: Vec3
     (nearest.distance(middle) < TOUCH_GAP).then_some(nearest)
 }
 
-fn gap_in_frame(shape: &dyn Shape, pose: Pose, other: &dyn Shape) -> Option<Gap> {
+fn gap_in_frame(shape: &dyn Shape, pose: Pose, other: &dyn Shape) -> Option<Separation> {
     let part = clipped(other, shape.compute_aabb(&pose).into());
     let (target, centre) = part.as_ref().map_or((other, Vec3::ZERO), |(part, centre)| (part, *centre));
     let contact = query::contact(&Pose::from_translation(centre), target, &pose, shape, TOUCH_GAP).ok().flatten();
-    let found = contact.map(|contact| Gap { distance: contact.dist, normal: contact.normal1 });
+    let found = contact.map(|contact| Separation { distance: contact.dist, normal: contact.normal1 });
     // At touching distance parry may give a poor normal or none, so first try the face that the centre is over.
     let below =
         other.as_cuboid().and_then(|_| gap_to_face(shape, &pose, other, ball::distance(other, pose.translation).1));
@@ -170,7 +180,7 @@ mod tests {
     #[test]
     fn a_capsule_meets_a_huge_floor_within_a_millimetre() {
         let (capsule, floor) = (Capsule::new_z(0.2, 0.05), Cuboid::new(Vec3::new(100.0, 0.5, 100.0)));
-        let probe = Probe { radius: 0.25, shape: Some((&capsule, Quat::IDENTITY)) };
+        let probe = CastShape { radius: 0.25, shape: Some((&capsule, Quat::IDENTITY)) };
         for x in [-90.0, -3.0, 0.0, 41.0] {
             let hit = probe
                 .cast(Vec3::new(x, 3.55, 70.0), Vec3::new(4.0, -4.0, 1.0), (&floor, Pose::IDENTITY), true)
@@ -184,7 +194,7 @@ mod tests {
     fn a_ball_clips_an_edge_where_geometry_says_and_misses_it_by_a_hair() {
         let cube = Cuboid::new(Vec3::ONE);
         let cast =
-            |x| Probe::ball(0.5).cast(Vec3::new(x, 0.0, 11.0), Vec3::NEG_Z * 20.0, (&cube, Pose::IDENTITY), true);
+            |x| CastShape::ball(0.5).cast(Vec3::new(x, 0.0, 11.0), Vec3::NEG_Z * 20.0, (&cube, Pose::IDENTITY), true);
         // A 3-4-5 triangle: 0.3 beside the edge, it touches 0.4 before it.
         let hit = cast(1.3).unwrap();
         assert!((hit.share - 9.6 / 20.0).abs() < 1e-5 && hit.normal.distance(Vec3::new(0.6, 0.0, 0.8)) < 1e-3);

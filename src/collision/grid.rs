@@ -10,7 +10,7 @@ use fearless_simd::u32x8;
 use glam::{IVec3, UVec3, Vec3A};
 use rapier3d::geometry::ColliderHandle;
 
-use crate::math::{Box3, LANES, Lanes, Mask, ROUNDER, Vectors};
+use crate::math::{Aabb, LANES, Lanes, Mask, ROUNDER, Vectors};
 
 /// Floors and the like, which would fill too many bricks, are tested one by one. With more, the tree is better.
 const MOST_LARGE: usize = 16;
@@ -24,8 +24,8 @@ const FARTHEST_CELL: f32 = 4e6;
 pub(crate) struct Grid {
     /// False where the tree should be used.
     pub is_ready: bool,
-    items: Vec<(Box3, ColliderHandle)>,
-    large: Vec<(Box3, ColliderHandle)>,
+    items: Vec<(Aabb, ColliderHandle)>,
+    large: Vec<(Aabb, ColliderHandle)>,
     /// Items are entered in every cell within this many metres, so a box that reaches no farther needs only the
     /// cell at its centre.
     reach: f32,
@@ -43,7 +43,7 @@ pub(crate) struct Grid {
 
 impl Grid {
     /// `reach` is half the usual side of the boxes that will be asked about.
-    pub fn refresh(&mut self, items: impl Iterator<Item = (Box3, ColliderHandle)>, reach: f32) {
+    pub fn refresh(&mut self, items: impl Iterator<Item = (Aabb, ColliderHandle)>, reach: f32) {
         self.items.clear();
         self.items.extend(items);
         // Both sizes stay as they are while they will do, so that the bricks seldom have to be filled again.
@@ -55,8 +55,8 @@ impl Grid {
             self.cells_per_metre = wanted;
         }
 
-        let bricks_of = |bounds: &Box3| (bounds.size() + 2.0 * reach) * (self.cells_per_metre / 4.0) + 1.0;
-        let is_small = |bounds: &Box3| bricks_of(bounds).element_product() < MOST_BRICKS_OF_ONE;
+        let bricks_of = |bounds: &Aabb| (bounds.size() + 2.0 * reach) * (self.cells_per_metre / 4.0) + 1.0;
+        let is_small = |bounds: &Aabb| bricks_of(bounds).element_product() < MOST_BRICKS_OF_ONE;
         self.large.clear();
         self.large.extend(self.items.extract_if(.., |item| !is_small(&item.0)));
         self.is_ready = self.large.len() <= MOST_LARGE && reach.is_finite();
@@ -73,7 +73,7 @@ impl Grid {
         if has_changed {
             self.fill();
         }
-        self.items.push((Box3::EMPTY, ColliderHandle::invalid()));
+        self.items.push((Aabb::EMPTY, ColliderHandle::invalid()));
     }
 
     fn fill(&mut self) {
@@ -138,7 +138,7 @@ impl Grid {
     pub fn locate<S: Simd>(&self, low: Vectors<S>, high: Vectors<S>) -> (u64, [u32; LANES]) {
         let (size, centre) = (high - low, (low + high) * 0.5);
         let mut near = !size.x.max(size.y).max(size.z).simd_le(1.98 * self.reach);
-        for (Box3 { min, max }, _) in &self.large {
+        for (Aabb { min, max }, _) in &self.large {
             near |= overlap(low.x, high.x, min.x, max.x)
                 & overlap(low.y, high.y, min.y, max.y)
                 & overlap(low.z, high.z, min.z, max.z);
@@ -160,7 +160,7 @@ impl Grid {
     /// False only if no small item overlaps `bounds`, whose cell is given. Unlike a search, it has no branch that
     /// depends on where that is.
     #[inline(always)]
-    pub fn may_hold(&self, cell: u32, bounds: &Box3) -> bool {
+    pub fn may_hold(&self, cell: u32, bounds: &Aabb) -> bool {
         let (mut near, mut next) = (false, self.heads[cell as usize / 64]);
         for _ in 0..2 {
             let (item, after) = self.links[next as usize];
@@ -177,7 +177,7 @@ impl Grid {
 
     /// Visits each item whose box overlaps `bounds`, some perhaps more than once.
     #[inline(always)]
-    pub fn overlapping(&self, bounds: &Box3, visit: &mut impl FnMut(ColliderHandle)) {
+    pub fn overlapping(&self, bounds: &Aabb, visit: &mut impl FnMut(ColliderHandle)) {
         self.large.iter().filter(|item| item.0.overlaps(bounds)).for_each(|item| visit(item.1));
         if bounds.size().cmple(Vec3A::splat(1.98 * self.reach)).all() {
             self.search(self.cell((bounds.min + bounds.max) * 0.5) >> 2_i32, bounds, visit);
@@ -187,7 +187,7 @@ impl Grid {
     }
 
     #[inline(always)]
-    fn search(&self, brick: IVec3, bounds: &Box3, visit: &mut impl FnMut(ColliderHandle)) {
+    fn search(&self, brick: IVec3, bounds: &Aabb, visit: &mut impl FnMut(ColliderHandle)) {
         let mut next = self.heads[self.number(brick)];
         while next != 0 {
             let (item, after) = self.links[next as usize];
@@ -200,7 +200,7 @@ impl Grid {
     }
 
     #[inline(never)]
-    fn search_wide(&self, bounds: &Box3, visit: &mut impl FnMut(ColliderHandle)) {
+    fn search_wide(&self, bounds: &Aabb, visit: &mut impl FnMut(ColliderHandle)) {
         let (centre, core) = ((bounds.min + bounds.max) * 0.5, bounds.padded(-0.99 * self.reach));
         let (low, high) = (self.cell(core.min.min(centre)) >> 2_i32, self.cell(core.max.max(centre)) >> 2_i32);
         if (high - low + 1).as_vec3().element_product() > self.items.len() as f32 / 2.0 {
@@ -243,16 +243,16 @@ mod tests {
     #[test]
     fn the_grid_agrees_with_a_search_of_every_item_as_they_move() {
         let mut random = Key(2).random();
-        let mut any_box = |most: f32| Box3::around(random.on_sphere() * 40.0 * random.unit(), most * random.unit());
+        let mut any_box = |most: f32| Aabb::around(random.on_sphere() * 40.0 * random.unit(), most * random.unit());
         let mut items: Vec<_> = (0..300).map(|i| (any_box(2.0), ColliderHandle::from_raw_parts(i, 0))).collect();
-        items[7].0 = Box3::around(Vec3A::NEG_Y * 500.0, 490.0);
+        items[7].0 = Aabb::around(Vec3A::NEG_Y * 500.0, 490.0);
         let (mut grid, mut turned_away) = (Grid::default(), 0);
         // Within their cells, across them, and so far that bricks have to share their numbers.
         for shift in [0.0, 1e-6, 0.7, 900.0] {
             items
                 .iter_mut()
                 .step_by(3)
-                .for_each(|item| item.0 = Box3 { min: item.0.min + shift, max: item.0.max + shift });
+                .for_each(|item| item.0 = Aabb { min: item.0.min + shift, max: item.0.max + shift });
             grid.refresh(items.iter().copied(), 0.5);
             assert!(grid.is_ready && (grid.strides == SCATTERED || shift < 900.0));
             for most in [0.5, 3.0, 30.0].into_iter().cycle().take(3000) {

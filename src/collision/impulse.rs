@@ -5,7 +5,7 @@ use rapier3d::dynamics::RigidBody;
 
 /// One side of a hit, as its contact point feels it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Side {
+pub(crate) struct ContactBody {
     pub velocity: Vec3,
     pub spin: Vec3,
     inverse_mass: Vec3,
@@ -14,7 +14,7 @@ pub(crate) struct Side {
     pub arm: Vec3,
 }
 
-impl Side {
+impl ContactBody {
     pub const FIXED: Self = Self {
         velocity: Vec3::ZERO,
         spin: Vec3::ZERO,
@@ -65,14 +65,20 @@ impl Side {
 }
 
 /// Bounces `own` off `other`, whose unit `normal` points at it. Two that are not closing are left alone.
-pub(crate) fn exchange_impulse(own: &mut Side, other: &mut Side, normal: Vec3, restitution: f32, friction: f32) {
+pub(crate) fn exchange_impulse(
+    own: &mut ContactBody,
+    other: &mut ContactBody,
+    normal: Vec3,
+    restitution: f32,
+    friction: f32,
+) {
     let closing = (other.point_velocity() - own.point_velocity()).dot(normal);
     if closing <= 0.0 {
         return;
     }
     let pressed = push_apart(own, other, normal, (1.0 + restitution) * closing, f32::INFINITY);
-    let slip = (other.point_velocity() - own.point_velocity()).reject_from_normalized(normal);
-    let (along, speed) = slip.normalize_and_length();
+    let tangent_velocity = (other.point_velocity() - own.point_velocity()).reject_from_normalized(normal);
+    let (along, speed) = tangent_velocity.normalize_and_length();
     push_apart(own, other, along, speed, friction * pressed);
     // Off the centre, friction can drive the point back in.
     let closing = (other.point_velocity() - own.point_velocity()).dot(normal);
@@ -85,13 +91,13 @@ pub(crate) fn rebound(velocity: Vec3, normal: Vec3, restitution: f32, friction: 
     if closing <= 0.0 {
         return velocity;
     }
-    let slip = velocity + normal * closing;
-    let lost = (friction * (1.0 + restitution) * closing / slip.length().max(1e-20)).min(1.0);
-    slip * (1.0 - lost) + normal * (restitution * closing)
+    let tangent_velocity = velocity + normal * closing;
+    let lost = (friction * (1.0 + restitution) * closing / tangent_velocity.length().max(1e-20)).min(1.0);
+    tangent_velocity * (1.0 - lost) + normal * (restitution * closing)
 }
 
 /// Gives `own` up to `speed` along `direction` relative to `other`, with an impulse of at most `most`. Returns it.
-fn push_apart(own: &mut Side, other: &mut Side, direction: Vec3, speed: f32, most: f32) -> f32 {
+fn push_apart(own: &mut ContactBody, other: &mut ContactBody, direction: Vec3, speed: f32, most: f32) -> f32 {
     if speed <= 0.0 {
         return 0.0;
     }
@@ -111,9 +117,9 @@ mod tests {
     #[test]
     fn both_forms_bounce_a_point_mass_off_a_floor_as_coulomb_says() {
         // The floor gives 1.5 * 4 m/s, so friction takes up to 6 times its coefficient off the 3 m/s of slip.
-        for (friction, slip) in [(0.0, 3.0), (0.25, 1.5), (2.0, 0.0)] {
-            let (velocity, wanted) = (Vec3::new(3.0, -4.0, 0.0), Vec3::new(slip, 2.0, 0.0));
-            let (mut own, mut floor) = (Side::point_mass(7.0, velocity), Side::FIXED);
+        for (friction, tangent_velocity) in [(0.0, 3.0), (0.25, 1.5), (2.0, 0.0)] {
+            let (velocity, wanted) = (Vec3::new(3.0, -4.0, 0.0), Vec3::new(tangent_velocity, 2.0, 0.0));
+            let (mut own, mut floor) = (ContactBody::point_mass(7.0, velocity), ContactBody::FIXED);
             exchange_impulse(&mut own, &mut floor, Vec3::Y, 0.5, friction);
             assert!(own.velocity.distance(wanted) < 1e-6);
             assert!(rebound(velocity, Vec3::Y, 0.5, friction).distance(wanted) < 1e-6);

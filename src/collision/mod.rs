@@ -4,18 +4,18 @@ mod ball;
 mod cast;
 mod grid;
 mod impulse;
-mod movers;
+mod motions;
 mod obstacles;
 mod surfaces;
 mod thing;
 
-pub(crate) use cast::{Hit, Probe};
+pub(crate) use cast::{CastHit, CastShape};
 pub(crate) use grid::Grid;
-pub(crate) use impulse::{Side, exchange_impulse, rebound};
-pub(crate) use movers::Movers;
+pub(crate) use impulse::{ContactBody, exchange_impulse, rebound};
+pub(crate) use motions::ColliderMotions;
 pub(crate) use obstacles::{Obstacle, Obstacles};
 pub use surfaces::Surface;
-pub(crate) use surfaces::{Actor, Relation, RigidParticle, Surfaces};
+pub(crate) use surfaces::{FilterData, Response, RigidParticle, Surfaces};
 pub use thing::Thing;
 
 /// Two things that touched are apart again once this many metres open between them. rapier predicts contacts

@@ -51,7 +51,7 @@ pub(crate) struct RigidParticle {
     pub handle: ColliderHandle,
     pub body: RigidBodyHandle,
     pub particle: ParticleRef,
-    pub badge: u32,
+    pub fingerprint: u32,
     pub parent: u32,
     pub owner: Option<u64>,
     pub team: Option<Name>,
@@ -131,18 +131,18 @@ impl Surfaces {
     }
 
     #[inline]
-    pub fn actor<'a>(&'a self, handle: ColliderHandle, is_sensor: bool, program: &'a Program) -> Actor<'a> {
-        if let Some(&RigidParticle { particle, badge, parent, owner, team, .. }) = self.particle(handle) {
-            return Actor {
-                badge,
+    pub fn filter_data<'a>(&'a self, handle: ColliderHandle, is_sensor: bool, program: &'a Program) -> FilterData<'a> {
+        if let Some(&RigidParticle { particle, fingerprint, parent, owner, team, .. }) = self.particle(handle) {
+            return FilterData {
+                fingerprint,
                 parent,
                 owner,
                 team,
-                ..Actor::body(particle.system, &program.bodies[particle.system as usize])
+                ..FilterData::body(particle.system, &program.bodies[particle.system as usize])
             };
         }
-        let plain = Actor { is_sensor, ..Actor::NOBODY };
-        self.described(handle).map_or(plain, |entry| Actor {
+        let plain = FilterData { is_sensor, ..FilterData::NOBODY };
+        self.described(handle).map_or(plain, |entry| FilterData {
             labels: &entry.layers,
             team: entry.team,
             tag: entry.tag,
@@ -153,7 +153,7 @@ impl Surfaces {
 
 /// One side of a meeting: a particle, or one of the host's colliders.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Actor<'a> {
+pub(crate) struct FilterData<'a> {
     pub labels: &'a [Name],
     pub team: Option<Name>,
     pub tag: Option<u64>,
@@ -161,23 +161,23 @@ pub(crate) struct Actor<'a> {
     pub ignore: &'a Filter,
     pub pierce: &'a Filter,
     /// Its body system, if the bodies of that system pass through each other.
-    pub aloof_in: Option<u32>,
+    pub passes_own_system: Option<u32>,
     /// Its own badge and that of the particle that spawned it; 0 for none.
-    pub badge: u32,
+    pub fingerprint: u32,
     pub parent: u32,
     pub is_sensor: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Relation {
+pub(crate) enum Response {
     /// They pass through each other unnoticed.
     Ignore,
     /// They pass through each other, and it is reported.
-    Pass,
-    Solid,
+    Overlap,
+    Block,
 }
 
-impl<'a> Actor<'a> {
+impl<'a> FilterData<'a> {
     pub const NOBODY: Self = Self {
         labels: &[],
         team: None,
@@ -185,47 +185,53 @@ impl<'a> Actor<'a> {
         owner: None,
         ignore: Filter::NOTHING,
         pierce: Filter::NOTHING,
-        aloof_in: None,
-        badge: 0,
+        passes_own_system: None,
+        fingerprint: 0,
         parent: 0,
         is_sensor: false,
     };
 
     #[inline]
     pub fn body(index: u32, body: &'a BodySystem) -> Self {
-        let aloof_in = (!body.hits_own).then_some(index);
-        Self { labels: &body.labels, ignore: &body.system.ignore, pierce: &body.pierce, aloof_in, ..Self::NOBODY }
+        let passes_own_system = (!body.hits_own).then_some(index);
+        Self {
+            labels: &body.labels,
+            ignore: &body.system.ignore,
+            pierce: &body.pierce,
+            passes_own_system,
+            ..Self::NOBODY
+        }
     }
 
     /// Whether `filter`, held by this actor, matches `other`.
     #[inline]
-    pub fn sees(&self, filter: &Filter, other: &Actor<'_>) -> bool {
+    pub fn sees(&self, filter: &Filter, other: &FilterData<'_>) -> bool {
         !filter.is_empty() && filter.matches(other.labels, other.team, self.team)
     }
 
     /// Whether `other` is a sensor or a thing pierced.
     #[inline]
-    pub fn passes(&self, other: &Actor<'_>) -> bool {
+    pub fn passes(&self, other: &FilterData<'_>) -> bool {
         other.is_sensor || self.sees(self.pierce, other)
     }
 
     #[inline]
-    fn spares(&self, other: &Actor<'_>) -> bool {
+    fn spares(&self, other: &FilterData<'_>) -> bool {
         (self.owner.is_some() && self.owner == other.tag)
-            || (self.parent != 0 && self.parent == other.badge)
+            || (self.parent != 0 && self.parent == other.fingerprint)
             || self.sees(self.ignore, other)
     }
 
     #[inline]
-    pub fn relation(&self, other: &Actor<'_>) -> Relation {
-        let same_system = self.aloof_in.is_some() && self.aloof_in == other.aloof_in;
-        let itself = self.badge != 0 && self.badge == other.badge;
+    pub fn response(&self, other: &FilterData<'_>) -> Response {
+        let same_system = self.passes_own_system.is_some() && self.passes_own_system == other.passes_own_system;
+        let itself = self.fingerprint != 0 && self.fingerprint == other.fingerprint;
         if same_system || itself || self.spares(other) || other.spares(self) {
-            Relation::Ignore
+            Response::Ignore
         } else if self.passes(other) || other.passes(self) {
-            Relation::Pass
+            Response::Overlap
         } else {
-            Relation::Solid
+            Response::Block
         }
     }
 }

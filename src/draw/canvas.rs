@@ -9,20 +9,20 @@ use super::sort::Sorter;
 use crate::assets::Model;
 use crate::defs::Blend;
 use crate::draw::{
-    Batch, Bounds, Camera, Geometry, MeshInstance, Meshes, RibbonVertex, Ribbons, SpriteInstance, SpriteShape, Sprites,
-    View,
+    Batch, Bounds, Camera, DrawMoment, Geometry, MeshInstance, Meshes, RibbonVertex, Ribbons, SpriteInstance,
+    SpriteShape, Sprites,
 };
 use crate::engine::Simulation;
-use crate::math::Box3;
-use crate::program::{Drawn, SpriteLook, System, SystemRef};
-use crate::sim::plays::Heritage;
+use crate::math::Aabb;
+use crate::program::{Appearance, CompiledSystem, QuadStyle, SystemRef};
+use crate::sim::plays::CommonColumns;
 
 /// The buffers that batches point into. They are kept between frames, and left out of clones.
 #[derive(Debug, Default)]
 pub(crate) struct Canvas {
     /// The share of a step before the end of the last one that is drawn.
     lag: f32,
-    entries: Vec<Entry>,
+    entries: Vec<BatchEntry>,
     quads: Pool<SpriteInstance>,
     shapes: Pool<SpriteShape>,
     meshes: Vec<MeshInstance>,
@@ -31,7 +31,7 @@ pub(crate) struct Canvas {
     sorter: Sorter,
     spare_meshes: Vec<MeshInstance>,
     ages: Vec<f32>,
-    block_bounds: Vec<Box3>,
+    block_bounds: Vec<Aabb>,
 }
 
 /// Records that are written over in each frame. It never shrinks, so that it need not be cleared.
@@ -58,12 +58,12 @@ impl<T: Zeroable + Clone> Pool<T> {
 }
 
 #[derive(Debug)]
-struct Entry {
+struct BatchEntry {
     /// Opaque meshes, then meshes to blend, then the rest: by `order`, what covers before what adds, and trails
     /// before their particles.
     rank: (u8, i32, bool, bool),
     system: SystemRef,
-    bounds: Box3,
+    bounds: Aabb,
     part: Part,
 }
 
@@ -89,8 +89,8 @@ impl Canvas {
         &mut self,
         system: SystemRef,
         [instances, shapes]: [Range<usize>; 2],
-        bounds: Box3,
-        quad: &SpriteLook,
+        bounds: Aabb,
+        quad: &QuadStyle,
         camera: &Camera,
         age: impl Fn(usize) -> f32,
     ) {
@@ -99,7 +99,7 @@ impl Canvas {
             self.sorter.arrange(&mut self.quads.all[instances.clone()], &mut self.quads.spare);
             self.sorter.arrange(&mut self.shapes.all[shapes.clone()], &mut self.shapes.spare);
         }
-        self.entries.push(Entry {
+        self.entries.push(BatchEntry {
             rank: (2, quad.order, quad.blend == Blend::Additive, true),
             system,
             bounds,
@@ -110,19 +110,24 @@ impl Canvas {
     fn add_trails(
         &mut self,
         system: SystemRef,
-        def: &System,
-        heritage: &Heritage,
+        def: &CompiledSystem,
+        common: &CommonColumns,
         order: i32,
         time: f64,
         camera: &Camera,
     ) {
         let Some(look) = &def.trail else { return };
         let (first_vertex, first_index) = (self.vertices.len(), self.indices.len());
-        let bounds = ribbons::write(&heritage.trails, look, time, camera, &mut self.vertices, &mut self.indices);
+        let bounds = ribbons::write(&common.trails, look, time, camera, &mut self.vertices, &mut self.indices);
         if self.indices.len() > first_index {
             let part =
                 Part::Ribbons { vertices: first_vertex..self.vertices.len(), indices: first_index..self.indices.len() };
-            self.entries.push(Entry { rank: (2, order, look.blend == Blend::Additive, false), system, bounds, part });
+            self.entries.push(BatchEntry {
+                rank: (2, order, look.blend == Blend::Additive, false),
+                system,
+                bounds,
+                part,
+            });
         }
     }
 }
@@ -162,7 +167,7 @@ impl Simulation {
     fn draw_sprites(&mut self, index: u32, camera: &Camera) {
         let (canvas, state, system) = (&mut self.canvas, &self.state, SystemRef { is_body: false, index });
         let (store, sprite) = (&state.sprites[index as usize], &self.program.sprites[index as usize]);
-        let view = View { lag: canvas.lag * state.clock.dt, clock: &state.clock, anchors: &state.anchors };
+        let view = DrawMoment { lag: canvas.lag * state.clock.dt, clock: &state.clock, anchors: &state.anchors };
         if store.len() > 0 {
             let range = [
                 canvas.quads.take(store.len()),
@@ -175,7 +180,7 @@ impl Simulation {
         canvas.add_trails(
             system,
             &sprite.system,
-            &store.heritage,
+            &store.common,
             sprite.quad.order,
             state.clock.end - f64::from(view.lag),
             camera,
@@ -185,19 +190,19 @@ impl Simulation {
     fn draw_bodies(&mut self, index: u32, camera: &Camera) {
         let (canvas, state, system) = (&mut self.canvas, &self.state, SystemRef { is_body: true, index });
         let (store, body) = (&state.bodies[index as usize], &self.program.bodies[index as usize]);
-        let view = View { lag: canvas.lag * state.clock.dt, clock: &state.clock, anchors: &state.anchors };
+        let view = DrawMoment { lag: canvas.lag * state.clock.dt, clock: &state.clock, anchors: &state.anchors };
         let mut ages = std::mem::take(&mut canvas.ages);
         let mut note_ages = || {
             ages.clear();
             ages.extend(store.living().map(|slot| store.age(slot, view).0));
         };
-        match &body.drawn {
-            Drawn::Model(model) if store.census.alive > 0 => {
+        match &body.appearance {
+            Appearance::Model(model) if store.counts.alive > 0 => {
                 let first = canvas.meshes.len();
                 canvas.meshes.extend(store.living().map(|slot| store.mesh_instance(slot, body, view)));
                 let meshes = &mut canvas.meshes[first..];
-                let bounds = meshes.iter().fold(Box3::EMPTY, |all, mesh| {
-                    all.union(Box3::around(mesh.position, model.radius() * mesh.scale.abs()))
+                let bounds = meshes.iter().fold(Aabb::EMPTY, |all, mesh| {
+                    all.union(Aabb::around(mesh.position, model.radius() * mesh.scale.abs()))
                 });
                 let is_blended = meshes.iter().any(|mesh| mesh.color[3] < 1.0);
                 if is_blended {
@@ -205,15 +210,15 @@ impl Simulation {
                     canvas.sorter.sort(meshes.iter().map(|mesh| mesh.position), camera, |place| ages[place]);
                     canvas.sorter.arrange(meshes, &mut canvas.spare_meshes);
                 }
-                canvas.entries.push(Entry {
+                canvas.entries.push(BatchEntry {
                     rank: (is_blended.into(), 0, false, false),
                     system,
                     bounds,
                     part: Part::Meshes(first..canvas.meshes.len(), model.clone()),
                 });
             }
-            Drawn::Sprite(sprite) if store.census.alive > 0 => {
-                let (count, mut bounds) = (store.census.alive as usize, Box3::EMPTY);
+            Appearance::Sprite(sprite) if store.counts.alive > 0 => {
+                let (count, mut bounds) = (store.counts.alive as usize, Aabb::EMPTY);
                 let range = [canvas.quads.take(count), canvas.shapes.take(count)];
                 let out = canvas.quads.all[range[0].clone()].iter_mut().zip(&mut canvas.shapes.all[range[1].clone()]);
                 for ((instance, shape), slot) in out.zip(store.living()) {
@@ -228,25 +233,25 @@ impl Simulation {
             _ => {}
         }
         canvas.ages = ages;
-        let order = if let Drawn::Sprite(sprite) = &body.drawn { sprite.quad.order } else { 0 };
-        canvas.add_trails(system, &body.system, &store.heritage, order, state.clock.end - f64::from(view.lag), camera);
+        let order = if let Appearance::Sprite(sprite) = &body.appearance { sprite.quad.order } else { 0 };
+        canvas.add_trails(system, &body.system, &store.common, order, state.clock.end - f64::from(view.lag), camera);
     }
 
-    fn batch<'a>(&'a self, entry: &'a Entry) -> Batch<'a> {
+    fn batch<'a>(&'a self, entry: &'a BatchEntry) -> Batch<'a> {
         let (canvas, SystemRef { is_body, index }) = (&self.canvas, entry.system);
-        let (system, drawn) =
-            (self.program.system(is_body, index), is_body.then(|| &self.program.bodies[index as usize].drawn));
-        let geometry = match (&entry.part, drawn) {
+        let (system, appearance) =
+            (self.program.system(is_body, index), is_body.then(|| &self.program.bodies[index as usize].appearance));
+        let geometry = match (&entry.part, appearance) {
             (Part::Meshes(range, model), _) => {
                 Geometry::Meshes(Meshes { instances: &canvas.meshes[range.clone()], model })
             }
             (Part::Quads { instances, shapes }, _) => {
-                let quad = if let Some(Drawn::Sprite(sprite)) = drawn {
+                let quad = if let Some(Appearance::Sprite(sprite)) = appearance {
                     &sprite.quad
                 } else {
                     &self.program.sprites[index as usize].quad
                 };
-                let &SpriteLook { blend, facing, soft, flipbook, .. } = quad;
+                let &QuadStyle { blend, facing, soft, flipbook, .. } = quad;
                 let (instances, shapes) = (&canvas.quads.all[instances.clone()], &canvas.shapes.all[shapes.clone()]);
                 let (texture, frames) = (quad.texture.as_ref(), [flipbook.columns, flipbook.rows]);
                 Geometry::Sprites(Sprites { instances, shapes, texture, frames, blend, facing, soft })

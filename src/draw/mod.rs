@@ -16,4 +16,4 @@ mod sprites;
 pub use batch::{Batch, Bounds, Camera, Geometry, Meshes, Ribbons, Sprites};
 pub(crate) use canvas::Canvas;
 pub use instances::{MeshInstance, RibbonVertex, SpriteInstance, SpriteShape};
-pub(crate) use sprites::{View, shape_quad};
+pub(crate) use sprites::{DrawMoment, shape_quad};

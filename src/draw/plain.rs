@@ -5,8 +5,8 @@ use glam::{BVec4A, Vec4};
 
 use crate::draw::SpriteInstance;
 use crate::math::{Flight, prefetch};
-use crate::program::{SHADES, Shade};
-use crate::sim::sprites::{Ballistic, Heading};
+use crate::program::{CURVE_SAMPLES, CurveSample};
+use crate::sim::sprites::{Ballistic, VelocityAndPlay};
 
 /// The sprites whose flights are worked out together, on the stack.
 const GROUP: usize = 64;
@@ -14,41 +14,41 @@ const GROUP: usize = 64;
 const AHEAD: usize = 2;
 
 /// The columns that every sprite has, for one block.
-pub(super) struct Columns<'a> {
-    pub places: &'a [Vec4],
-    pub headings: &'a [Heading],
+pub(super) struct PlainColumns<'a> {
+    pub positions: &'a [Vec4],
+    pub velocities: &'a [VelocityAndPlay],
     pub born: &'a [f32],
-    pub pace: &'a [f32],
+    pub inverse_lifetime: &'a [f32],
 }
 
 /// What all the sprites of a system are drawn with.
-pub(super) struct Moment<'a> {
+pub(super) struct PlainParameters<'a> {
     pub ballistic: Option<Ballistic>,
     /// On the clock of `born`, and `lag` seconds before the end of the step.
     pub now: f32,
     pub lag: f32,
-    pub shades: &'a [Shade; SHADES],
+    pub samples: &'a [CurveSample; CURVE_SAMPLES],
 }
 
 #[derive(Clone, Copy)]
-struct Group<'a> {
-    places: &'a [Vec4; GROUP],
-    headings: &'a [Heading; GROUP],
+struct PlainGroup<'a> {
+    positions: &'a [Vec4; GROUP],
+    velocities: &'a [VelocityAndPlay; GROUP],
     born: &'a [f32; GROUP],
-    pace: &'a [f32; GROUP],
+    inverse_lifetime: &'a [f32; GROUP],
 }
 
 /// Returns the least and the greatest of their positions and sizes at birth.
 #[inline(always)]
-pub(super) fn write(columns: &Columns<'_>, moment: &Moment<'_>, out: &mut [SpriteInstance]) -> [Vec4; 2] {
+pub(super) fn write(columns: &PlainColumns<'_>, moment: &PlainParameters<'_>, out: &mut [SpriteInstance]) -> [Vec4; 2] {
     let (mut extent, (whole, rest)) = ([Vec4::INFINITY, Vec4::NEG_INFINITY], out.as_chunks_mut::<GROUP>());
-    let (places, headings) = (columns.places.as_chunks(), columns.headings.as_chunks());
-    let (born, pace) = (columns.born.as_chunks(), columns.pace.as_chunks());
-    let group = |index: usize| Group {
-        places: &places.0[index],
-        headings: &headings.0[index],
+    let (positions, velocities) = (columns.positions.as_chunks(), columns.velocities.as_chunks());
+    let (born, inverse_lifetime) = (columns.born.as_chunks(), columns.inverse_lifetime.as_chunks());
+    let group = |index: usize| PlainGroup {
+        positions: &positions.0[index],
+        velocities: &velocities.0[index],
         born: &born.0[index],
-        pace: &pace.0[index],
+        inverse_lifetime: &inverse_lifetime.0[index],
     };
     let idle = [SpriteInstance::zeroed(); GROUP];
     for index in 0..whole.len() {
@@ -62,11 +62,11 @@ pub(super) fn write(columns: &Columns<'_>, moment: &Moment<'_>, out: &mut [Sprit
         );
     }
     if !rest.is_empty() {
-        let last = Group {
-            places: &padded(places.1),
-            headings: &padded(headings.1),
+        let last = PlainGroup {
+            positions: &padded(positions.1),
+            velocities: &padded(velocities.1),
             born: &padded(born.1),
-            pace: &padded(pace.1),
+            inverse_lifetime: &padded(inverse_lifetime.1),
         };
         let mut all = idle;
         write_group(last, (last, &idle), moment, &mut all, &mut extent);
@@ -82,20 +82,20 @@ fn padded<T: Copy>(values: &[T]) -> [T; GROUP] {
 
 #[inline(always)]
 fn write_group(
-    group: Group<'_>,
-    ahead: (Group<'_>, &[SpriteInstance; GROUP]),
-    moment: &Moment<'_>,
+    group: PlainGroup<'_>,
+    ahead: (PlainGroup<'_>, &[SpriteInstance; GROUP]),
+    moment: &PlainParameters<'_>,
     out: &mut [SpriteInstance; GROUP],
     extent: &mut [Vec4; 2],
 ) {
-    let &Moment { ballistic, now, lag, shades } = moment;
+    let &PlainParameters { ballistic, now, lag, samples } = moment;
     let (accel, drag) = ballistic.map_or((Vec4::ZERO, 0.0), |flight| (flight.accel.extend(0.0), flight.drag));
     let (mut age, mut glide, mut fall, mut shade) = ([0.0; GROUP], [0.0; GROUP], [0.0; GROUP], [0; GROUP]);
     for i in 0..GROUP {
         age[i] = if now - group.born[i] > 0.0 { now - group.born[i] } else { 0.0 };
-        let life = if age[i] * group.pace[i] < 1.0 { age[i] * group.pace[i] } else { 1.0 };
+        let life = if age[i] * group.inverse_lifetime[i] < 1.0 { age[i] * group.inverse_lifetime[i] } else { 1.0 };
         // Adding 2²³ leaves the nearest whole number in the low bits.
-        shade[i] = (life * (SHADES - 1) as f32 + 8_388_608.0).to_bits();
+        shade[i] = (life * (CURVE_SAMPLES - 1) as f32 + 8_388_608.0).to_bits();
     }
     if ballistic.is_none() {
         // It is stored as it is at the end of the step, and goes back along its velocity, as far as its birth.
@@ -110,17 +110,17 @@ fn write_group(
         (0..GROUP).for_each(|i| Flight { glide: glide[i], fall: fall[i], .. } = Flight::new(drag, age[i]));
     }
     for first in (0..GROUP).step_by(4) {
-        prefetch(ahead.0.places.get(first));
-        prefetch(ahead.0.headings.get(first));
-        prefetch(if first % 8 == 0 { ahead.0.born.get(first) } else { ahead.0.pace.get(first) });
+        prefetch(ahead.0.positions.get(first));
+        prefetch(ahead.0.velocities.get(first));
+        prefetch(if first % 8 == 0 { ahead.0.born.get(first) } else { ahead.0.inverse_lifetime.get(first) });
         prefetch(ahead.1.get(first));
         prefetch(ahead.1.get(first + 2));
         let mut moved = [Vec4::ZERO; 4];
         for (moved, i) in moved.iter_mut().zip(first..) {
             let velocity =
-                Vec4::select(BVec4A::new(true, true, true, false), bytemuck::cast(group.headings[i]), Vec4::ZERO);
-            let shade = &shades[shade[i] as usize % SHADES];
-            *moved = group.places[i] + velocity * glide[i] + accel * fall[i];
+                Vec4::select(BVec4A::new(true, true, true, false), bytemuck::cast(group.velocities[i]), Vec4::ZERO);
+            let shade = &samples[shade[i] as usize % CURVE_SAMPLES];
+            *moved = group.positions[i] + velocity * glide[i] + accel * fall[i];
             // One store for the position and the size.
             let sized = *moved * Vec4::select(BVec4A::new(true, true, true, false), Vec4::ONE, Vec4::splat(shade.size));
             sized.write_to_slice(bytemuck::cast_mut::<_, [f32; 6]>(&mut out[i]));

@@ -4,20 +4,20 @@ use glam::Vec3;
 use smallvec::SmallVec;
 
 use crate::draw::{Camera, RibbonVertex};
-use crate::math::Box3;
-use crate::program::TrailLook;
+use crate::math::Aabb;
+use crate::program::TrailStyle;
 use crate::sim::plays::Trails;
 
 /// Adds the ribbons of `trails` as they were at `time`, with indices from the first vertex that it adds.
 pub(super) fn write(
     trails: &Trails,
-    look: &TrailLook,
+    look: &TrailStyle,
     time: f64,
     camera: &Camera,
     vertices: &mut Vec<RibbonVertex>,
     indices: &mut Vec<u32>,
-) -> Box3 {
-    let (first, mut bounds) = (vertices.len(), Box3::EMPTY);
+) -> Aabb {
+    let (first, mut bounds) = (vertices.len(), Aabb::EMPTY);
     for trail in trails.iter() {
         let now = (time - trail.epoch) as f32;
         let path = visible_part(trail.points().map(|(position, at)| (position, (now - at) / look.seconds)));
@@ -27,7 +27,7 @@ pub(super) fn write(
             let side = tangent.cross(camera.position - position).normalize_or(across);
             // Where the path doubles back the side flips, which would twist the ribbon.
             across = if side.dot(across) < 0.0 { -side } else { side };
-            let (color, width) = look.look.at(along);
+            let (color, width) = look.curves.at(along);
             let (half, color) = (across * (width * trail.scale / 2.0), (color * trail.tint).into());
             if index > 0 {
                 let here = (vertices.len() - first) as u32;
@@ -38,7 +38,7 @@ pub(super) fn write(
                 uv: [along, v],
                 color,
             }));
-            bounds = bounds.union(Box3::around(position, half.length()));
+            bounds = bounds.union(Aabb::around(position, half.length()));
         }
     }
     bounds

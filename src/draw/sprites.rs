@@ -2,22 +2,22 @@
 
 use glam::{Vec3, Vec3A, Vec4};
 
-use super::plain::{self, Columns, Moment};
+use super::plain::{self, PlainColumns, PlainParameters};
 use crate::defs::Facing;
 use crate::draw::{SpriteInstance, SpriteShape};
-use crate::math::{Box3, Clock, Flight, packed_axis, packed_color, with_simd};
-use crate::program::{SHADES, SpriteLook, SpriteSystem};
+use crate::math::{Aabb, Clock, Flight, packed_axis, packed_color, with_simd};
+use crate::program::{CURVE_SAMPLES, QuadStyle, SpriteSystem};
 use crate::sim::plays::Anchors;
 use crate::sim::sprites::SpriteStore;
 use crate::workers::Workers;
 
 const BLOCK: usize = 8192;
 /// The longest life, in seconds, whose baked shades are all briefer than a frame at 240 Hz.
-const LONGEST_BAKED_LIFE: f32 = SHADES as f32 / 240.0;
+const LONGEST_BAKED_LIFE: f32 = CURVE_SAMPLES as f32 / 240.0;
 
 /// The moment that is drawn.
 #[derive(Clone, Copy)]
-pub(crate) struct View<'a> {
+pub(crate) struct DrawMoment<'a> {
     /// Seconds before the end of the last step.
     pub lag: f32,
     pub clock: &'a Clock,
@@ -28,7 +28,7 @@ pub(crate) struct View<'a> {
 #[inline]
 pub(crate) fn shape_quad(
     (instance, shape): (&mut SpriteInstance, &mut SpriteShape),
-    quad: &SpriteLook,
+    quad: &QuadStyle,
     age: f32,
     life: f32,
     velocity: impl Fn() -> Vec3,
@@ -49,8 +49,8 @@ pub(crate) fn shape_quad(
 impl SpriteInstance {
     /// A box that holds it however it is turned.
     #[inline]
-    pub(crate) fn bounds(&self, shape: &SpriteShape) -> Box3 {
-        Box3::around(self.position, self.size * (1.0 + shape.aspect * shape.aspect).sqrt() / 2.0)
+    pub(crate) fn bounds(&self, shape: &SpriteShape) -> Aabb {
+        Aabb::around(self.position, self.size * (1.0 + shape.aspect * shape.aspect).sqrt() / 2.0)
     }
 }
 
@@ -66,8 +66,8 @@ impl SpriteStore {
     /// Its colour and height at an age.
     #[inline]
     pub fn look(&self, row: usize, sprite: &SpriteSystem, age: f32) -> (Vec4, f32) {
-        let (color, grow) = sprite.system.look.at(age * self.pace[row]);
-        (color * *self.heritage.tint.get(row), grow * self.places[row].w)
+        let (color, grow) = sprite.system.curves.at(age * self.inverse_lifetime[row]);
+        (color * *self.common.tint.get(row), grow * self.positions[row].w)
     }
 
     /// Its rotation in radians at an age, and its radians a second.
@@ -81,39 +81,43 @@ impl SpriteStore {
     pub fn write_quads(
         &self,
         sprite: &SpriteSystem,
-        view: View<'_>,
+        view: DrawMoment<'_>,
         out: (&mut [SpriteInstance], &mut [SpriteShape]),
         workers: &Workers,
-        notes: &mut Vec<Box3>,
-    ) -> Box3 {
-        let look = &sprite.system.look;
-        let moment =
-            Moment { ballistic: self.ballistic, now: self.now - view.lag, lag: view.lag, shades: look.shades() };
+        notes: &mut Vec<Aabb>,
+    ) -> Aabb {
+        let look = &sprite.system.curves;
+        let moment = PlainParameters {
+            ballistic: self.ballistic,
+            now: self.now - view.lag,
+            lag: view.lag,
+            samples: look.samples(),
+        };
         let is_baked =
-            self.heritage.tint.is_unused() && sprite.system.lifetime.is_none_or(|life| life.max <= LONGEST_BAKED_LIFE);
-        let is_plain = is_baked && out.1.is_empty() && self.scale.is_unused() && self.frame.is_unused();
+            self.common.tint.is_unused() && sprite.system.lifetime.is_none_or(|life| life.max <= LONGEST_BAKED_LIFE);
+        let is_plain = is_baked && out.1.is_empty() && self.scale.is_unused() && self.carrier.is_unused();
         let blocks = workers.each_block((out, self.len()), BLOCK, notes, |first, (instances, shapes), bounds| {
             let rows = first..first + instances.len();
-            let columns = Columns {
-                places: &self.places[rows.clone()],
-                headings: &self.headings[rows.clone()],
+            let columns = PlainColumns {
+                positions: &self.positions[rows.clone()],
+                velocities: &self.velocities[rows.clone()],
                 born: &self.born[rows.clone()],
-                pace: &self.pace[rows.clone()],
+                inverse_lifetime: &self.inverse_lifetime[rows.clone()],
             };
             let [low, high] = with_simd!(_simd => plain::write(&columns, &moment, instances));
-            *bounds = Box3 { min: Vec3A::from_vec4(low), max: Vec3A::from_vec4(high) }
+            *bounds = Aabb { min: Vec3A::from_vec4(low), max: Vec3A::from_vec4(high) }
                 .padded(high.w * look.largest * std::f32::consts::FRAC_1_SQRT_2);
             // The rest is done while the block is still in the cache, and only for a system that needs it.
             if !is_plain {
                 let mut shapes = shapes.iter_mut();
-                *bounds = rows.zip(instances).fold(Box3::EMPTY, |all, (row, instance)| {
+                *bounds = rows.zip(instances).fold(Aabb::EMPTY, |all, (row, instance)| {
                     let shape = self.refine(row, sprite, view, is_baked, instance);
                     shapes.next().into_iter().for_each(|out| *out = shape);
                     all.union(instance.bounds(&shape))
                 });
             }
         });
-        blocks.iter().fold(Box3::EMPTY, |all, bounds| all.union(*bounds))
+        blocks.iter().fold(Aabb::EMPTY, |all, bounds| all.union(*bounds))
     }
 
     /// Adds to a plain instance all that the optional columns hold, and returns its shape.
@@ -122,7 +126,7 @@ impl SpriteStore {
         &self,
         row: usize,
         sprite: &SpriteSystem,
-        view: View<'_>,
+        view: DrawMoment<'_>,
         is_baked: bool,
         instance: &mut SpriteInstance,
     ) -> SpriteShape {
@@ -136,7 +140,7 @@ impl SpriteStore {
             instance.position = self.motion(row, view.lag).0.into();
         }
         if let Some(anchor) = self
-            .frame
+            .carrier
             .get(row)
             .map(|id| &view.anchors[id])
             .filter(|anchor| view.lag > 0.0 && anchor.moved_in == view.clock.step)
@@ -153,7 +157,9 @@ impl SpriteStore {
             // Sprites from before a reload that made them `Fixed` have no normal, and lie flat.
             shape.axis = Some(*self.normal.get(row)).filter(|normal| *normal != [0; 3]).unwrap_or(packed_axis(Vec3::Y));
         }
-        shape_quad((instance, &mut shape), &sprite.quad, age, age * self.pace[row], || self.motion(row, view.lag).1);
+        shape_quad((instance, &mut shape), &sprite.quad, age, age * self.inverse_lifetime[row], || {
+            self.motion(row, view.lag).1
+        });
         shape
     }
 }

@@ -7,7 +7,7 @@ use crate::library::Library;
 use crate::math::TOP_SPEED;
 use crate::program::ParticleRef;
 use crate::sim::bodies::flag;
-use crate::sim::plays::{Context, Follows, PlayId};
+use crate::sim::plays::{ActionContext, Follows, PlayId};
 use crate::sim::rules::Step;
 
 #[derive(Clone, Debug, Default)]
@@ -22,7 +22,7 @@ pub(super) struct Commands {
     /// A library that came in the middle of a step.
     pub reload_after_step: Option<Library>,
     /// Actions that a reload added to effects that are playing.
-    pub added_actions: Vec<(crate::math::Key, Context)>,
+    pub added_actions: Vec<(crate::math::Key, ActionContext)>,
 }
 
 impl Step<'_> {
@@ -37,7 +37,7 @@ impl Step<'_> {
         for (key, context) in commands.added_actions.drain(..) {
             if let Some(action) = self.program.find_action(key) {
                 let site = context.anchor.map_or(context.site, |anchor| self.state.anchors[anchor].to.0);
-                self.run_all(&[action], &Context { site, ..context });
+                self.run_all(&[action], &ActionContext { site, ..context });
             }
             self.state.plays.release(context.play);
         }

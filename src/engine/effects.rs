@@ -7,8 +7,8 @@ use super::Simulation;
 use crate::engine::{Error, check_range, check_vector};
 use crate::math::{Key, Site};
 use crate::program::{EffectId, ParticleId};
-use crate::sim::emit::Pace;
-use crate::sim::plays::{Context, Drift, Follows, Mark, Play, Scope};
+use crate::sim::emit::Repeats;
+use crate::sim::plays::{ActionContext, Follows, MovingPoint, PlayState, Scope, TargetRef};
 
 /// What an effect's guided bodies steer by when their `guidance` names no target, and what `aim: Target` aims at.
 #[derive(Clone, Debug, PartialEq)]
@@ -146,7 +146,7 @@ impl Simulation {
         let (state, team) = (&mut self.state, options.team.as_deref().map(|team| self.names.intern(team)));
         let anchor = state.anchors.add(Follows::Host(None), site, began);
         let (owner, scale, tint, intensity) = (*owner, *scale, *tint, *intensity);
-        let play = Play {
+        let play = PlayState {
             holds: 0,
             effect: name,
             key,
@@ -161,14 +161,14 @@ impl Simulation {
             is_killed: false,
         };
         let play = state.plays.slab.insert(play);
-        let mut context = Context { tint, anchor: Some(anchor), ..Context::new(site, began, play, key) };
+        let mut context = ActionContext { tint, anchor: Some(anchor), ..ActionContext::new(site, began, play, key) };
         if *prewarm > 0.0 {
             let began = began - f64::from(*prewarm);
-            let rehearsal = Context { scope: Scope::OnlySprites, is_decoration: true, began, ..context };
-            state.add_timer(&self.program, action, &rehearsal, Pace::new(began, false).not_before(context.began));
+            let past = ActionContext { scope: Scope::OnlySprites, is_decoration: true, began, ..context };
+            state.add_timer(&self.program, action, &past, Repeats::new(began, false).not_before(context.began));
             context.scope = Scope::NoSprites;
         }
-        state.add_timer(&self.program, action, &context, Pace::new(began, false));
+        state.add_timer(&self.program, action, &context, Repeats::new(began, false));
         Ok(state.plays.id(play))
     }
 
@@ -186,21 +186,23 @@ impl Simulation {
         }
     }
 
-    fn resolve(&mut self, target: Option<&Target>) -> Result<Option<Mark>, Error> {
+    fn resolve(&mut self, target: Option<&Target>) -> Result<Option<TargetRef>, Error> {
         Ok(match target {
             None => None,
             Some(&Target::Point { position, velocity }) => {
                 check_vector("target.position", position)?;
                 check_vector("target.velocity", velocity)?;
-                Some(Mark::Point(Drift { position, velocity, time: self.time() }))
+                Some(TargetRef::Point(MovingPoint { position, velocity, time: self.time() }))
             }
-            Some(Target::Named(name)) => Some(Mark::Named(self.names.intern(name))),
-            Some(&Target::Collider(handle)) => Some(Mark::Collider(handle)),
-            Some(&Target::Particle(id)) => self.program.ref_of(id).filter(|particle| particle.is_body).map(Mark::Body),
+            Some(Target::Named(name)) => Some(TargetRef::Named(self.names.intern(name))),
+            Some(&Target::Collider(handle)) => Some(TargetRef::Collider(handle)),
+            Some(&Target::Particle(id)) => {
+                self.program.ref_of(id).filter(|particle| particle.is_body).map(TargetRef::Body)
+            }
         })
     }
 
-    fn playing(&mut self, effect: EffectId) -> Option<&mut Play> {
+    fn playing(&mut self, effect: EffectId) -> Option<&mut PlayState> {
         self.state.plays.find(effect).map(|play| &mut self.state.plays[play])
     }
 

@@ -4,9 +4,9 @@ use glam::{Quat, Vec3, Vec4};
 use rapier3d::geometry::ColliderHandle;
 
 use super::Simulation;
-use crate::draw::View;
+use crate::draw::DrawMoment;
 use crate::engine::{Error, check_vector};
-use crate::program::{Drawn, EffectId, ParticleId, ParticleRef, SystemRef};
+use crate::program::{Appearance, EffectId, ParticleId, ParticleRef, SystemRef};
 
 /// One living particle, as it was at the end of the last step.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -77,11 +77,11 @@ impl Simulation {
 
     fn read(&self, system: SystemRef, row: usize) -> Particle {
         let (state, index) = (&self.state, system.index as usize);
-        let view = View { lag: 0.0, clock: &state.clock, anchors: &state.anchors };
+        let view = DrawMoment { lag: 0.0, clock: &state.clock, anchors: &state.anchors };
         if system.is_body {
             let (store, body) = (&state.bodies[index], &self.program.bodies[index]);
             let mesh = store.mesh_instance(row, body, view);
-            let sprite = if let Drawn::Sprite(sprite) = &body.drawn { Some(sprite) } else { None };
+            let sprite = if let Appearance::Sprite(sprite) = &body.appearance { Some(sprite) } else { None };
             let (color, size) =
                 sprite.map_or((mesh.color.into(), mesh.scale), |sprite| store.sprite_look(row, &mesh, sprite, view));
             return Particle {

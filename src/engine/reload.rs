@@ -8,7 +8,7 @@ use crate::library::Library;
 use crate::math::Key;
 use crate::program::{ActionId, Op, Program};
 use crate::sim::bodies::flag;
-use crate::sim::plays::Context;
+use crate::sim::plays::ActionContext;
 use crate::sim::rules::Step;
 
 impl Simulation {
@@ -38,10 +38,10 @@ impl Simulation {
             if anchor.ends_at < f64::INFINITY || play.began >= state.clock.end - 1e-9 {
                 continue;
             }
-            let context = Context {
+            let context = ActionContext {
                 tint: play.tint,
                 anchor: Some(play.anchor),
-                ..Context::new(anchor.to.0, state.clock.end, slot, play.key)
+                ..ActionContext::new(anchor.to.0, state.clock.end, slot, play.key)
             };
             let before = lasting_actions(&previous, previous.effects.get(&play.effect).copied(), true);
             for added in lasting_actions(program, program.effects.get(&play.effect).copied(), false) {
@@ -78,7 +78,7 @@ impl Step<'_> {
                 store.identify_all(Key(seed).with(sprite.system.name.0.into()));
             }
             for row in (0..store.len()).filter(|_| sprite.system.forces.needs_origin) {
-                store.heritage.adopt_origin(row, &state.anchors[state.plays[store.play(row)].anchor].to.0);
+                store.common.adopt_origin(row, &state.anchors[state.plays[store.play(row)].anchor].to.0);
             }
         }
         for (body, system) in self.program.bodies.iter().zip(0..) {
@@ -90,7 +90,7 @@ impl Step<'_> {
                 if store.has(slot, flag::ALIVE) {
                     if body.system.forces.needs_origin {
                         let site = &state.anchors[state.plays[store.records[slot].play].anchor].to.0;
-                        store.heritage.adopt_origin(slot, site);
+                        store.common.adopt_origin(slot, site);
                     }
                     store.refit_world(
                         store.particle(system, slot),
@@ -102,10 +102,10 @@ impl Step<'_> {
                 }
             }
             // A capacity that was lowered holds at once.
-            let excess = store.census.alive.saturating_sub(body.system.capacity) as usize;
+            let excess = store.counts.alive.saturating_sub(body.system.capacity) as usize;
             let mut oldest: Vec<usize> = if excess > 0 { store.living().collect() } else { Vec::new() };
             oldest.sort_unstable_by_key(|&slot| store.records[slot].serial);
-            store.census.dropped += excess as u64;
+            store.counts.dropped += excess as u64;
             for &slot in &oldest[..excess] {
                 self.end_body(system, slot, self.state.clock.start, Cause::Replaced, None);
             }

@@ -17,8 +17,8 @@ use crate::math::Key;
 use crate::program::{Name, Names, Program};
 use crate::sim::Event;
 use crate::sim::bodies::Hooks;
-use crate::sim::plays::{Drift, Mark};
-use crate::sim::rules::State;
+use crate::sim::plays::{MovingPoint, TargetRef};
+use crate::sim::rules::SimState;
 use crate::workers::Workers;
 
 /// Particles, rules and effects, in a rapier world that the host owns and steps.
@@ -46,7 +46,7 @@ pub struct Simulation {
     pub(super) settings: Settings,
     pub(crate) program: Arc<Program>,
     pub(super) names: Names,
-    pub(crate) state: State,
+    pub(crate) state: SimState,
     pub(crate) workers: Workers,
     pub(super) commands: Commands,
     /// How many times each effect has been played, which keys its randomness.
@@ -81,7 +81,7 @@ impl Simulation {
             settings,
             program: Arc::default(),
             names: Names::default(),
-            state: State::new(settings.hz, settings.max_actions, settings.max_emitters),
+            state: SimState::new(settings.hz, settings.max_actions, settings.max_emitters),
             workers: Workers::new(settings.threads),
             commands: Commands::default(),
             plays_of: BTreeMap::new(),
@@ -121,7 +121,7 @@ impl Simulation {
     pub fn set_target(&mut self, name: &str, position: Vec3, velocity: Vec3) -> Result<(), Error> {
         check_vector("position", position)?;
         check_vector("velocity", velocity)?;
-        let drift = Drift { position, velocity, time: self.time() };
+        let drift = MovingPoint { position, velocity, time: self.time() };
         self.state.targets.entry(self.names.intern(name)).or_default().drift = Some(drift);
         Ok(())
     }
@@ -154,7 +154,7 @@ impl Simulation {
         state.waiting.iter_mut().for_each(|waiting| waiting.shift(by));
         state.targets.values_mut().filter_map(|target| target.drift.as_mut()).for_each(|drift| drift.position += by);
         for play in state.plays.slab.iter_mut() {
-            if let Some(Mark::Point(drift)) = &mut play.target {
+            if let Some(TargetRef::Point(drift)) = &mut play.target {
                 drift.position += by;
             }
         }
@@ -200,6 +200,6 @@ impl Simulation {
         key = state.bodies.iter().fold(key, |key, store| store.hash(key));
         key = state.plays.slab.iter().fold(key, |key, play| key.with(play.key.0).with(play.holds.into()));
         let timers = state.timers.iter().flat_map(|list| &list.timers);
-        timers.fold(key, |key, timer| key.with(timer.key.0).with(timer.context.key.0).with(timer.pace.made)).0
+        timers.fold(key, |key, timer| key.with(timer.key.0).with(timer.context.key.0).with(timer.repeats.made)).0
     }
 }

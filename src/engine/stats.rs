@@ -5,8 +5,8 @@ use std::fmt;
 use rapier3d::prelude::PhysicsWorld;
 
 use super::Simulation;
-use crate::program::System;
-use crate::sim::plays::Census;
+use crate::program::CompiledSystem;
+use crate::sim::plays::ParticleCounts;
 
 /// Counts of what there is, and of what has been dropped.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -87,14 +87,10 @@ impl Simulation {
     pub fn stats(&self) -> Stats {
         let state = &self.state;
         let sprites =
-            self.program.sprites.iter().zip(&state.sprites).map(|(sprite, store)| (&sprite.system, store.census));
-        let bodies = self.program.bodies.iter().zip(&state.bodies).map(|(body, store)| (&body.system, store.census));
-        let count = |(system, Census { born, alive, dropped, .. }): (&System, Census)| SystemStats {
-            name: self.name(system.name).to_owned(),
-            born,
-            alive,
-            dropped,
-            capacity: system.capacity,
+            self.program.sprites.iter().zip(&state.sprites).map(|(sprite, store)| (&sprite.system, store.counts));
+        let bodies = self.program.bodies.iter().zip(&state.bodies).map(|(body, store)| (&body.system, store.counts));
+        let count = |(system, ParticleCounts { born, alive, dropped, .. }): (&CompiledSystem, ParticleCounts)| {
+            SystemStats { name: self.name(system.name).to_owned(), born, alive, dropped, capacity: system.capacity }
         };
         let mut systems: Vec<_> = sprites.chain(bodies).filter(|(system, _)| !system.retired).map(count).collect();
         systems.sort_by(|a, b| a.name.cmp(&b.name));
@@ -114,7 +110,7 @@ impl Simulation {
 
     pub(super) fn rapier_bodies(&self) -> usize {
         let stores = self.state.busy_bodies.0.iter().map(|&system| &self.state.bodies[system as usize]);
-        stores.filter(|store| store.is_rigid).map(|store| store.census.alive as usize).sum()
+        stores.filter(|store| store.is_rigid).map(|store| store.counts.alive as usize).sum()
     }
 
     pub(super) fn warn(&mut self, warning: Warning) {
@@ -133,8 +129,8 @@ impl Simulation {
         for &system in &self.state.busy_bodies.0 {
             let store = &mut self.state.bodies[system as usize];
             let too_fast = |slot: usize| store.motion[slot].velocity.length_squared() > cap * cap;
-            if store.is_rigid && !store.census.warned_of_speed && store.living().any(too_fast) {
-                store.census.warned_of_speed = true;
+            if store.is_rigid && !store.counts.warned_of_speed && store.living().any(too_fast) {
+                store.counts.warned_of_speed = true;
                 let system = self.names.text(self.program.bodies[system as usize].system.name).to_owned();
                 self.warnings.push(Warning::SpeedCap { system });
             }
@@ -144,17 +140,17 @@ impl Simulation {
     /// Call it before idle systems leave the busy lists.
     pub(super) fn check_limits(&mut self) {
         let state = &mut self.state;
-        let mut check = |system: &System, census: &mut Census| {
-            if census.dropped > 0 && !system.replaces_oldest && !std::mem::replace(&mut census.warned_of_capacity, true)
+        let mut check = |system: &CompiledSystem, counts: &mut ParticleCounts| {
+            if counts.dropped > 0 && !system.replaces_oldest && !std::mem::replace(&mut counts.warned_of_capacity, true)
             {
                 self.warnings.push(Warning::Capacity { system: self.names.text(system.name).to_owned() });
             }
         };
         for index in state.busy_sprites.0.iter().map(|&system| system as usize) {
-            check(&self.program.sprites[index].system, &mut state.sprites[index].census);
+            check(&self.program.sprites[index].system, &mut state.sprites[index].counts);
         }
         for index in state.busy_bodies.0.iter().map(|&system| system as usize) {
-            check(&self.program.bodies[index].system, &mut state.bodies[index].census);
+            check(&self.program.bodies[index].system, &mut state.bodies[index].counts);
         }
         if self.state.budget.dropped_actions > 0 {
             self.warn(Warning::MaxActions);

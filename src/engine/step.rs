@@ -7,7 +7,7 @@ use rapier3d::prelude::PhysicsWorld;
 use super::{Simulation, Warning};
 use crate::program::Program;
 use crate::sim::EventKind;
-use crate::sim::rules::{State, Step};
+use crate::sim::rules::{SimState, Step};
 
 impl Simulation {
     /// The first half of a step: applies your calls, runs what is due, and steers. Step rapier next, with
@@ -45,7 +45,7 @@ impl Simulation {
         step.run_gameplay();
         step.choose_targets();
         step.steer_bodies();
-        step.state.movers.note_starts(step.world, &step.state.surfaces, step.state.clock.step);
+        step.state.motions.note_starts(step.world, &step.state.surfaces, step.state.clock.step);
         self.check_world(world);
     }
 
@@ -78,7 +78,7 @@ impl Step<'_> {
         state.clock.tick();
         state.has_swept = false;
         state.budget.renew();
-        state.movers.clear();
+        state.motions.clear();
         state.searches.colliders.forget();
         state.busy_bodies.0.iter().for_each(|&system| state.bodies[system as usize].nearby.forget());
     }
@@ -94,20 +94,20 @@ impl Step<'_> {
     }
 }
 
-impl State {
+impl SimState {
     fn remove_ended(&mut self, program: &Program) {
         self.busy_sprites.0.retain(|&system| {
             let store = &mut self.sprites[system as usize];
             store.remove_ended(&mut self.plays, &mut self.anchors);
             store.carry_local(&self.anchors, &self.clock);
             store.update_trails(&program.sprites[system as usize].system, self.clock.end, &mut self.plays);
-            store.census.born_this_step = 0;
-            store.len() + store.heritage.trails.len() > 0
+            store.counts.born_this_step = 0;
+            store.len() + store.common.trails.len() > 0
         });
         self.busy_bodies.0.retain(|&system| {
             let store = &mut self.bodies[system as usize];
             store.finish_step(&program.bodies[system as usize], &self.clock, &mut self.plays);
-            store.end + store.heritage.trails.len() > 0
+            store.end + store.common.trails.len() > 0
         });
         self.finish_timers();
         self.drop_ended_loops();

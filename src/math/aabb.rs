@@ -1,21 +1,21 @@
 //! Boxes in world axes.
 
 use glam::Vec3A;
-use rapier3d::geometry::Aabb;
+use rapier3d::geometry::Aabb as RapierAabb;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Box3 {
+pub(crate) struct Aabb {
     pub min: Vec3A,
     pub max: Vec3A,
 }
 
-impl Default for Box3 {
+impl Default for Aabb {
     fn default() -> Self {
         Self::EMPTY
     }
 }
 
-impl Box3 {
+impl Aabb {
     pub const EMPTY: Self = Self { min: Vec3A::INFINITY, max: Vec3A::NEG_INFINITY };
 
     #[inline(always)]
@@ -56,16 +56,16 @@ impl Box3 {
     }
 }
 
-impl From<Aabb> for Box3 {
+impl From<RapierAabb> for Aabb {
     #[inline]
-    fn from(aabb: Aabb) -> Self {
+    fn from(aabb: RapierAabb) -> Self {
         Self { min: aabb.mins.into(), max: aabb.maxs.into() }
     }
 }
 
-impl From<Box3> for Aabb {
+impl From<Aabb> for RapierAabb {
     #[inline]
-    fn from(bounds: Box3) -> Self {
+    fn from(bounds: Aabb) -> Self {
         Self::new(bounds.min.into(), bounds.max.into())
     }
 }

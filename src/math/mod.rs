@@ -10,7 +10,7 @@ mod prefetch;
 mod random;
 mod site;
 
-pub(crate) use aabb::Box3;
+pub(crate) use aabb::Aabb;
 pub(crate) use clock::Clock;
 pub(crate) use dispatch::with_simd;
 pub(crate) use flight::Flight;

@@ -36,7 +36,7 @@ impl Key {
     }
 
     /// A short form that is never 0, by which a particle knows the one that spawned it.
-    pub fn badge(self) -> u32 {
+    pub fn fingerprint(self) -> u32 {
         (self.0 as u32).max(1)
     }
 

@@ -16,7 +16,7 @@ use crate::program::{Name, Names};
 pub(crate) struct ActionId(pub(super) u32);
 
 #[derive(Clone, Debug)]
-pub(crate) struct Action {
+pub(crate) struct CompiledAction {
     pub key: Key,
     pub op: Op,
     pub timing: Timing,
@@ -32,7 +32,7 @@ pub(crate) struct Action {
 pub(crate) enum Op {
     Spawn(SystemRef, Box<defs::Spawn>),
     All(Arc<[ActionId]>),
-    Sound(Arc<Sound>),
+    Sound(Arc<CompiledSound>),
     Signal(Name, f32),
     Blast { radius: f32, impulse: f32, max_speed: f32, with: Filter },
     Within { radius: f32, with: Filter, then: Arc<[ActionId]> },
@@ -41,14 +41,14 @@ pub(crate) enum Op {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Sound {
+pub(crate) struct CompiledSound {
     pub name: Name,
     pub def: defs::Sound,
     pub clips: Vec<Clip>,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Rule {
+pub(crate) struct CompiledRule {
     pub key: Key,
     pub then: Arc<[ActionId]>,
     pub follows: bool,
@@ -64,7 +64,7 @@ pub(crate) struct Rule {
     pub max_generation: Option<u32>,
 }
 
-impl Rule {
+impl CompiledRule {
     pub fn takes(&self, cause: Cause) -> bool {
         self.causes & (1 << cause as u8) != 0
     }
@@ -86,7 +86,7 @@ struct Compiler<'a> {
     names: &'a mut Names,
     /// How many times each key has been handed out, which tells twins apart.
     seen: BTreeMap<Key, u64>,
-    sounds: BTreeMap<&'a str, Arc<Sound>>,
+    sounds: BTreeMap<&'a str, Arc<CompiledSound>>,
 }
 
 impl Compiler<'_> {
@@ -110,7 +110,7 @@ impl Compiler<'_> {
         let then = self.list(&def.then, holder);
         let actions = || then.iter().map(|&id| self.program.action(id));
         let leading = actions().find(|action| !action.is_decoration).or(actions().next());
-        let rule = Rule {
+        let rule = CompiledRule {
             key: leading.map_or(holder, |action| action.key).with_text("rule"),
             follows: actions().any(|action| action.follows),
             is_aimed: actions().any(|action| !matches!(action.op, Op::Destroy | Op::Signal(..) | Op::Sound(_))),
@@ -177,11 +177,11 @@ impl Compiler<'_> {
         Some(self.add(key, op, timing))
     }
 
-    fn sound(&mut self, name: &str) -> Option<Arc<Sound>> {
+    fn sound(&mut self, name: &str) -> Option<Arc<CompiledSound>> {
         let (name, def) = self.library.defs().sounds.get_key_value(name)?;
         let sound = self.sounds.entry(name).or_insert_with(|| {
             let clips = def.file.iter().filter_map(|path| self.library.clip(path).cloned()).collect();
-            Arc::new(Sound { name: self.names.intern(name), def: def.clone(), clips })
+            Arc::new(CompiledSound { name: self.names.intern(name), def: def.clone(), clips })
         });
         Some(sound.clone())
     }
@@ -203,7 +203,7 @@ impl Compiler<'_> {
         *twins += 1;
         let (id, key) = (ActionId(program.actions.len() as u32), key.with(*twins));
         let is_timed = timing.delay > 0.0 || timing.is_lasting();
-        program.actions.push(Action { key, op, timing, is_timed, is_decoration, follows: follows || is_timed });
+        program.actions.push(CompiledAction { key, op, timing, is_timed, is_decoration, follows: follows || is_timed });
         program.by_key.insert(key, id);
         id
     }

@@ -9,7 +9,7 @@ use crate::math::ROUNDER;
 
 /// The site where a particle was born.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Origin {
+pub(crate) struct ForceCentre {
     pub position: Vec3,
     pub direction: Vec3,
 }
@@ -46,7 +46,7 @@ impl Forces {
 
     /// The acceleration, `steady` aside, of a particle of an effect that is played at `scale`.
     #[inline]
-    pub fn varying_at(&self, position: Vec3, origin: &Origin, scale: f32, time: f64) -> Vec3 {
+    pub fn varying_at(&self, position: Vec3, origin: &ForceCentre, scale: f32, time: f64) -> Vec3 {
         let from_origin = position - origin.position;
         let of = |force: &Force| match *force {
             Force::Accelerate { .. } => Vec3::ZERO,

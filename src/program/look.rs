@@ -10,19 +10,19 @@ use crate::math::packed_color;
 
 /// Straight pieces that follow both curves exactly, so that one search serves the two.
 #[derive(Clone, Debug)]
-pub(crate) struct Look {
+pub(crate) struct LifeCurves {
     /// Never empty, and in order from a life of 0.
     pieces: Vec<Piece>,
     pub largest: f32,
     /// Baked when it is first drawn.
-    shades: OnceLock<Box<[Shade; SHADES]>>,
+    samples: OnceLock<Box<[CurveSample; CURVE_SAMPLES]>>,
 }
 
-pub(crate) const SHADES: usize = 1024;
+pub(crate) const CURVE_SAMPLES: usize = 1024;
 
-/// The look at one of [`SHADES`] even steps through a life, as an instance holds it.
+/// The look at one of [`CURVE_SAMPLES`] even steps through a life, as an instance holds it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Shade {
+pub(crate) struct CurveSample {
     pub color: [u16; 4],
     pub size: f32,
 }
@@ -44,7 +44,7 @@ impl Piece {
     }
 }
 
-impl Look {
+impl LifeCurves {
     pub fn new(color: &Curve<Vec4>, size: &Curve<f32>) -> Self {
         let keys = color.keys.iter().map(|key| key.0).chain(size.keys.iter().map(|key| key.0));
         let mut cuts: Vec<f32> = keys.chain([0.0, 1.0]).collect();
@@ -56,13 +56,13 @@ impl Look {
             Piece { start: span[0], size, size_slope, color, color_slope }
         };
         let largest = size.keys.iter().fold(0.0, |most, key| key.1.abs().max(most));
-        Self { pieces: cuts.windows(2).map(piece).collect(), largest, shades: OnceLock::new() }
+        Self { pieces: cuts.windows(2).map(piece).collect(), largest, samples: OnceLock::new() }
     }
 
-    pub fn shades(&self) -> &[Shade; SHADES] {
-        let shade = |step: usize| self.at(step as f32 / (SHADES - 1) as f32);
-        self.shades.get_or_init(|| {
-            Box::new(std::array::from_fn(shade).map(|(color, size)| Shade { color: packed_color(color), size }))
+    pub fn samples(&self) -> &[CurveSample; CURVE_SAMPLES] {
+        let shade = |step: usize| self.at(step as f32 / (CURVE_SAMPLES - 1) as f32);
+        self.samples.get_or_init(|| {
+            Box::new(std::array::from_fn(shade).map(|(color, size)| CurveSample { color: packed_color(color), size }))
         })
     }
 
@@ -96,7 +96,7 @@ mod tests {
     #[test]
     fn both_curves_keep_their_own_keys_steps_and_ends() {
         let color = Curve::new([(0.5, Vec4::ZERO), (0.5, Vec4::ONE), (0.9, Vec4::splat(3.0))]);
-        let look = Look::new(&color, &Curve::new([(0.0, 1.0), (0.25, 3.0), (1.0, 0.0)]));
+        let look = LifeCurves::new(&color, &Curve::new([(0.0, 1.0), (0.25, 3.0), (1.0, 0.0)]));
         for (life, red, size) in [(0.0, 0.0, 1.0), (0.125, 0.0, 2.0), (0.5, 1.0, 2.0), (0.7, 2.0, 1.2), (1.0, 3.0, 0.0)]
         {
             let got = look.at(life);

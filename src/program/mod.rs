@@ -10,14 +10,16 @@ mod systems;
 
 use std::collections::BTreeMap;
 
-pub(crate) use actions::{Action, ActionId, Op, Rule, Sound};
+pub(crate) use actions::{ActionId, CompiledAction, CompiledRule, CompiledSound, Op};
 pub(crate) use filter::Filter;
-pub(crate) use forces::{Forces, Origin};
+pub(crate) use forces::{ForceCentre, Forces};
 pub(crate) use ids::ParticleRef;
 pub use ids::{EffectId, LoopId, Name, ParticleId};
-pub(crate) use look::{Look, SHADES, Shade};
+pub(crate) use look::{CURVE_SAMPLES, CurveSample, LifeCurves};
 pub(crate) use names::Names;
-pub(crate) use systems::{BodySystem, Drawn, Guidance, SpriteLook, SpriteSystem, System, TrailLook};
+pub(crate) use systems::{
+    Appearance, BodySystem, CompiledGuidance, CompiledSystem, QuadStyle, SpriteSystem, TrailStyle,
+};
 
 use crate::library::Library;
 use crate::math::Key;
@@ -37,7 +39,7 @@ pub(crate) struct Program {
     systems: BTreeMap<Name, SystemRef>,
     /// For each effect, an action that runs it.
     pub effects: BTreeMap<Name, ActionId>,
-    actions: Vec<Action>,
+    actions: Vec<CompiledAction>,
     by_key: BTreeMap<Key, ActionId>,
 }
 
@@ -62,12 +64,12 @@ impl Program {
     }
 
     #[inline]
-    pub fn system(&self, is_body: bool, index: u32) -> &System {
+    pub fn system(&self, is_body: bool, index: u32) -> &CompiledSystem {
         if is_body { &self.bodies[index as usize].system } else { &self.sprites[index as usize].system }
     }
 
     #[inline]
-    pub fn action(&self, id: ActionId) -> &Action {
+    pub fn action(&self, id: ActionId) -> &CompiledAction {
         &self.actions[id.0 as usize]
     }
 

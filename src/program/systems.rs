@@ -3,15 +3,15 @@
 use glam::Vec3;
 use rapier3d::geometry::SharedShape;
 
-use super::{Filter, Forces, Rule};
+use super::{CompiledRule, Filter, Forces};
 use crate::assets::{Model, Texture, solid};
 use crate::defs::{self, Blend, Facing, Flipbook, Overflow, Physics, Range, Space, Trigger};
 use crate::library::Library;
-use crate::program::{Look, Name, Names};
+use crate::program::{LifeCurves, Name, Names};
 
 /// What sprite and body systems share.
 #[derive(Clone, Debug)]
-pub(crate) struct System {
+pub(crate) struct CompiledSystem {
     pub name: Name,
     /// A reload removed it.
     pub retired: bool,
@@ -21,25 +21,25 @@ pub(crate) struct System {
     pub spin_drag: f32,
     pub forces: Forces,
     pub spin: Range,
-    pub look: Look,
-    pub trail: Option<TrailLook>,
+    pub curves: LifeCurves,
+    pub trail: Option<TrailStyle>,
     pub restitution: f32,
     pub friction: f32,
     pub ignore: Filter,
     pub capacity: u32,
     pub replaces_oldest: bool,
     /// By trigger, in the order written.
-    pub(super) rules: [Vec<Rule>; 6],
+    pub(super) rules: [Vec<CompiledRule>; 6],
     pub has_rules: bool,
     /// Ancestors in this system need counting only this far: one past its largest `max_generation`.
     pub generations: u32,
 }
 
-impl System {
+impl CompiledSystem {
     fn new(name: &str, def: &defs::System, library: &Library, names: &mut Names) -> Self {
-        let trail = def.trail.as_ref().map(|trail| TrailLook {
+        let trail = def.trail.as_ref().map(|trail| TrailStyle {
             seconds: trail.seconds,
-            look: Look::new(&trail.color, &trail.width),
+            curves: LifeCurves::new(&trail.color, &trail.width),
             texture: texture(library, &trail.texture),
             blend: trail.blend,
         });
@@ -52,7 +52,7 @@ impl System {
             spin_drag: def.spin_drag,
             forces: Forces::new(&def.forces),
             spin: def.spin,
-            look: Look::new(&def.color, &def.grow),
+            curves: LifeCurves::new(&def.color, &def.grow),
             trail,
             restitution: def.restitution,
             friction: def.friction,
@@ -71,7 +71,7 @@ impl System {
     }
 
     #[inline]
-    pub fn rules(&self, trigger: Trigger) -> &[Rule] {
+    pub fn rules(&self, trigger: Trigger) -> &[CompiledRule] {
         &self.rules[trigger as usize]
     }
 
@@ -87,16 +87,16 @@ fn texture(library: &Library, path: &Option<String>) -> Option<Texture> {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct TrailLook {
+pub(crate) struct TrailStyle {
     pub seconds: f32,
-    pub look: Look,
+    pub curves: LifeCurves,
     pub texture: Option<Texture>,
     pub blend: Blend,
 }
 
 /// How a quad is drawn, for a sprite or for a body that borrows the look of one.
 #[derive(Clone, Debug)]
-pub(crate) struct SpriteLook {
+pub(crate) struct QuadStyle {
     pub size: Range,
     pub aspect: Range,
     pub rotation: Range,
@@ -108,7 +108,7 @@ pub(crate) struct SpriteLook {
     pub soft: f32,
 }
 
-impl SpriteLook {
+impl QuadStyle {
     fn new(def: &defs::Sprite, library: &Library) -> Self {
         let &defs::Sprite { size, aspect, rotation, blend, order, facing, soft, .. } = def;
         let (texture, flipbook) = (texture(library, &def.texture), def.flipbook.unwrap_or_default());
@@ -118,8 +118,8 @@ impl SpriteLook {
 
 #[derive(Clone, Debug)]
 pub(crate) struct SpriteSystem {
-    pub system: System,
-    pub quad: SpriteLook,
+    pub system: CompiledSystem,
+    pub quad: QuadStyle,
     pub local: bool,
     pub collide: bool,
 }
@@ -127,8 +127,8 @@ pub(crate) struct SpriteSystem {
 impl SpriteSystem {
     pub(super) fn new(name: &str, def: &defs::Sprite, library: &Library, names: &mut Names) -> Self {
         Self {
-            system: System::new(name, &def.system, library, names),
-            quad: SpriteLook::new(def, library),
+            system: CompiledSystem::new(name, &def.system, library, names),
+            quad: QuadStyle::new(def, library),
             local: def.space == Space::Local,
             collide: def.collide,
         }
@@ -137,7 +137,7 @@ impl SpriteSystem {
 
 /// What a body is drawn as.
 #[derive(Clone, Debug)]
-pub(crate) enum Drawn {
+pub(crate) enum Appearance {
     Nothing,
     Model(Model),
     Sprite(Box<SpriteSystem>),
@@ -145,7 +145,7 @@ pub(crate) enum Drawn {
 
 #[derive(Clone, Debug)]
 pub(crate) struct BodySystem {
-    pub system: System,
+    pub system: CompiledSystem,
     pub rigid: bool,
     pub shape: SharedShape,
     /// The shape is within this many metres of the body's position.
@@ -153,17 +153,17 @@ pub(crate) struct BodySystem {
     /// In cubic metres.
     pub volume: f32,
     pub is_ball: bool,
-    pub drawn: Drawn,
+    pub appearance: Appearance,
     pub mass: f32,
     /// Its name and layers.
     pub labels: Vec<Name>,
     pub pierce: Filter,
     pub hits_own: bool,
-    pub guidance: Option<Guidance>,
+    pub guidance: Option<CompiledGuidance>,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Guidance {
+pub(crate) struct CompiledGuidance {
     pub def: defs::Guidance,
     pub targets: Vec<Name>,
 }
@@ -175,23 +175,25 @@ impl BodySystem {
         let shape = solid(def.shape, model).unwrap_or_else(|| SharedShape::ball(0.1));
         let bounds = shape.compute_local_bounding_sphere();
         let sprite = def.sprite.as_ref().and_then(|name| library.defs().sprites.get_key_value(name));
-        let drawn = match sprite {
-            _ if !def.visible => Drawn::Nothing,
-            Some((name, sprite)) => Drawn::Sprite(Box::new(SpriteSystem::new(name, sprite, library, names))),
-            None => model.cloned().or_else(|| Model::of_shape(def.shape)).map_or(Drawn::Nothing, Drawn::Model),
+        let appearance = match sprite {
+            _ if !def.visible => Appearance::Nothing,
+            Some((name, sprite)) => Appearance::Sprite(Box::new(SpriteSystem::new(name, sprite, library, names))),
+            None => {
+                model.cloned().or_else(|| Model::of_shape(def.shape)).map_or(Appearance::Nothing, Appearance::Model)
+            }
         };
-        let guidance = def.guidance.as_ref().map(|def| Guidance {
+        let guidance = def.guidance.as_ref().map(|def| CompiledGuidance {
             def: def.clone(),
             targets: def.target.iter().map(|target| names.intern(target)).collect(),
         });
         Self {
-            system: System::new(name, &def.system, library, names),
+            system: CompiledSystem::new(name, &def.system, library, names),
             rigid: def.physics == Physics::Rigid,
             radius: bounds.radius + bounds.center.length(),
             volume: shape.mass_properties(1.0).mass(),
             is_ball: shape.as_ball().is_some(),
             shape,
-            drawn,
+            appearance,
             mass: def.mass,
             labels: [name]
                 .into_iter()

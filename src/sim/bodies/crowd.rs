@@ -13,7 +13,7 @@ use crate::math::ROUNDER;
 use crate::program::BodySystem;
 
 /// None is held back until some cell has more than this.
-const THRONG: u32 = 16;
+const MOST_IN_A_QUIET_CELL: u32 = 16;
 /// All are let in if they would make no more pairs than this, and none is held back under four times as many.
 const HARMLESS_PAIRS: u64 = 2000;
 
@@ -29,12 +29,12 @@ pub(crate) struct Crowd {
 impl BodyStore {
     /// Holds back the bodies that are too many for where they are, and lets in those that now have room.
     pub(super) fn thin_crowd(&mut self, body: &BodySystem, world: &mut PhysicsWorld) {
-        if !self.crowd.any_held && u64::from(self.census.alive).pow(2) / 2 <= 4 * HARMLESS_PAIRS {
+        if !self.crowd.any_held && u64::from(self.counts.alive).pow(2) / 2 <= 4 * HARMLESS_PAIRS {
             return;
         }
         let mut crowd = std::mem::take(&mut self.crowd);
         let (pairs, fullest) = self.count_cells(body, &mut crowd);
-        if crowd.any_held || (pairs > 4 * HARMLESS_PAIRS && fullest > THRONG) {
+        if crowd.any_held || (pairs > 4 * HARMLESS_PAIRS && fullest > MOST_IN_A_QUIET_CELL) {
             crowd.counts.fill(0);
             crowd.any_held = false;
             // Those that are in come first, so that none goes in and out by turns.

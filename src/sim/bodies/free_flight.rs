@@ -6,59 +6,59 @@ use glam::Vec3;
 
 use super::flag;
 use super::store::Motion;
-use super::sweep::{Notes, Sweeper};
-use crate::math::{Box3, Flight, LANES, Lanes, Mask, Vectors, WORLD_RADIUS, each_bit, prefetch_whole};
+use super::sweep::{SweepOutput, Sweeper};
+use crate::math::{Aabb, Flight, LANES, Lanes, Mask, Vectors, WORLD_RADIUS, each_bit, prefetch_whole};
 
 /// The bodies that go through each pass together. Short passes let the processor overlap their cache misses.
-const GROUP: usize = 256;
-const SQUADS: usize = GROUP / LANES;
+const PASS: usize = 256;
+const GROUPS: usize = PASS / LANES;
 
 /// What is known of a group after its free flight.
 struct Flown<S: Simd> {
     /// As they were before it.
-    velocities: [Vectors<S>; SQUADS],
-    cells: [[u32; LANES]; SQUADS],
+    velocities: [Vectors<S>; GROUPS],
+    cells: [[u32; LANES]; GROUPS],
     /// A bit for each body that only flies, unless something is in its way.
-    near: [u8; SQUADS],
+    near: [u8; GROUPS],
     /// A bit for each that has to be swept.
-    eventful: [u8; SQUADS],
+    eventful: [u8; GROUPS],
 }
 
 impl Sweeper<'_> {
     /// `motions` holds a whole number of [`LANES`].
     #[inline(always)]
-    pub fn sweep_block<S: Simd>(&self, simd: S, first: usize, motions: &mut [Motion], notes: &mut Notes) {
+    pub fn sweep_block<S: Simd>(&self, simd: S, first: usize, motions: &mut [Motion], output: &mut SweepOutput) {
         let (flight, grid) = (Flight::new(self.body.system.drag, self.obstacles.clock.dt), self.obstacles.grid);
-        let (velocities, none) = ([Vectors::splat(simd, Vec3::ZERO); SQUADS], [0; SQUADS]);
-        let mut flown = Flown { velocities, cells: [[0; LANES]; SQUADS], near: none, eventful: none };
-        for (first, motions) in (first..).step_by(GROUP).zip(motions.chunks_mut(GROUP)) {
+        let (velocities, none) = ([Vectors::splat(simd, Vec3::ZERO); GROUPS], [0; GROUPS]);
+        let mut flown = Flown { velocities, cells: [[0; LANES]; GROUPS], near: none, eventful: none };
+        for (first, motions) in (first..).step_by(PASS).zip(motions.chunks_mut(PASS)) {
             (flown.near, flown.eventful) = (none, none);
-            let squads = motions.as_chunks_mut().0.iter_mut().zip(self.store.flags[first..].as_chunks().0);
-            for (squad, (motions, flags)) in (0..SQUADS).zip(squads) {
-                self.fly_freely(flight, flags, motions, squad, &mut flown);
+            let groups = motions.as_chunks_mut().0.iter_mut().zip(self.store.flags[first..].as_chunks().0);
+            for (group, (motions, flags)) in (0..GROUPS).zip(groups) {
+                self.fly_freely(flight, flags, motions, group, &mut flown);
             }
             if grid.is_ready {
-                let squads = flown.near.iter_mut().zip(&flown.cells).take(motions.len() / LANES);
-                squads.for_each(|(near, cells)| *near &= grid.are_occupied(cells));
+                let groups = flown.near.iter_mut().zip(&flown.cells).take(motions.len() / LANES);
+                groups.for_each(|(near, cells)| *near &= grid.are_occupied(cells));
             }
             each_body(flown.near, |index| {
-                let (Motion { previous, position, scale, .. }, squad, lane) =
+                let (Motion { previous, position, scale, .. }, group, lane) =
                     (motions[index], index / LANES, index % LANES);
-                let path = Box3::around(previous, self.body.radius * scale).swept(position - previous);
+                let path = Aabb::around(previous, self.body.radius * scale).swept(position - previous);
                 let may_hit = if grid.is_ready {
-                    grid.may_hold(flown.cells[squad][lane], &path)
+                    grid.may_hold(flown.cells[group][lane], &path)
                 } else {
                     self.obstacles.any_near(&path)
                 };
-                flown.eventful[squad] |= u8::from(may_hit) << lane;
+                flown.eventful[group] |= u8::from(may_hit) << lane;
             });
             each_body(flown.eventful, |index| prefetch_whole(self.store.records.get(first + index)));
             each_body(flown.eventful, |index| {
                 let (slot, motion) = (first + index, &mut motions[index]);
                 motion.position = motion.previous;
                 motion.velocity = flown.velocities[index / LANES].lane(index % LANES);
-                let found = self.sweep(slot, motion, self.store.path_start(slot, self.obstacles.clock), notes);
-                notes.proposals.extend(self.proposal(slot, found));
+                let found = self.sweep(slot, motion, self.store.path_start(slot, self.obstacles.clock), output);
+                output.proposals.extend(self.proposal(slot, found));
             });
         }
     }
@@ -69,7 +69,7 @@ impl Sweeper<'_> {
         flight: Flight,
         flags: &[u8; LANES],
         motions: &mut [Motion; LANES],
-        squad: usize,
+        group: usize,
         flown: &mut Flown<S>,
     ) {
         let (simd, clock, grid) = (flown.velocities[0].x.simd, self.obstacles.clock, self.obstacles.grid);
@@ -96,16 +96,16 @@ impl Sweeper<'_> {
             let radius = self.body.radius * scale;
             let padding = Vectors { x: radius, y: radius, z: radius };
             let (near_large, cells) = grid.locate(start.min(end) - padding, start.max(end) + padding);
-            (eventful, flown.cells[squad]) = (eventful | near_large, cells);
+            (eventful, flown.cells[group]) = (eventful | near_large, cells);
         }
-        flown.velocities[squad] = velocity;
-        (flown.near[squad], flown.eventful[squad]) = ((alive & !eventful) as u8, (alive & eventful) as u8);
+        flown.velocities[group] = velocity;
+        (flown.near[group], flown.eventful[group]) = ((alive & !eventful) as u8, (alive & eventful) as u8);
     }
 }
 
 /// Visits the index in its group of each body that has a bit.
 #[inline(always)]
-fn each_body(bits: [u8; SQUADS], mut visit: impl FnMut(usize)) {
+fn each_body(bits: [u8; GROUPS], mut visit: impl FnMut(usize)) {
     for (first, word) in (0..).step_by(64).zip(bits.as_chunks().0) {
         each_bit(u64::from_le_bytes(*word), |bit| visit(first + bit));
     }

@@ -6,7 +6,7 @@ use rapier3d::prelude::{
 };
 
 use super::BodyStore;
-use crate::collision::{Relation, Surfaces, TOUCH_GAP};
+use crate::collision::{Response, Surfaces, TOUCH_GAP};
 use crate::program::Program;
 
 pub(crate) struct Hooks<'a> {
@@ -21,8 +21,8 @@ impl Hooks<'_> {
     /// Whether rapier should solve a pair that has a particle in it. It sees only those that touch or are slow:
     /// shown a fast pair, it would deflect near misses and get oncoming bounces wrong.
     fn shows(&self, pair: &PairFilterContext<'_>) -> bool {
-        let actor = |handle| self.surfaces.actor(handle, false, self.program);
-        if actor(pair.collider1).relation(&actor(pair.collider2)) != Relation::Solid {
+        let filter_data = |handle| self.surfaces.filter_data(handle, false, self.program);
+        if filter_data(pair.collider1).response(&filter_data(pair.collider2)) != Response::Block {
             return false;
         }
         let velocity = |handle: Option<RigidBodyHandle>| {

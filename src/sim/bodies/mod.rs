@@ -14,7 +14,7 @@ mod sweep;
 mod swept;
 
 pub(crate) use hooks::Hooks;
-pub(crate) use nearby::Nearby;
+pub(crate) use nearby::LazyTree;
 pub(crate) use proposal::{Contact, Impact, Outcome, Proposal};
 pub(crate) use store::BodyStore;
-pub(crate) use sweep::Scenery;
+pub(crate) use sweep::WorldView;

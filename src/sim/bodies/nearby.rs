@@ -2,20 +2,20 @@
 //! mines builds a tree.
 
 use crate::collections::BoxTree;
-use crate::math::Box3;
+use crate::math::Aabb;
 
 /// A tree costs about as much as this many plain searches.
 const PLAIN_SEARCHES: u32 = 8;
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Nearby<T> {
+pub(crate) struct LazyTree<T> {
     tree: BoxTree<T>,
     searches: u32,
     /// Things that have been added or moved since the tree was built.
     changed: Vec<T>,
 }
 
-impl<T: Copy + Ord> Nearby<T> {
+impl<T: Copy + Ord> LazyTree<T> {
     /// Call it when everything has moved.
     pub fn forget(&mut self) {
         self.searches = 0;
@@ -34,9 +34,9 @@ impl<T: Copy + Ord> Nearby<T> {
     /// Puts the things whose boxes overlap `bounds` in `found`, in order. A thing that is gone has no box.
     pub fn find(
         &mut self,
-        bounds: &Box3,
+        bounds: &Aabb,
         all: impl Iterator<Item = T>,
-        box_of: impl Fn(T) -> Option<Box3>,
+        box_of: impl Fn(T) -> Option<Aabb>,
         found: &mut Vec<T>,
     ) {
         let overlaps = |thing: &T| box_of(*thing).is_some_and(|own| own.overlaps(bounds));

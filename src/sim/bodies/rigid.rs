@@ -7,7 +7,7 @@ use rapier3d::prelude::{
 };
 
 use super::{BodyStore, flag};
-use crate::collision::{Movers, RigidParticle, Side, Surfaces};
+use crate::collision::{ColliderMotions, ContactBody, RigidParticle, Surfaces};
 use crate::defs::Cause;
 use crate::math::{Clock, Flight, TOP_SPEED};
 use crate::program::{BodySystem, ParticleRef};
@@ -50,12 +50,12 @@ impl BodyStore {
             .restitution_combine_rule(CoefficientCombineRule::Max)
             .active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS);
         let handles = world.insert(rigid, collider);
-        let (play, badge, parent) = (&plays[record.play], record.key.badge(), record.parent);
+        let (play, fingerprint, parent) = (&plays[record.play], record.key.fingerprint(), record.parent);
         surfaces.add_particle(RigidParticle {
             handle: handles.1,
             body: handles.0,
             particle,
-            badge,
+            fingerprint,
             parent,
             owner: play.owner,
             team: play.team,
@@ -162,12 +162,12 @@ impl BodyStore {
         }
     }
 
-    /// Tells `movers` how the bodies moved in rapier's step, which has been read.
-    pub fn note_movement(&self, movers: &mut Movers, clock: &Clock) {
+    /// Tells `motions` how the bodies moved in rapier's step, which has been read.
+    pub fn note_movement(&self, motions: &mut ColliderMotions, clock: &Clock) {
         for slot in 0..self.end {
             if let Some((handle, collider)) = self.handles.get(slot).filter(|_| !self.has(slot, flag::CROWDED)) {
                 let (motion, flown) = (&self.motion[slot], (clock.dt - self.path_start(slot, clock)).max(1e-6));
-                movers.note_particle(
+                motions.note_particle(
                     handle,
                     collider,
                     (motion.position - motion.previous) * (clock.dt / flown),
@@ -178,7 +178,7 @@ impl BodyStore {
     }
 
     /// Takes up the velocity and spin that a hit has left a body with.
-    pub fn take_impulse(&mut self, slot: usize, side: &Side) {
+    pub fn take_impulse(&mut self, slot: usize, side: &ContactBody) {
         if side.velocity.is_finite() && side.spin.is_finite() {
             self.motion[slot].velocity = side.velocity.clamp_length_max(TOP_SPEED);
             if self.is_rigid {

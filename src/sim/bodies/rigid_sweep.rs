@@ -7,10 +7,10 @@ use glam::Vec3;
 use rapier3d::prelude::{ColliderHandle, ContactPair};
 
 use super::store::Motion;
-use super::sweep::{Notes, Sweeper};
+use super::sweep::{SweepOutput, Sweeper};
 use super::{Contact, Impact, Outcome, flag};
-use crate::collision::{Hit, Obstacle, Probe, SKIN, TOUCH_GAP};
-use crate::math::Box3;
+use crate::collision::{CastHit, CastShape, Obstacle, SKIN, TOUCH_GAP};
+use crate::math::Aabb;
 
 /// A body's straight path through the step.
 struct Path {
@@ -35,13 +35,13 @@ impl Path {
 }
 
 impl Sweeper<'_> {
-    pub fn sweep_rigid_block(&self, first: usize, motions: &[Motion], notes: &mut Notes) {
+    pub fn sweep_rigid_block(&self, first: usize, motions: &[Motion], output: &mut SweepOutput) {
         for (slot, motion) in (first..).zip(motions).filter(|(slot, _)| self.store.has(*slot, flag::ALIVE)) {
-            let path = Box3::around(motion.previous, self.body.radius * motion.scale + TOUCH_GAP)
+            let path = Aabb::around(motion.previous, self.body.radius * motion.scale + TOUCH_GAP)
                 .swept(motion.position - motion.previous);
             let is_alone = !self.store.has(slot, flag::TOUCHING | flag::SEEKING) && !self.obstacles.any_near(&path);
-            let found = if is_alone { self.finish(motion) } else { self.sweep_rigid(slot, motion, None, notes) };
-            notes.proposals.extend(self.proposal(slot, found));
+            let found = if is_alone { self.finish(motion) } else { self.sweep_rigid(slot, motion, None, output) };
+            output.proposals.extend(self.proposal(slot, found));
         }
     }
 
@@ -51,7 +51,7 @@ impl Sweeper<'_> {
         slot: usize,
         motion: &Motion,
         resumed: Option<f32>,
-        notes: &mut Notes,
+        output: &mut SweepOutput,
     ) -> Option<(f32, Outcome)> {
         let (clock, Some((_, own))) = (self.obstacles.clock, *self.store.handles.get(slot)) else {
             return self.finish(motion);
@@ -74,14 +74,14 @@ impl Sweeper<'_> {
         let (start, travel) = (path.position(span[0]), path.position(span[1]) - path.position(span[0]));
         let probe = self.store.probe(slot, self.body, motion.scale);
 
-        let parted_before = notes.parted.len();
+        let parted_before = output.parted.len();
         if resumed.is_none() && self.store.has(slot, flag::TOUCHING) {
             let parted = |collider: &&ColliderHandle| !self.still_touches(slot, own, **collider, &probe, start);
-            notes
+            output
                 .parted
                 .extend(self.store.touching.get(slot).iter().filter(parted).map(|&collider| (slot as u32, collider)));
         }
-        let parted = &notes.parted[parted_before..];
+        let parted = &output.parted[parted_before..];
         let is_held =
             |collider| self.store.is_touching(slot, collider) && parted.iter().all(|entry| entry.1 != collider);
 
@@ -89,8 +89,8 @@ impl Sweeper<'_> {
         let is_crowded = self.store.has(slot, flag::CROWDED);
         let (mut first, mut solved) = (None, None::<(f32, Impact)>);
         self.obstacles.near(
-            &Box3::around(start, probe.radius + TOUCH_GAP).swept(travel),
-            || self.actor(slot),
+            &Aabb::around(start, probe.radius + TOUCH_GAP).swept(travel),
+            || self.filter_data(slot),
             |obstacle| {
                 if is_crowded {
                     // rapier knows nothing of its contacts. It passes through its own kind, which it is in the midst of.
@@ -122,7 +122,7 @@ impl Sweeper<'_> {
         );
 
         let at = |share: f32| span[0] + (span[1] - span[0]) * share;
-        let swept = first.map(|(Hit { share, point, normal }, obstacle)| {
+        let swept = first.map(|(CastHit { share, point, normal }, obstacle)| {
             let (offset, is_new) = (at(share), !is_held(obstacle.handle));
             let (mut position, mut contact) =
                 (path.position(offset), if obstacle.is_solid { Contact::Solid } else { Contact::Passing });
@@ -147,7 +147,7 @@ impl Sweeper<'_> {
 
     /// The way out of what a sliding body has sunk into. Cast from inside a floor, it would strike the edge of the
     /// next piece of floor.
-    fn lift(&self, slot: usize, probe: &Probe<'_>, start: Vec3, travel: Vec3) -> Vec3 {
+    fn lift(&self, slot: usize, probe: &CastShape<'_>, start: Vec3, travel: Vec3) -> Vec3 {
         if !self.store.has(slot, flag::TOUCHING) || travel.length_squared() < SKIN * SKIN {
             return Vec3::ZERO;
         }
@@ -156,7 +156,7 @@ impl Sweeper<'_> {
             .touching
             .get(slot)
             .iter()
-            .filter_map(|&other| self.obstacles.get(other, &self.actor(slot)))
+            .filter_map(|&other| self.obstacles.get(other, &self.filter_data(slot)))
             .filter(|other| other.is_solid);
         solids.filter_map(|other| probe.gap(start, (other.collider.shape(), other.pose_at(0.0)))).fold(
             Vec3::ZERO,
@@ -188,10 +188,10 @@ impl Sweeper<'_> {
         slot: usize,
         own: ColliderHandle,
         other: ColliderHandle,
-        probe: &Probe<'_>,
+        probe: &CastShape<'_>,
         start: Vec3,
     ) -> bool {
-        let Some(obstacle) = self.obstacles.get(other, &self.actor(slot)) else { return false };
+        let Some(obstacle) = self.obstacles.get(other, &self.filter_data(slot)) else { return false };
         let pair = self.obstacles.world.narrow_phase.contact_pair(own, other);
         let in_contact = |pair: &ContactPair| {
             pair.has_any_active_contact()
@@ -208,13 +208,13 @@ impl Sweeper<'_> {
         pair: &ContactPair,
         obstacle: &Obstacle<'_>,
         path: &Path,
-        probe: &Probe<'_>,
+        probe: &CastShape<'_>,
         held: bool,
     ) -> Option<(f32, Impact)> {
         let dt = self.obstacles.clock.dt;
         let parent = obstacle.collider.parent();
         let other_velocity =
-            parent.and_then(|parent| self.obstacles.movers.velocity_before(parent)).unwrap_or(obstacle.velocity());
+            parent.and_then(|parent| self.obstacles.motions.velocity_before(parent)).unwrap_or(obstacle.velocity());
         let pushed = pair.solver_manifolds().iter().filter(|manifold| {
             !manifold.data.solver_contacts.is_empty() && manifold.points.iter().any(|point| point.data.impulse > 0.0)
         });
@@ -238,10 +238,16 @@ impl Sweeper<'_> {
 }
 
 /// Sweeps a small ball inside a body that already touches `obstacle`, which rapier should have kept it out of.
-fn cast_core(obstacle: &Obstacle<'_>, probe: &Probe<'_>, start: Vec3, travel: Vec3, span: [f32; 2]) -> Option<Hit> {
+fn cast_core(
+    obstacle: &Obstacle<'_>,
+    probe: &CastShape<'_>,
+    start: Vec3,
+    travel: Vec3,
+    span: [f32; 2],
+) -> Option<CastHit> {
     if (travel - obstacle.shift).length_squared() <= TOUCH_GAP * TOUCH_GAP {
         return None;
     }
     let thinnest = probe.shape.map_or(probe.radius, |(shape, _)| shape.ccd_thickness());
-    obstacle.cast(&Probe::ball((thinnest / 4.0).max(SKIN / 2.0)), start, travel, span)
+    obstacle.cast(&CastShape::ball((thinnest / 4.0).max(SKIN / 2.0)), start, travel, span)
 }

@@ -22,8 +22,8 @@ impl BodyStore {
         let flight = Flight::new(if body.guidance.is_some() { 0.0 } else { body.system.spin_drag }, clock.dt);
         let columns = (&mut self.records[..], self.spin.stored_mut());
         workers.each_block((columns, end), BLOCK, &mut Vec::new(), |_, (records, spins), _: &mut ()| {
-            let squads = records.as_chunks_mut().0.iter_mut().zip(spins.as_chunks::<LANES>().0);
-            with_simd!(simd => for (records, spins) in squads {
+            let groups = records.as_chunks_mut().0.iter_mut().zip(spins.as_chunks::<LANES>().0);
+            with_simd!(simd => for (records, spins) in groups {
                 turn_lanes(Vectors::from_fn(simd, |lane| spins[lane]) * flight.glide, records);
             });
             if flight.decay != 1.0 {

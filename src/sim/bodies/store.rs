@@ -7,13 +7,13 @@ use rapier3d::prelude::{ColliderHandle, RigidBodyHandle, SharedShape};
 use smallvec::SmallVec;
 
 use super::crowd::Crowd;
-use super::sweep::Notes;
-use super::{Nearby, flag};
-use crate::collections::{Column, Vacancies, grow_gently};
-use crate::collision::{Actor, Grid, Probe};
-use crate::math::{Box3, Clock, Key, LANES, Site, look_along, prefetch, prefetch_whole, turned};
+use super::sweep::SweepOutput;
+use super::{LazyTree, flag};
+use crate::collections::{Column, FreeSlots, grow_gently};
+use crate::collision::{CastShape, FilterData, Grid};
+use crate::math::{Aabb, Clock, Key, LANES, Site, look_along, prefetch, prefetch_whole, turned};
 use crate::program::{BodySystem, Name, ParticleRef};
-use crate::sim::plays::{Census, Context, Heritage, Newborn, PlayId, Plays};
+use crate::sim::plays::{ActionContext, CommonColumns, Newborn, ParticleCounts, PlayId, Plays};
 use crate::sim::steering::{Neighbours, Steering};
 
 /// All that a free flight reads and writes.
@@ -56,7 +56,7 @@ pub(crate) struct BodyStore {
     pub steering: Column<Steering>,
     /// What the targets in `steering` were chosen from.
     target_names: Option<Vec<Name>>,
-    pub heritage: Heritage,
+    pub common: CommonColumns,
 
     /// Whether rapier holds these bodies. It follows the system's `physics` at the start of a step.
     pub is_rigid: bool,
@@ -64,7 +64,7 @@ pub(crate) struct BodyStore {
     pub missing: usize,
     /// No slot from here on is in use.
     pub end: usize,
-    vacancies: Vacancies,
+    free_slots: FreeSlots,
     pub fresh: Vec<u32>,
     ended: Vec<u32>,
     pub halted: Vec<u32>,
@@ -73,9 +73,9 @@ pub(crate) struct BodyStore {
     /// Slots and serial numbers in order of birth, for `ReplaceOldest`. Some may have ended.
     by_age: VecDeque<(u32, u64)>,
     last_scaled: Option<(f32, SharedShape)>,
-    pub census: Census,
-    pub nearby: Nearby<u32>,
-    pub notes: Vec<Notes>,
+    pub counts: ParticleCounts,
+    pub nearby: LazyTree<u32>,
+    pub output: Vec<SweepOutput>,
     pub grid: Grid,
     pub neighbours: Neighbours,
     pub crowd: Crowd,
@@ -167,22 +167,22 @@ impl BodyStore {
     }
 
     #[inline]
-    pub fn probe<'a>(&'a self, slot: usize, body: &'a BodySystem, scale: f32) -> Probe<'a> {
-        Probe {
+    pub fn probe<'a>(&'a self, slot: usize, body: &'a BodySystem, scale: f32) -> CastShape<'a> {
+        CastShape {
             radius: body.radius * scale,
             shape: (!body.is_ball).then(|| (&*self.shape(slot, body).0, self.rotation(slot))),
         }
     }
 
     #[inline]
-    pub fn actor<'a>(&self, slot: usize, system: u32, body: &'a BodySystem, plays: &Plays) -> Actor<'a> {
+    pub fn filter_data<'a>(&self, slot: usize, system: u32, body: &'a BodySystem, plays: &Plays) -> FilterData<'a> {
         let (record, play) = (&self.records[slot], &plays[self.records[slot].play]);
-        Actor {
+        FilterData {
             owner: play.owner,
             team: play.team,
-            badge: record.key.badge(),
+            fingerprint: record.key.fingerprint(),
             parent: record.parent,
-            ..Actor::body(system, body)
+            ..FilterData::body(system, body)
         }
     }
 
@@ -191,7 +191,7 @@ impl BodyStore {
     pub fn add(
         &mut self,
         newborn: &Newborn,
-        context: &Context,
+        context: &ActionContext,
         body: &BodySystem,
         is_late: bool,
         plays: &mut Plays,
@@ -204,7 +204,7 @@ impl BodyStore {
         let &Newborn { position, velocity, scale, key, .. } = newborn;
         self.motion[slot] = Motion { position, velocity, previous: position, scale, ends_at: context.time + lifetime };
         let rotation = look_along(velocity.normalize_or(newborn.aim), context.site.rotation * Vec3::Y).to_array();
-        let serial = self.census.count_birth();
+        let serial = self.counts.count_birth();
         self.records[slot] =
             Record { rotation, born: context.time, serial, key, parent: context.parent, play: context.play };
         self.flags[slot] = flag::ALIVE | flag::FRESH | if is_late { flag::LATE } else { 0 };
@@ -213,7 +213,7 @@ impl BodyStore {
         let spin = system.spin.sample(&mut random).to_radians();
         self.spin.set(slot, if spin == 0.0 { Vec3::ZERO } else { random.on_sphere() * spin });
         self.fit_shape(slot, body);
-        self.heritage.add(slot, newborn, context, system, plays);
+        self.common.add(slot, newborn, context, system, plays);
         self.fresh.push(slot as u32);
         self.nearby.note_change(slot as u32);
         if system.replaces_oldest {
@@ -223,7 +223,7 @@ impl BodyStore {
     }
 
     fn take_slot(&mut self) -> usize {
-        let slot = self.vacancies.take();
+        let slot = self.free_slots.take();
         if slot == self.flags.len() {
             grow_gently(&mut self.motion, slot + LANES);
             grow_gently(&mut self.records, slot + LANES);
@@ -307,17 +307,17 @@ impl BodyStore {
             self.touching.get_mut(slot).clear();
         }
         self.flags[slot] = 0;
-        self.census.alive -= 1;
+        self.counts.alive -= 1;
         self.ended.push(slot as u32);
-        self.heritage.end_trail(slot, position, time, &body.system);
+        self.common.end_trail(slot, position, time, &body.system);
     }
 
     pub fn finish_step(&mut self, body: &BodySystem, clock: &Clock, plays: &mut Plays) {
         for slot in self.ended.drain(..) {
             plays.release(self.records[slot as usize].play);
             self.steering.take(slot as usize);
-            self.heritage.clear(slot as usize);
-            self.vacancies.free(slot as usize);
+            self.common.clear(slot as usize);
+            self.free_slots.free(slot as usize);
         }
         self.end = self.flags[..self.end].iter().rposition(|&flags| flags != 0).map_or(0, |last| last + 1);
         self.halted.drain(..).for_each(|slot| self.flags[slot as usize] &= !flag::HALTED);
@@ -326,22 +326,22 @@ impl BodyStore {
             *flags &= if *flags & flag::LATE != 0 { !flag::LATE } else { !flag::FRESH };
             *flags & flag::FRESH != 0
         });
-        if self.by_age.len() > 2 * self.census.alive as usize + 64 {
+        if self.by_age.len() > 2 * self.counts.alive as usize + 64 {
             let mut by_age = std::mem::take(&mut self.by_age);
             by_age.retain(|&(slot, serial)| self.is_alive(slot, serial));
             self.by_age = by_age;
         }
-        self.census.born_this_step = 0;
-        self.heritage.update_trails(&body.system, clock.end, plays, |slot| self.motion[slot].position);
+        self.counts.born_this_step = 0;
+        self.common.update_trails(&body.system, clock.end, plays, |slot| self.motion[slot].position);
     }
 
     /// Puts the slots of the living bodies that may reach into `bounds` in `found`, in order.
-    pub fn find_within(&mut self, bounds: &Box3, body: &BodySystem, found: &mut Vec<u32>) {
+    pub fn find_within(&mut self, bounds: &Aabb, body: &BodySystem, found: &mut Vec<u32>) {
         let box_of = |slot: u32| {
             let motion = &self.motion[slot as usize];
             let alive = self.flags[slot as usize] & flag::ALIVE != 0;
             alive.then(|| {
-                Box3::around(motion.position, body.radius * motion.scale).swept(motion.previous - motion.position)
+                Aabb::around(motion.position, body.radius * motion.scale).swept(motion.previous - motion.position)
             })
         };
         self.nearby.find(bounds, 0..self.end as u32, box_of, found);
@@ -353,11 +353,11 @@ impl BodyStore {
             motion.previous += by;
         }
         self.steering.stored_mut().iter_mut().for_each(|steering| steering.shift(by));
-        self.heritage.shift(by);
+        self.common.shift(by);
     }
 
     pub fn hash(&self, key: Key) -> Key {
-        self.living().fold(key.with(self.census.born), |key, slot| {
+        self.living().fold(key.with(self.counts.born), |key, slot| {
             let (motion, record) = (&self.motion[slot], &self.records[slot]);
             let vectors = [motion.position, motion.velocity, *self.spin.get(slot)]
                 .into_iter()

@@ -5,7 +5,7 @@ use rapier3d::prelude::{ColliderHandle, PhysicsWorld};
 
 use super::store::Motion;
 use super::{BodyStore, Outcome, Proposal, flag};
-use crate::collision::{Movers, Obstacles, Surfaces, impact_speed};
+use crate::collision::{ColliderMotions, Obstacles, Surfaces, impact_speed};
 use crate::math::{Clock, WORLD_RADIUS, with_simd};
 use crate::program::{BodySystem, Program};
 use crate::sim::plays::Plays;
@@ -18,7 +18,7 @@ const ALLOWANCE: u32 = 1024;
 
 /// What one block of bodies ran into, what they stopped touching, and which came on their bearings.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Notes {
+pub(crate) struct SweepOutput {
     pub proposals: Vec<Proposal>,
     pub parted: Vec<(u32, ColliderHandle)>,
     pub aligned: Vec<u32>,
@@ -26,7 +26,7 @@ pub(crate) struct Notes {
 
 /// All outside a store that its bodies read as they move.
 #[derive(Clone, Copy)]
-pub(crate) struct Scenery<'a> {
+pub(crate) struct WorldView<'a> {
     pub world: &'a PhysicsWorld,
     pub program: &'a Program,
     pub surfaces: &'a Surfaces,
@@ -34,10 +34,10 @@ pub(crate) struct Scenery<'a> {
     pub clock: &'a Clock,
 }
 
-impl<'a> Scenery<'a> {
-    pub fn obstacles(&self, movers: &'a Movers, store: &'a BodyStore) -> Obstacles<'a> {
+impl<'a> WorldView<'a> {
+    pub fn obstacles(&self, motions: &'a ColliderMotions, store: &'a BodyStore) -> Obstacles<'a> {
         let &Self { world, program, surfaces, clock, .. } = self;
-        Obstacles { world, program, surfaces, movers, clock, grid: &store.grid }
+        Obstacles { world, program, surfaces, motions, clock, grid: &store.grid }
     }
 }
 
@@ -54,8 +54,15 @@ pub(crate) struct Sweeper<'a> {
 
 impl BodyStore {
     /// Readies the search for colliders, for bodies that look `ahead` seconds of travel and `margin` metres.
-    pub fn prepare_search(&mut self, system: u32, scenery: &Scenery<'_>, movers: &mut Movers, ahead: f32, margin: f32) {
-        let (body, count) = (&scenery.program.bodies[system as usize], self.census.alive as usize);
+    pub fn prepare_search(
+        &mut self,
+        system: u32,
+        scenery: &WorldView<'_>,
+        motions: &mut ColliderMotions,
+        ahead: f32,
+        margin: f32,
+    ) {
+        let (body, count) = (&scenery.program.bodies[system as usize], self.counts.alive as usize);
         let reach = || {
             let sample = (0..self.end)
                 .step_by(self.end / 64 + 1)
@@ -66,40 +73,40 @@ impl BodyStore {
             };
             sample.map(reach).fold(0.0, f32::max) + 0.01
         };
-        let aloof = (self.is_rigid && !body.hits_own).then_some((system, count.saturating_sub(self.missing)));
-        Obstacles::prepare((scenery.world, scenery.surfaces), movers, &mut self.grid, aloof, count, reach);
+        let own_system = (self.is_rigid && !body.hits_own).then_some((system, count.saturating_sub(self.missing)));
+        Obstacles::prepare((scenery.world, scenery.surfaces), motions, &mut self.grid, own_system, count, reach);
     }
 
     /// Moves each body to the end of the step, or to the first thing that happens to it, which is proposed.
     pub fn sweep(
         &mut self,
         system: u32,
-        scenery: &Scenery<'_>,
-        movers: &mut Movers,
+        scenery: &WorldView<'_>,
+        motions: &mut ColliderMotions,
         workers: &Workers,
         mut propose: impl FnMut(Proposal),
     ) {
         if !self.is_rigid {
             self.turn(&scenery.program.bodies[system as usize], scenery.clock, workers);
         }
-        self.prepare_search(system, scenery, movers, scenery.clock.dt, 0.0);
+        self.prepare_search(system, scenery, motions, scenery.clock.dt, 0.0);
         self.nearby.forget();
-        let (mut motion, mut notes) = (std::mem::take(&mut self.motion), std::mem::take(&mut self.notes));
-        let sweeper = Sweeper::new(self, system, scenery, movers);
+        let (mut motion, mut output) = (std::mem::take(&mut self.motion), std::mem::take(&mut self.output));
+        let sweeper = Sweeper::new(self, system, scenery, motions);
         let used =
-            workers.each_block((&mut motion[..], self.lanes_end()), BLOCK, &mut notes, |first, motion, notes| {
-                notes.proposals.reserve(motion.len() / 16);
+            workers.each_block((&mut motion[..], self.lanes_end()), BLOCK, &mut output, |first, motion, output| {
+                output.proposals.reserve(motion.len() / 16);
                 if sweeper.store.is_rigid {
-                    sweeper.sweep_rigid_block(first, motion, notes)
+                    sweeper.sweep_rigid_block(first, motion, output)
                 } else {
-                    with_simd!(simd => sweeper.sweep_block(simd, first, motion, notes))
+                    with_simd!(simd => sweeper.sweep_block(simd, first, motion, output))
                 }
             });
         self.motion = motion;
         for block in used {
             self.take_notes(block, &mut propose);
         }
-        self.notes = notes;
+        self.output = output;
     }
 
     /// Carries on the sweep of a body from a proposal that has been dealt with. With `stays`, it goes no farther.
@@ -107,34 +114,34 @@ impl BodyStore {
         &mut self,
         after: &Proposal,
         stays: bool,
-        scenery: &Scenery<'_>,
-        movers: &Movers,
+        scenery: &WorldView<'_>,
+        motions: &ColliderMotions,
         mut propose: impl FnMut(Proposal),
     ) {
         let slot = after.slot as usize;
-        let (mut motion, mut notes) = (self.motion[slot], self.notes.pop().unwrap_or_default());
-        let sweeper = Sweeper::new(self, after.system, scenery, movers);
+        let (mut motion, mut output) = (self.motion[slot], self.output.pop().unwrap_or_default());
+        let sweeper = Sweeper::new(self, after.system, scenery, motions);
         let next = if stays || after.spent >= ALLOWANCE {
             sweeper.finish(&motion)
         } else if self.is_rigid {
-            sweeper.sweep_rigid(slot, &motion, Some(after.offset), &mut notes)
+            sweeper.sweep_rigid(slot, &motion, Some(after.offset), &mut output)
         } else {
-            sweeper.sweep(slot, &mut motion, after.offset, &mut notes)
+            sweeper.sweep(slot, &mut motion, after.offset, &mut output)
         };
         let next = next.map(|(offset, outcome)| (offset.max(after.offset), outcome));
-        notes.proposals.extend(sweeper.proposal(slot, next).map(|next| Proposal { spent: after.spent + 1, ..next }));
+        output.proposals.extend(sweeper.proposal(slot, next).map(|next| Proposal { spent: after.spent + 1, ..next }));
         self.motion[slot] = motion;
         if !self.is_rigid {
             self.set(slot, flag::HALTED, false);
         }
         self.nearby.note_change(after.slot);
-        self.take_notes(&mut notes, &mut propose);
-        self.notes.push(notes);
+        self.take_notes(&mut output, &mut propose);
+        self.output.push(output);
     }
 
-    fn take_notes(&mut self, notes: &mut Notes, propose: &mut impl FnMut(Proposal)) {
-        notes.parted.drain(..).for_each(|(slot, collider)| self.let_go(slot as usize, collider));
-        for proposal in notes.proposals.drain(..) {
+    fn take_notes(&mut self, output: &mut SweepOutput, propose: &mut impl FnMut(Proposal)) {
+        output.parted.drain(..).for_each(|(slot, collider)| self.let_go(slot as usize, collider));
+        for proposal in output.proposals.drain(..) {
             // Either way it is resumed or ended in this step, which clears the flag.
             if !self.is_rigid {
                 self.set(proposal.slot as usize, flag::HALTED, true);
@@ -146,10 +153,10 @@ impl BodyStore {
 }
 
 impl<'a> Sweeper<'a> {
-    fn new(store: &'a BodyStore, system: u32, scenery: &Scenery<'a>, movers: &'a Movers) -> Self {
+    fn new(store: &'a BodyStore, system: u32, scenery: &WorldView<'a>, motions: &'a ColliderMotions) -> Self {
         let body = &scenery.program.bodies[system as usize];
         let accel = body.system.steady_accel(scenery.world.gravity);
-        Self { store, system, body, obstacles: scenery.obstacles(movers, store), plays: scenery.plays, accel }
+        Self { store, system, body, obstacles: scenery.obstacles(motions, store), plays: scenery.plays, accel }
     }
 
     #[inline]

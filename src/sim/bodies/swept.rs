@@ -5,10 +5,10 @@ use rapier3d::geometry::ColliderHandle;
 use smallvec::SmallVec;
 
 use super::store::Motion;
-use super::sweep::{Notes, Sweeper};
+use super::sweep::{SweepOutput, Sweeper};
 use super::{Contact, Impact, Outcome, flag};
-use crate::collision::{Actor, Hit, Obstacle, Probe, SKIN};
-use crate::math::{Box3, Flight};
+use crate::collision::{CastHit, CastShape, FilterData, Obstacle, SKIN};
+use crate::math::{Aabb, Flight};
 
 /// The most surfaces that it rests on at once, and so the most legs in its path.
 const MOST_SUPPORTS: usize = 4;
@@ -27,16 +27,22 @@ type Supports = SmallVec<[Support; MOST_SUPPORTS]>;
 impl Sweeper<'_> {
     /// Moves a body on from `from` seconds into the step, and leaves it at the moment of what it proposes.
     #[inline(never)]
-    pub fn sweep(&self, slot: usize, motion: &mut Motion, mut from: f32, notes: &mut Notes) -> Option<(f32, Outcome)> {
+    pub fn sweep(
+        &self,
+        slot: usize,
+        motion: &mut Motion,
+        mut from: f32,
+        output: &mut SweepOutput,
+    ) -> Option<(f32, Outcome)> {
         let (until, probe) = (self.path_end(motion), self.store.probe(slot, self.body, motion.scale));
         let pull = self.accel * motion.scale;
         let (accel, drag) =
             if self.store.has(slot, flag::STEERED) { (Vec3::ZERO, 0.0) } else { (pull, self.body.system.drag) };
-        let (mut supports, parted_before) = (Supports::new(), notes.parted.len());
+        let (mut supports, parted_before) = (Supports::new(), output.parted.len());
         if self.store.has(slot, flag::TOUCHING) {
-            self.find_supports(slot, motion, from, &mut supports, notes);
+            self.find_supports(slot, motion, from, &mut supports, output);
         }
-        let parted = &notes.parted[parted_before..];
+        let parted = &output.parted[parted_before..];
         let is_held =
             |collider| self.store.is_touching(slot, collider) && parted.iter().all(|entry| entry.1 != collider);
 
@@ -51,8 +57,8 @@ impl Sweeper<'_> {
             let (start, span) = (motion.position, [from, until]);
             let mut first = None;
             self.obstacles.near(
-                &Box3::around(start, probe.radius).swept(travel),
-                || self.actor(slot),
+                &Aabb::around(start, probe.radius).swept(travel),
+                || self.filter_data(slot),
                 |obstacle| {
                     if obstacle.is_solid || !is_held(obstacle.handle) {
                         obstacle
@@ -69,7 +75,7 @@ impl Sweeper<'_> {
             if reached.is_some() {
                 return Some((from, Outcome::Reach));
             }
-            let Some((Hit { point, normal, .. }, obstacle)) = first else { break };
+            let Some((CastHit { point, normal, .. }, obstacle)) = first else { break };
             let is_new = !is_held(obstacle.handle);
             if is_new || (obstacle.velocity() - motion.velocity).dot(normal) > self.impact_speed(motion.scale) {
                 let contact = if obstacle.is_solid { Contact::Solid } else { Contact::Passing };
@@ -90,22 +96,29 @@ impl Sweeper<'_> {
     }
 
     #[inline]
-    pub fn actor(&self, slot: usize) -> Actor<'_> {
-        self.store.actor(slot, self.system, self.body, self.plays)
+    pub fn filter_data(&self, slot: usize) -> FilterData<'_> {
+        self.store.filter_data(slot, self.system, self.body, self.plays)
     }
 
     /// Checks each thing that it touched: notes those that it has left, and collects those that it rests on.
-    fn find_supports(&self, slot: usize, motion: &mut Motion, from: f32, supports: &mut Supports, notes: &mut Notes) {
-        let (probe, actor) = (self.store.probe(slot, self.body, motion.scale), self.actor(slot));
+    fn find_supports(
+        &self,
+        slot: usize,
+        motion: &mut Motion,
+        from: f32,
+        supports: &mut Supports,
+        output: &mut SweepOutput,
+    ) {
+        let (probe, filter_data) = (self.store.probe(slot, self.body, motion.scale), self.filter_data(slot));
         for &collider in self.store.touching.get(slot) {
-            let obstacle = self.obstacles.get(collider, &actor);
+            let obstacle = self.obstacles.get(collider, &filter_data);
             if obstacle.is_some_and(|obstacle| obstacle.may_surround(motion.position)) {
                 continue;
             }
             let gap = obstacle
                 .and_then(|obstacle| probe.gap(motion.position, (obstacle.collider.shape(), obstacle.pose_at(from))));
             let Some((obstacle, gap)) = obstacle.zip(gap) else {
-                notes.parted.push((slot as u32, collider));
+                output.parted.push((slot as u32, collider));
                 continue;
             };
             if !obstacle.is_solid || gap.distance > 4.0 * SKIN {
@@ -133,11 +146,11 @@ impl Sweeper<'_> {
 fn cast_past(
     supports: &Supports,
     obstacle: &Obstacle<'_>,
-    probe: &Probe<'_>,
+    probe: &CastShape<'_>,
     start: Vec3,
     travel: Vec3,
     span: [f32; 2],
-) -> Option<Hit> {
+) -> Option<CastHit> {
     match supports.iter().find(|support| support.collider == obstacle.handle) {
         None => obstacle.cast(probe, start, travel, span),
         Some(_) if obstacle.collider.shape().is_convex() => None,
@@ -162,8 +175,8 @@ fn slide(supports: &Supports, first: &mut Vec3, last: &mut Vec3) {
     };
     press(first);
     for (support, pressed) in supports.iter().zip(press(last)) {
-        let slip = (*last - support.velocity).reject_from_normalized(support.normal);
-        *last -= slip.clamp_length_max((support.friction * pressed).max(0.0));
+        let tangent_velocity = (*last - support.velocity).reject_from_normalized(support.normal);
+        *last -= tangent_velocity.clamp_length_max((support.friction * pressed).max(0.0));
     }
     press(last);
 }

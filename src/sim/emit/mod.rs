@@ -3,5 +3,5 @@
 mod timer;
 mod volley;
 
-pub(crate) use timer::{Pace, Timer, Timers};
+pub(crate) use timer::{Repeats, Timer, Timers};
 pub(crate) use volley::Volley;

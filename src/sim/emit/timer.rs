@@ -3,24 +3,24 @@
 use crate::defs::Timing;
 use crate::math::{Clock, Key};
 use crate::program::ActionId;
-use crate::sim::plays::{Anchor, Context};
+use crate::sim::plays::{ActionContext, Anchor};
 
 /// Seconds that cover the rounding of a time, so that a repeat due exactly at a boundary falls after it.
-const HAIR: f64 = 1e-9;
+const TIME_EPSILON: f64 = 1e-9;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Timer {
     pub action: ActionId,
     /// The action's key, by which it is found again after a reload.
     pub key: Key,
-    pub context: Context,
-    pub pace: Pace,
+    pub context: ActionContext,
+    pub repeats: Repeats,
 }
 
 /// When the repeats fall. Repeat `k` is made when `phase` reaches `k`, and `phase` grows at `rate` from `since`. So
 /// the rate can change, with intensity, a reload or the site's speed, and no repeat is lost or doubled.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Pace {
+pub(crate) struct Repeats {
     start: f64,
     pub made: u64,
     phase: f64,
@@ -32,7 +32,7 @@ pub(crate) struct Pace {
     not_before: f64,
 }
 
-impl Pace {
+impl Repeats {
     pub fn new(start: f64, is_prompt: bool) -> Self {
         Self { start, made: 0, phase: 0.0, since: start, rate: f64::NAN, is_prompt, not_before: start }
     }
@@ -73,9 +73,9 @@ impl Pace {
     #[inline]
     pub fn last_moment(&self, timing: &Timing, anchor: Option<&Anchor>) -> f64 {
         let duration = timing.duration.filter(|_| timing.is_lasting());
-        let own = duration.map_or(f64::INFINITY, |duration| self.start + duration - HAIR);
+        let own = duration.map_or(f64::INFINITY, |duration| self.start + duration - TIME_EPSILON);
         // What is due just as its site ends is made only if it is the first, so a tap of the trigger fires one shot.
-        anchor.map_or(own, |anchor| own.min(anchor.ends_at + if self.made == 0 { HAIR } else { -HAIR }))
+        anchor.map_or(own, |anchor| own.min(anchor.ends_at + if self.made == 0 { TIME_EPSILON } else { -TIME_EPSILON }))
     }
 
     #[inline]
@@ -88,15 +88,16 @@ impl Pace {
     #[inline]
     pub fn due(&self, timing: &Timing, anchor: Option<&Anchor>, clock: &Clock) -> Option<f64> {
         let (next, known) = (self.next(timing), anchor.map_or(f64::INFINITY, Anchor::known_until));
-        let in_step =
-            next.max(self.not_before) < clock.end - HAIR || (self.is_prompt && self.made == 0 && next == self.start);
+        let in_step = next.max(self.not_before) < clock.end - TIME_EPSILON
+            || (self.is_prompt && self.made == 0 && next == self.start);
         (in_step && next <= known && next <= self.last_moment(timing, anchor) && self.repeats_left(timing) > 0)
             .then_some(next)
     }
 
     /// Passes over the repeats that are due before `time`, and returns how many there were.
     pub fn skip_until(&mut self, timing: &Timing, time: f64) -> u64 {
-        let skipped = (((time - HAIR - self.next(timing)) * self.rate).ceil() as u64).min(self.repeats_left(timing));
+        let skipped =
+            (((time - TIME_EPSILON - self.next(timing)) * self.rate).ceil() as u64).min(self.repeats_left(timing));
         self.made = self.made.saturating_add(skipped).min(1 << 62);
         skipped
     }

@@ -6,11 +6,11 @@ use glam::{Quat, Vec2, Vec3, Vec4};
 
 use crate::defs::{Aim, Pattern, Region, Spawn};
 use crate::math::{Key, Random, Site, TOP_SPEED, look_along};
-use crate::sim::plays::{Context, Newborn};
+use crate::sim::plays::{ActionContext, Newborn};
 
 pub(crate) struct Volley<'a> {
     spawn: &'a Spawn,
-    context: &'a Context,
+    context: &'a ActionContext,
     key: Key,
     pub count: u32,
     scale: f32,
@@ -30,7 +30,7 @@ impl<'a> Volley<'a> {
     #[inline(always)]
     pub fn new(
         spawn: &'a Spawn,
-        context: &'a Context,
+        context: &'a ActionContext,
         key: Key,
         scale: f32,
         clearance: f32,

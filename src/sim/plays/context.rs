@@ -8,7 +8,7 @@ use crate::math::{Key, Site};
 use crate::program::ParticleRef;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Context {
+pub(crate) struct ActionContext {
     pub site: Site,
     pub time: f64,
     /// When the play or the rule began, which `twist` counts from.
@@ -36,7 +36,7 @@ pub(crate) struct Context {
     pub is_decoration: bool,
 }
 
-impl Context {
+impl ActionContext {
     #[inline]
     pub fn new(site: Site, time: f64, play: PlayId, key: Key) -> Self {
         Self {

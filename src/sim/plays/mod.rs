@@ -2,16 +2,16 @@
 
 mod ancestry;
 mod anchor;
+mod common;
 mod context;
-mod heritage;
 mod play;
 mod target;
 mod trail;
 
 pub(crate) use ancestry::{Ancestries, Ancestry};
 pub(crate) use anchor::{Anchor, AnchorId, Anchors, Follows};
-pub(crate) use context::{Context, Newborn, Plane, Scope};
-pub(crate) use heritage::{Census, Heritage};
-pub(crate) use play::{Play, PlayId, Plays};
-pub(crate) use target::{Drift, HostTarget, Mark};
+pub(crate) use common::{CommonColumns, ParticleCounts};
+pub(crate) use context::{ActionContext, Newborn, Plane, Scope};
+pub(crate) use play::{PlayId, PlayState, Plays};
+pub(crate) use target::{HostTarget, MovingPoint, TargetRef};
 pub(crate) use trail::Trails;

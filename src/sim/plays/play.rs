@@ -4,7 +4,7 @@ use std::ops::{Index, IndexMut};
 
 use glam::Vec4;
 
-use super::{AnchorId, Mark};
+use super::{AnchorId, TargetRef};
 use crate::collections::Slab;
 use crate::math::Key;
 use crate::program::{EffectId, Name};
@@ -12,7 +12,7 @@ use crate::program::{EffectId, Name};
 pub(crate) type PlayId = u32;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Play {
+pub(crate) struct PlayState {
     /// Its particles, trails, timers, loops and waiting rules. It has finished when there are none.
     pub holds: u32,
     pub effect: Name,
@@ -21,7 +21,7 @@ pub(crate) struct Play {
     pub began: f64,
     pub owner: Option<u64>,
     pub team: Option<Name>,
-    pub target: Option<Mark>,
+    pub target: Option<TargetRef>,
     pub scale: f32,
     pub tint: Vec4,
     pub intensity: f32,
@@ -30,7 +30,7 @@ pub(crate) struct Play {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Plays {
-    pub slab: Slab<Play>,
+    pub slab: Slab<PlayState>,
     /// Those whose holds have been at 0 in this step.
     pub idle: Vec<PlayId>,
 }
@@ -60,17 +60,17 @@ impl Plays {
 }
 
 impl Index<PlayId> for Plays {
-    type Output = Play;
+    type Output = PlayState;
 
     #[inline]
-    fn index(&self, play: PlayId) -> &Play {
+    fn index(&self, play: PlayId) -> &PlayState {
         &self.slab[play]
     }
 }
 
 impl IndexMut<PlayId> for Plays {
     #[inline]
-    fn index_mut(&mut self, play: PlayId) -> &mut Play {
+    fn index_mut(&mut self, play: PlayId) -> &mut PlayState {
         &mut self.slab[play]
     }
 }

@@ -7,13 +7,13 @@ use crate::program::{Name, ParticleRef};
 
 /// A point that keeps its velocity, so that it moves evenly however seldom the host sets it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Drift {
+pub(crate) struct MovingPoint {
     pub position: Vec3,
     pub velocity: Vec3,
     pub time: f64,
 }
 
-impl Drift {
+impl MovingPoint {
     #[inline]
     pub fn position_at(&self, time: f64) -> Vec3 {
         self.position + self.velocity * (time - self.time) as f32
@@ -23,14 +23,14 @@ impl Drift {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct HostTarget {
     /// `None` while only its team has been set.
-    pub drift: Option<Drift>,
+    pub drift: Option<MovingPoint>,
     pub team: Option<Name>,
 }
 
 /// A target, with its names resolved.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Mark {
-    Point(Drift),
+pub(crate) enum TargetRef {
+    Point(MovingPoint),
     Named(Name),
     Collider(ColliderHandle),
     Body(ParticleRef),

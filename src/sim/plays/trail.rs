@@ -2,15 +2,15 @@
 
 use glam::{Vec3, Vec4};
 
-use super::{Context, Newborn, PlayId, Plays};
+use super::{ActionContext, Newborn, PlayId, Plays};
 use crate::collections::Slab;
-use crate::program::System;
+use crate::program::CompiledSystem;
 
 /// Points are spaced in time so that these cover a trail's `seconds`, however long that is.
 const POINTS: usize = 32;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Trail {
+pub(crate) struct TrailPath {
     /// A ring of positions, with their seconds since `epoch`. The newest follows the particle.
     points: [(Vec3, f32); POINTS],
     count: usize,
@@ -21,7 +21,7 @@ pub(crate) struct Trail {
     has_ended: bool,
 }
 
-impl Trail {
+impl TrailPath {
     fn point(&self, back: usize) -> (Vec3, f32) {
         self.points[(self.count - 1 - back) % POINTS]
     }
@@ -33,26 +33,26 @@ impl Trail {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Trails(Slab<Trail>);
+pub(crate) struct Trails(Slab<TrailPath>);
 
 impl Trails {
     pub fn len(&self) -> usize {
         self.0.len()
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &Trail> {
+    pub fn iter(&self) -> impl Iterator<Item = &TrailPath> {
         self.0.iter()
     }
 
     pub(super) fn begin(
         &mut self,
         &Newborn { position, tint, scale, .. }: &Newborn,
-        context: &Context,
+        context: &ActionContext,
         plays: &mut Plays,
     ) -> u32 {
         plays.hold(context.play);
         let points = [(position, 0.0); POINTS];
-        self.0.insert(Trail {
+        self.0.insert(TrailPath {
             points,
             count: 1,
             epoch: context.time,
@@ -63,7 +63,7 @@ impl Trails {
         })
     }
 
-    pub(super) fn extend(&mut self, slot: u32, position: Vec3, time: f64, system: &System) {
+    pub(super) fn extend(&mut self, slot: u32, position: Vec3, time: f64, system: &CompiledSystem) {
         let (trail, Some(look)) = (&mut self.0[slot], &system.trail) else { return };
         if time - trail.epoch > 64.0 + 2.0 * f64::from(look.seconds) {
             // Keeps the times of an endless particle's trail small enough to be exact.
@@ -77,12 +77,12 @@ impl Trails {
         trail.points[(trail.count - 1) % POINTS] = (position, (time - trail.epoch) as f32);
     }
 
-    pub(super) fn end(&mut self, slot: u32, position: Vec3, time: f64, system: &System) {
+    pub(super) fn end(&mut self, slot: u32, position: Vec3, time: f64, system: &CompiledSystem) {
         self.extend(slot, position, time, system);
         self.0[slot].has_ended = true;
     }
 
-    pub(super) fn drop_faded(&mut self, system: &System, time: f64, plays: &mut Plays) {
+    pub(super) fn drop_faded(&mut self, system: &CompiledSystem, time: f64, plays: &mut Plays) {
         let seconds = system.trail.as_ref().filter(|_| !system.retired).map_or(0.0, |look| look.seconds);
         for slot in 0..self.0.end() {
             let trail = &self.0[slot];

@@ -3,13 +3,13 @@
 use super::Step;
 use crate::defs::Cause;
 use crate::math::Key;
-use crate::program::{Action, ActionId, Op};
+use crate::program::{ActionId, CompiledAction, Op};
 use crate::sim::EventKind;
-use crate::sim::plays::{Context, Scope};
+use crate::sim::plays::{ActionContext, Scope};
 
 impl Step<'_> {
     /// Runs each action now, or sets its timer.
-    pub fn run_all(&mut self, actions: &[ActionId], context: &Context) {
+    pub fn run_all(&mut self, actions: &[ActionId], context: &ActionContext) {
         for &id in actions {
             let action = self.program.action(id);
             if !is_in_scope(action, context.scope) {
@@ -29,17 +29,18 @@ impl Step<'_> {
 
     /// Does an action once. `key` is for this one time.
     #[inline]
-    pub(super) fn perform(&mut self, action: &Action, context: &Context, key: Key) {
+    pub(super) fn perform(&mut self, action: &CompiledAction, context: &ActionContext, key: Key) {
         self.state.budget.spend(action.is_decoration || context.is_decoration, 1);
         // Only a prewarm has times before the play began, and only its sprites are to be noticed.
-        let is_rehearsal = || context.time < self.state.plays[context.play].began;
+        let is_prewarm = || context.time < self.state.plays[context.play].began;
         match &action.op {
             Op::Spawn(system, spawn) => self.spawn(*system, spawn, context, key),
-            Op::All(actions) => self.run_all(actions, &Context { key, ..*context }),
-            Op::OneOf(choices) => {
-                self.run_all(key.random().pick(choices).map_or(&[], std::slice::from_ref), &Context { key, ..*context })
-            }
-            Op::Sound(..) | Op::Signal(..) if is_rehearsal() => {}
+            Op::All(actions) => self.run_all(actions, &ActionContext { key, ..*context }),
+            Op::OneOf(choices) => self.run_all(
+                key.random().pick(choices).map_or(&[], std::slice::from_ref),
+                &ActionContext { key, ..*context },
+            ),
+            Op::Sound(..) | Op::Signal(..) if is_prewarm() => {}
             Op::Sound(sound) => self.sound(action.key, sound, context, key),
             &Op::Signal(name, value) => {
                 self.state.report_at(
@@ -60,7 +61,7 @@ impl Step<'_> {
     }
 }
 
-pub(super) fn is_in_scope(action: &Action, scope: Scope) -> bool {
+pub(super) fn is_in_scope(action: &CompiledAction, scope: Scope) -> bool {
     let spawns_sprites = matches!(&action.op, Op::Spawn(system, _) if !system.is_body);
     match scope {
         Scope::Everything => true,

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::state::scenery;
-use super::{Stage, Step};
+use super::{Step, TimerPhase};
 use crate::defs::{Cause, Trigger};
 use crate::math::prefetch_whole;
 use crate::program::ParticleRef;
@@ -14,7 +14,7 @@ use crate::sim::steering::Targets;
 
 /// Proposals, by time, then system, then birth.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Agenda {
+pub(crate) struct ProposalQueue {
     proposals: Vec<Proposal>,
     /// Each is the order, above the index of the proposal. Those of the sweeps are sorted once, with the first at the
     /// end, which is quicker than a heap. Those that follow from them wait in `later`.
@@ -24,7 +24,7 @@ pub(crate) struct Agenda {
     fuses: Vec<(f64, usize)>,
 }
 
-impl Agenda {
+impl ProposalQueue {
     #[inline]
     fn add(&mut self, proposal: Proposal) {
         let order = self.keep(proposal);
@@ -84,11 +84,11 @@ impl Step<'_> {
 
     pub fn note_what_moved(&mut self) {
         let state = &mut *self.state;
-        state.movers.note_ends(self.world, &state.surfaces, state.clock.dt);
+        state.motions.note_ends(self.world, &state.surfaces, state.clock.dt);
         for store in
             state.busy_bodies.0.iter().map(|&system| &state.bodies[system as usize]).filter(|store| store.is_rigid)
         {
-            store.note_movement(&mut state.movers, &state.clock);
+            store.note_movement(&mut state.motions, &state.clock);
         }
     }
 
@@ -96,8 +96,8 @@ impl Step<'_> {
     pub fn run_gameplay(&mut self) {
         loop {
             let ran = self.run_waiting(false)
-                | self.run_timers(Stage::Early)
-                | (self.state.has_swept && self.run_timers(Stage::OnBodies));
+                | self.run_timers(TimerPhase::Early)
+                | (self.state.has_swept && self.run_timers(TimerPhase::OnBodies));
             if !ran {
                 break;
             }
@@ -121,7 +121,7 @@ impl Step<'_> {
         self.each_body_system(|step, system| {
             let (store, body) = (&mut step.state.bodies[system as usize], &step.program.bodies[system as usize]);
             store.apply_forces(body, &step.state.clock);
-            store.steer(system, &scenery!(step), &mut step.state.movers, step.workers, |aligned| {
+            store.steer(system, &scenery!(step), &mut step.state.motions, step.workers, |aligned| {
                 step.state.agenda.add(aligned)
             });
             if store.is_rigid {
@@ -133,7 +133,7 @@ impl Step<'_> {
     pub fn sweep_bodies(&mut self) {
         self.each_body_system(|step, system| {
             let store = &mut step.state.bodies[system as usize];
-            store.sweep(system, &scenery!(step), &mut step.state.movers, step.workers, |proposal| {
+            store.sweep(system, &scenery!(step), &mut step.state.motions, step.workers, |proposal| {
                 step.state.agenda.add(proposal)
             });
         });
@@ -164,7 +164,7 @@ impl Step<'_> {
             self.run_waiting(false);
             if self.state.row_of(particle).is_some() && !matches!(proposal.outcome, Outcome::Aligned) {
                 let store = &mut self.state.bodies[system as usize];
-                store.resume(&proposal, stays, &scenery!(self), &self.state.movers, |next| {
+                store.resume(&proposal, stays, &scenery!(self), &self.state.motions, |next| {
                     self.state.agenda.add_later(next)
                 });
             }
@@ -209,8 +209,8 @@ impl Step<'_> {
             self.has_rules(particle, trigger).then(|| store.site(slot, body, position, (clock.end - time) as f32));
         self.state.report(kind, time, position, velocity, store.records[slot].play);
         if let Some(site) = site {
-            let mut happening = self.happening(trigger, particle, slot, site, time);
-            self.run_rules(&mut happening);
+            let mut event = self.event(trigger, particle, slot, site, time);
+            self.run_rules(&mut event);
         }
     }
 }

@@ -4,11 +4,11 @@ use glam::Vec3;
 use rapier3d::prelude::{Collider, ColliderHandle, Pose};
 
 use super::Step;
-use crate::collision::{Actor, Thing};
-use crate::math::{Box3, Key, Site};
+use crate::collision::{FilterData, Thing};
+use crate::math::{Aabb, Key, Site};
 use crate::program::{ActionId, Filter, ParticleRef};
-use crate::sim::bodies::Nearby;
-use crate::sim::plays::Context;
+use crate::sim::bodies::LazyTree;
+use crate::sim::plays::ActionContext;
 
 #[derive(Clone, Copy, Debug)]
 enum Found {
@@ -19,7 +19,7 @@ enum Found {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Searches {
     /// The host's colliders before rapier's step, when its tree does not know of new or moved ones.
-    pub colliders: Nearby<(u32, u32)>,
+    pub colliders: LazyTree<(u32, u32)>,
     handles: Vec<(u32, u32)>,
     /// A stack, since the actions of one `Within` may search again.
     found: Vec<Found>,
@@ -28,13 +28,13 @@ pub(crate) struct Searches {
 impl Step<'_> {
     /// Adds what matches `with` and may reach into a sphere to the stack, but not the particle that the rule is
     /// about. Returns the range that it fills.
-    fn gather(&mut self, radius: f32, with: &Filter, context: &Context) -> std::ops::Range<usize> {
+    fn gather(&mut self, radius: f32, with: &Filter, context: &ActionContext) -> std::ops::Range<usize> {
         let (state, world) = (&mut *self.state, &*self.world);
         let (bounds, own) = (
-            Box3::around(context.site.position, radius),
-            Actor { team: state.plays[context.play].team, ..Actor::NOBODY },
+            Aabb::around(context.site.position, radius),
+            FilterData { team: state.plays[context.play].team, ..FilterData::NOBODY },
         );
-        let wanted = |other: Actor<'_>| if with.is_empty() { !other.is_sensor } else { own.sees(with, &other) };
+        let wanted = |other: FilterData<'_>| if with.is_empty() { !other.is_sensor } else { own.sees(with, &other) };
         let Searches { colliders, handles, found } = &mut state.searches;
         let first = found.len();
 
@@ -62,13 +62,13 @@ impl Step<'_> {
         for handle in handles.iter().map(|&(index, generation)| ColliderHandle::from_raw_parts(index, generation)) {
             let is_sensor = world.colliders.get(handle).is_some_and(Collider::is_sensor);
             found.extend(
-                wanted(state.surfaces.actor(handle, is_sensor, self.program)).then_some(Found::Collider(handle)),
+                wanted(state.surfaces.filter_data(handle, is_sensor, self.program)).then_some(Found::Collider(handle)),
             );
         }
 
         for &system in &state.busy_bodies.0 {
             let (store, body) = (&mut state.bodies[system as usize], &self.program.bodies[system as usize]);
-            let could_match = |team| wanted(Actor { team, ..Actor::body(system, body) });
+            let could_match = |team| wanted(FilterData { team, ..FilterData::body(system, body) });
             if !could_match(None) && !with.has_teams() {
                 continue;
             }
@@ -95,7 +95,7 @@ impl Step<'_> {
         }
     }
 
-    pub(super) fn blast(&mut self, lengths: [f32; 3], with: &Filter, context: &Context) {
+    pub(super) fn blast(&mut self, lengths: [f32; 3], with: &Filter, context: &ActionContext) {
         let [radius, impulse, max_speed] = lengths.map(|length| length * self.state.plays[context.play].scale);
         let impulse_at = |centre: Vec3| {
             let offset = centre - context.site.position;
@@ -142,7 +142,7 @@ impl Step<'_> {
         self.state.searches.found.truncate(range.start);
     }
 
-    pub(super) fn within(&mut self, radius: f32, with: &Filter, then: &[ActionId], context: &Context, key: Key) {
+    pub(super) fn within(&mut self, radius: f32, with: &Filter, then: &[ActionId], context: &ActionContext, key: Key) {
         let (centre, radius) = (context.site.position, radius * self.state.plays[context.play].scale);
         let range = self.gather(radius, with, context);
         for index in range.clone() {
@@ -151,7 +151,7 @@ impl Step<'_> {
             else {
                 continue;
             };
-            let about = Context {
+            let about = ActionContext {
                 site: site.rotated(context.site.rotation).facing(site.position - centre),
                 key: key.with(own_key),
                 anchor: None,
@@ -167,7 +167,7 @@ impl Step<'_> {
     }
 
     /// Where a thing is, how far its nearest point is from the site, what it is, and a key for it.
-    fn examine(&self, found: Found, context: &Context) -> Option<(Site, f32, Thing, u64)> {
+    fn examine(&self, found: Found, context: &ActionContext) -> Option<(Site, f32, Thing, u64)> {
         let centre = context.site.position;
         match found {
             Found::Collider(handle) => {

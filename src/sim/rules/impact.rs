@@ -4,8 +4,8 @@ use glam::Vec3;
 use rapier3d::prelude::ColliderHandle;
 
 use super::Step;
-use super::triggers::{Meeting, Other, Strike};
-use crate::collision::{SKIN, Side, TOUCH_GAP, Thing, exchange_impulse, rebound};
+use super::triggers::{CollideFilterInput, Collision, Other};
+use crate::collision::{ContactBody, SKIN, TOUCH_GAP, Thing, exchange_impulse, rebound};
 use crate::math::TOP_SPEED;
 use crate::program::ParticleRef;
 use crate::sim::bodies::{Contact, Impact, Proposal, flag};
@@ -22,16 +22,18 @@ impl Step<'_> {
         let (state, slot) = (&*self.state, particle.slot as usize);
         let store = &state.bodies[particle.system as usize];
         // What it would have hit has ended or been stopped, or has already told it of this same hit.
-        let is_stale = state.movers.shift(impact.collider) != impact.shift
+        let is_stale = state.motions.shift(impact.collider) != impact.shift
             || (impact.is_new && store.is_touching(slot, impact.collider))
             || (store.is_rigid && store.has(slot, flag::HALTED) && impact.contact != Contact::Solved);
         let Some(collider) = self.world.colliders.get(impact.collider).filter(|_| !is_stale) else { return false };
 
-        let (own, other) =
-            (self.actor_of(particle), state.surfaces.actor(impact.collider, collider.is_sensor(), self.program));
+        let (own, other) = (
+            self.filter_data_of(particle),
+            state.surfaces.filter_data(impact.collider, collider.is_sensor(), self.program),
+        );
         let victim = state.surfaces.particle(impact.collider).map(|rigid| rigid.particle);
         let other_velocity = match (impact.contact, collider.parent()) {
-            (Contact::Solved, Some(parent)) => state.movers.velocity_before(parent).unwrap_or_default(),
+            (Contact::Solved, Some(parent)) => state.motions.velocity_before(parent).unwrap_or_default(),
             (_, parent) => {
                 parent.and_then(|parent| self.world.bodies.get(parent)).map_or(Vec3::ZERO, |body| body.linvel())
             }
@@ -39,23 +41,23 @@ impl Step<'_> {
         let (time, closing) =
             (state.clock.time_at(proposal.offset), (other_velocity - impact.velocity).dot(impact.normal));
         let seen_as = |body: ParticleRef, team| Other::Body { system: body.system, team };
-        let strike = Strike {
+        let collision = Collision {
             time,
             surface: Plane { point: impact.point, normal: impact.normal },
             velocity: impact.velocity,
             thing: state.surfaces.thing(impact.collider, self.program),
-            meeting: Meeting {
+            meeting: CollideFilterInput {
                 other: victim.map_or(Other::Collider(impact.collider), |victim| seen_as(victim, other.team)),
                 passes: own.passes(&other),
                 closing,
             },
         };
-        let return_strike = victim.map(|_| Strike {
+        let return_strike = victim.map(|_| Collision {
             time,
             surface: Plane { point: impact.point, normal: -impact.normal },
             velocity: other_velocity,
             thing: Thing::Particle(self.program.id_of(particle)),
-            meeting: Meeting { other: seen_as(particle, own.team), passes: other.passes(&own), closing },
+            meeting: CollideFilterInput { other: seen_as(particle, own.team), passes: other.passes(&own), closing },
         });
 
         let (mut stays, is_rigid) = (false, store.is_rigid);
@@ -69,19 +71,24 @@ impl Step<'_> {
         }
         if impact.contact != Contact::Unreported {
             // Both sides are told before either's rules run, since those may end the other.
-            let first = self.report_strike(particle, slot, &strike);
+            let first = self.report_strike(particle, slot, &collision);
             let second = victim
                 .zip(return_strike)
-                .and_then(|(victim, strike)| self.report_strike(victim, victim.slot as usize, &strike));
-            first.into_iter().chain(second).for_each(|mut happening| self.run_rules(&mut happening));
+                .and_then(|(victim, collision)| self.report_strike(victim, victim.slot as usize, &collision));
+            first.into_iter().chain(second).for_each(|mut event| self.run_rules(&mut event));
         }
         self.mark_touching(particle, victim, impact.collider);
         stays
     }
 
-    fn actor_of(&self, body: ParticleRef) -> crate::collision::Actor<'_> {
+    fn filter_data_of(&self, body: ParticleRef) -> crate::collision::FilterData<'_> {
         let store = &self.state.bodies[body.system as usize];
-        store.actor(body.slot as usize, body.system, &self.program.bodies[body.system as usize], &self.state.plays)
+        store.filter_data(
+            body.slot as usize,
+            body.system,
+            &self.program.bodies[body.system as usize],
+            &self.state.plays,
+        )
     }
 
     fn mark_touching(&mut self, particle: ParticleRef, victim: Option<ParticleRef>, collider: ColliderHandle) {
@@ -148,11 +155,12 @@ impl Step<'_> {
 
         let store = &mut self.state.bodies[particle.system as usize];
         let mut own = match store.rigid_body(slot, self.world) {
-            Some(rigid) => Side::of_body(rigid, impact.point - impact.position + rigid.translation()),
-            None => Side::point_mass(body.mass, store.motion[slot].velocity),
+            Some(rigid) => ContactBody::of_body(rigid, impact.point - impact.position + rigid.translation()),
+            None => ContactBody::point_mass(body.mass, store.motion[slot].velocity),
         };
         let other_body = parent.and_then(|parent| self.world.bodies.get(parent));
-        let mut other = other_body.map_or(Side::FIXED, |body| Side::of_body(body, impact.point + overrun));
+        let mut other =
+            other_body.map_or(ContactBody::FIXED, |body| ContactBody::of_body(body, impact.point + overrun));
         exchange_impulse(&mut own, &mut other, impact.normal, restitution, friction);
         // Struck on a corner, its centre flies on. rapier could not stop one that would be through in a step.
         if is_rigid
@@ -178,6 +186,6 @@ impl Step<'_> {
     fn put_back(&mut self, body: ParticleRef, position: Vec3, offset: f32) {
         let store = &mut self.state.bodies[body.system as usize];
         store.put_back(body.slot as usize, position, offset, &self.state.clock, self.world);
-        store.handles.get(body.slot as usize).iter().for_each(|handles| self.state.movers.halt(handles.1));
+        store.handles.get(body.slot as usize).iter().for_each(|handles| self.state.motions.halt(handles.1));
     }
 }

@@ -9,14 +9,14 @@ use crate::program::{ParticleRef, SystemRef};
 use crate::sim::EventKind;
 use crate::sim::bodies::flag;
 use crate::sim::emit::Volley;
-use crate::sim::plays::{Context, Plane, Scope};
+use crate::sim::plays::{ActionContext, Plane, Scope};
 use crate::sim::steering::Targets;
 
 /// The metres between a surface and a sprite born on it, which also keep a scorch mark from flickering.
 const SPRITE_CLEARANCE: f32 = 0.01;
 
 impl Step<'_> {
-    pub(super) fn spawn(&mut self, system: SystemRef, spawn: &Spawn, context: &Context, key: Key) {
+    pub(super) fn spawn(&mut self, system: SystemRef, spawn: &Spawn, context: &ActionContext, key: Key) {
         let play = &self.state.plays[context.play];
         let site_target = || {
             let targets = Targets { scenery: scenery!(self), host: &self.state.targets };
@@ -35,7 +35,7 @@ impl Step<'_> {
         }
     }
 
-    fn spawn_sprites(&mut self, system: u32, volley: &Volley<'_>, context: &Context) {
+    fn spawn_sprites(&mut self, system: u32, volley: &Volley<'_>, context: &ActionContext) {
         let sprite = &self.program.sprites[system as usize];
         let outlived = |life: Range| context.time + f64::from(life.max) < self.state.clock.start;
         if context.scope == Scope::OnlySprites
@@ -46,8 +46,8 @@ impl Step<'_> {
             return;
         }
         let store = &mut self.state.sprites[system as usize];
-        let count = store.census.admit(volley.count, &sprite.system);
-        if store.census.born_this_step == 0 {
+        let count = store.counts.admit(volley.count, &sprite.system);
+        if store.counts.born_this_step == 0 {
             self.state.busy_sprites.add(system);
         }
         store.prepare(count, sprite, self.world.gravity, &self.state.clock);
@@ -60,16 +60,16 @@ impl Step<'_> {
                 let site = Site::at(newborn.position)
                     .moving(newborn.velocity)
                     .facing(newborn.velocity.normalize_or(newborn.aim));
-                let happening = self.happening(Trigger::Birth, particle, row, site, context.time);
-                self.state.report_at(EventKind::Birth { particle: self.program.id_of(particle) }, &happening.context);
-                self.state.wait(happening);
+                let event = self.event(Trigger::Birth, particle, row, site, context.time);
+                self.state.report_at(EventKind::Birth { particle: self.program.id_of(particle) }, &event.context);
+                self.state.wait(event);
             }
         }
     }
 
-    fn spawn_bodies(&mut self, system: u32, volley: &Volley<'_>, context: &Context) {
+    fn spawn_bodies(&mut self, system: u32, volley: &Volley<'_>, context: &ActionContext) {
         let body = &self.program.bodies[system as usize];
-        let count = self.state.bodies[system as usize].census.admit(volley.count, &body.system);
+        let count = self.state.bodies[system as usize].counts.admit(volley.count, &body.system);
         self.state.busy_bodies.add(system);
         for index in 0..count {
             self.make_room(system, body.system.capacity - 1, context.time);
@@ -85,8 +85,8 @@ impl Step<'_> {
             state.report(kind, context.time, newborn.position, newborn.velocity, context.play);
             if self.has_rules(particle, Trigger::Birth) {
                 let site = self.state.bodies[system as usize].site(slot, body, newborn.position, 0.0);
-                let happening = self.happening(Trigger::Birth, particle, slot, site, context.time);
-                self.state.wait(happening);
+                let event = self.event(Trigger::Birth, particle, slot, site, context.time);
+                self.state.wait(event);
             }
         }
     }
@@ -94,10 +94,10 @@ impl Step<'_> {
     /// Ends the oldest bodies of a system that has `ReplaceOldest`, until no more than `most` are alive.
     #[inline]
     fn make_room(&mut self, system: u32, most: u32, time: f64) {
-        while self.state.bodies[system as usize].census.alive > most {
+        while self.state.bodies[system as usize].counts.alive > most {
             let store = &mut self.state.bodies[system as usize];
             let Some(slot) = store.oldest() else { return };
-            store.census.dropped += 1;
+            store.counts.dropped += 1;
             self.end_body(system, slot, time, Cause::Replaced, None);
         }
     }
@@ -137,9 +137,9 @@ impl Step<'_> {
         );
         if body.system.rules(Trigger::Destroy).iter().any(|rule| rule.takes(cause)) {
             let site = self.state.bodies[system as usize].site(slot, body, position, ago);
-            let mut happening = self.happening(Trigger::Destroy, particle, slot, site, time);
-            (happening.cause, happening.context.surface) = (Some(cause), surface);
-            self.state.wait(happening);
+            let mut event = self.event(Trigger::Destroy, particle, slot, site, time);
+            (event.cause, event.context.surface) = (Some(cause), surface);
+            self.state.wait(event);
         }
     }
 
@@ -150,11 +150,10 @@ impl Step<'_> {
             && let Some(particle) = self.sprite_ref(system, row)
         {
             let site = self.state.sprites[system as usize].site(row);
-            let mut happening = self.happening(Trigger::Destroy, particle, row, site, time);
-            (happening.cause, happening.context.surface) = (Some(cause), surface);
-            self.state
-                .report_at(EventKind::Destroy { particle: self.program.id_of(particle), cause }, &happening.context);
-            self.state.wait(happening);
+            let mut event = self.event(Trigger::Destroy, particle, row, site, time);
+            (event.cause, event.context.surface) = (Some(cause), surface);
+            self.state.report_at(EventKind::Destroy { particle: self.program.id_of(particle), cause }, &event.context);
+            self.state.wait(event);
         }
     }
 }

@@ -12,5 +12,5 @@ mod state;
 mod timing;
 mod triggers;
 
-pub(crate) use state::{State, Step};
-pub(crate) use timing::Stage;
+pub(crate) use state::{SimState, Step};
+pub(crate) use timing::TimerPhase;

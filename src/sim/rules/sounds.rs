@@ -4,20 +4,20 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::{State, Step};
+use super::{SimState, Step};
 use crate::math::Key;
-use crate::program::{LoopId, Op, Program, Sound};
-use crate::sim::plays::{AnchorId, Context, PlayId};
+use crate::program::{CompiledSound, LoopId, Op, Program};
+use crate::sim::plays::{ActionContext, AnchorId, PlayId};
 use crate::sim::{EventKind, SoundRequest};
 
 /// A looping sound, which lasts until its site ends.
 #[derive(Clone, Debug)]
-pub(crate) struct Loop {
+pub(crate) struct LoopingSound {
     id: LoopId,
     /// The key of its action, and of this one playing.
     action: Key,
     key: Key,
-    sound: Arc<Sound>,
+    sound: Arc<CompiledSound>,
     anchor: AnchorId,
     play: PlayId,
     began: f64,
@@ -25,7 +25,7 @@ pub(crate) struct Loop {
 }
 
 fn request(
-    sound: &Sound,
+    sound: &CompiledSound,
     key: Key,
     time: f64,
     position: Vec3,
@@ -49,7 +49,7 @@ fn request(
 }
 
 impl Step<'_> {
-    pub(super) fn sound(&mut self, action: Key, sound: &Arc<Sound>, context: &Context, key: Key) {
+    pub(super) fn sound(&mut self, action: Key, sound: &Arc<CompiledSound>, context: &ActionContext, key: Key) {
         let state = &mut *self.state;
         state.report_at(EventKind::Sound { name: sound.name }, context);
         let time = context.time.max(state.clock.start);
@@ -69,12 +69,12 @@ impl Step<'_> {
             state.anchors.hold(Some(anchor));
             state.loops_started += 1;
             let (id, play, sound) = (LoopId(state.loops_started), context.play, sound.clone());
-            state.loops.push(Loop { id, action, key, sound, anchor, play, began: time, is_removed: false });
+            state.loops.push(LoopingSound { id, action, key, sound, anchor, play, began: time, is_removed: false });
         }
     }
 }
 
-impl State {
+impl SimState {
     pub fn drop_ended_loops(&mut self) {
         self.loops.retain(|playing| {
             let lasts = self.anchors[playing.anchor].ends_at == f64::INFINITY && !playing.is_removed;

@@ -1,7 +1,7 @@
 //! Moves the sprites and runs their rules, with the rest of the decoration.
 
-use super::triggers::{Meeting, Other, Strike};
-use super::{Stage, Step};
+use super::triggers::{CollideFilterInput, Collision, Other};
+use super::{Step, TimerPhase};
 use crate::defs::{Cause, Trigger};
 use crate::program::SpriteSystem;
 use crate::sim::EventKind;
@@ -12,7 +12,7 @@ impl Step<'_> {
     pub fn run_decoration(&mut self) {
         self.each_sprite_system(|step, system| step.move_sprites(system, SpriteStore::advance));
         // Timers come last, since one may follow a sprite and must know where and when that ends.
-        while self.settle_newborns() || self.run_timers(Stage::Decoration) || self.replace_oldest() {}
+        while self.settle_newborns() || self.run_timers(TimerPhase::Decoration) || self.replace_oldest() {}
     }
 
     /// Returns whether anything happened.
@@ -35,15 +35,15 @@ impl Step<'_> {
             world: self.world,
             program: self.program,
             surfaces: &state.surfaces,
-            movers: &mut state.movers,
+            motions: &mut state.motions,
             plays: &state.plays,
             clock: &state.clock,
             workers: self.workers,
         };
         let store = &mut state.sprites[system as usize];
         let blocks = mover(store, sprite, around);
-        let notes = std::mem::take(&mut store.notes);
-        for block in &notes[..blocks] {
+        let outputs = std::mem::take(&mut store.outputs);
+        for block in &outputs[..blocks] {
             block.hits.iter().for_each(|hit| self.sprite_hit(system, hit));
             if self.state.sprites[system as usize].is_watched() {
                 block.expired.iter().for_each(|&row| self.sprite_timeout(system, row as usize));
@@ -51,7 +51,7 @@ impl Step<'_> {
                 self.state.sprites[system as usize].end_unwatched(&block.expired);
             }
         }
-        self.state.sprites[system as usize].notes = notes;
+        self.state.sprites[system as usize].outputs = outputs;
     }
 
     fn sprite_hit(&mut self, system: u32, hit: &SpriteHit) {
@@ -60,19 +60,19 @@ impl Step<'_> {
         let as_body = surfaces
             .particle(hit.collider)
             .map(|rigid| Other::Body { system: rigid.particle.system, team: rigid.team });
-        let strike = Strike {
+        let collision = Collision {
             time: hit.time,
             surface: Plane { point: hit.point, normal: hit.normal },
             velocity: hit.velocity,
             thing: surfaces.thing(hit.collider, self.program),
-            meeting: Meeting {
+            meeting: CollideFilterInput {
                 other: as_body.unwrap_or(Other::Collider(hit.collider)),
                 passes: false,
                 closing: hit.closing,
             },
         };
-        if let Some(mut happening) = self.report_strike(particle, row, &strike) {
-            self.run_rules(&mut happening);
+        if let Some(mut event) = self.report_strike(particle, row, &collision) {
+            self.run_rules(&mut event);
         }
     }
 
@@ -85,9 +85,9 @@ impl Step<'_> {
         if let Some(particle) =
             self.sprite_ref(system, row).filter(|&particle| self.has_rules(particle, Trigger::Timeout))
         {
-            let mut happening = self.happening(Trigger::Timeout, particle, row, store.site(row), time);
-            self.state.report_at(EventKind::Timeout { particle: self.program.id_of(particle) }, &happening.context);
-            self.run_rules(&mut happening);
+            let mut event = self.event(Trigger::Timeout, particle, row, store.site(row), time);
+            self.state.report_at(EventKind::Timeout { particle: self.program.id_of(particle) }, &event.context);
+            self.run_rules(&mut event);
         }
         if self.state.sprites[system as usize].is_alive(row) {
             self.end_sprite(system, row, time, Cause::Timeout, None);
@@ -100,11 +100,11 @@ impl Step<'_> {
         self.each_sprite_system(|step, system| {
             let (store, limits) =
                 (&mut step.state.sprites[system as usize], &step.program.sprites[system as usize].system);
-            let excess = store.census.alive.saturating_sub(limits.capacity);
+            let excess = store.counts.alive.saturating_sub(limits.capacity);
             if excess > 0 {
                 let mut rows = std::mem::take(&mut step.state.scratch);
                 store.oldest(excess as usize, &mut rows);
-                store.census.dropped += u64::from(excess);
+                store.counts.dropped += u64::from(excess);
                 rows.iter().for_each(|&row| {
                     step.end_sprite(system, row as usize, step.state.clock.end, Cause::Replaced, None)
                 });

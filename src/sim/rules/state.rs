@@ -5,33 +5,33 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 use rapier3d::prelude::PhysicsWorld;
 
-use super::agenda::Agenda;
+use super::agenda::ProposalQueue;
 use super::area::Searches;
 use super::budget::Budget;
-use super::sounds::Loop;
-use super::triggers::Waiting;
-use crate::collision::{Movers, Surfaces};
+use super::sounds::LoopingSound;
+use super::triggers::PendingRules;
+use crate::collision::{ColliderMotions, Surfaces};
 use crate::math::Clock;
 use crate::program::{Name, Program};
 use crate::sim::bodies::BodyStore;
 use crate::sim::emit::Timers;
-use crate::sim::plays::{Ancestries, Anchors, Context, HostTarget, PlayId, Plays};
+use crate::sim::plays::{ActionContext, Ancestries, Anchors, HostTarget, PlayId, Plays};
 use crate::sim::sprites::SpriteStore;
 use crate::sim::steering::Candidates;
 use crate::sim::{Event, EventKind, SoundRequest};
 use crate::workers::Workers;
 
 #[derive(Clone, Debug)]
-pub(crate) struct State {
+pub(crate) struct SimState {
     pub clock: Clock,
     /// Bodies have been moved in this step.
     pub has_swept: bool,
     pub plays: Plays,
     pub anchors: Anchors,
     pub ancestries: Ancestries,
-    /// By [`Stage`](super::Stage).
+    /// By [`TimerPhase`](super::TimerPhase).
     pub timers: [Timers; 3],
-    pub loops: Vec<Loop>,
+    pub loops: Vec<LoopingSound>,
     pub loops_started: u64,
     /// Indexed as the program's systems are.
     pub sprites: Vec<SpriteStore>,
@@ -39,12 +39,12 @@ pub(crate) struct State {
     pub busy_sprites: Busy,
     pub busy_bodies: Busy,
     pub surfaces: Surfaces,
-    pub movers: Movers,
+    pub motions: ColliderMotions,
     pub targets: BTreeMap<Name, HostTarget>,
     pub candidates: Candidates,
-    pub agenda: Agenda,
+    pub agenda: ProposalQueue,
     /// For bodies, and for sprites.
-    pub waiting: [Waiting; 2],
+    pub waiting: [PendingRules; 2],
     pub budget: Budget,
     pub searches: Searches,
     pub events: Vec<Event>,
@@ -53,7 +53,7 @@ pub(crate) struct State {
     pub scratch: Vec<u32>,
 }
 
-impl State {
+impl SimState {
     pub fn new(hz: f64, max_actions: u32, max_emitters: u32) -> Self {
         Self {
             clock: Clock::new(hz),
@@ -69,10 +69,10 @@ impl State {
             busy_sprites: Busy::default(),
             busy_bodies: Busy::default(),
             surfaces: Surfaces::default(),
-            movers: Movers::default(),
+            motions: ColliderMotions::default(),
             targets: BTreeMap::new(),
             candidates: Candidates::default(),
-            agenda: Agenda::default(),
+            agenda: ProposalQueue::default(),
             waiting: Default::default(),
             budget: Budget::new(max_actions, max_emitters),
             searches: Searches::default(),
@@ -97,7 +97,7 @@ impl State {
     }
 
     #[inline]
-    pub fn report_at(&mut self, kind: EventKind, context: &Context) {
+    pub fn report_at(&mut self, kind: EventKind, context: &ActionContext) {
         self.report(kind, context.time, context.site.position, context.site.velocity, context.play);
     }
 }
@@ -123,7 +123,7 @@ impl Busy {
 /// A step under way.
 pub(crate) struct Step<'a> {
     pub program: &'a Program,
-    pub state: &'a mut State,
+    pub state: &'a mut SimState,
     pub world: &'a mut PhysicsWorld,
     pub workers: &'a Workers,
 }
@@ -146,10 +146,10 @@ impl Step<'_> {
     }
 }
 
-/// The [`Scenery`](crate::sim::bodies::Scenery) of a step. A macro, so that it borrows only those fields of the state.
+/// The [`WorldView`](crate::sim::bodies::WorldView) of a step. A macro, so that it borrows only those fields of the state.
 macro_rules! scenery {
     ($step:expr) => {
-        $crate::sim::bodies::Scenery {
+        $crate::sim::bodies::WorldView {
             world: $step.world,
             program: $step.program,
             surfaces: &$step.state.surfaces,

@@ -1,18 +1,18 @@
 //! Runs delayed and lasting actions, along the paths of the sites that they follow.
 
 use super::actions::is_in_scope;
-use super::{State, Step};
+use super::{SimState, Step};
 use crate::program::{ActionId, Op, ParticleRef, Program};
 use crate::sim::bodies::flag;
-use crate::sim::emit::{Pace, Timer};
-use crate::sim::plays::{AnchorId, Context, Follows, Scope};
+use crate::sim::emit::{Repeats, Timer};
+use crate::sim::plays::{ActionContext, AnchorId, Follows, Scope};
 
 /// Keeps the stack shallow, however long a chain of `Local` sprites is. Anchors are mostly taken oldest first anyway.
 const MOST_CARRIERS: u32 = 16;
 
 /// When in a step a timer runs. Each has its own list, so decoration never changes the order of the others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Stage {
+pub(crate) enum TimerPhase {
     /// At the host's sites, and at those that stay put: before physics, so that a shot can hit in its first step.
     Early,
     /// On bodies, once they have moved.
@@ -21,22 +21,22 @@ pub(crate) enum Stage {
     Decoration,
 }
 
-impl State {
-    fn stage_of(&self, program: &Program, action: ActionId, context: &Context) -> Stage {
+impl SimState {
+    fn stage_of(&self, program: &Program, action: ActionId, context: &ActionContext) -> TimerPhase {
         if program.action(action).is_decoration || context.is_decoration {
-            Stage::Decoration
+            TimerPhase::Decoration
         } else if context.anchor.is_some_and(|anchor| !matches!(self.anchors[anchor].follows, Follows::Host(_))) {
-            Stage::OnBodies
+            TimerPhase::OnBodies
         } else {
-            Stage::Early
+            TimerPhase::Early
         }
     }
 
-    pub fn add_timer(&mut self, program: &Program, action: ActionId, context: &Context, pace: Pace) {
+    pub fn add_timer(&mut self, program: &Program, action: ActionId, context: &ActionContext, repeats: Repeats) {
         self.plays.hold(context.play);
         self.anchors.hold(context.anchor);
         let stage = self.stage_of(program, action, context);
-        self.timers[stage as usize].push(Timer { action, key: program.action(action).key, context: *context, pace });
+        self.timers[stage as usize].push(Timer { action, key: program.action(action).key, context: *context, repeats });
     }
 
     /// Points each timer at its action in a reloaded program, or drops it if that is gone.
@@ -45,7 +45,7 @@ impl State {
             if let Some(action) =
                 program.find_action(timer.key).filter(|&id| is_in_scope(program.action(id), timer.context.scope))
             {
-                self.add_timer(program, action, &timer.context, timer.pace);
+                self.add_timer(program, action, &timer.context, timer.repeats);
             }
             self.plays.release(timer.context.play);
             self.anchors.release(timer.context.anchor);
@@ -63,25 +63,25 @@ impl State {
 }
 
 impl Step<'_> {
-    pub(super) fn schedule(&mut self, id: ActionId, context: &Context) {
+    pub(super) fn schedule(&mut self, id: ActionId, context: &ActionContext) {
         let (state, delay) = (&mut *self.state, self.program.action(id).timing.delay);
         let stage = state.stage_of(self.program, id, context);
-        state.budget.spend(stage == Stage::Decoration, 1);
+        state.budget.spend(stage == TimerPhase::Decoration, 1);
         if state.timers[stage as usize].timers.len() >= state.budget.max_emitters {
             state.budget.dropped_emitters += 1;
         } else {
-            state.add_timer(self.program, id, context, Pace::new(context.time + delay, delay == 0.0));
+            state.add_timer(self.program, id, context, Repeats::new(context.time + delay, delay == 0.0));
         }
     }
 
     /// Runs the timers of a stage that have not yet run in this step. Returns whether there were any.
-    pub fn run_timers(&mut self, stage: Stage) -> bool {
+    pub fn run_timers(&mut self, stage: TimerPhase) -> bool {
         let mut any = false;
         while let Some(index) = self.state.timers[stage as usize].next_awake(&self.state.clock) {
             let mut timer = self.state.timers[stage as usize].timers[index];
             let wake = self.run_timer(&mut timer, stage);
             let list = &mut self.state.timers[stage as usize];
-            list.timers[index].pace = timer.pace;
+            list.timers[index].repeats = timer.repeats;
             match wake {
                 Some(wake) => list.wake[index] = wake,
                 None => list.over.push(index),
@@ -93,17 +93,17 @@ impl Step<'_> {
 
     /// Lists the delayed actions on bodies that are due in this step, latest first, with their times.
     pub(super) fn list_fuses(&self, fuses: &mut Vec<(f64, usize)>) {
-        let timers = self.state.timers[Stage::OnBodies as usize].timers.iter().zip(0..);
+        let timers = self.state.timers[TimerPhase::OnBodies as usize].timers.iter().zip(0..);
         let once = timers.filter(|(timer, _)| !self.program.action(timer.action).timing.is_lasting());
         fuses.extend(once.filter_map(|(timer, index)| {
-            Some((timer.pace.due(&self.program.action(timer.action).timing, None, &self.state.clock)?, index))
+            Some((timer.repeats.due(&self.program.action(timer.action).timing, None, &self.state.clock)?, index))
         }));
         fuses.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(b.1.cmp(&a.1)));
     }
 
     /// Runs one of those in its turn among the hits, so that a body whose fuse has run out hits nothing more.
     pub(super) fn run_fuse(&mut self, (time, index): (f64, usize)) {
-        let Timer { action, context, .. } = self.state.timers[Stage::OnBodies as usize].timers[index];
+        let Timer { action, context, .. } = self.state.timers[TimerPhase::OnBodies as usize].timers[index];
         let Some(Follows::Particle(body)) = context.anchor.map(|id| self.state.anchors[id].follows) else { return };
         let Some(slot) = self.state.row_of(body).filter(|_| !self.state.budget.is_spent(false)) else { return };
         let (store, clock, action) =
@@ -115,16 +115,16 @@ impl Step<'_> {
             store.position_at(slot, time, clock),
             (clock.end - time) as f32,
         );
-        let context = Context { site, time, target: store.target_at(slot, time, clock), ..context };
-        self.state.timers[Stage::OnBodies as usize].timers[index].pace.made = 1;
+        let context = ActionContext { site, time, target: store.target_at(slot, time, clock), ..context };
+        self.state.timers[TimerPhase::OnBodies as usize].timers[index].repeats.made = 1;
         self.perform(action, &context, context.key.with(action.key.0).with(0));
         self.run_waiting(false);
     }
 
     /// Makes the repeats that fall in this step, and returns when the timer is next needed.
-    fn run_timer(&mut self, Timer { action, context, pace, .. }: &mut Timer, stage: Stage) -> Option<f64> {
+    fn run_timer(&mut self, Timer { action, context, repeats, .. }: &mut Timer, stage: TimerPhase) -> Option<f64> {
         let (action, clock, is_decoration) =
-            (self.program.action(*action), self.state.clock, stage == Stage::Decoration);
+            (self.program.action(*action), self.state.clock, stage == TimerPhase::Decoration);
         let (timing, play, anchor_id) = (&action.timing, &self.state.plays[context.play], context.anchor);
         // One that stays put outlasts a stop, but not one that was dimmed to nothing and so would never end.
         let is_abandoned = anchor_id.is_none()
@@ -137,7 +137,7 @@ impl Step<'_> {
         let (intensity, density, tint) = (f64::from(play.intensity), 1.0 / f64::from(play.scale), play.tint);
         anchor_id.into_iter().for_each(|id| self.follow(id));
         let anchor = anchor_id.map(|id| &self.state.anchors[id]);
-        pace.prepare(timing, anchor, intensity, density, &clock);
+        repeats.prepare(timing, anchor, intensity, density, &clock);
         if let Some(anchor) = anchor {
             context.target = anchor.target;
             context.tint = if matches!(anchor.follows, Follows::Host(_)) { tint } else { context.tint };
@@ -146,31 +146,31 @@ impl Step<'_> {
             // A prewarm need not make sprites that would be gone by now and leave nothing behind.
             let system = self.program.system(false, system.index);
             if let Some(lifetime) = system.lifetime.filter(|_| !system.has_rules) {
-                pace.skip_until(timing, clock.start - f64::from(lifetime.max));
+                repeats.skip_until(timing, clock.start - f64::from(lifetime.max));
             }
         }
 
         let key = context.key.with(action.key.0);
-        while let Some(time) = pace.due(timing, anchor_id.map(|id| &self.state.anchors[id]), &clock) {
+        while let Some(time) = repeats.due(timing, anchor_id.map(|id| &self.state.anchors[id]), &clock) {
             if self.state.budget.is_spent(is_decoration) {
                 // What runs only once can wait for the next step. Repeats cannot, or they would pile up.
                 if timing.is_lasting() {
-                    let last = pace.last_moment(timing, anchor_id.map(|id| &self.state.anchors[id]));
-                    self.state.budget.drop_actions(pace.skip_until(timing, clock.end.min(last + 2e-9)));
+                    let last = repeats.last_moment(timing, anchor_id.map(|id| &self.state.anchors[id]));
+                    self.state.budget.drop_actions(repeats.skip_until(timing, clock.end.min(last + 2e-9)));
                 }
                 break;
             }
             // Bodies catch up by one step at most.
             context.time = if is_decoration { time } else { time.max(clock.start - f64::from(clock.dt)) };
             context.site = anchor_id.map_or(context.site, |id| self.state.anchors[id].site_at(time));
-            self.perform(action, context, key.with(pace.made));
-            pace.made += 1;
+            self.perform(action, context, key.with(repeats.made));
+            repeats.made += 1;
             if !action.is_decoration {
                 // It may have destroyed what it follows.
                 anchor_id.into_iter().for_each(|id| self.follow(id));
             }
         }
-        pace.wake_time(timing, anchor_id.map(|id| &self.state.anchors[id]), &clock)
+        repeats.wake_time(timing, anchor_id.map(|id| &self.state.anchors[id]), &clock)
     }
 
     /// Brings an anchor up to date with the particle that it follows, which must have moved in this step.

@@ -3,10 +3,10 @@
 use glam::Vec3;
 use rapier3d::geometry::ColliderHandle;
 
-use super::update::{Columns, Mover};
-use crate::collision::{Actor, Hit, Obstacle, Probe, SKIN, Side, exchange_impulse, impact_speed};
+use super::update::{Integrator, MovedColumns};
+use crate::collision::{CastHit, CastShape, ContactBody, FilterData, Obstacle, SKIN, exchange_impulse, impact_speed};
 use crate::defs::Trigger;
-use crate::math::{Box3, Flight};
+use crate::math::{Aabb, Flight};
 use crate::sim::plays::PlayId;
 
 /// A sprite that touched something less than this many seconds ago is still resting on it.
@@ -23,31 +23,32 @@ pub(crate) struct SpriteHit {
     pub closing: f32,
 }
 
-struct Mote {
+struct SpriteMotion {
     position: Vec3,
     velocity: Vec3,
     play: PlayId,
 }
 
-impl Mover<'_> {
+impl Integrator<'_> {
     /// Moves each sprite through the step or, if they `are_new`, from its birth. One that expires stops there.
     pub(super) fn move_block(
         &self,
         first: usize,
-        (places, headings, touches): Columns<'_>,
+        (positions, velocities, touches): MovedColumns<'_>,
         are_new: bool,
         hits: &mut Vec<SpriteHit>,
     ) {
         let (store, system, clock) = (self.store, &self.sprite.system, self.obstacles.clock);
         let whole_step = Flight::new(system.drag, clock.dt);
-        for (lane, (place, heading)) in places.iter_mut().zip(headings).enumerate() {
+        for (lane, (place, heading)) in positions.iter_mut().zip(velocities).enumerate() {
             let (row, final_age) = (first + lane, store.age(first + lane));
             let (mut left, scale) = (if are_new { final_age } else { clock.dt.min(final_age) }, store.scale.get(row).0);
             let (mut age, accel) = (final_age - left, self.accel * scale);
-            if final_age * store.pace[row] > 1.0 {
-                left = 1.0 / store.pace[row] - age;
+            if final_age * store.inverse_lifetime[row] > 1.0 {
+                left = 1.0 / store.inverse_lifetime[row] - age;
             }
-            let mut mote = Mote { position: place.truncate(), velocity: heading.velocity, play: heading.play };
+            let mut motion =
+                SpriteMotion { position: place.truncate(), velocity: heading.velocity, play: heading.play };
             // A prewarmed sprite has a long way to catch up.
             let longest = (2.0 * clock.dt).max(left / 64.0);
             while left > 0.0 {
@@ -55,14 +56,15 @@ impl Mover<'_> {
                 let flight = if seconds == clock.dt { whole_step } else { Flight::new(system.drag, seconds) };
                 if system.forces.vary() {
                     let time = (clock.end - f64::from(ago)).max(0.0);
-                    mote.velocity +=
-                        system.forces.varying_at(mote.position, store.heritage.origin.get(row), scale, time)
+                    motion.velocity +=
+                        system.forces.varying_at(motion.position, store.common.origin.get(row), scale, time)
                             * flight.glide;
                 }
-                let (travel, velocity) = (flight.travel(mote.velocity, accel), flight.velocity(mote.velocity, accel));
-                if self.sprite.collide && self.obstacles.any_near(&Box3::around(mote.position, SKIN).swept(travel)) {
+                let (travel, velocity) =
+                    (flight.travel(motion.velocity, accel), flight.velocity(motion.velocity, accel));
+                if self.sprite.collide && self.obstacles.any_near(&Aabb::around(motion.position, SKIN).swept(travel)) {
                     if self.collide(
-                        &mut mote,
+                        &mut motion,
                         &Leg { row, travel, velocity, accel, seconds, age, ago },
                         &mut touches[lane],
                         hits,
@@ -70,27 +72,33 @@ impl Mover<'_> {
                         break;
                     }
                 } else {
-                    (mote.position, mote.velocity) = (mote.position + travel, velocity);
+                    (motion.position, motion.velocity) = (motion.position + travel, velocity);
                 }
                 (age, left) = (age + seconds, left - seconds);
             }
-            (*place, heading.velocity) = (mote.position.extend(place.w), mote.velocity);
+            (*place, heading.velocity) = (motion.position.extend(place.w), motion.velocity);
         }
     }
 
     /// Takes one leg among obstacles. Returns true if it stopped at a hit that rules must see.
     #[inline(never)]
-    fn collide(&self, mote: &mut Mote, leg: &Leg, touched: &mut Option<f32>, hits: &mut Vec<SpriteHit>) -> bool {
+    fn collide(
+        &self,
+        motion: &mut SpriteMotion,
+        leg: &Leg,
+        touched: &mut Option<f32>,
+        hits: &mut Vec<SpriteHit>,
+    ) -> bool {
         let (system, clock) = (&self.sprite.system, self.obstacles.clock);
         let (mut travel, mut end_velocity, mut done) = (leg.travel, leg.velocity, 0.0);
         for _ in 0..3 {
             let span = [done, 1.0].map(|share| clock.dt - leg.ago + share * leg.seconds);
-            let Some((hit, obstacle)) = self.first_hit(mote.play, mote.position, travel, span) else {
-                (mote.position, mote.velocity) = (mote.position + travel, end_velocity);
+            let Some((hit, obstacle)) = self.first_hit(motion.play, motion.position, travel, span) else {
+                (motion.position, motion.velocity) = (motion.position + travel, end_velocity);
                 return false;
             };
             done += hit.share * (1.0 - done);
-            let (before, age) = (mote.velocity.lerp(end_velocity, hit.share), leg.age + done * leg.seconds);
+            let (before, age) = (motion.velocity.lerp(end_velocity, hit.share), leg.age + done * leg.seconds);
             let closing = (obstacle.velocity() - before).dot(hit.normal);
             let is_new = closing
                 > impact_speed(
@@ -101,7 +109,8 @@ impl Mover<'_> {
             *touched = Some(age);
 
             // A resting sprite takes the rest of the leg's pull at once, so that it slides and does not hop.
-            let (mut own, mut other) = (Side::point_mass(1.0, if is_new { before } else { end_velocity }), Side::FIXED);
+            let (mut own, mut other) =
+                (ContactBody::point_mass(1.0, if is_new { before } else { end_velocity }), ContactBody::FIXED);
             other.velocity = obstacle.velocity();
             let restitution = if is_new { system.restitution.max(obstacle.collider.restitution()) } else { 0.0 };
             exchange_impulse(
@@ -111,8 +120,8 @@ impl Mover<'_> {
                 restitution,
                 system.friction.midpoint(obstacle.collider.friction()),
             );
-            let point = mote.position + travel * hit.share - hit.normal * SKIN;
-            (mote.position, mote.velocity) = (point + hit.normal * (1.2 * SKIN), own.velocity);
+            let point = motion.position + travel * hit.share - hit.normal * SKIN;
+            (motion.position, motion.velocity) = (point + hit.normal * (1.2 * SKIN), own.velocity);
             if is_new && !system.rules(Trigger::Collide).is_empty() {
                 let (row, time) = (leg.row as u32, clock.end - f64::from(leg.ago - done * leg.seconds));
                 hits.push(SpriteHit {
@@ -131,16 +140,24 @@ impl Mover<'_> {
         false
     }
 
-    fn first_hit(&self, play: PlayId, start: Vec3, travel: Vec3, [from, to]: [f32; 2]) -> Option<(Hit, Obstacle<'_>)> {
+    fn first_hit(
+        &self,
+        play: PlayId,
+        start: Vec3,
+        travel: Vec3,
+        [from, to]: [f32; 2],
+    ) -> Option<(CastHit, Obstacle<'_>)> {
         let play = &self.plays[play];
-        let actor = Actor { owner: play.owner, team: play.team, ignore: &self.sprite.system.ignore, ..Actor::NOBODY };
+        let filter_data =
+            FilterData { owner: play.owner, team: play.team, ignore: &self.sprite.system.ignore, ..FilterData::NOBODY };
         let mut first = None;
         self.obstacles.near(
-            &Box3::around(start, SKIN).swept(travel),
-            || actor,
+            &Aabb::around(start, SKIN).swept(travel),
+            || filter_data,
             |obstacle| {
                 if obstacle.is_solid {
-                    obstacle.keep_if_first(&mut first, obstacle.cast(&Probe::ball(SKIN), start, travel, [from, to]));
+                    obstacle
+                        .keep_if_first(&mut first, obstacle.cast(&CastShape::ball(SKIN), start, travel, [from, to]));
                 }
             },
         );

@@ -5,5 +5,5 @@ mod store;
 mod update;
 
 pub(crate) use bounce::SpriteHit;
-pub(crate) use store::{Ballistic, Heading, SpriteStore};
-pub(crate) use update::{Notes, Surroundings};
+pub(crate) use store::{Ballistic, SpriteStore, VelocityAndPlay};
+pub(crate) use update::{SpriteBlockOutput, Surroundings};

@@ -5,13 +5,13 @@
 
 use glam::{Quat, Vec3, Vec4};
 
-use super::Notes;
+use super::SpriteBlockOutput;
 use crate::collections::{Column, Slab, grow_gently};
 use crate::collision::Grid;
 use crate::defs::Facing;
 use crate::math::{Clock, Flight, Key, Site, look_along, packed_axis};
-use crate::program::{SpriteSystem, System};
-use crate::sim::plays::{AnchorId, Anchors, Census, Context, Heritage, Newborn, PlayId, Plays};
+use crate::program::{CompiledSystem, SpriteSystem};
+use crate::sim::plays::{ActionContext, AnchorId, Anchors, CommonColumns, Newborn, ParticleCounts, PlayId, Plays};
 
 /// The birth time of a sprite that has ended. It never expires again, and is removed when the step ends.
 const ENDED: f32 = f32::INFINITY;
@@ -32,7 +32,7 @@ pub(crate) struct Identity {
 /// A velocity, with the play in the lane that would otherwise be padding.
 #[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(16))]
-pub(crate) struct Heading {
+pub(crate) struct VelocityAndPlay {
     pub velocity: Vec3,
     pub play: PlayId,
 }
@@ -55,25 +55,25 @@ impl Ballistic {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct SpriteStore {
     /// A position, and the size at birth.
-    pub places: Vec<Vec4>,
-    pub headings: Vec<Heading>,
+    pub positions: Vec<Vec4>,
+    pub velocities: Vec<VelocityAndPlay>,
     /// Seconds since `epoch`.
     pub born: Vec<f32>,
     /// One over the lifetime.
-    pub pace: Vec<f32>,
+    pub inverse_lifetime: Vec<f32>,
 
     /// Radians at birth, and radians a second.
     pub turn: Column<[f32; 2]>,
     pub aspect: Column<Factor>,
     pub scale: Column<Factor>,
     pub normal: Column<[i16; 3]>,
-    pub frame: Column<Option<AnchorId>>,
+    pub carrier: Column<Option<AnchorId>>,
     /// Its age when it last touched something.
     pub touched: Column<Option<f32>>,
     pub identity: Column<Option<Identity>>,
-    pub heritage: Heritage,
+    pub common: CommonColumns,
 
-    /// With this, `places` and `headings` are as at birth; without it, as they are now.
+    /// With this, `positions` and `velocities` are as at birth; without it, as they are now.
     pub ballistic: Option<Ballistic>,
     epoch: f64,
     /// The end of the step, in seconds since `epoch`.
@@ -83,8 +83,8 @@ pub(crate) struct SpriteStore {
     /// Sprites from this row on were born in this step, and have not been moved or checked for expiry.
     pub settled: usize,
     ended: Vec<u32>,
-    pub census: Census,
-    pub notes: Vec<Notes>,
+    pub counts: ParticleCounts,
+    pub outputs: Vec<SpriteBlockOutput>,
     pub grid: Grid,
 }
 
@@ -112,11 +112,11 @@ impl SpriteStore {
             self.set_time(clock);
         }
         let len = self.len() + count as usize;
-        if len > self.pace.capacity() {
-            grow_gently(&mut self.places, len);
-            grow_gently(&mut self.headings, len);
+        if len > self.inverse_lifetime.capacity() {
+            grow_gently(&mut self.positions, len);
+            grow_gently(&mut self.velocities, len);
             grow_gently(&mut self.born, len);
-            grow_gently(&mut self.pace, len);
+            grow_gently(&mut self.inverse_lifetime, len);
         }
     }
 
@@ -129,16 +129,17 @@ impl SpriteStore {
     pub fn add(
         &mut self,
         newborn: &Newborn,
-        context: &Context,
+        context: &ActionContext,
         sprite: &SpriteSystem,
         plays: &mut Plays,
         anchors: &mut Anchors,
     ) -> usize {
         let (row, system, quad) = (self.len(), &sprite.system, &sprite.quad);
         let mut random = newborn.key.second_random();
-        self.pace.push(system.lifetime.map_or(0.0, |lifetime| 1.0 / lifetime.sample(&mut random).max(1e-6)));
-        self.places.push(newborn.position.extend(quad.size.sample(&mut random) * newborn.scale));
-        self.headings.push(Heading { velocity: newborn.velocity, play: context.play });
+        self.inverse_lifetime
+            .push(system.lifetime.map_or(0.0, |lifetime| 1.0 / lifetime.sample(&mut random).max(1e-6)));
+        self.positions.push(newborn.position.extend(quad.size.sample(&mut random) * newborn.scale));
+        self.velocities.push(VelocityAndPlay { velocity: newborn.velocity, play: context.play });
         self.born.push((context.time - self.epoch) as f32);
         plays.hold(context.play);
 
@@ -151,13 +152,13 @@ impl SpriteStore {
         }
         if sprite.local {
             anchors.hold(context.anchor);
-            self.frame.set(row, context.anchor);
+            self.carrier.set(row, context.anchor);
         }
-        let serial = self.census.count_birth();
+        let serial = self.counts.count_birth();
         if system.has_rules {
             self.identify(row, serial, newborn.key);
         }
-        self.heritage.add(row, newborn, context, system, plays);
+        self.common.add(row, newborn, context, system, plays);
         row
     }
 
@@ -169,7 +170,7 @@ impl SpriteStore {
     /// Gives an identity to sprites that were born before a reload gave their system rules. They take the highest
     /// numbers so far, which went to sprites that had no identity either.
     pub fn identify_all(&mut self, key: Key) {
-        let mut serial = self.census.born;
+        let mut serial = self.counts.born;
         for row in (0..self.len()).rev() {
             if self.identity.get(row).is_none() {
                 serial -= 1;
@@ -195,7 +196,7 @@ impl SpriteStore {
 
     #[inline]
     pub fn play(&self, row: usize) -> PlayId {
-        self.headings[row].play
+        self.velocities[row].play
     }
 
     /// Seconds, at the end of the step.
@@ -206,22 +207,22 @@ impl SpriteStore {
 
     /// When a sprite's lifetime runs out.
     pub fn expiry(&self, row: usize) -> f64 {
-        self.epoch + f64::from(self.born[row]) + f64::from(1.0 / self.pace[row])
+        self.epoch + f64::from(self.born[row]) + f64::from(1.0 / self.inverse_lifetime[row])
     }
 
     /// Its position and velocity at the end of the step, or where it expired or ended. A ballistic one can also be
     /// asked for `ago` seconds before that.
     #[inline]
     pub fn motion(&self, row: usize, ago: f32) -> (Vec3, Vec3) {
-        let (position, velocity) = (self.places[row].truncate(), self.headings[row].velocity);
+        let (position, velocity) = (self.positions[row].truncate(), self.velocities[row].velocity);
         let Some(Ballistic { accel, drag }) = self.ballistic else { return (position, velocity) };
-        let flight = Flight::new(drag, (self.age(row) - ago).min(1.0 / self.pace[row]).max(0.0));
+        let flight = Flight::new(drag, (self.age(row) - ago).min(1.0 / self.inverse_lifetime[row]).max(0.0));
         let accel = accel * self.scale.get(row).0;
         (position + flight.travel(velocity, accel), flight.velocity(velocity, accel))
     }
 
     pub fn set_motion(&mut self, row: usize, (position, velocity): (Vec3, Vec3)) {
-        (self.places[row], self.headings[row].velocity) = (position.extend(self.places[row].w), velocity);
+        (self.positions[row], self.velocities[row].velocity) = (position.extend(self.positions[row].w), velocity);
     }
 
     pub fn site(&self, row: usize) -> Site {
@@ -231,28 +232,28 @@ impl SpriteStore {
     }
 
     /// Its row stays until [`remove_ended`](Self::remove_ended).
-    pub fn end(&mut self, row: usize, time: f64, system: &System) {
+    pub fn end(&mut self, row: usize, time: f64, system: &CompiledSystem) {
         // It stays where it ended, for its trail and for what follows it.
         let motion = self.motion(row, self.now - (time - self.epoch) as f32);
         self.set_motion(row, motion);
         if let Some(Some(identity)) = self.identity.stored_mut().get_mut(row) {
             identity.ended_at = time;
         }
-        self.heritage.end_trail(row, motion.0, time, system);
+        self.common.end_trail(row, motion.0, time, system);
         self.born[row] = ENDED;
-        self.census.alive -= 1;
+        self.counts.alive -= 1;
         self.ended.push(row as u32);
     }
 
     /// Whether anything cares where and when its sprites end.
     pub fn is_watched(&self) -> bool {
-        !(self.identity.is_unused() && self.heritage.trail.is_unused())
+        !(self.identity.is_unused() && self.common.trail.is_unused())
     }
 
     /// Ends sprites of a store that is not watched.
     pub fn end_unwatched(&mut self, rows: &[u32]) {
         rows.iter().for_each(|&row| self.born[row as usize] = ENDED);
-        self.census.alive -= rows.len() as u32;
+        self.counts.alive -= rows.len() as u32;
         self.ended.extend_from_slice(rows);
     }
 
@@ -275,12 +276,12 @@ impl SpriteStore {
         ended.sort_unstable();
         let rows = || ended.iter().rev().map(|&row| row as usize);
         let len = self.len();
-        if !(self.frame.is_unused() && self.identity.is_unused()) {
+        if !(self.carrier.is_unused() && self.identity.is_unused()) {
             for (row, last) in rows().zip((0..len).rev()) {
-                anchors.release(*self.frame.get(row));
+                anchors.release(*self.carrier.get(row));
                 self.identity.get(last).iter().for_each(|identity| self.rows[identity.slot] = row as u32);
                 self.identity.get(row).iter().for_each(|identity| self.rows.remove(identity.slot));
-                self.frame.swap_remove(row, last);
+                self.carrier.swap_remove(row, last);
                 self.identity.swap_remove(row, last);
             }
         }
@@ -290,11 +291,11 @@ impl SpriteStore {
         self.scale.remove_rows(&ended, len);
         self.normal.remove_rows(&ended, len);
         self.touched.remove_rows(&ended, len);
-        self.heritage.remove_rows(&ended, len);
-        rows().for_each(|row| _ = self.places.swap_remove(row));
+        self.common.remove_rows(&ended, len);
+        rows().for_each(|row| _ = self.positions.swap_remove(row));
         rows().for_each(|row| _ = self.born.swap_remove(row));
-        rows().for_each(|row| _ = self.pace.swap_remove(row));
-        ended.iter_mut().rev().for_each(|entry| *entry = self.headings.swap_remove(*entry as usize).play);
+        rows().for_each(|row| _ = self.inverse_lifetime.swap_remove(row));
+        ended.iter_mut().rev().for_each(|entry| *entry = self.velocities.swap_remove(*entry as usize).play);
         ended.drain(..).for_each(|play| plays.release(play));
         (self.ended, self.settled) = (ended, self.len());
         if self.now >= ERA {
@@ -303,21 +304,21 @@ impl SpriteStore {
         }
     }
 
-    pub fn update_trails(&mut self, system: &System, time: f64, plays: &mut Plays) {
-        let mut heritage = std::mem::take(&mut self.heritage);
-        heritage.update_trails(system, time, plays, |row| self.motion(row, 0.0).0);
-        self.heritage = heritage;
+    pub fn update_trails(&mut self, system: &CompiledSystem, time: f64, plays: &mut Plays) {
+        let mut common = std::mem::take(&mut self.common);
+        common.update_trails(system, time, plays, |row| self.motion(row, 0.0).0);
+        self.common = common;
     }
 
     pub fn shift(&mut self, by: Vec3) {
-        self.places.iter_mut().for_each(|place| *place += by.extend(0.0));
-        self.heritage.shift(by);
+        self.positions.iter_mut().for_each(|place| *place += by.extend(0.0));
+        self.common.shift(by);
     }
 
     pub fn hash(&self, key: Key) -> Key {
-        (0..self.len()).fold(key.with(self.census.born), |key, row| {
+        (0..self.len()).fold(key.with(self.counts.born), |key, row| {
             let (position, velocity) = self.motion(row, 0.0);
-            let own = [self.age(row), self.pace[row], self.places[row].w];
+            let own = [self.age(row), self.inverse_lifetime[row], self.positions[row].w];
             key.with_floats([position.to_array(), velocity.to_array(), own].into_iter().flatten())
         })
     }

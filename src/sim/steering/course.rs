@@ -3,18 +3,18 @@
 use fearless_simd::prelude::*;
 use glam::Vec3;
 
-use super::laws::{Limits, arrival_velocity};
+use super::laws::{LaneLimits, arrival_velocity};
 use crate::math::{Lanes, Mask, Vectors};
 
 /// A guided body in each lane, at the start of a step and with its limits scaled.
-pub(super) struct Craft<S: Simd> {
+pub(super) struct Agents<S: Simd> {
     pub position: Vectors<S>,
     pub velocity: Vectors<S>,
     pub target: Vectors<S>,
     pub target_velocity: Vectors<S>,
     /// Gravity and steady forces.
     pub pull: Vectors<S>,
-    pub limits: Limits<S>,
+    pub limits: LaneLimits<S>,
     pub scale: Lanes<S>,
     /// Radians a second; 0 for no limit.
     pub turn_rate: f32,
@@ -23,7 +23,7 @@ pub(super) struct Craft<S: Simd> {
     pub dt: f32,
 }
 
-impl<S: Simd> Craft<S> {
+impl<S: Simd> Agents<S> {
     #[inline(always)]
     pub fn arrive(&self) -> Vectors<S> {
         self.approach(self.target - self.position, self.target_velocity, self.pull)
@@ -53,7 +53,7 @@ impl<S: Simd> Craft<S> {
         let (simd, from_centre) = (self.scale.simd, self.position - self.target);
         let (out, distance) = Vectors { y: 0.0.simd_into(simd), ..from_centre }.normalize_and_length();
         let out = out.if_else(distance.simd_gt(0.0), Vectors::splat(simd, Vec3::X));
-        let (radius, Limits { max_accel, max_speed }) = ((radius * self.scale).max(1e-3), self.limits);
+        let (radius, LaneLimits { max_accel, max_speed }) = ((radius * self.scale).max(1e-3), self.limits);
         // No faster than it can hold the circle, with something left to steer by.
         let spare = (max_accel * max_accel - self.pull.length_squared()).max(0.0).sqrt();
         let fastest = (0.8 * spare * radius).sqrt().min(max_speed);
@@ -67,7 +67,7 @@ impl<S: Simd> Craft<S> {
     /// Where it will meet its target, if it speeds up all the way there.
     #[inline(always)]
     pub fn meeting_point(&self) -> Vectors<S> {
-        let (offset, Limits { max_accel: accel, max_speed: top }) = (self.target - self.position, self.limits);
+        let (offset, LaneLimits { max_accel: accel, max_speed: top }) = (self.target - self.position, self.limits);
         let (speed, target_speed) = (self.velocity.length().min(top), self.target_velocity.length());
         if target_speed.simd_eq(0.0).all_true() {
             return self.target;

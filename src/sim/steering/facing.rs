@@ -3,8 +3,8 @@
 use fearless_simd::prelude::*;
 use glam::Vec3;
 
+use super::controller::{Controller, LaneGroup};
 use super::laws::{stopping_speed, turn_between};
-use super::pilot::{Pilot, Squad};
 use crate::defs::Goal;
 use crate::guidance;
 use crate::math::{LANES, Lanes, Vectors, each_bit, turned};
@@ -37,19 +37,19 @@ pub(super) struct Bearing<S: Simd> {
     pub next: Option<Vectors<S>>,
 }
 
-impl Pilot<'_> {
+impl Controller<'_> {
     /// Sets the spins, and adds the slots of the bodies that have come on their bearings to `aligned`.
     #[inline(always)]
     pub fn turn<S: Simd>(
         &self,
-        squad: &mut Squad<'_>,
+        group: &mut LaneGroup<'_>,
         attitude: &Attitude<S>,
         bearing: &Bearing<S>,
         aligned: &mut Vec<u32>,
     ) {
         let simd = attitude.roll.simd;
         let (max_accel, max_speed) = (self.turning.max_accel.simd_into(simd), self.turning.max_speed.simd_into(simd));
-        let spin = Vectors::from_fn(simd, |lane| squad.spin[lane]) * self.spin_decay;
+        let spin = Vectors::from_fn(simd, |lane| group.spin[lane]) * self.spin_decay;
         let (axis, angle) = turn_between(attitude.nose, bearing.now, spin);
         let mut wanted = axis * stopping_speed(angle, max_accel, self.dt);
         if let Some(next) = bearing.next {
@@ -65,26 +65,26 @@ impl Pilot<'_> {
         let wanted = wanted.clamp_length_max(max_speed).only_if(has_bearing);
         let spin = spin + (wanted - spin).clamp_length_max(max_accel * self.dt);
         let spin = spin.only_if(spin.is_finite());
-        (0..LANES).for_each(|lane| squad.spin[lane] = spin.lane(lane));
+        (0..LANES).for_each(|lane| group.spin[lane] = spin.lane(lane));
 
         // Most of the time it is too far from the limit to cross it in this step.
         let (limit, end) = (self.def.aligned.to_radians(), bearing.next.unwrap_or(bearing.now));
         let leeway = (angle - limit).abs() - 1.6 * (end - bearing.now).length();
         let is_clear = has_bearing & leeway.simd_gt(spin.length() * self.dt);
         let (is_within, mut was_aligned) = (angle.simd_le(limit).to_bitmask(), 0);
-        for (lane, steering) in squad.steering.iter_mut().enumerate() {
+        for (lane, steering) in group.steering.iter_mut().enumerate() {
             was_aligned |= u64::from(steering.is_aligned) << lane;
             steering.alignment_changed = None;
         }
         let is_as_before = is_clear.to_bitmask() & !(is_within ^ was_aligned);
         let has_bearing = has_bearing.to_bitmask();
-        each_bit(squad.alive & !is_as_before, |lane| {
+        each_bit(group.alive & !is_as_before, |lane| {
             let angles = (has_bearing >> lane & 1 != 0).then(|| {
-                let rotation = turned(self.store.rotation(squad.first + lane), squad.spin[lane] * self.dt);
+                let rotation = turned(self.store.rotation(group.first + lane), group.spin[lane] * self.dt);
                 [angle[lane], guidance::turn_between(rotation * Vec3::NEG_Z, end.lane(lane), Vec3::ZERO).1]
             });
-            if squad.steering[lane].align(angles, limit, self.dt) {
-                aligned.push((squad.first + lane) as u32);
+            if group.steering[lane].align(angles, limit, self.dt) {
+                aligned.push((group.first + lane) as u32);
             }
         });
     }

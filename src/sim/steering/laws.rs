@@ -9,7 +9,7 @@ use crate::guidance;
 use crate::math::{Lanes, Mask, Vectors, each_bit, only_if};
 
 #[derive(Clone, Copy)]
-pub(super) struct Limits<S: Simd> {
+pub(super) struct LaneLimits<S: Simd> {
     pub max_accel: Lanes<S>,
     pub max_speed: Lanes<S>,
 }
@@ -27,7 +27,7 @@ pub(super) fn arrival_velocity<S: Simd>(
     offset: Vectors<S>,
     target_velocity: Vectors<S>,
     gravity: Vectors<S>,
-    Limits { max_accel, max_speed }: Limits<S>,
+    LaneLimits { max_accel, max_speed }: LaneLimits<S>,
     dt: f32,
 ) -> Vectors<S> {
     let (toward, distance) = offset.normalize_and_length();
@@ -133,7 +133,7 @@ mod tests {
             Vectors::from_fn(simd, |lane| vectors[lane])
         };
         let (a, b, c, accel, speed, dt) = (any(), any(), any(), any().length() + 0.5, any().length() + 2.5, 0.02);
-        let arrival = arrival_velocity(a, b, c, Limits { max_accel: accel, max_speed: speed }, dt);
+        let arrival = arrival_velocity(a, b, c, LaneLimits { max_accel: accel, max_speed: speed }, dt);
         let (axis, angle) = turn_between(a.normalize_or_zero(), b.normalize_or_zero(), c);
         let (spent, bent) = (spend(a, b, accel), Bend::new(0.3).limit(a, b));
         for lane in 0..LANES {

@@ -2,33 +2,33 @@
 
 mod avoid;
 mod cells;
+mod controller;
 mod course;
 mod facing;
 mod flock;
 mod laws;
 mod neighbours;
-mod pilot;
 mod targets;
 mod thrust;
 
 use glam::Vec3;
 
+use controller::Controller;
 pub(super) use neighbours::Neighbours;
-use pilot::Pilot;
-use targets::Lock;
+use targets::TargetLock;
 pub(crate) use targets::{Candidates, Targets};
 
-use crate::collision::Movers;
+use crate::collision::ColliderMotions;
 use crate::math::{Clock, Flight, with_simd};
 use crate::program::BodySystem;
-use crate::sim::bodies::{BodyStore, Outcome, Proposal, Scenery, flag};
+use crate::sim::bodies::{BodyStore, Outcome, Proposal, WorldView, flag};
 use crate::workers::Workers;
 
 const BLOCK: usize = 512;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Steering {
-    lock: Lock,
+    lock: TargetLock,
     has_target: bool,
     /// Where that is at the start of the step.
     target: Vec3,
@@ -51,8 +51,8 @@ impl Steering {
     /// Makes it choose a target again, by guidance that may have been edited.
     pub fn start_over(&mut self) {
         (self.has_target, self.flies_straight) = (false, false);
-        if self.lock != Lock::GivenUp {
-            self.lock = Lock::None;
+        if self.lock != TargetLock::GivenUp {
+            self.lock = TargetLock::None;
         }
     }
 
@@ -85,7 +85,7 @@ impl BodyStore {
             for (slot, motion) in
                 self.motion[..self.end].iter_mut().enumerate().filter(|(slot, _)| self.flags[*slot] != 0)
             {
-                let origin = self.heritage.origin.get(slot);
+                let origin = self.common.origin.get(slot);
                 motion.velocity +=
                     body.system.forces.varying_at(motion.position, origin, motion.scale, clock.start) * seconds;
             }
@@ -96,15 +96,15 @@ impl BodyStore {
     pub fn steer(
         &mut self,
         system: u32,
-        scenery: &Scenery<'_>,
-        movers: &mut Movers,
+        scenery: &WorldView<'_>,
+        motions: &mut ColliderMotions,
         workers: &Workers,
         mut propose: impl FnMut(Proposal),
     ) {
         let body = &scenery.program.bodies[system as usize];
         let Some(guidance) = body.guidance.as_ref().filter(|_| self.end > 0) else { return };
         if guidance.def.avoid > 0.0 {
-            self.prepare_search(system, scenery, movers, 0.0, guidance.def.avoid / 2.0 + body.radius);
+            self.prepare_search(system, scenery, motions, 0.0, guidance.def.avoid / 2.0 + body.radius);
         }
         let end = self.lanes_end();
         if let Some(flock) = &guidance.def.flock {
@@ -114,20 +114,21 @@ impl BodyStore {
         self.spin.get_mut(end - 1);
         // These are taken out so that threads can write them while they read the rest.
         use std::mem::take;
-        let (mut motion, mut flags, mut notes) = (take(&mut self.motion), take(&mut self.flags), take(&mut self.notes));
+        let (mut motion, mut flags, mut output) =
+            (take(&mut self.motion), take(&mut self.flags), take(&mut self.output));
         let (mut steering, mut spin) = (take(&mut self.steering), take(&mut self.spin));
-        let pilot = Pilot::new(self, system, &guidance.def, scenery, movers);
+        let controller = Controller::new(self, system, &guidance.def, scenery, motions);
         let columns = ((&mut motion[..], &mut flags[..]), (steering.stored_mut(), spin.stored_mut()));
-        let used = workers.each_block((columns, end), BLOCK, &mut notes, |first, columns, notes| {
-            with_simd!(simd => pilot.steer_block(simd, first, columns, &mut notes.aligned));
+        let used = workers.each_block((columns, end), BLOCK, &mut output, |first, columns, output| {
+            with_simd!(simd => controller.steer_block(simd, first, columns, &mut output.aligned));
         });
         (self.motion, self.flags, self.steering, self.spin) = (motion, flags, steering, spin);
-        for slot in used.iter_mut().flat_map(|notes| notes.aligned.drain(..)) {
+        for slot in used.iter_mut().flat_map(|output| output.aligned.drain(..)) {
             let (row, outcome) = (slot as usize, Outcome::Aligned);
             let changed = self.steering.get(row).alignment_changed.unwrap_or(0.0);
             let (offset, serial) = (changed.max(self.path_start(row, scenery.clock)), self.records[row].serial);
             propose(Proposal { offset, system, slot, serial, outcome, spent: 0 });
         }
-        self.notes = notes;
+        self.output = output;
     }
 }

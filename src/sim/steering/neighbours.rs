@@ -8,7 +8,7 @@ use fearless_simd::{f32x4, i32x8};
 use glam::Vec3;
 
 use super::cells::{Cells, RUN};
-use super::flock::{PERSONAL_SPACE, Senses, repulsion};
+use super::flock::{NeighbourSums, PERSONAL_SPACE, repulsion};
 use crate::math::{Key, LANES, Lanes, Mask, Vectors, each_bit, prefetch_whole, with_simd};
 use crate::sim::bodies::store::Motion;
 use crate::workers::Workers;
@@ -17,50 +17,50 @@ const BLOCK: usize = 512;
 /// The bodies that go through each pass together. Short passes let the processor overlap their work.
 const GROUP: usize = 32;
 const MOST_PER_RUN: u32 = 2 * LANES as u32;
-/// The room in a [`View`].
+/// The room in a [`Runs`].
 const EIGHTS: usize = 32;
 
-/// The parts of [`Senses`] for one body: three vectors, each with a number.
-type Sense = [[f32; 4]; 3];
+/// The parts of [`NeighbourSums`] for one body: three vectors, each with a number.
+type PackedSums = [[f32; 4]; 3];
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Neighbours {
     cells: Cells,
     /// By place, with one more for empty slots.
-    senses: Vec<Sense>,
+    sums: Vec<PackedSums>,
 }
 
 impl Neighbours {
     pub fn sense(&mut self, motions: &[Motion], flags: &[u8], radius: f32, step: u64, workers: &Workers) {
         self.cells.sort(motions, flags, radius);
         let (cells, count) = (&self.cells, self.cells.members.len());
-        self.senses.resize(count + 1, Sense::default());
-        workers.each_block((&mut self.senses[..], count), BLOCK, &mut Vec::new(), |first, senses, _: &mut ()| {
-            with_simd!(simd => Lookout::new(simd, cells, radius).sense_block(first, senses, step));
+        self.sums.resize(count + 1, PackedSums::default());
+        workers.each_block((&mut self.sums[..], count), BLOCK, &mut Vec::new(), |first, sums, _: &mut ()| {
+            with_simd!(simd => NeighbourSearch::new(simd, cells, radius).sense_block(first, sums, step));
         });
     }
 
     /// What the bodies in the slots from `first` on have seen.
     #[inline(always)]
-    pub(super) fn senses<S: Simd>(&self, simd: S, first: usize) -> Senses<S> {
+    pub(super) fn sums<S: Simd>(&self, simd: S, first: usize) -> NeighbourSums<S> {
         // They are in the order of the grid, so a body's are not near those of the body before it.
         for &place in self.cells.places.get(first + LANES..first + 2 * LANES).unwrap_or_default() {
-            prefetch_whole(self.senses.get(place as usize));
+            prefetch_whole(self.sums.get(place as usize));
         }
         let places = &self.cells.places[first..first + LANES];
-        let senses: [&Sense; LANES] = std::array::from_fn(|lane| &self.senses[places[lane] as usize]);
-        Senses {
-            push: Vectors::from_fn(simd, |lane| Vec3::from_slice(&senses[lane][0])),
-            nearest_squared: Lanes::from_fn(simd, |lane| senses[lane][0][3]),
-            offsets: Vectors::from_fn(simd, |lane| Vec3::from_slice(&senses[lane][1])),
-            count: Lanes::from_fn(simd, |lane| senses[lane][1][3]),
-            velocities: Vectors::from_fn(simd, |lane| Vec3::from_slice(&senses[lane][2])),
+        let sums: [&PackedSums; LANES] = std::array::from_fn(|lane| &self.sums[places[lane] as usize]);
+        NeighbourSums {
+            push: Vectors::from_fn(simd, |lane| Vec3::from_slice(&sums[lane][0])),
+            nearest_squared: Lanes::from_fn(simd, |lane| sums[lane][0][3]),
+            offsets: Vectors::from_fn(simd, |lane| Vec3::from_slice(&sums[lane][1])),
+            count: Lanes::from_fn(simd, |lane| sums[lane][1][3]),
+            velocities: Vectors::from_fn(simd, |lane| Vec3::from_slice(&sums[lane][2])),
         }
     }
 }
 
 /// Looks round for each body of a sorted flock.
-struct Lookout<'a, S: Simd> {
+struct NeighbourSearch<'a, S: Simd> {
     simd: S,
     cells: &'a Cells,
     positions: Triple<'a>,
@@ -69,7 +69,7 @@ struct Lookout<'a, S: Simd> {
     radius: f32,
 }
 
-impl<'a, S: Simd> Lookout<'a, S> {
+impl<'a, S: Simd> NeighbourSearch<'a, S> {
     #[inline(always)]
     fn new(simd: S, cells: &'a Cells, radius: f32) -> Self {
         let [x, y, z, along_x, along_y, along_z, scales] = &cells.columns;
@@ -79,14 +79,14 @@ impl<'a, S: Simd> Lookout<'a, S> {
     }
 
     #[inline(always)]
-    fn sense_block(&self, first: usize, senses: &mut [Sense], step: u64) {
-        let mut views = [View::default(); GROUP];
-        for (first, senses) in (first..).step_by(GROUP).zip(senses.chunks_mut(GROUP)) {
-            let views = &mut views[..senses.len()];
+    fn sense_block(&self, first: usize, sums: &mut [PackedSums], step: u64) {
+        let mut views = [Runs::default(); GROUP];
+        for (first, sums) in (first..).step_by(GROUP).zip(sums.chunks_mut(GROUP)) {
+            let views = &mut views[..sums.len()];
             for (place, view) in (first..).zip(&mut *views) {
                 self.find_runs(place, step, view);
             }
-            for ((place, view), sense) in (first..).zip(&mut *views).zip(&mut *senses) {
+            for ((place, view), sense) in (first..).zip(&mut *views).zip(&mut *sums) {
                 (*sense, view.used) = self.sum_seen(place, view);
             }
             // Few neighbours are close enough to push, so those are looked at again.
@@ -94,14 +94,14 @@ impl<'a, S: Simd> Lookout<'a, S> {
             each_bit(
                 crowded,
                 #[inline(always)]
-                |index| senses[index][0] = self.sum_pushes(first + index, &views[index]),
+                |index| sums[index][0] = self.sum_pushes(first + index, &views[index]),
             );
         }
     }
 
     /// Finds the bodies in the cells round the one at `place`.
     #[inline(always)]
-    fn find_runs(&self, place: usize, step: u64, view: &mut View) {
+    fn find_runs(&self, place: usize, step: u64, view: &mut Runs) {
         let (starts, cell) = (&self.cells.starts[..], self.cells.members[place].1);
         let (cells, mut farthest) = (starts.len() - RUN, 0);
         // The head of each run is read even if it is empty, which is quicker than a loop of unknown length.
@@ -120,7 +120,7 @@ impl<'a, S: Simd> Lookout<'a, S> {
 
     /// A sense with no push, and a bit for each eight that has a body in the personal space.
     #[inline(always)]
-    fn sum_seen(&self, place: usize, view: &View) -> (Sense, u32) {
+    fn sum_seen(&self, place: usize, view: &Runs) -> (PackedSums, u32) {
         let (simd, radius) = (self.simd, self.radius * self.scales[place]);
         let [sight, space] = [radius * (1.0 - self.cells.shrunk), radius * PERSONAL_SPACE];
         let (own, zero) = (self.positions.one(simd, place), Vectors::splat(simd, Vec3::ZERO));
@@ -144,7 +144,7 @@ impl<'a, S: Simd> Lookout<'a, S> {
 
     /// The first part of a sense.
     #[inline(always)]
-    fn sum_pushes(&self, place: usize, view: &View) -> [f32; 4] {
+    fn sum_pushes(&self, place: usize, view: &Runs) -> [f32; 4] {
         let (simd, space) = (self.simd, self.radius * self.scales[place] * PERSONAL_SPACE);
         let own = self.positions.one(simd, place);
         let (mut push, mut nearest) = (Vectors::splat(simd, Vec3::ZERO), Lanes::splat(simd, space * space));
@@ -165,7 +165,7 @@ impl<'a, S: Simd> Lookout<'a, S> {
 
 /// The bodies that one looks at, by eights: the heads of its runs in the first half, and their tails in the second.
 #[derive(Clone, Copy, Default)]
-struct View {
+struct Runs {
     firsts: [u32; EIGHTS],
     /// A bit for each body.
     lanes: [u8; EIGHTS],
@@ -173,7 +173,7 @@ struct View {
     used: u32,
 }
 
-impl View {
+impl Runs {
     #[inline(always)]
     fn eight<S: Simd>(&self, simd: S, index: usize) -> (u32, Mask<S>) {
         (self.firsts[index % EIGHTS], Mask::from_bitmask(simd, self.lanes[index % EIGHTS].into()))
@@ -263,7 +263,7 @@ mod tests {
                 let offset = |other: &usize| motions[*other].position - motions[slot].position;
                 let seen =
                     (0..count).filter(|other| *other != slot && flags[*other] != 0 && offset(other).length() < 1.5);
-                let [near, offsets, velocities] = neighbours.senses[neighbours.cells.places[slot] as usize];
+                let [near, offsets, velocities] = neighbours.sums[neighbours.cells.places[slot] as usize];
                 assert_eq!(offsets[3], seen.clone().count() as f32);
                 assert!(Vec3::from_slice(&offsets).distance(seen.clone().map(|other| offset(&other)).sum()) < 1e-4);
                 assert!(

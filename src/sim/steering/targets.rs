@@ -7,24 +7,24 @@ use glam::Vec3;
 use super::Steering;
 use crate::collections::BoxTree;
 use crate::defs::OnLost;
-use crate::math::Box3;
-use crate::program::{Guidance, Name};
-use crate::sim::bodies::{BodyStore, Scenery, flag};
-use crate::sim::plays::{HostTarget, Mark, PlayId};
+use crate::math::Aabb;
+use crate::program::{CompiledGuidance, Name};
+use crate::sim::bodies::{BodyStore, WorldView, flag};
+use crate::sim::plays::{HostTarget, PlayId, TargetRef};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) enum Lock {
+pub(super) enum TargetLock {
     #[default]
     None,
     /// On whatever its effect's target is, which the host may change.
     Site,
-    On(Mark),
+    On(TargetRef),
     GivenUp,
 }
 
-impl Lock {
+impl TargetLock {
     /// What it is on, given the target of its effect.
-    pub fn mark(&self, of_site: impl FnOnce() -> Option<Mark>) -> Option<Mark> {
+    pub fn mark(&self, of_site: impl FnOnce() -> Option<TargetRef>) -> Option<TargetRef> {
         match self {
             Self::On(mark) => Some(*mark),
             Self::Site => of_site(),
@@ -35,8 +35,8 @@ impl Lock {
 
 /// What a lock comes to as the step begins, for a body of `play`.
 #[derive(Default)]
-struct Sighting {
-    lock: Lock,
+struct TargetSample {
+    lock: TargetLock,
     play: PlayId,
     is_there: bool,
     position: Vec3,
@@ -46,24 +46,26 @@ struct Sighting {
 /// For each team that has asked in this step, all that a system's bodies may take as a target.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Candidates {
-    trees: Vec<(Option<Name>, BoxTree<Mark>)>,
+    trees: Vec<(Option<Name>, BoxTree<TargetRef>)>,
     used: usize,
 }
 
 /// Everything that can be a target.
 pub(crate) struct Targets<'a> {
-    pub scenery: Scenery<'a>,
+    pub scenery: WorldView<'a>,
     pub host: &'a BTreeMap<Name, HostTarget>,
 }
 
 impl Targets<'_> {
     /// Its position at `time` and its velocity, unless it is gone. Bodies and colliders are taken as they stand.
     #[inline]
-    pub fn locate(&self, mark: Mark, time: f64, stores: &[BodyStore]) -> Option<(Vec3, Vec3)> {
+    pub fn locate(&self, mark: TargetRef, time: f64, stores: &[BodyStore]) -> Option<(Vec3, Vec3)> {
         match mark {
-            Mark::Point(drift) => Some((drift.position_at(time), drift.velocity)),
-            Mark::Named(name) => self.host.get(&name)?.drift.map(|drift| (drift.position_at(time), drift.velocity)),
-            Mark::Collider(handle) => {
+            TargetRef::Point(drift) => Some((drift.position_at(time), drift.velocity)),
+            TargetRef::Named(name) => {
+                self.host.get(&name)?.drift.map(|drift| (drift.position_at(time), drift.velocity))
+            }
+            TargetRef::Collider(handle) => {
                 let world = self.scenery.world;
                 let collider = world.colliders.get(handle).filter(|collider| collider.is_enabled())?;
                 let parent =
@@ -75,7 +77,7 @@ impl Targets<'_> {
                 (place.0.abs().max_element() < 1e12 && place.0.is_finite() && place.1.length_squared() < 1e24)
                     .then_some(place)
             }
-            Mark::Body(body) => {
+            TargetRef::Body(body) => {
                 let store = stores.get(body.system as usize).filter(|store| store.is_alive(body.slot, body.serial))?;
                 Some(&store.motion[body.slot as usize]).map(|motion| (motion.position, motion.velocity))
             }
@@ -90,7 +92,7 @@ impl Targets<'_> {
         let store = &stores[system as usize];
         column.get_mut(store.end.max(1) - 1);
         // A swarm mostly shares one target, which need be looked up only once.
-        let mut last = Sighting::default();
+        let mut last = TargetSample::default();
         for (slot, steering) in column.stored_mut()[..store.end].iter_mut().enumerate() {
             if !store.has(slot, flag::ALIVE) {
                 continue;
@@ -98,7 +100,7 @@ impl Targets<'_> {
             let (motion, play) = (&store.motion[slot], || store.records[slot].play);
             let range = guidance.def.range.map(|range| range * motion.scale);
             let mut follow_lock = |steering: &mut Steering| {
-                let play = if matches!(steering.lock, Lock::Site) { play() } else { 0 };
+                let play = if matches!(steering.lock, TargetLock::Site) { play() } else { 0 };
                 if last.lock != steering.lock || last.play != play {
                     last = self.sight(steering.lock, play, stores);
                 }
@@ -108,58 +110,58 @@ impl Targets<'_> {
                 steering.has_target = last.is_there && in_range;
             };
             follow_lock(steering);
-            if steering.has_target || steering.lock == Lock::GivenUp {
+            if steering.has_target || steering.lock == TargetLock::GivenUp {
                 continue;
             }
-            if steering.lock != Lock::None && guidance.def.on_lost != OnLost::Retarget {
-                steering.lock = Lock::GivenUp;
+            if steering.lock != TargetLock::None && guidance.def.on_lost != OnLost::Retarget {
+                steering.lock = TargetLock::GivenUp;
                 lost.extend((guidance.def.on_lost == OnLost::Destroy).then_some(slot as u32));
                 continue;
             }
             steering.lock = if guidance.targets.is_empty() {
-                Lock::Site
+                TargetLock::Site
             } else {
-                let (itself, range) = (Mark::Body(store.particle(system, slot)), range.unwrap_or(f32::INFINITY));
+                let (itself, range) = (TargetRef::Body(store.particle(system, slot)), range.unwrap_or(f32::INFINITY));
                 let tree = self.candidates_of(self.scenery.plays[play()].team, guidance, stores, candidates);
-                tree.nearest(motion.position, range, |mark| mark != itself).map_or(Lock::None, Lock::On)
+                tree.nearest(motion.position, range, |mark| mark != itself).map_or(TargetLock::None, TargetLock::On)
             };
             follow_lock(steering);
             steering.flies_straight = false;
             if !steering.has_target {
-                steering.lock = Lock::None;
+                steering.lock = TargetLock::None;
             }
         }
         stores[system as usize].steering = column;
     }
 
     #[inline(never)]
-    fn sight(&self, lock: Lock, play: PlayId, stores: &[BodyStore]) -> Sighting {
+    fn sight(&self, lock: TargetLock, play: PlayId, stores: &[BodyStore]) -> TargetSample {
         let mark = lock.mark(|| self.scenery.plays[play].target);
         let found = mark.and_then(|mark| self.locate(mark, self.scenery.clock.start, stores));
         let (position, velocity) = found.unwrap_or_default();
-        Sighting { lock, play, is_there: found.is_some(), position, velocity }
+        TargetSample { lock, play, is_there: found.is_some(), position, velocity }
     }
 
     fn candidates_of<'c>(
         &self,
         team: Option<Name>,
-        guidance: &Guidance,
+        guidance: &CompiledGuidance,
         stores: &[BodyStore],
         all: &'c mut Candidates,
-    ) -> &'c BoxTree<Mark> {
+    ) -> &'c BoxTree<TargetRef> {
         if let Some(known) = all.trees[..all.used].iter().position(|tree| tree.0 == team) {
             return &all.trees[known].1;
         }
-        let (Scenery { program, surfaces, plays, clock, .. }, names) = (self.scenery, &guidance.targets[..]);
-        let named = names.iter().filter_map(|name| Some((Mark::Named(*name), self.host.get(name)?.team)));
-        let colliders = surfaces.with_layers(names).map(|(handle, team)| (Mark::Collider(handle), team));
+        let (WorldView { program, surfaces, plays, clock, .. }, names) = (self.scenery, &guidance.targets[..]);
+        let named = names.iter().filter_map(|name| Some((TargetRef::Named(*name), self.host.get(name)?.team)));
+        let colliders = surfaces.with_layers(names).map(|(handle, team)| (TargetRef::Collider(handle), team));
         let systems = stores.iter().zip(&program.bodies).zip(0..);
         let wanted =
             systems.filter(|((store, body), _)| store.end > 0 && body.labels.iter().any(|label| names.contains(label)));
         let bodies = wanted.flat_map(|((store, _), system)| {
             store
                 .living()
-                .map(move |slot| (Mark::Body(store.particle(system, slot)), plays[store.records[slot].play].team))
+                .map(move |slot| (TargetRef::Body(store.particle(system, slot)), plays[store.records[slot].play].team))
         });
         let foes = named.chain(colliders).chain(bodies).filter(|candidate| team.is_none() || candidate.1 != team);
         all.trees.resize_with(all.trees.len().max(all.used + 1), Default::default);
@@ -167,7 +169,7 @@ impl Targets<'_> {
         all.used += 1;
         entry.0 = team;
         entry.1.rebuild(
-            foes.filter_map(|(mark, _)| Some((Box3::around(self.locate(mark, clock.start, stores)?.0, 0.0), mark))),
+            foes.filter_map(|(mark, _)| Some((Aabb::around(self.locate(mark, clock.start, stores)?.0, 0.0), mark))),
         );
         &entry.1
     }

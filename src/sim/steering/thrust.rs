@@ -2,14 +2,14 @@
 
 use fearless_simd::prelude::*;
 
-use super::course::Craft;
+use super::controller::Controller;
+use super::course::Agents;
 use super::laws::spend;
-use super::pilot::Pilot;
 use crate::defs::Goal;
 use crate::math::{Lanes, Vectors};
 
 /// What a body is to do in this step.
-pub(super) struct Wish<S: Simd> {
+pub(super) struct Desired<S: Simd> {
     pub velocity: Vectors<S>,
     /// The acceleration that separation asks for, which has first call after holding against `drift`.
     pub apart: Vectors<S>,
@@ -17,12 +17,12 @@ pub(super) struct Wish<S: Simd> {
     pub drift: Vectors<S>,
 }
 
-impl Pilot<'_> {
+impl Controller<'_> {
     /// The velocity, and the way for the nose to point or zero.
     #[inline(always)]
-    pub fn thrust_any_way<S: Simd>(&self, craft: &Craft<S>, wish: &Wish<S>) -> (Vectors<S>, Vectors<S>) {
-        let &Wish { velocity: mut wanted, apart, drift } = wish;
-        let (velocity, budget) = (craft.velocity, craft.limits.max_accel * self.dt);
+    pub fn thrust_any_way<S: Simd>(&self, agents: &Agents<S>, desired: &Desired<S>) -> (Vectors<S>, Vectors<S>) {
+        let &Desired { velocity: mut wanted, apart, drift } = desired;
+        let (velocity, budget) = (agents.velocity, agents.limits.max_accel * self.dt);
         let is_moving = velocity.length_squared().simd_gt(1e-6);
         if self.def.goal == Goal::Intercept {
             if let Some(bend) = self.bend {
@@ -44,31 +44,31 @@ impl Pilot<'_> {
             next = (heading * next.dot(heading).max(0.0)).if_else(is_moving & drift.length().simd_lt(budget), next);
         }
         let (heading, speed) = next.normalize_and_length();
-        (next, heading.only_if(speed.simd_gt(0.02 * craft.scale)))
+        (next, heading.only_if(speed.simd_gt(0.02 * agents.scale)))
     }
 
     /// The same for a body that can push only along its `nose`.
     #[inline(always)]
     pub fn thrust_forward<S: Simd>(
         &self,
-        craft: &Craft<S>,
-        wish: &Wish<S>,
+        agents: &Agents<S>,
+        desired: &Desired<S>,
         nose: Vectors<S>,
     ) -> (Vectors<S>, Vectors<S>) {
-        let budget = craft.limits.max_accel * self.dt;
-        let accel = (wish.velocity - craft.velocity) * (1.0 / self.horizon) + wish.apart;
-        let (direction, needed) = spend(accel * self.dt, wish.drift, budget).normalize_and_length();
+        let budget = agents.limits.max_accel * self.dt;
+        let accel = (desired.velocity - agents.velocity) * (1.0 / self.horizon) + desired.apart;
+        let (direction, needed) = spend(accel * self.dt, desired.drift, budget).normalize_and_length();
         // Thrust that is well off the line would do more harm than good.
         let on_line = direction.dot(nose);
         let mut thrust = needed * ((on_line - 0.85) / 0.13).max(0.0).min(1.0) * on_line.max(0.0);
-        let (heading, speed) = craft.velocity.normalize_and_length();
-        if craft.turn_rate > 0.0 {
-            let most = speed * (craft.turn_rate * self.dt) / nose.cross(heading).length().max(1e-6);
+        let (heading, speed) = agents.velocity.normalize_and_length();
+        if agents.turn_rate > 0.0 {
+            let most = speed * (agents.turn_rate * self.dt) / nose.cross(heading).length().max(1e-6);
             thrust = speed.simd_gt(budget).select(thrust.min(most), thrust);
         }
-        let cruises = speed.simd_gt(if self.def.goal == Goal::Intercept { 0.1 } else { f32::INFINITY } * craft.scale);
+        let cruises = speed.simd_gt(if self.def.goal == Goal::Intercept { 0.1 } else { f32::INFINITY } * agents.scale);
         let bearing = direction.if_else(needed.simd_gt(0.002 * budget), heading.only_if(cruises));
-        (craft.velocity + wish.drift + nose * thrust, bearing)
+        (agents.velocity + desired.drift + nose * thrust, bearing)
     }
 }
 

@@ -6,25 +6,25 @@ use fearless_simd::prelude::*;
 use glam::Vec3;
 
 use super::Steering;
-use super::avoid::Scout;
-use super::course::Craft;
+use super::avoid::Agent;
+use super::course::Agents;
 use super::facing::{Attitude, Bearing};
-use super::laws::{Bend, Limits};
-use super::thrust::Wish;
-use crate::collision::{Movers, Obstacles};
+use super::laws::{Bend, LaneLimits};
+use super::thrust::Desired;
+use crate::collision::{ColliderMotions, Obstacles};
 use crate::defs::{Goal, Guidance, Thrust};
 use crate::guidance::{self, meeting_point};
 use crate::math::{Flight, LANES, Lanes, Mask, Vectors, each_bit};
 use crate::program::BodySystem;
 use crate::sim::bodies::store::Motion;
-use crate::sim::bodies::{BodyStore, Scenery, flag};
+use crate::sim::bodies::{BodyStore, WorldView, flag};
 use crate::sim::plays::Plays;
 
 /// The columns that steering writes. They are passed in, and are not to be read from the store.
-pub(super) type Columns<'a> = ((&'a mut [Motion], &'a mut [u8]), (&'a mut [Steering], &'a mut [Vec3]));
+pub(super) type SteeredColumns<'a> = ((&'a mut [Motion], &'a mut [u8]), (&'a mut [Steering], &'a mut [Vec3]));
 
 /// The slots that are steered together.
-pub(super) struct Squad<'a> {
+pub(super) struct LaneGroup<'a> {
     pub first: usize,
     /// A bit for each lane.
     pub alive: u64,
@@ -35,7 +35,7 @@ pub(super) struct Squad<'a> {
 }
 
 /// Steers the bodies of one system.
-pub(super) struct Pilot<'a> {
+pub(super) struct Controller<'a> {
     pub store: &'a BodyStore,
     pub system: u32,
     pub body: &'a BodySystem,
@@ -54,13 +54,13 @@ pub(super) struct Pilot<'a> {
     pub dt: f32,
 }
 
-impl<'a> Pilot<'a> {
+impl<'a> Controller<'a> {
     pub fn new(
         store: &'a BodyStore,
         system: u32,
         def: &'a Guidance,
-        scenery: &Scenery<'a>,
-        movers: &'a Movers,
+        scenery: &WorldView<'a>,
+        motions: &'a ColliderMotions,
     ) -> Self {
         let (body, dt) = (&scenery.program.bodies[system as usize], scenery.clock.dt);
         let rate = (def.max_turn_rate > 0.0).then(|| def.max_turn_rate.to_radians());
@@ -74,7 +74,7 @@ impl<'a> Pilot<'a> {
             system,
             body,
             def,
-            obstacles: scenery.obstacles(movers, store),
+            obstacles: scenery.obstacles(motions, store),
             plays: scenery.plays,
             pull: body.system.steady_accel(scenery.world.gravity),
             flight: Flight::new(body.system.drag, dt),
@@ -89,33 +89,33 @@ impl<'a> Pilot<'a> {
 
     /// Adds the slots of the bodies that have become aligned to `aligned`.
     #[inline(always)]
-    pub fn steer_block<S: Simd>(&self, simd: S, first: usize, columns: Columns<'_>, aligned: &mut Vec<u32>) {
+    pub fn steer_block<S: Simd>(&self, simd: S, first: usize, columns: SteeredColumns<'_>, aligned: &mut Vec<u32>) {
         let ((motion, flags), (steering, spin)) = columns;
-        let squads = (motion.as_chunks_mut().0.iter_mut().zip(flags.as_chunks_mut().0))
+        let groups = (motion.as_chunks_mut().0.iter_mut().zip(flags.as_chunks_mut().0))
             .zip(steering.as_chunks_mut().0.iter_mut().zip(spin.as_chunks_mut().0))
             .zip(self.store.records[first..].as_chunks().0);
-        for (first, (((motion, flags), (steering, spin)), records)) in (first..).step_by(LANES).zip(squads) {
+        for (first, (((motion, flags), (steering, spin)), records)) in (first..).step_by(LANES).zip(groups) {
             let alive = flag::lanes_with(flags, flag::ALIVE);
             if alive != 0 {
-                let (mut squad, attitude) =
-                    (Squad { first, alive, motion, flags, steering, spin }, Attitude::of(simd, records));
-                let bearing = self.set_course(&mut squad, attitude.nose);
-                self.turn(&mut squad, &attitude, &bearing, aligned);
+                let (mut group, attitude) =
+                    (LaneGroup { first, alive, motion, flags, steering, spin }, Attitude::of(simd, records));
+                let bearing = self.set_course(&mut group, attitude.nose);
+                self.turn(&mut group, &attitude, &bearing, aligned);
             }
         }
     }
 
     #[inline(always)]
-    fn craft<S: Simd>(&self, simd: S, squad: &Squad<'_>) -> Craft<S> {
-        let scale = Lanes::from_fn(simd, |lane| squad.motion[lane].scale);
+    fn agents<S: Simd>(&self, simd: S, group: &LaneGroup<'_>) -> Agents<S> {
+        let scale = Lanes::from_fn(simd, |lane| group.motion[lane].scale);
         let top = self.def.max_speed.unwrap_or(f32::INFINITY);
-        Craft {
-            position: Vectors::from_fn(simd, |lane| squad.motion[lane].position),
-            velocity: Vectors::from_fn(simd, |lane| squad.motion[lane].velocity),
-            target: Vectors::from_fn(simd, |lane| squad.steering[lane].target),
-            target_velocity: Vectors::from_fn(simd, |lane| squad.steering[lane].target_velocity),
+        Agents {
+            position: Vectors::from_fn(simd, |lane| group.motion[lane].position),
+            velocity: Vectors::from_fn(simd, |lane| group.motion[lane].velocity),
+            target: Vectors::from_fn(simd, |lane| group.steering[lane].target),
+            target_velocity: Vectors::from_fn(simd, |lane| group.steering[lane].target_velocity),
             pull: Vectors::splat(simd, self.pull) * scale,
-            limits: Limits { max_accel: self.def.max_accel * scale, max_speed: top * scale },
+            limits: LaneLimits { max_accel: self.def.max_accel * scale, max_speed: top * scale },
             scale,
             turn_rate: self.def.max_turn_rate.to_radians(),
             turnaround: self.turnaround,
@@ -125,46 +125,46 @@ impl<'a> Pilot<'a> {
 
     /// Sets the velocities. A body with no target is left to fly freely.
     #[inline(always)]
-    fn set_course<S: Simd>(&self, squad: &mut Squad<'_>, nose: Vectors<S>) -> Bearing<S> {
+    fn set_course<S: Simd>(&self, group: &mut LaneGroup<'_>, nose: Vectors<S>) -> Bearing<S> {
         let simd = nose.x.simd;
-        let (craft, mut aiming, mut has_reached) = (self.craft(simd, squad), 0, 0);
-        for (lane, steering) in squad.steering.iter().enumerate() {
+        let (agents, mut aiming, mut has_reached) = (self.agents(simd, group), 0, 0);
+        for (lane, steering) in group.steering.iter().enumerate() {
             aiming |= u64::from(steering.has_target) << lane;
             has_reached |= u64::from(steering.has_reached) << lane;
         }
-        aiming &= squad.alive;
+        aiming &= group.alive;
         let has_target = Mask::from_bitmask(simd, aiming);
-        let (mut velocity, mut steered, mut bearing) = (craft.velocity, 0, Bearing { now: nose, next: None });
+        let (mut velocity, mut steered, mut bearing) = (agents.velocity, 0, Bearing { now: nose, next: None });
         if self.def.goal != Goal::Face || self.def.flock.is_some() || self.def.avoid > 0.0 {
-            let wish = self.wish(squad, &craft, aiming);
+            let desired = self.desired(group, &agents, aiming);
             (velocity, bearing.now) = match self.def.thrust {
-                Thrust::Any => self.thrust_any_way(&craft, &wish),
-                Thrust::Forward => self.thrust_forward(&craft, &wish, nose),
+                Thrust::Any => self.thrust_any_way(&agents, &desired),
+                Thrust::Forward => self.thrust_forward(&agents, &desired, nose),
             };
             let is_steered = has_target & velocity.is_finite();
-            (velocity, steered) = (velocity.if_else(is_steered, craft.velocity), is_steered.to_bitmask());
+            (velocity, steered) = (velocity.if_else(is_steered, agents.velocity), is_steered.to_bitmask());
         }
         if self.def.goal == Goal::Face {
-            bearing = Bearing { now: self.aim(&craft, 0.0), next: Some(self.aim(&craft, self.dt)) };
+            bearing = Bearing { now: self.aim(&agents, 0.0), next: Some(self.aim(&agents, self.dt)) };
         }
         // With room for a late birth, and for what a bounce or a blast may add.
-        let closing = (velocity.length_squared() + craft.target_velocity.length_squared()).sqrt() * 2.5 + 100.0;
-        let range = self.def.reach * craft.scale + closing * (3.0 * self.dt);
-        let is_near = (craft.target - craft.position).length_squared().simd_le(range * range);
-        flag::set_lanes(squad.flags, flag::STEERED, steered);
-        flag::set_lanes(squad.flags, flag::SEEKING, is_near.to_bitmask() & aiming & !has_reached);
-        (0..LANES).for_each(|lane| squad.motion[lane].velocity = velocity.lane(lane));
+        let closing = (velocity.length_squared() + agents.target_velocity.length_squared()).sqrt() * 2.5 + 100.0;
+        let range = self.def.reach * agents.scale + closing * (3.0 * self.dt);
+        let is_near = (agents.target - agents.position).length_squared().simd_le(range * range);
+        flag::set_lanes(group.flags, flag::STEERED, steered);
+        flag::set_lanes(group.flags, flag::SEEKING, is_near.to_bitmask() & aiming & !has_reached);
+        (0..LANES).for_each(|lane| group.motion[lane].velocity = velocity.lane(lane));
         Bearing { now: bearing.now.only_if(has_target), ..bearing }
     }
 
     /// Which way `Face` should point, `ahead` seconds from the start of the step.
     #[inline(always)]
-    fn aim<S: Simd>(&self, craft: &Craft<S>, ahead: f32) -> Vectors<S> {
+    fn aim<S: Simd>(&self, agents: &Agents<S>, ahead: f32) -> Vectors<S> {
         let (from, mut target) =
-            (craft.position + craft.velocity * ahead, craft.target + craft.target_velocity * ahead);
+            (agents.position + agents.velocity * ahead, agents.target + agents.target_velocity * ahead);
         if let Some(speed) = self.def.lead {
             for lane in 0..LANES {
-                let (speed, velocity) = (speed * craft.scale[lane], craft.target_velocity.lane(lane));
+                let (speed, velocity) = (speed * agents.scale[lane], agents.target_velocity.lane(lane));
                 if let Some(meeting) = meeting_point(from.lane(lane), speed, target.lane(lane), velocity) {
                     target.set_lane(lane, meeting.point);
                 }
@@ -175,40 +175,40 @@ impl<'a> Pilot<'a> {
 
     /// What the goal, the flock and the obstacles ask of the lanes in `aiming`.
     #[inline(always)]
-    fn wish<S: Simd>(&self, squad: &mut Squad<'_>, craft: &Craft<S>, aiming: u64) -> Wish<S> {
-        let simd = craft.scale.simd;
+    fn desired<S: Simd>(&self, group: &mut LaneGroup<'_>, agents: &Agents<S>, aiming: u64) -> Desired<S> {
+        let simd = agents.scale.simd;
         let velocity = match self.def.goal {
-            Goal::Face => craft.velocity,
-            Goal::Arrive => craft.arrive(),
-            Goal::Orbit { radius, speed } => craft.orbit(radius, speed),
-            Goal::Intercept => self.intercept(squad, craft),
+            Goal::Face => agents.velocity,
+            Goal::Arrive => agents.arrive(),
+            Goal::Orbit { radius, speed } => agents.orbit(radius, speed),
+            Goal::Intercept => self.intercept(group, agents),
         };
-        let drift = self.flight.velocity(craft.velocity, craft.pull) - craft.velocity;
-        let mut wish = Wish { velocity, apart: Vectors::splat(simd, Vec3::ZERO), drift };
+        let drift = self.flight.velocity(agents.velocity, agents.pull) - agents.velocity;
+        let mut desired = Desired { velocity, apart: Vectors::splat(simd, Vec3::ZERO), drift };
         if let Some(flock) = &self.def.flock {
-            let senses = self.store.neighbours.senses(simd, squad.first);
-            senses.join(flock, craft, &mut wish, |lane| self.store.records[squad.first + lane].key);
+            let sums = self.store.neighbours.sums(simd, group.first);
+            sums.join(flock, agents, &mut desired, |lane| self.store.records[group.first + lane].key);
         }
         if self.def.avoid > 0.0 {
             each_bit(aiming, |lane| {
-                let scout = Scout::of(craft, lane, squad.first + lane, squad.steering[lane].lock);
-                wish.velocity.set_lane(lane, self.avoid(&scout, wish.velocity.lane(lane)));
+                let agent = Agent::of(agents, lane, group.first + lane, group.steering[lane].lock);
+                desired.velocity.set_lane(lane, self.avoid(&agent, desired.velocity.lane(lane)));
             });
         }
-        wish
+        desired
     }
 
     #[inline(always)]
-    fn intercept<S: Simd>(&self, squad: &mut Squad<'_>, craft: &Craft<S>) -> Vectors<S> {
-        let point = craft.meeting_point();
-        let wanted = craft.intercept(point, 2.0 * self.horizon);
+    fn intercept<S: Simd>(&self, group: &mut LaneGroup<'_>, agents: &Agents<S>) -> Vectors<S> {
+        let point = agents.meeting_point();
+        let wanted = agents.intercept(point, 2.0 * self.horizon);
         if self.bend.is_none() {
             return wanted;
         }
-        let before = (0..LANES).fold(0, |bits, lane| bits | u64::from(squad.steering[lane].flies_straight) << lane);
-        let straight = craft.cannot_turn_to(point, self.def.reach, Mask::from_bitmask(craft.scale.simd, before));
+        let before = (0..LANES).fold(0, |bits, lane| bits | u64::from(group.steering[lane].flies_straight) << lane);
+        let straight = agents.cannot_turn_to(point, self.def.reach, Mask::from_bitmask(agents.scale.simd, before));
         let bits = straight.to_bitmask();
-        (0..LANES).for_each(|lane| squad.steering[lane].flies_straight = bits >> lane & 1 != 0);
-        craft.velocity.if_else(straight, wanted)
+        (0..LANES).for_each(|lane| group.steering[lane].flies_straight = bits >> lane & 1 != 0);
+        agents.velocity.if_else(straight, wanted)
     }
 }

@@ -2,14 +2,14 @@
 
 /// Gives out the lowest free slot first, which keeps the used ones close together.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Vacancies {
+pub(crate) struct FreeSlots {
     /// A bit for each slot, set where it is in use.
     used: Vec<u64>,
     /// All the words before this one are full.
     first_open: usize,
 }
 
-impl Vacancies {
+impl FreeSlots {
     #[inline]
     pub fn take(&mut self) -> usize {
         while self.used.get(self.first_open) == Some(&u64::MAX) {
@@ -36,9 +36,9 @@ mod tests {
 
     #[test]
     fn the_lowest_free_slot_is_taken_first() {
-        let mut vacancies = Vacancies::default();
-        assert!((0..200).all(|slot| vacancies.take() == slot));
-        [130, 7, 64].into_iter().for_each(|slot| vacancies.free(slot));
-        assert_eq!([(); 4].map(|()| vacancies.take()), [7, 64, 130, 200]);
+        let mut free_slots = FreeSlots::default();
+        assert!((0..200).all(|slot| free_slots.take() == slot));
+        [130, 7, 64].into_iter().for_each(|slot| free_slots.free(slot));
+        assert_eq!([(); 4].map(|()| free_slots.take()), [7, 64, 130, 200]);
     }
 }

@@ -2,37 +2,44 @@
 
 use glam::{Vec3, Vec4};
 
-use super::{Ancestry, Context, Newborn, Plays, Trails};
+use super::{ActionContext, Ancestry, Newborn, Plays, Trails};
 use crate::collections::Column;
 use crate::math::{Key, Site};
-use crate::program::{Origin, System};
+use crate::program::{CompiledSystem, ForceCentre};
 
 #[derive(Clone, Debug)]
-pub(crate) struct Heritage {
+pub(crate) struct CommonColumns {
     pub tint: Column<Vec4>,
     pub ancestry: Column<Ancestry>,
-    pub origin: Column<Origin>,
+    pub origin: Column<ForceCentre>,
     pub trail: Column<Option<u32>>,
     pub trails: Trails,
     /// For each rule with `skip`, the matches that each particle has let go by.
     skipped: Vec<(Key, Column<u32>)>,
 }
 
-impl Default for Heritage {
+impl Default for CommonColumns {
     fn default() -> Self {
         let (ancestry, origin, trail) = Default::default();
         Self { tint: Column::new(Vec4::ONE), ancestry, origin, trail, trails: Trails::default(), skipped: Vec::new() }
     }
 }
 
-impl Heritage {
+impl CommonColumns {
     /// The row must be new or [`clear`](Self::clear)ed.
     #[inline(always)]
-    pub fn add(&mut self, row: usize, newborn: &Newborn, context: &Context, system: &System, plays: &mut Plays) {
+    pub fn add(
+        &mut self,
+        row: usize,
+        newborn: &Newborn,
+        context: &ActionContext,
+        system: &CompiledSystem,
+        plays: &mut Plays,
+    ) {
         self.tint.set(row, newborn.tint);
         self.ancestry.set(row, context.ancestry);
         if system.forces.needs_origin {
-            self.origin.set(row, Origin { position: context.site.position, direction: context.site.direction() });
+            self.origin.set(row, ForceCentre { position: context.site.position, direction: context.site.direction() });
         }
         // Trails outlive their particles, so they need a bound of their own.
         if system.trail.is_some() && self.trails.len() < 2 * system.capacity as usize + 64 {
@@ -43,7 +50,7 @@ impl Heritage {
     /// Gives a particle that was born before its forces needed an origin the site of its effect.
     pub fn adopt_origin(&mut self, row: usize, site: &Site) {
         if self.origin.get(row).direction == Vec3::ZERO {
-            self.origin.set(row, Origin { position: site.position, direction: site.direction() });
+            self.origin.set(row, ForceCentre { position: site.position, direction: site.direction() });
         }
     }
 
@@ -61,7 +68,7 @@ impl Heritage {
 
     /// Lets go of the particle's trail, which then fades from where the particle ended.
     #[inline]
-    pub fn end_trail(&mut self, row: usize, position: Vec3, time: f64, system: &System) {
+    pub fn end_trail(&mut self, row: usize, position: Vec3, time: f64, system: &CompiledSystem) {
         if let Some(trail) = self.trail.take(row) {
             self.trails.end(trail, position, time, system);
         }
@@ -85,7 +92,7 @@ impl Heritage {
     /// Extends each trail to where its particle is now, and drops those that have faded.
     pub fn update_trails(
         &mut self,
-        system: &System,
+        system: &CompiledSystem,
         time: f64,
         plays: &mut Plays,
         position_of: impl Fn(usize) -> Vec3,
@@ -105,7 +112,7 @@ impl Heritage {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Census {
+pub(crate) struct ParticleCounts {
     pub born: u64,
     pub alive: u32,
     pub dropped: u64,
@@ -114,11 +121,11 @@ pub(crate) struct Census {
     pub warned_of_speed: bool,
 }
 
-impl Census {
+impl ParticleCounts {
     /// How many of `count` may be born now; the rest are counted as dropped. No more than the capacity are born in
     /// one step, however many end in it, so a runaway chain costs time in proportion to capacity.
     #[inline]
-    pub fn admit(&mut self, count: u32, system: &System) -> u32 {
+    pub fn admit(&mut self, count: u32, system: &CompiledSystem) -> u32 {
         let taken = if system.replaces_oldest { self.born_this_step } else { self.born_this_step.max(self.alive) };
         let admitted = count.min(system.capacity.saturating_sub(taken));
         self.dropped += u64::from(count - admitted);

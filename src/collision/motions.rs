@@ -6,7 +6,7 @@ use rapier3d::prelude::{ColliderHandle, PhysicsWorld, Pose, RigidBodyHandle};
 
 use super::surfaces::{Surfaces, index_of};
 use crate::collections::{BoxTree, Column};
-use crate::math::Box3;
+use crate::math::Aabb;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Start {
@@ -17,7 +17,7 @@ struct Start {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Movers {
+pub(crate) struct ColliderMotions {
     step: u64,
     starts: Column<Start>,
     shifts: Column<Vec3>,
@@ -27,7 +27,7 @@ pub(crate) struct Movers {
     indexed: bool,
 }
 
-impl Movers {
+impl ColliderMotions {
     /// Forgets the last step's movement.
     pub fn clear(&mut self) {
         for handle in self.moved.drain(..) {
@@ -107,7 +107,7 @@ impl Movers {
     pub fn index(&mut self, world: &PhysicsWorld) {
         if !std::mem::replace(&mut self.indexed, true) {
             let swept = |&handle: &ColliderHandle| {
-                let bounds = Box3::from(world.colliders.get(handle)?.compute_aabb());
+                let bounds = Aabb::from(world.colliders.get(handle)?.compute_aabb());
                 Some((bounds.swept(-*self.shifts.get(index_of(handle))), handle))
             };
             self.tree.rebuild(self.moved.iter().filter_map(swept));
@@ -115,7 +115,7 @@ impl Movers {
     }
 
     #[inline]
-    pub fn overlapping(&self, bounds: &Box3, visit: &mut impl FnMut(ColliderHandle)) {
+    pub fn overlapping(&self, bounds: &Aabb, visit: &mut impl FnMut(ColliderHandle)) {
         if self.indexed {
             self.tree.overlapping(bounds, visit);
         }
