@@ -77,8 +77,10 @@ pub use library::Watcher;
 // Only so that the `flak` command can reach it. It is no part of the API.
 pub use defs::rule::Cause;
 pub use math::Site;
-pub use program::{EffectId, LoopId, Name, ParticleId};
-pub use sim::{Event, EventKind, SoundRequest};
+pub use program::{Name, ParticleId};
+pub use sim::decoration::{LoopId, SoundRequest};
+pub use sim::plays::EffectId;
+pub use sim::{Event, EventKind};
 pub use tools::scene;
 #[cfg(all(feature = "wgpu", feature = "cli"))]
 #[doc(hidden)]

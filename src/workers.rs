@@ -1,6 +1,6 @@
 //! Splits work into blocks, over threads where there are any.
 //!
-//! Blocks are cut at the same places on any number of threads, and each has its own notes, which the caller
+//! Blocks are cut at the same places on any number of threads, and each has its own output, which the caller
 //! reads in order. So threads never change a result.
 
 /// Columns that can be cut in two at a row.
@@ -46,36 +46,36 @@ impl Workers {
         }
     }
 
-    /// Calls `work` with the first row, the rows and the notes of each `block` of the first `len` rows.
-    /// Returns the notes that were used.
+    /// Calls `work` with the first row, the rows and the outputs of each `block` of the first `len` rows.
+    /// Returns the outputs that were used.
     pub fn each_block<'n, R: Rows, N: Default + Send>(
         &self,
         (rows, len): (R, usize),
         block: usize,
-        notes: &'n mut Vec<N>,
+        outputs: &'n mut Vec<N>,
         work: impl Fn(usize, R, &mut N) + Sync,
     ) -> &'n mut [N] {
         let blocks = len.div_ceil(block);
-        if notes.len() < blocks {
-            notes.resize_with(blocks, N::default);
+        if outputs.len() < blocks {
+            outputs.resize_with(blocks, N::default);
         }
-        let (rows, notes) = (rows.cut(len).0, &mut notes[..blocks]);
+        let (rows, outputs) = (rows.cut(len).0, &mut outputs[..blocks]);
         match self {
             // Waking threads costs more than a couple of blocks do.
             #[cfg(feature = "parallel")]
-            Self::Shared if blocks > 2 => in_parallel(0, rows, block, notes, &work),
+            Self::Shared if blocks > 2 => in_parallel(0, rows, block, outputs, &work),
             #[cfg(feature = "parallel")]
-            Self::Own(pool) if blocks > 2 => pool.install(|| in_parallel(0, rows, block, notes, &work)),
+            Self::Own(pool) if blocks > 2 => pool.install(|| in_parallel(0, rows, block, outputs, &work)),
             _ => {
                 let mut rest = rows;
-                for (index, notes) in notes.iter_mut().enumerate() {
+                for (index, outputs) in outputs.iter_mut().enumerate() {
                     let (head, tail) = rest.cut(block.min(len - index * block));
-                    work(index * block, head, notes);
+                    work(index * block, head, outputs);
                     rest = tail;
                 }
             }
         }
-        notes
+        outputs
     }
 }
 
@@ -84,17 +84,17 @@ fn in_parallel<R: Rows, N: Send>(
     first: usize,
     rows: R,
     block: usize,
-    notes: &mut [N],
+    outputs: &mut [N],
     work: &(impl Fn(usize, R, &mut N) + Sync),
 ) {
-    if let [notes] = notes {
-        return work(first, rows, notes);
+    if let [outputs] = outputs {
+        return work(first, rows, outputs);
     }
-    let (head_notes, tail_notes) = notes.split_at_mut(notes.len() / 2);
-    let middle = head_notes.len() * block;
+    let (head_outputs, tail_outputs) = outputs.split_at_mut(outputs.len() / 2);
+    let middle = head_outputs.len() * block;
     let (head, tail) = rows.cut(middle);
     rayon::join(
-        || in_parallel(first, head, block, head_notes, work),
-        || in_parallel(first + middle, tail, block, tail_notes, work),
+        || in_parallel(first, head, block, head_outputs, work),
+        || in_parallel(first + middle, tail, block, tail_outputs, work),
     );
 }

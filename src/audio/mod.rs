@@ -22,7 +22,7 @@ pub use voices::SoundCounts;
 pub use wav::WavFile;
 
 use crate::program::Name;
-use crate::sim::SoundRequest;
+use crate::sim::decoration::SoundRequest;
 use output::Output;
 use voices::Voices;
 

@@ -7,8 +7,8 @@ use glam::Vec3;
 use super::listener::{Listener, Source};
 use super::output::Output;
 use super::voice::{Voice, VoiceHandle};
-use crate::program::{LoopId, Name};
-use crate::sim::SoundRequest;
+use crate::program::Name;
+use crate::sim::decoration::{LoopId, SoundRequest};
 
 /// The most that play at once, over all names.
 const MOST_VOICES: usize = 96;

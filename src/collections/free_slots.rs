@@ -25,6 +25,7 @@ impl FreeSlots {
 
     #[inline]
     pub fn free(&mut self, slot: usize) {
+        debug_assert!(self.used[slot / 64] >> (slot % 64) & 1 == 1, "a slot is freed only once");
         self.used[slot / 64] &= !(1 << (slot % 64));
         self.first_open = self.first_open.min(slot / 64);
     }

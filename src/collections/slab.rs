@@ -26,16 +26,15 @@ impl<T> Slab<T> {
         }
         self.records.push(record);
         self.generations.push(1);
-        // Now, so that freeing never allocates.
+        // Room is reserved now, so that freeing a slot never allocates.
         self.free.reserve(self.records.capacity());
         self.records.len() as u32 - 1
     }
 
     pub fn remove(&mut self, slot: u32) {
-        if self.holds(slot) {
-            self.generations[slot as usize] = self.generation(slot).wrapping_add(1);
-            self.free.push(slot);
-        }
+        debug_assert!(self.holds(slot), "a slot is freed only once");
+        self.generations[slot as usize] = self.generation(slot).wrapping_add(1);
+        self.free.push(slot);
     }
 
     /// Changes whenever the slot is filled or freed.

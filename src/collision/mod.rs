@@ -1,21 +1,28 @@
-//! All that knows rapier's rules: sweeps, contacts, layers and owners.
+//! All that knows parry's and rapier's rules: casts, contacts, impulses, hooks and crowds.
 
 mod ball;
 mod cast;
+mod crowd;
 mod grid;
+mod hooks;
 mod impulse;
 mod motions;
 mod obstacles;
+mod rigid_body;
 mod surfaces;
 mod thing;
 
 pub(crate) use cast::{CastHit, CastShape};
+pub(crate) use crowd::CrowdGrid;
 pub(crate) use grid::Grid;
+pub(crate) use hooks::Hooks;
 pub(crate) use impulse::{ContactBody, exchange_impulse, rebound};
 pub(crate) use motions::ColliderMotions;
 pub(crate) use obstacles::{Obstacle, Obstacles};
+pub(crate) use rigid_body::{RigidHandles, RigidSetup, set_may_sleep};
 pub use surfaces::Surface;
 pub(crate) use surfaces::{FilterData, Response, RigidParticle, Surfaces};
+pub(crate) use thing::Hittable;
 pub use thing::Thing;
 
 /// Two things that touched are apart again once this many metres open between them. rapier predicts contacts

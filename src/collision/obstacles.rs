@@ -5,7 +5,7 @@ use rapier3d::prelude::{Collider, ColliderHandle, InteractionGroups, PhysicsWorl
 
 use super::{CastHit, CastShape, ColliderMotions, FilterData, Grid, Response, Surfaces};
 use crate::math::{Aabb, Clock};
-use crate::program::Program;
+use crate::program::{BodySystemId, Program};
 
 /// The world, read-only, as sweeps see it.
 #[derive(Clone, Copy)]
@@ -85,7 +85,7 @@ impl<'a> Obstacles<'a> {
         (world, surfaces): (&PhysicsWorld, &Surfaces),
         motions: &mut ColliderMotions,
         grid: &mut Grid,
-        own_system: Option<(u32, usize)>,
+        own_system: Option<(BodySystemId, usize)>,
         count: usize,
         reach: impl FnOnce() -> f32,
     ) {
@@ -135,7 +135,7 @@ impl<'a> Obstacles<'a> {
         found
     }
 
-    /// Visits what an actor could meet within `bounds`, in no set order and some things perhaps twice. The actor
+    /// Visits what a particle could meet within `bounds`, in no set order and some things perhaps twice. Its filter data
     /// is asked for only if something is there.
     #[inline]
     pub fn near<'b>(

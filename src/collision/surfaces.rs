@@ -2,9 +2,10 @@
 
 use rapier3d::prelude::{ColliderHandle, RigidBodyHandle};
 
+use super::{Hittable, Thing};
 use crate::collections::Column;
-use crate::collision::Thing;
-use crate::program::{BodySystem, Filter, Name, Names, ParticleRef, Program};
+
+use crate::program::{BodyRef, BodySystem, BodySystemId, Filter, Name, Names, Program};
 
 /// What one of the host's colliders is, for filters, owners and targets.
 ///
@@ -50,7 +51,7 @@ struct Described {
 pub(crate) struct RigidParticle {
     pub handle: ColliderHandle,
     pub body: RigidBodyHandle,
-    pub particle: ParticleRef,
+    pub particle: BodyRef,
     pub fingerprint: u32,
     pub parent: u32,
     pub owner: Option<u64>,
@@ -123,10 +124,19 @@ impl Surfaces {
         self.described.iter().flatten().filter(wanted).map(|entry| (entry.handle, entry.team))
     }
 
-    pub fn thing(&self, handle: ColliderHandle, program: &Program) -> Thing {
-        match self.particle(handle) {
-            Some(rigid) => Thing::Particle(program.id_of(rigid.particle)),
-            None => Thing::Collider { handle, tag: self.described(handle).and_then(|entry| entry.tag) },
+    /// What a collider stands for.
+    #[inline]
+    pub fn hittable(&self, handle: ColliderHandle) -> Hittable {
+        self.particle(handle).map_or(Hittable::Collider(handle), |rigid| Hittable::Body(rigid.particle))
+    }
+
+    #[inline]
+    pub fn thing(&self, hittable: Hittable, program: &Program) -> Thing {
+        match hittable {
+            Hittable::Body(body) => Thing::Particle(program.id_of(body)),
+            Hittable::Collider(handle) => {
+                Thing::Collider { handle, tag: self.described(handle).and_then(|entry| entry.tag) }
+            }
         }
     }
 
@@ -138,7 +148,7 @@ impl Surfaces {
                 parent,
                 owner,
                 team,
-                ..FilterData::body(particle.system, &program.bodies[particle.system as usize])
+                ..FilterData::body(particle.system, &program.bodies[particle.system])
             };
         }
         let plain = FilterData { is_sensor, ..FilterData::NOBODY };
@@ -151,7 +161,7 @@ impl Surfaces {
     }
 }
 
-/// One side of a meeting: a particle, or one of the host's colliders.
+/// What decides whether two things collide, for a particle or for one of the host's colliders.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct FilterData<'a> {
     pub labels: &'a [Name],
@@ -161,8 +171,8 @@ pub(crate) struct FilterData<'a> {
     pub ignore: &'a Filter,
     pub pierce: &'a Filter,
     /// Its body system, if the bodies of that system pass through each other.
-    pub passes_own_system: Option<u32>,
-    /// Its own badge and that of the particle that spawned it; 0 for none.
+    pub passes_own_system: Option<BodySystemId>,
+    /// Its own fingerprint and that of the particle that spawned it; 0 for none.
     pub fingerprint: u32,
     pub parent: u32,
     pub is_sensor: bool,
@@ -192,7 +202,7 @@ impl<'a> FilterData<'a> {
     };
 
     #[inline]
-    pub fn body(index: u32, body: &'a BodySystem) -> Self {
+    pub fn body(index: BodySystemId, body: &'a BodySystem) -> Self {
         let passes_own_system = (!body.hits_own).then_some(index);
         Self {
             labels: &body.labels,
@@ -203,30 +213,30 @@ impl<'a> FilterData<'a> {
         }
     }
 
-    /// Whether `filter`, held by this actor, matches `other`.
+    /// Whether `filter`, held by this thing, matches `other`.
     #[inline]
-    pub fn sees(&self, filter: &Filter, other: &FilterData<'_>) -> bool {
+    pub fn matches(&self, filter: &Filter, other: &FilterData<'_>) -> bool {
         !filter.is_empty() && filter.matches(other.labels, other.team, self.team)
     }
 
     /// Whether `other` is a sensor or a thing pierced.
     #[inline]
     pub fn passes(&self, other: &FilterData<'_>) -> bool {
-        other.is_sensor || self.sees(self.pierce, other)
+        other.is_sensor || self.matches(self.pierce, other)
     }
 
     #[inline]
-    fn spares(&self, other: &FilterData<'_>) -> bool {
+    fn ignores(&self, other: &FilterData<'_>) -> bool {
         (self.owner.is_some() && self.owner == other.tag)
             || (self.parent != 0 && self.parent == other.fingerprint)
-            || self.sees(self.ignore, other)
+            || self.matches(self.ignore, other)
     }
 
     #[inline]
     pub fn response(&self, other: &FilterData<'_>) -> Response {
         let same_system = self.passes_own_system.is_some() && self.passes_own_system == other.passes_own_system;
         let itself = self.fingerprint != 0 && self.fingerprint == other.fingerprint;
-        if same_system || itself || self.spares(other) || other.spares(self) {
+        if same_system || itself || self.ignores(other) || other.ignores(self) {
             Response::Ignore
         } else if self.passes(other) || other.passes(self) {
             Response::Overlap

@@ -1,8 +1,16 @@
-//! What events say was hit.
+//! What a particle can hit or find.
 
 use rapier3d::geometry::ColliderHandle;
 
-use crate::program::ParticleId;
+use crate::program::{BodyRef, ParticleId};
+
+/// A [`Thing`] as a step refers to it. A `Rigid` body is a `Body` here, though it has a collider too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Hittable {
+    /// One of the host's colliders.
+    Collider(ColliderHandle),
+    Body(BodyRef),
+}
 
 /// Something that a particle can hit, or that `Within` can find.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -4,24 +4,25 @@ use std::ops::Range;
 
 use bytemuck::Zeroable;
 
-use super::ribbons;
 use super::sort::Sorter;
+use super::{
+    Batch, BodyInstances, Bounds, Camera, DrawMoment, Geometry, MeshInstance, Meshes, RibbonVertex, Ribbons,
+    SpriteInstance, SpriteShape, Sprites, ribbons, sprites,
+};
 use crate::assets::Model;
 use crate::defs::Blend;
-use crate::draw::{
-    Batch, Bounds, Camera, DrawMoment, Geometry, MeshInstance, Meshes, RibbonVertex, Ribbons, SpriteInstance,
-    SpriteShape, Sprites,
-};
-use crate::engine::Simulation;
 use crate::math::Aabb;
-use crate::program::{Appearance, CompiledSystem, QuadStyle, SystemRef};
-use crate::sim::plays::CommonColumns;
+use crate::program::{Appearance, Names, Program, QuadStyle, SpriteSystem, SystemId};
+use crate::sim::SimState;
+use crate::sim::particles::Trails;
+use crate::sim::sprites::SpriteStore;
+use crate::workers::Workers;
 
 /// The buffers that batches point into. They are kept between frames, and left out of clones.
 #[derive(Debug, Default)]
 pub(crate) struct Canvas {
-    /// The share of a step before the end of the last one that is drawn.
-    lag: f32,
+    /// How long before the end of the last step the moment that is drawn is, as a share of a step.
+    pub lag: f32,
     entries: Vec<BatchEntry>,
     quads: Pool<SpriteInstance>,
     shapes: Pool<SpriteShape>,
@@ -57,18 +58,30 @@ impl<T: Zeroable + Clone> Pool<T> {
     }
 }
 
-#[derive(Debug)]
-struct BatchEntry {
-    /// Opaque meshes, then meshes to blend, then the rest: by `order`, what covers before what adds, and trails
-    /// before their particles.
-    rank: (u8, i32, bool, bool),
-    system: SystemRef,
-    bounds: Aabb,
-    part: Part,
+/// Batches are drawn in the order of these, field by field.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum DrawOrder {
+    OpaqueMeshes,
+    BlendedMeshes,
+    /// What covers comes before what adds, and trails come before their particles.
+    Flat {
+        order: i32,
+        is_additive: bool,
+        is_quads: bool,
+    },
 }
 
 #[derive(Debug)]
-enum Part {
+struct BatchEntry {
+    order: DrawOrder,
+    system: SystemId,
+    bounds: Aabb,
+    ranges: BatchRanges,
+}
+
+/// Where in the buffers a batch is.
+#[derive(Debug)]
+enum BatchRanges {
     Meshes(Range<usize>, Model),
     Quads { instances: Range<usize>, shapes: Range<usize> },
     Ribbons { vertices: Range<usize>, indices: Range<usize> },
@@ -76,197 +89,186 @@ enum Part {
 
 impl Clone for Canvas {
     fn clone(&self) -> Self {
-        Self::default().with_moment_of(self)
+        Self { lag: self.lag, ..Self::default() }
     }
 }
 
 impl Canvas {
-    pub fn with_moment_of(self, other: &Self) -> Self {
-        Self { lag: other.lag, ..self }
+    /// Writes the instances of all that there is to see, in place of the last frame's.
+    pub fn fill(&mut self, program: &Program, state: &SimState, camera: &Camera, workers: &Workers) {
+        self.entries.clear();
+        self.meshes.clear();
+        self.vertices.clear();
+        self.indices.clear();
+        self.quads.used = 0;
+        self.shapes.used = 0;
+        let SimState { clock, gameplay, decoration, .. } = state;
+        let moment = DrawMoment { lag: self.lag * clock.dt, clock, anchors: &gameplay.plays.anchors };
+        for system in gameplay.bodies.active.iter() {
+            let bodies =
+                BodyInstances { store: &gameplay.bodies.stores[system], body: &program.bodies[system], moment };
+            match &bodies.body.appearance {
+                _ if bodies.store.counts.alive == 0 => {}
+                Appearance::Model(model) => self.add_meshes(SystemId::Body(system), bodies, model, camera),
+                Appearance::Sprite(sprite) => self.add_body_quads(SystemId::Body(system), bodies, sprite, camera),
+                Appearance::Nothing => {}
+            }
+        }
+        for system in decoration.active_body_trails.iter() {
+            self.add_trails(SystemId::Body(system), program, &decoration.body_trails[system], moment, camera);
+        }
+        for system in decoration.active_sprites.iter() {
+            let store = &decoration.sprites[system];
+            if store.len() > 0 {
+                self.add_sprites(SystemId::Sprite(system), store, &program.sprites[system], moment, camera, workers);
+            }
+            self.add_trails(SystemId::Sprite(system), program, &store.trails, moment, camera);
+        }
+        self.entries.sort_unstable_by_key(|entry| (entry.order, entry.system));
     }
 
+    pub fn batches<'a>(
+        &'a self,
+        program: &'a Program,
+        names: &'a Names,
+    ) -> impl ExactSizeIterator<Item = Batch<'a>> + Clone {
+        self.entries.iter().map(|entry| Batch {
+            name: names.text(program.system(entry.system).name),
+            bounds: Bounds { min: entry.bounds.min.into(), max: entry.bounds.max.into() },
+            geometry: self.geometry(entry, program),
+        })
+    }
+
+    fn geometry<'a>(&'a self, entry: &'a BatchEntry, program: &'a Program) -> Geometry<'a> {
+        match &entry.ranges {
+            BatchRanges::Meshes(range, model) => {
+                Geometry::Meshes(Meshes { instances: &self.meshes[range.clone()], model })
+            }
+            BatchRanges::Quads { instances, shapes } => {
+                let Some(quad) = program.quad_style(entry.system) else { unreachable!("quads are made from a style") };
+                Geometry::Sprites(Sprites {
+                    instances: &self.quads.all[instances.clone()],
+                    shapes: &self.shapes.all[shapes.clone()],
+                    texture: quad.texture.as_ref(),
+                    frames: [quad.flipbook.columns, quad.flipbook.rows],
+                    blend: quad.blend,
+                    facing: quad.facing,
+                    soft: quad.soft,
+                })
+            }
+            BatchRanges::Ribbons { vertices, indices } => {
+                let style = program.system(entry.system).trail.as_ref();
+                Geometry::Ribbons(Ribbons {
+                    vertices: &self.vertices[vertices.clone()],
+                    indices: &self.indices[indices.clone()],
+                    texture: style.and_then(|style| style.texture.as_ref()),
+                    blend: style.map_or(Blend::Alpha, |style| style.blend),
+                })
+            }
+        }
+    }
+
+    fn add_sprites(
+        &mut self,
+        system: SystemId,
+        store: &SpriteStore,
+        sprite: &SpriteSystem,
+        moment: DrawMoment<'_>,
+        camera: &Camera,
+        workers: &Workers,
+    ) {
+        let instances = self.quads.take(store.len());
+        let shapes = self.shapes.take(if sprites::has_shapes(store, sprite) { store.len() } else { 0 });
+        let out = (&mut self.quads.all[instances.clone()], &mut self.shapes.all[shapes.clone()]);
+        let bounds = sprites::write_quads(store, sprite, moment, out, workers, &mut self.block_bounds);
+        if sprite.quad.blend == Blend::Alpha {
+            let positions = self.quads.all[instances.clone()].iter().map(|quad| quad.position);
+            self.sorter.sort(positions, camera, |row| store.age(row));
+        }
+        self.add_quads(system, instances, shapes, bounds, &sprite.quad);
+    }
+
+    fn add_body_quads(&mut self, system: SystemId, bodies: BodyInstances<'_>, sprite: &SpriteSystem, camera: &Camera) {
+        let count = bodies.store.counts.alive as usize;
+        let instances = self.quads.take(count);
+        let shapes = self.shapes.take(count);
+        let mut bounds = Aabb::EMPTY;
+        let out = self.quads.all[instances.clone()].iter_mut().zip(&mut self.shapes.all[shapes.clone()]);
+        for ((instance, shape), slot) in out.zip(bodies.store.living()) {
+            (*instance, *shape) = bodies.quad(slot, sprite);
+            bounds = bounds.union(instance.bounds(shape));
+        }
+        if sprite.quad.blend == Blend::Alpha {
+            self.note_ages(bodies);
+            let positions = self.quads.all[instances.clone()].iter().map(|quad| quad.position);
+            self.sorter.sort(positions, camera, |index| self.ages[index]);
+        }
+        self.add_quads(system, instances, shapes, bounds, &sprite.quad);
+    }
+
+    /// If they are blended by alpha, the sorter must hold their order.
     fn add_quads(
         &mut self,
-        system: SystemRef,
-        [instances, shapes]: [Range<usize>; 2],
+        system: SystemId,
+        instances: Range<usize>,
+        shapes: Range<usize>,
         bounds: Aabb,
         quad: &QuadStyle,
-        camera: &Camera,
-        age: impl Fn(usize) -> f32,
     ) {
         if quad.blend == Blend::Alpha {
-            self.sorter.sort(self.quads.all[instances.clone()].iter().map(|quad| quad.position), camera, age);
             self.sorter.arrange(&mut self.quads.all[instances.clone()], &mut self.quads.spare);
             self.sorter.arrange(&mut self.shapes.all[shapes.clone()], &mut self.shapes.spare);
         }
-        self.entries.push(BatchEntry {
-            rank: (2, quad.order, quad.blend == Blend::Additive, true),
-            system,
-            bounds,
-            part: Part::Quads { instances, shapes },
-        });
+        let order = DrawOrder::Flat { order: quad.order, is_additive: quad.blend == Blend::Additive, is_quads: true };
+        self.entries.push(BatchEntry { order, system, bounds, ranges: BatchRanges::Quads { instances, shapes } });
+    }
+
+    fn add_meshes(&mut self, system: SystemId, bodies: BodyInstances<'_>, model: &Model, camera: &Camera) {
+        let first = self.meshes.len();
+        self.meshes.extend(bodies.store.living().map(|slot| bodies.mesh(slot)));
+        let bounds_of = |mesh: &MeshInstance| Aabb::around(mesh.position, model.radius() * mesh.scale.abs());
+        let bounds = self.meshes[first..].iter().map(bounds_of).fold(Aabb::EMPTY, Aabb::union);
+        let is_blended = self.meshes[first..].iter().any(|mesh| mesh.color[3] < 1.0);
+        if is_blended {
+            self.note_ages(bodies);
+            let meshes = &mut self.meshes[first..];
+            self.sorter.sort(meshes.iter().map(|mesh| mesh.position), camera, |index| self.ages[index]);
+            self.sorter.arrange(meshes, &mut self.spare_meshes);
+        }
+        let order = if is_blended { DrawOrder::BlendedMeshes } else { DrawOrder::OpaqueMeshes };
+        let ranges = BatchRanges::Meshes(first..self.meshes.len(), model.clone());
+        self.entries.push(BatchEntry { order, system, bounds, ranges });
+    }
+
+    fn note_ages(&mut self, bodies: BodyInstances<'_>) {
+        self.ages.clear();
+        self.ages.extend(bodies.store.living().map(|slot| bodies.age(slot).0));
     }
 
     fn add_trails(
         &mut self,
-        system: SystemRef,
-        def: &CompiledSystem,
-        common: &CommonColumns,
-        order: i32,
-        time: f64,
+        system: SystemId,
+        program: &Program,
+        trails: &Trails,
+        moment: DrawMoment<'_>,
         camera: &Camera,
     ) {
-        let Some(look) = &def.trail else { return };
-        let (first_vertex, first_index) = (self.vertices.len(), self.indices.len());
-        let bounds = ribbons::write(&common.trails, look, time, camera, &mut self.vertices, &mut self.indices);
+        let Some(style) = &program.system(system).trail else { return };
+        let first_vertex = self.vertices.len();
+        let first_index = self.indices.len();
+        let time = moment.clock.end - f64::from(moment.lag);
+        let bounds = ribbons::write(trails, style, time, camera, &mut self.vertices, &mut self.indices);
         if self.indices.len() > first_index {
-            let part =
-                Part::Ribbons { vertices: first_vertex..self.vertices.len(), indices: first_index..self.indices.len() };
-            self.entries.push(BatchEntry {
-                rank: (2, order, look.blend == Blend::Additive, false),
-                system,
-                bounds,
-                part,
-            });
-        }
-    }
-}
-
-impl Simulation {
-    /// Sets the moment that [`draw`](Self::draw) shows: 0 is the start of the last step and 1, the default, its end.
-    /// Anything else is held to that range. [`Engine::update`](crate::Engine::update) sets it for you.
-    pub fn set_interpolation(&mut self, share: f32) {
-        self.canvas.lag = if share.is_nan() { self.canvas.lag } else { 1.0 - share.clamp(0.0, 1.0) };
-    }
-
-    /// The share that was last [set](Self::set_interpolation), to draw your own bodies at the same moment.
-    pub fn interpolation(&self) -> f32 {
-        1.0 - self.canvas.lag
-    }
-
-    /// Works out what to draw, and gives the batches in the order to draw them in. It changes nothing that a step
-    /// reads, so call it for as many cameras and frames as you like.
-    pub fn draw(&mut self, camera: &Camera) -> impl ExactSizeIterator<Item = Batch<'_>> + Clone + use<'_> {
-        let canvas = &mut self.canvas;
-        canvas.entries.clear();
-        canvas.meshes.clear();
-        canvas.vertices.clear();
-        canvas.indices.clear();
-        (canvas.quads.used, canvas.shapes.used) = (0, 0);
-        for index in 0..self.state.busy_bodies.0.len() {
-            self.draw_bodies(self.state.busy_bodies.0[index], camera);
-        }
-        for index in 0..self.state.busy_sprites.0.len() {
-            self.draw_sprites(self.state.busy_sprites.0[index], camera);
-        }
-        self.canvas.entries.sort_unstable_by_key(|entry| (entry.rank, entry.system.is_body, entry.system.index));
-        let simulation = &*self;
-        simulation.canvas.entries.iter().map(|entry| simulation.batch(entry))
-    }
-
-    fn draw_sprites(&mut self, index: u32, camera: &Camera) {
-        let (canvas, state, system) = (&mut self.canvas, &self.state, SystemRef { is_body: false, index });
-        let (store, sprite) = (&state.sprites[index as usize], &self.program.sprites[index as usize]);
-        let view = DrawMoment { lag: canvas.lag * state.clock.dt, clock: &state.clock, anchors: &state.anchors };
-        if store.len() > 0 {
-            let range = [
-                canvas.quads.take(store.len()),
-                canvas.shapes.take(if store.has_shapes(sprite) { store.len() } else { 0 }),
-            ];
-            let out = (&mut canvas.quads.all[range[0].clone()], &mut canvas.shapes.all[range[1].clone()]);
-            let bounds = store.write_quads(sprite, view, out, &self.workers, &mut canvas.block_bounds);
-            canvas.add_quads(system, range, bounds, &sprite.quad, camera, |row| store.age(row));
-        }
-        canvas.add_trails(
-            system,
-            &sprite.system,
-            &store.common,
-            sprite.quad.order,
-            state.clock.end - f64::from(view.lag),
-            camera,
-        );
-    }
-
-    fn draw_bodies(&mut self, index: u32, camera: &Camera) {
-        let (canvas, state, system) = (&mut self.canvas, &self.state, SystemRef { is_body: true, index });
-        let (store, body) = (&state.bodies[index as usize], &self.program.bodies[index as usize]);
-        let view = DrawMoment { lag: canvas.lag * state.clock.dt, clock: &state.clock, anchors: &state.anchors };
-        let mut ages = std::mem::take(&mut canvas.ages);
-        let mut note_ages = || {
-            ages.clear();
-            ages.extend(store.living().map(|slot| store.age(slot, view).0));
-        };
-        match &body.appearance {
-            Appearance::Model(model) if store.counts.alive > 0 => {
-                let first = canvas.meshes.len();
-                canvas.meshes.extend(store.living().map(|slot| store.mesh_instance(slot, body, view)));
-                let meshes = &mut canvas.meshes[first..];
-                let bounds = meshes.iter().fold(Aabb::EMPTY, |all, mesh| {
-                    all.union(Aabb::around(mesh.position, model.radius() * mesh.scale.abs()))
-                });
-                let is_blended = meshes.iter().any(|mesh| mesh.color[3] < 1.0);
-                if is_blended {
-                    note_ages();
-                    canvas.sorter.sort(meshes.iter().map(|mesh| mesh.position), camera, |place| ages[place]);
-                    canvas.sorter.arrange(meshes, &mut canvas.spare_meshes);
-                }
-                canvas.entries.push(BatchEntry {
-                    rank: (is_blended.into(), 0, false, false),
-                    system,
-                    bounds,
-                    part: Part::Meshes(first..canvas.meshes.len(), model.clone()),
-                });
-            }
-            Appearance::Sprite(sprite) if store.counts.alive > 0 => {
-                let (count, mut bounds) = (store.counts.alive as usize, Aabb::EMPTY);
-                let range = [canvas.quads.take(count), canvas.shapes.take(count)];
-                let out = canvas.quads.all[range[0].clone()].iter_mut().zip(&mut canvas.shapes.all[range[1].clone()]);
-                for ((instance, shape), slot) in out.zip(store.living()) {
-                    (*instance, *shape) = store.quad(slot, body, sprite, view);
-                    bounds = bounds.union(instance.bounds(shape));
-                }
-                if sprite.quad.blend == Blend::Alpha {
-                    note_ages();
-                }
-                canvas.add_quads(system, range, bounds, &sprite.quad, camera, |place| ages[place]);
-            }
-            _ => {}
-        }
-        canvas.ages = ages;
-        let order = if let Appearance::Sprite(sprite) = &body.appearance { sprite.quad.order } else { 0 };
-        canvas.add_trails(system, &body.system, &store.common, order, state.clock.end - f64::from(view.lag), camera);
-    }
-
-    fn batch<'a>(&'a self, entry: &'a BatchEntry) -> Batch<'a> {
-        let (canvas, SystemRef { is_body, index }) = (&self.canvas, entry.system);
-        let (system, appearance) =
-            (self.program.system(is_body, index), is_body.then(|| &self.program.bodies[index as usize].appearance));
-        let geometry = match (&entry.part, appearance) {
-            (Part::Meshes(range, model), _) => {
-                Geometry::Meshes(Meshes { instances: &canvas.meshes[range.clone()], model })
-            }
-            (Part::Quads { instances, shapes }, _) => {
-                let quad = if let Some(Appearance::Sprite(sprite)) = appearance {
-                    &sprite.quad
-                } else {
-                    &self.program.sprites[index as usize].quad
-                };
-                let &QuadStyle { blend, facing, soft, flipbook, .. } = quad;
-                let (instances, shapes) = (&canvas.quads.all[instances.clone()], &canvas.shapes.all[shapes.clone()]);
-                let (texture, frames) = (quad.texture.as_ref(), [flipbook.columns, flipbook.rows]);
-                Geometry::Sprites(Sprites { instances, shapes, texture, frames, blend, facing, soft })
-            }
-            (Part::Ribbons { vertices, indices }, _) => Geometry::Ribbons(Ribbons {
-                vertices: &canvas.vertices[vertices.clone()],
-                indices: &canvas.indices[indices.clone()],
-                texture: system.trail.as_ref().and_then(|look| look.texture.as_ref()),
-                blend: system.trail.as_ref().map_or(Blend::Alpha, |look| look.blend),
-            }),
-        };
-        Batch {
-            name: self.name(system.name),
-            bounds: Bounds { min: entry.bounds.min.into(), max: entry.bounds.max.into() },
-            geometry,
+            let order = DrawOrder::Flat {
+                order: program.quad_style(system).map_or(0, |quad| quad.order),
+                is_additive: style.blend == Blend::Additive,
+                is_quads: false,
+            };
+            let ranges = BatchRanges::Ribbons {
+                vertices: first_vertex..self.vertices.len(),
+                indices: first_index..self.indices.len(),
+            };
+            self.entries.push(BatchEntry { order, system, bounds, ranges });
         }
     }
 }

@@ -9,11 +9,13 @@ mod bodies;
 mod canvas;
 mod instances;
 mod plain;
+mod quad;
 mod ribbons;
 mod sort;
 mod sprites;
 
 pub use batch::{Batch, Bounds, Camera, Geometry, Meshes, Ribbons, Sprites};
+pub(crate) use bodies::BodyInstances;
 pub(crate) use canvas::Canvas;
 pub use instances::{MeshInstance, RibbonVertex, SpriteInstance, SpriteShape};
-pub(crate) use sprites::{DrawMoment, shape_quad};
+pub(crate) use quad::DrawMoment;

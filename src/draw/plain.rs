@@ -3,7 +3,7 @@
 use bytemuck::Zeroable;
 use glam::{BVec4A, Vec4};
 
-use crate::draw::SpriteInstance;
+use super::SpriteInstance;
 use crate::math::{Flight, prefetch};
 use crate::program::{CURVE_SAMPLES, CurveSample};
 use crate::sim::sprites::{Ballistic, VelocityAndPlay};
@@ -40,7 +40,11 @@ struct PlainGroup<'a> {
 
 /// Returns the least and the greatest of their positions and sizes at birth.
 #[inline(always)]
-pub(super) fn write(columns: &PlainColumns<'_>, moment: &PlainParameters<'_>, out: &mut [SpriteInstance]) -> [Vec4; 2] {
+pub(super) fn write(
+    columns: &PlainColumns<'_>,
+    parameters: &PlainParameters<'_>,
+    out: &mut [SpriteInstance],
+) -> [Vec4; 2] {
     let (mut extent, (whole, rest)) = ([Vec4::INFINITY, Vec4::NEG_INFINITY], out.as_chunks_mut::<GROUP>());
     let (positions, velocities) = (columns.positions.as_chunks(), columns.velocities.as_chunks());
     let (born, inverse_lifetime) = (columns.born.as_chunks(), columns.inverse_lifetime.as_chunks());
@@ -56,7 +60,7 @@ pub(super) fn write(columns: &PlainColumns<'_>, moment: &PlainParameters<'_>, ou
         write_group(
             group(index),
             (group(ahead), later.get(AHEAD - 1).unwrap_or(&idle)),
-            moment,
+            parameters,
             &mut now[index],
             &mut extent,
         );
@@ -69,7 +73,7 @@ pub(super) fn write(columns: &PlainColumns<'_>, moment: &PlainParameters<'_>, ou
             inverse_lifetime: &padded(inverse_lifetime.1),
         };
         let mut all = idle;
-        write_group(last, (last, &idle), moment, &mut all, &mut extent);
+        write_group(last, (last, &idle), parameters, &mut all, &mut extent);
         rest.copy_from_slice(&all[..rest.len()]);
     }
     extent
@@ -84,18 +88,18 @@ fn padded<T: Copy>(values: &[T]) -> [T; GROUP] {
 fn write_group(
     group: PlainGroup<'_>,
     ahead: (PlainGroup<'_>, &[SpriteInstance; GROUP]),
-    moment: &PlainParameters<'_>,
+    parameters: &PlainParameters<'_>,
     out: &mut [SpriteInstance; GROUP],
     extent: &mut [Vec4; 2],
 ) {
-    let &PlainParameters { ballistic, now, lag, samples } = moment;
+    let &PlainParameters { ballistic, now, lag, samples } = parameters;
     let (accel, drag) = ballistic.map_or((Vec4::ZERO, 0.0), |flight| (flight.accel.extend(0.0), flight.drag));
-    let (mut age, mut glide, mut fall, mut shade) = ([0.0; GROUP], [0.0; GROUP], [0.0; GROUP], [0; GROUP]);
+    let (mut age, mut glide, mut fall, mut sample) = ([0.0; GROUP], [0.0; GROUP], [0.0; GROUP], [0; GROUP]);
     for i in 0..GROUP {
         age[i] = if now - group.born[i] > 0.0 { now - group.born[i] } else { 0.0 };
         let life = if age[i] * group.inverse_lifetime[i] < 1.0 { age[i] * group.inverse_lifetime[i] } else { 1.0 };
         // Adding 2²³ leaves the nearest whole number in the low bits.
-        shade[i] = (life * (CURVE_SAMPLES - 1) as f32 + 8_388_608.0).to_bits();
+        sample[i] = (life * (CURVE_SAMPLES - 1) as f32 + 8_388_608.0).to_bits();
     }
     if ballistic.is_none() {
         // It is stored as it is at the end of the step, and goes back along its velocity, as far as its birth.
@@ -119,12 +123,13 @@ fn write_group(
         for (moved, i) in moved.iter_mut().zip(first..) {
             let velocity =
                 Vec4::select(BVec4A::new(true, true, true, false), bytemuck::cast(group.velocities[i]), Vec4::ZERO);
-            let shade = &samples[shade[i] as usize % CURVE_SAMPLES];
+            let sample = &samples[sample[i] as usize % CURVE_SAMPLES];
             *moved = group.positions[i] + velocity * glide[i] + accel * fall[i];
             // One store for the position and the size.
-            let sized = *moved * Vec4::select(BVec4A::new(true, true, true, false), Vec4::ONE, Vec4::splat(shade.size));
+            let sized =
+                *moved * Vec4::select(BVec4A::new(true, true, true, false), Vec4::ONE, Vec4::splat(sample.size));
             sized.write_to_slice(bytemuck::cast_mut::<_, [f32; 6]>(&mut out[i]));
-            out[i].color = shade.color;
+            out[i].color = sample.color;
         }
         let [a, b, c, d] = moved;
         *extent = [extent[0].min(a.min(b).min(c.min(d))), extent[1].max(a.max(b).max(c.max(d)))];

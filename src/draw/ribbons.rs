@@ -3,15 +3,15 @@
 use glam::Vec3;
 use smallvec::SmallVec;
 
-use crate::draw::{Camera, RibbonVertex};
+use super::{Camera, RibbonVertex};
 use crate::math::Aabb;
 use crate::program::TrailStyle;
-use crate::sim::plays::Trails;
+use crate::sim::particles::Trails;
 
 /// Adds the ribbons of `trails` as they were at `time`, with indices from the first vertex that it adds.
 pub(super) fn write(
     trails: &Trails,
-    look: &TrailStyle,
+    style: &TrailStyle,
     time: f64,
     camera: &Camera,
     vertices: &mut Vec<RibbonVertex>,
@@ -20,14 +20,14 @@ pub(super) fn write(
     let (first, mut bounds) = (vertices.len(), Aabb::EMPTY);
     for trail in trails.iter() {
         let now = (time - trail.epoch) as f32;
-        let path = visible_part(trail.points().map(|(position, at)| (position, (now - at) / look.seconds)));
+        let path = visible_part(trail.points().map(|(position, at)| (position, (now - at) / style.seconds)));
         let mut across = Vec3::ZERO;
         for (index, &(position, along)) in path.iter().enumerate().filter(|_| path.len() > 1) {
             let tangent = path[index.saturating_sub(1)].0 - path[(index + 1).min(path.len() - 1)].0;
             let side = tangent.cross(camera.position - position).normalize_or(across);
             // Where the path doubles back the side flips, which would twist the ribbon.
             across = if side.dot(across) < 0.0 { -side } else { side };
-            let (color, width) = look.curves.at(along);
+            let (color, width) = style.curves.at(along);
             let (half, color) = (across * (width * trail.scale / 2.0), (color * trail.tint).into());
             if index > 0 {
                 let here = (vertices.len() - first) as u32;

@@ -2,11 +2,11 @@
 
 use glam::Vec3;
 
-use crate::draw::Camera;
+use super::Camera;
 
 #[derive(Debug, Default)]
 pub(super) struct Sorter {
-    /// A depth above an index.
+    /// Each entry has the depth in its high 32 bits and the index in its low 32.
     order: Vec<u64>,
     spare: Vec<u64>,
 }

@@ -1,111 +1,10 @@
 //! Playing effects, and changing them as they play.
 
-use glam::{Vec3, Vec4};
-use rapier3d::geometry::ColliderHandle;
+use glam::Vec4;
 
-use super::Simulation;
-use crate::engine::{Error, check_range, check_vector};
+use super::{Error, PlayOptions, Simulation, Target, check_range, check_vector};
 use crate::math::{Key, Site};
-use crate::program::{EffectId, ParticleId};
-use crate::sim::emit::Repeats;
-use crate::sim::plays::{ActionContext, Follows, MovingPoint, PlayState, Scope, TargetRef};
-
-/// What an effect's guided bodies steer by when their `guidance` names no target, and what `aim: Target` aims at.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Target {
-    /// A point that moves on at its velocity until it is set again.
-    Point {
-        /// In metres, at the start of the next step.
-        position: Vec3,
-        /// In m/s.
-        velocity: Vec3,
-    },
-    /// One that is set with [`Simulation::set_target`].
-    Named(String),
-    /// A collider, until it is removed.
-    Collider(ColliderHandle),
-    /// A body particle, until it ends.
-    Particle(ParticleId),
-}
-
-/// How an effect is played, and what it hands down to all that it sets off.
-#[derive(Clone, Debug, PartialEq)]
-pub struct PlayOptions {
-    owner: Option<u64>,
-    team: Option<String>,
-    target: Option<Target>,
-    scale: f32,
-    tint: Vec4,
-    intensity: f32,
-    delay: f64,
-    prewarm: f32,
-}
-
-impl Default for PlayOptions {
-    fn default() -> Self {
-        Self {
-            owner: None,
-            team: None,
-            target: None,
-            scale: 1.0,
-            tint: Vec4::ONE,
-            intensity: 1.0,
-            delay: 0.0,
-            prewarm: 0.0,
-        }
-    }
-}
-
-impl PlayOptions {
-    /// The [tag](crate::Surface::tag) of the colliders that its particles never hit. Events carry it. Default: none.
-    #[must_use]
-    pub fn owner(self, tag: u64) -> Self {
-        Self { owner: Some(tag), ..self }
-    }
-
-    /// Its team, for `"ally"` and `"enemy"`. Default: none.
-    #[must_use]
-    pub fn team(self, team: &str) -> Self {
-        Self { team: Some(team.to_owned()), ..self }
-    }
-
-    /// Its target. Default: none.
-    #[must_use]
-    pub fn target(self, target: Target) -> Self {
-        Self { target: Some(target), ..self }
-    }
-
-    /// Multiplies every length, and so every speed and acceleration. From 0.001 to 1,000. Default 1.
-    #[must_use]
-    pub fn scale(self, scale: f32) -> Self {
-        Self { scale, ..self }
-    }
-
-    /// Multiplies colours; linear `(r, g, b, a)`, each from 0 to 1,000,000. Default: white.
-    #[must_use]
-    pub fn tint(self, tint: Vec4) -> Self {
-        Self { tint, ..self }
-    }
-
-    /// Multiplies `rate` and `per_meter`. From 0 to 1,000,000. Default 1.
-    #[must_use]
-    pub fn intensity(self, intensity: f32) -> Self {
-        Self { intensity, ..self }
-    }
-
-    /// Starts it this many seconds after the start of the next step. Default 0.
-    #[must_use]
-    pub fn delay(self, seconds: f64) -> Self {
-        Self { delay: seconds, ..self }
-    }
-
-    /// Starts its sprites as if it had already run this many seconds, up to 600. Default 0.
-    #[must_use]
-    pub fn prewarm(self, seconds: f32) -> Self {
-        Self { prewarm: seconds, ..self }
-    }
-}
+use crate::sim::plays::{EffectId, Follows, MovingPoint, PlayState, TargetRef};
 
 fn check_tint(tint: Vec4) -> Result<(), Error> {
     tint.to_array().into_iter().try_for_each(|part| check_range("tint", part, 0.0..=1e6))
@@ -132,44 +31,34 @@ impl Simulation {
     pub fn play_with(&mut self, effect: &str, site: Site, options: PlayOptions) -> Result<EffectId, Error> {
         let found = self.names.find(effect).and_then(|name| Some((name, *self.program.effects.get(&name)?)));
         let (name, action) = found.ok_or_else(|| self.unknown_effect(effect))?;
-        let (site, PlayOptions { owner, scale, tint, intensity, delay, prewarm, .. }) = (site.checked()?, &options);
-        check_range("scale", *scale, 1e-3..=1e3)?;
-        check_tint(*tint)?;
-        check_intensity(*intensity)?;
-        check_range("delay", *delay, 0.0..=1e9)?;
-        check_range("prewarm", *prewarm, 0.0..=600.0)?;
+        let site = site.checked()?;
+        let PlayOptions { owner, scale, tint, intensity, delay, prewarm, .. } = options;
+        check_range("scale", scale, 1e-3..=1e3)?;
+        check_tint(tint)?;
+        check_intensity(intensity)?;
+        check_range("delay", delay, 0.0..=1e9)?;
+        check_range("prewarm", prewarm, 0.0..=600.0)?;
         let target = self.resolve(options.target.as_ref())?;
 
         let serial = self.plays_of.entry(name).or_default();
         *serial += 1;
-        let (key, began) = (Key(self.settings.seed).with_text(effect).with(*serial), self.state.clock.end + delay);
-        let (state, team) = (&mut self.state, options.team.as_deref().map(|team| self.names.intern(team)));
-        let anchor = state.anchors.add(Follows::Host(None), site, began);
-        let (owner, scale, tint, intensity) = (*owner, *scale, *tint, *intensity);
+        let began = self.state.clock.end + delay;
         let play = PlayState {
             holds: 0,
             effect: name,
-            key,
-            anchor,
+            key: Key(self.settings.seed).with_text(effect).with(*serial),
+            anchor: self.state.gameplay.plays.anchors.add(Follows::Host(None), site, began),
             began,
             owner,
-            team,
+            team: options.team.as_deref().map(|team| self.names.intern(team)),
             target,
             scale,
             tint,
             intensity,
             is_killed: false,
         };
-        let play = state.plays.slab.insert(play);
-        let mut context = ActionContext { tint, anchor: Some(anchor), ..ActionContext::new(site, began, play, key) };
-        if *prewarm > 0.0 {
-            let began = began - f64::from(*prewarm);
-            let past = ActionContext { scope: Scope::OnlySprites, is_decoration: true, began, ..context };
-            state.add_timer(&self.program, action, &past, Repeats::new(began, false).not_before(context.began));
-            context.scope = Scope::NoSprites;
-        }
-        state.add_timer(&self.program, action, &context, Repeats::new(began, false));
-        Ok(state.plays.id(play))
+        let play = self.state.start_play(&self.program, action, play, prewarm);
+        Ok(self.state.gameplay.plays.id(play))
     }
 
     fn unknown_effect(&self, name: &str) -> Error {
@@ -196,19 +85,17 @@ impl Simulation {
             }
             Some(Target::Named(name)) => Some(TargetRef::Named(self.names.intern(name))),
             Some(&Target::Collider(handle)) => Some(TargetRef::Collider(handle)),
-            Some(&Target::Particle(id)) => {
-                self.program.ref_of(id).filter(|particle| particle.is_body).map(TargetRef::Body)
-            }
+            Some(&Target::Particle(id)) => self.program.body_of(id).map(TargetRef::Body),
         })
     }
 
     fn playing(&mut self, effect: EffectId) -> Option<&mut PlayState> {
-        self.state.plays.find(effect).map(|play| &mut self.state.plays[play])
+        self.state.gameplay.plays.find(effect).map(|play| &mut self.state.gameplay.plays[play])
     }
 
     /// Whether anything of an effect is left: false once its `Finished` event has come.
     pub fn is_playing(&self, effect: EffectId) -> bool {
-        self.state.plays.find(effect).is_some()
+        self.state.gameplay.plays.find(effect).is_some()
     }
 
     /// Sends an effect to where it should be at the end of the next step, or of the next update that takes any.
@@ -219,7 +106,7 @@ impl Simulation {
     pub fn set_site(&mut self, effect: EffectId, site: Site) -> Result<(), Error> {
         let site = site.checked()?;
         if let Some(anchor) = self.playing(effect).map(|play| play.anchor) {
-            self.state.anchors.send(anchor, site);
+            self.state.gameplay.plays.anchors.send(anchor, site);
         }
         Ok(())
     }
@@ -230,11 +117,8 @@ impl Simulation {
     /// If a number is not finite.
     pub fn teleport(&mut self, effect: EffectId, site: Site) -> Result<(), Error> {
         let site = site.checked()?;
-        if let Some(id) = self.playing(effect).map(|play| play.anchor) {
-            let state = &mut self.state;
-            let from = state.anchors[id].to.0;
-            state.busy_sprites.0.iter().for_each(|&system| state.sprites[system as usize].jump_local(id, &from, &site));
-            state.anchors[id].jump(site);
+        if let Some(play) = self.state.gameplay.plays.find(effect) {
+            self.state.teleport(play, site);
         }
         Ok(())
     }
@@ -276,7 +160,7 @@ impl Simulation {
     /// finishes when they are gone. To clear them too, use [`kill`](Self::kill).
     pub fn stop(&mut self, effect: EffectId) {
         if let Some(anchor) = self.playing(effect).map(|play| play.anchor) {
-            let anchor = &mut self.state.anchors[anchor];
+            let anchor = &mut self.state.gameplay.plays.anchors[anchor];
             anchor.ends_at = anchor.ends_at.min(self.state.clock.end);
             self.commands.must_wake_timers = true;
         }

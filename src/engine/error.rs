@@ -2,7 +2,7 @@
 
 use std::{fmt, ops::RangeInclusive};
 
-use crate::math::Site;
+use crate::math::{LARGEST_COORDINATE, Site};
 
 /// Why a call was refused. A refused call changes nothing.
 #[derive(Clone, Debug, PartialEq)]
@@ -64,9 +64,9 @@ pub(crate) fn check_range(
     }
 }
 
-/// The bound is far past any use, and keeps the squares of lengths finite.
 pub(crate) fn check_vector(argument: &'static str, vector: glam::Vec3) -> Result<(), Error> {
-    vector.to_array().into_iter().try_for_each(|part| check_range(argument, part, -1e12..=1e12))
+    let largest = LARGEST_COORDINATE;
+    vector.to_array().into_iter().try_for_each(|part| check_range(argument, part, -largest..=largest))
 }
 
 impl Site {

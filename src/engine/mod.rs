@@ -1,23 +1,27 @@
 //! The public face: [`Simulation`], which borrows a rapier world, and [`Engine`], which owns one.
 
-mod commands;
+mod drawing;
+
 mod effects;
 mod error;
 mod output;
 mod owned;
 mod particles;
-mod reload;
+
+mod play_options;
 mod settings;
 mod simulation;
 mod stats;
 mod step;
+mod warning;
 
-pub use effects::{PlayOptions, Target};
 pub use error::Error;
 pub(crate) use error::{check_range, check_vector};
 pub use output::{Events, EventsIter};
 pub use owned::{Engine, Snapshot};
 pub use particles::Particle;
+pub use play_options::{PlayOptions, Target};
 pub use settings::Settings;
 pub use simulation::Simulation;
-pub use stats::{Stats, SystemStats, Warning};
+pub use stats::{Stats, SystemStats};
+pub use warning::Warning;

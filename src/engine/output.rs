@@ -3,7 +3,8 @@
 use std::{ops::Deref, sync::Arc};
 
 use super::Simulation;
-use crate::sim::{Event, SoundRequest};
+use crate::sim::Event;
+use crate::sim::decoration::SoundRequest;
 
 /// The events of one step or update, in the order in which they were dealt with.
 ///
@@ -68,7 +69,7 @@ impl Simulation {
 
     /// The sounds that started in the last step or update, and every loop that is still going.
     pub fn sounds(&self) -> &[SoundRequest] {
-        &self.state.sounds
+        &self.state.decoration.sounds.requests
     }
 
     pub(crate) fn begin_output(&mut self) {
@@ -76,7 +77,7 @@ impl Simulation {
             std::mem::swap(published, &mut self.state.events);
         }
         self.state.events.clear();
-        self.state.sounds.clear();
+        self.state.decoration.sounds.requests.clear();
     }
 
     pub(crate) fn publish_output(&mut self) {
@@ -85,6 +86,6 @@ impl Simulation {
             Some(published) => *published = events,
             None => self.published = Arc::new(events),
         }
-        self.state.list_loops();
+        self.state.decoration.sounds.list_loops(&self.state.gameplay.plays);
     }
 }

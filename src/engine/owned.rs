@@ -122,9 +122,13 @@ impl Engine {
     /// Goes back to a snapshot. Given the same calls, it then makes the same events and hashes as it did before.
     /// Ids and rapier handles from before the snapshot hold; forget those from after it.
     pub fn restore(&mut self, snapshot: &Snapshot) {
-        let canvas = std::mem::take(&mut self.simulation.canvas);
-        *self = snapshot.0.copy();
-        self.simulation.canvas = canvas.with_moment_of(&self.simulation.canvas);
+        let old = std::mem::replace(self, snapshot.0.copy()).simulation;
+        // These change no result, and keeping them keeps their memory.
+        let lag = self.simulation.canvas.lag;
+        self.simulation.canvas = old.canvas;
+        self.simulation.canvas.lag = lag;
+        self.simulation.state.scratch = old.state.scratch;
+        self.simulation.state.scratch.carried.forget();
     }
 
     /// rapier's pipelines hold only scratch memory, so new ones replay the same.

@@ -3,10 +3,10 @@
 use glam::{Quat, Vec3, Vec4};
 use rapier3d::geometry::ColliderHandle;
 
-use super::Simulation;
-use crate::draw::DrawMoment;
-use crate::engine::{Error, check_vector};
-use crate::program::{Appearance, EffectId, ParticleId, ParticleRef, SystemRef};
+use super::{Error, Simulation, check_vector};
+use crate::draw::{BodyInstances, DrawMoment};
+use crate::program::{Appearance, BodySystemId, ParticleId, ParticleRef, SpriteSystemId, SystemId};
+use crate::sim::plays::EffectId;
 
 /// One living particle, as it was at the end of the last step.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,24 +37,32 @@ pub struct Particle {
 impl Simulation {
     /// A particle, unless it has ended.
     pub fn particle(&self, id: ParticleId) -> Option<Particle> {
-        let particle = self.program.ref_of(id)?;
-        Some(self.read(SystemRef { is_body: particle.is_body, index: particle.system }, self.state.row_of(particle)?))
+        Some(match self.program.ref_of(id)? {
+            ParticleRef::Body(body) => self.read_body(body.system, self.state.gameplay.bodies.slot_of(body)?),
+            ParticleRef::Sprite(sprite) => self.read_sprite(sprite.system, self.state.decoration.row_of(sprite)?),
+        })
     }
 
     /// The living particles of a system, in no set order. To show them, [`draw`](Self::draw) is far quicker.
     pub fn particles(&self, system: &str) -> impl Iterator<Item = Particle> + use<'_> {
         let system = self.names.find(system).and_then(|name| self.program.find_system(name));
-        system.into_iter().flat_map(move |system| {
-            let body = system.is_body.then(|| &self.state.bodies[system.index as usize]);
-            let sprite = (!system.is_body).then(|| &self.state.sprites[system.index as usize]);
-            let sprites = sprite.into_iter().flat_map(|store| (0..store.len()).filter(|&row| store.is_alive(row)));
-            body.into_iter().flat_map(|store| store.living()).chain(sprites).map(move |row| self.read(system, row))
-        })
+        let (bodies, sprites) = match system {
+            Some(SystemId::Body(system)) => (Some(system), None),
+            Some(SystemId::Sprite(system)) => (None, Some(system)),
+            None => (None, None),
+        };
+        let bodies = bodies.into_iter().flat_map(move |system| {
+            self.state.gameplay.bodies.stores[system].living().map(move |slot| self.read_body(system, slot))
+        });
+        bodies.chain(sprites.into_iter().flat_map(move |system| {
+            let store = &self.state.decoration.sprites[system];
+            (0..store.len()).filter(|&row| store.is_alive(row)).map(move |row| self.read_sprite(system, row))
+        }))
     }
 
     /// The `Rigid` particle that a collider belongs to, such as one that a ray cast has found.
     pub fn particle_of(&self, collider: ColliderHandle) -> Option<ParticleId> {
-        self.state.surfaces.particle(collider).map(|rigid| self.program.id_of(rigid.particle))
+        self.state.gameplay.surfaces.particle(collider).map(|rigid| self.program.id_of(rigid.particle))
     }
 
     /// Gives a body an impulse through its centre, in newton-seconds, at the start of the next step. Sprites have no
@@ -64,9 +72,7 @@ impl Simulation {
     /// If a number is not finite.
     pub fn push(&mut self, id: ParticleId, impulse: Vec3) -> Result<(), Error> {
         check_vector("impulse", impulse)?;
-        self.commands
-            .pushes
-            .extend(self.program.ref_of(id).filter(|particle| particle.is_body).map(|body| (body, impulse)));
+        self.commands.pushes.extend(self.program.body_of(id).map(|body| (body, impulse)));
         Ok(())
     }
 
@@ -75,47 +81,48 @@ impl Simulation {
         self.commands.destroys.extend(self.program.ref_of(id));
     }
 
-    fn read(&self, system: SystemRef, row: usize) -> Particle {
-        let (state, index) = (&self.state, system.index as usize);
-        let view = DrawMoment { lag: 0.0, clock: &state.clock, anchors: &state.anchors };
-        if system.is_body {
-            let (store, body) = (&state.bodies[index], &self.program.bodies[index]);
-            let mesh = store.mesh_instance(row, body, view);
-            let sprite = if let Appearance::Sprite(sprite) = &body.appearance { Some(sprite) } else { None };
-            let (color, size) =
-                sprite.map_or((mesh.color.into(), mesh.scale), |sprite| store.sprite_look(row, &mesh, sprite, view));
-            return Particle {
-                id: Some(self.program.id_of(store.particle(system.index, row))),
-                effect: state.plays.id(store.records[row].play),
-                position: store.motion[row].position,
-                velocity: store.motion[row].velocity,
-                rotation: store.rotation(row),
-                spin: store.spin.get(row).map(f32::to_degrees),
-                size,
-                color,
-                age: store.age(row, view).0,
-                target: store.target_at(row, state.clock.end, &state.clock),
-            };
-        }
-        let (store, sprite) = (&state.sprites[index], &self.program.sprites[index]);
-        let ((position, velocity), (color, size)) = (store.motion(row, 0.0), store.look(row, sprite, store.age(row)));
-        let (rotation, spin) = store.turn(row, sprite, store.age(row));
-        let particle = store.identity.get(row).map(|own| ParticleRef {
-            is_body: false,
-            system: system.index,
-            slot: own.slot,
-            serial: own.serial,
-        });
+    fn read_body(&self, system: BodySystemId, slot: usize) -> Particle {
+        let clock = &self.state.clock;
+        let plays = &self.state.gameplay.plays;
+        let store = &self.state.gameplay.bodies.stores[system];
+        let body = &self.program.bodies[system];
+        let instances = BodyInstances { store, body, moment: DrawMoment { lag: 0.0, clock, anchors: &plays.anchors } };
+        let mesh = instances.mesh(slot);
+        let (color, size) = match &body.appearance {
+            Appearance::Sprite(sprite) => instances.color_and_size(slot, &mesh, sprite),
+            Appearance::Model(_) | Appearance::Nothing => (mesh.color.into(), mesh.scale),
+        };
         Particle {
-            id: particle.map(|particle| self.program.id_of(particle)),
-            effect: state.plays.id(store.play(row)),
+            id: Some(self.program.id_of(store.body_ref(system, slot))),
+            effect: plays.id(store.records[slot].play),
+            position: store.motion[slot].position,
+            velocity: store.motion[slot].velocity,
+            rotation: store.rotation(slot),
+            spin: store.spin.get(slot).map(f32::to_degrees),
+            size,
+            color,
+            age: instances.age(slot).0,
+            target: store.steering.get(slot).target_at(clock.end, clock),
+        }
+    }
+
+    fn read_sprite(&self, system: SpriteSystemId, row: usize) -> Particle {
+        let store = &self.state.decoration.sprites[system];
+        let sprite = &self.program.sprites[system];
+        let age = store.age(row);
+        let (position, velocity) = store.motion(row, 0.0);
+        let (color, size) = store.color_and_size(row, sprite, age);
+        let (rotation, spin) = store.rotation_and_spin(row, sprite, age);
+        Particle {
+            id: store.sprite_ref(system, row).map(|sprite| self.program.id_of(sprite)),
+            effect: self.state.gameplay.plays.id(store.play(row)),
             position,
             velocity,
             rotation: Quat::from_rotation_z(rotation),
             spin: Vec3::Z * spin.to_degrees(),
             size,
             color,
-            age: store.age(row),
+            age,
             target: None,
         }
     }

@@ -7,18 +7,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use glam::Vec3;
 use rapier3d::prelude::{ColliderHandle, PhysicsHooks};
 
-use super::commands::Commands;
-use super::{Settings, Warning};
-use crate::collision::Surface;
+use super::{Error, Settings, Warning, check_vector};
+use crate::collision::{Hooks, Surface};
 use crate::draw::Canvas;
-use crate::engine::{Error, check_vector};
 use crate::library::Library;
 use crate::math::Key;
-use crate::program::{Name, Names, Program};
-use crate::sim::Event;
-use crate::sim::bodies::Hooks;
-use crate::sim::plays::{MovingPoint, TargetRef};
-use crate::sim::rules::SimState;
+use crate::program::{BodyRef, Name, Names, Program};
+use crate::sim::plays::MovingPoint;
+use crate::sim::{Commands, Event, SimState};
 use crate::workers::Workers;
 
 /// Particles, rules and effects, in a rapier world that the host owns and steps.
@@ -44,26 +40,29 @@ use crate::workers::Workers;
 pub struct Simulation {
     pub(super) library: Library,
     pub(super) settings: Settings,
-    pub(crate) program: Arc<Program>,
+    pub(super) program: Arc<Program>,
     pub(super) names: Names,
-    pub(crate) state: SimState,
-    pub(crate) workers: Workers,
+    pub(super) state: SimState,
+    pub(super) workers: Workers,
     pub(super) commands: Commands,
     /// How many times each effect has been played, which keys its randomness.
     pub(super) plays_of: BTreeMap<Name, u64>,
     /// It is between `before_physics` and `after_physics`.
     pub(super) is_in_step: bool,
-    pub(super) hooks_were_taken: Flag,
+    /// A library that came in the middle of a step.
+    pub(super) reload_after_step: Option<Library>,
+    pub(super) hooks_were_taken: SharedFlag,
+    /// The events of the last step or update.
     pub(super) published: Arc<Vec<Event>>,
     pub(super) warnings: Vec<Warning>,
-    pub(crate) canvas: Canvas,
+    pub(super) canvas: Canvas,
 }
 
 /// A `bool` that can be set through `&self`.
 #[derive(Debug, Default)]
-pub(super) struct Flag(pub AtomicBool);
+pub(super) struct SharedFlag(pub AtomicBool);
 
-impl Clone for Flag {
+impl Clone for SharedFlag {
     fn clone(&self) -> Self {
         Self(self.0.load(Ordering::Relaxed).into())
     }
@@ -86,7 +85,8 @@ impl Simulation {
             commands: Commands::default(),
             plays_of: BTreeMap::new(),
             is_in_step: false,
-            hooks_were_taken: Flag::default(),
+            reload_after_step: None,
+            hooks_were_taken: SharedFlag::default(),
             published: Arc::default(),
             warnings: Vec::new(),
             canvas: Canvas::default(),
@@ -102,15 +102,17 @@ impl Simulation {
         Hooks {
             host,
             program: &self.program,
-            surfaces: &self.state.surfaces,
-            bodies: &self.state.bodies,
+            surfaces: &self.state.gameplay.surfaces,
+            is_touching: |body: BodyRef, collider| {
+                self.state.gameplay.bodies.stores[body.system].is_touching(body.slot as usize, collider)
+            },
             dt: self.state.clock.dt,
         }
     }
 
     /// Says what one of your colliders is, in place of anything said before. A removed collider needs no tidying.
     pub fn describe(&mut self, collider: ColliderHandle, surface: Surface) {
-        self.state.surfaces.describe(collider, &surface, &mut self.names);
+        self.state.gameplay.surfaces.describe(collider, &surface, &mut self.names);
     }
 
     /// Sets a named target for guided bodies, as it is at the start of the next step, in metres and m/s. It moves
@@ -121,21 +123,21 @@ impl Simulation {
     pub fn set_target(&mut self, name: &str, position: Vec3, velocity: Vec3) -> Result<(), Error> {
         check_vector("position", position)?;
         check_vector("velocity", velocity)?;
-        let drift = MovingPoint { position, velocity, time: self.time() };
-        self.state.targets.entry(self.names.intern(name)).or_default().drift = Some(drift);
+        let point = MovingPoint { position, velocity, time: self.time() };
+        self.state.gameplay.targets.entry(self.names.intern(name)).or_default().point = Some(point);
         Ok(())
     }
 
     /// Sets the team of a named target. Bodies never choose an ally. Default: none.
     pub fn set_target_team(&mut self, name: &str, team: Option<&str>) {
         let team = team.map(|team| self.names.intern(team));
-        self.state.targets.entry(self.names.intern(name)).or_default().team = team;
+        self.state.gameplay.targets.entry(self.names.intern(name)).or_default().team = team;
     }
 
     /// Removes a named target. Bodies that had it follow their `on_lost`.
     pub fn remove_target(&mut self, name: &str) {
         if let Some(name) = self.names.find(name) {
-            self.state.targets.remove(&name);
+            self.state.gameplay.targets.remove(&name);
         }
     }
 
@@ -146,18 +148,7 @@ impl Simulation {
     /// If a number is not finite.
     pub fn shift_origin(&mut self, new_origin: Vec3) -> Result<(), Error> {
         check_vector("new_origin", new_origin)?;
-        let (state, by) = (&mut self.state, -new_origin);
-        state.sprites.iter_mut().for_each(|store| store.shift(by));
-        state.bodies.iter_mut().for_each(|store| store.shift(by));
-        state.anchors.shift(by);
-        state.timers.iter_mut().flat_map(|list| &mut list.timers).for_each(|timer| timer.context.shift(by));
-        state.waiting.iter_mut().for_each(|waiting| waiting.shift(by));
-        state.targets.values_mut().filter_map(|target| target.drift.as_mut()).for_each(|drift| drift.position += by);
-        for play in state.plays.slab.iter_mut() {
-            if let Some(TargetRef::Point(drift)) = &mut play.target {
-                drift.position += by;
-            }
-        }
+        self.state.shift(-new_origin);
         Ok(())
     }
 
@@ -194,12 +185,6 @@ impl Simulation {
     /// A hash of every particle, effect and timer, to check that two runs agree. It takes time in proportion to
     /// their number, and may differ between versions of flak.
     pub fn state_hash(&self) -> u64 {
-        let state = &self.state;
-        let mut key = Key(self.settings.seed).with(state.clock.step);
-        key = state.sprites.iter().fold(key, |key, store| store.hash(key));
-        key = state.bodies.iter().fold(key, |key, store| store.hash(key));
-        key = state.plays.slab.iter().fold(key, |key, play| key.with(play.key.0).with(play.holds.into()));
-        let timers = state.timers.iter().flat_map(|list| &list.timers);
-        timers.fold(key, |key, timer| key.with(timer.key.0).with(timer.context.key.0).with(timer.repeats.made)).0
+        self.state.hash(Key(self.settings.seed)).0
     }
 }

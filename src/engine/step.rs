@@ -1,13 +1,14 @@
-//! A step, as the list of its phases.
+//! The calls that take a step, and those that may not fall in the middle of one.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use rapier3d::prelude::PhysicsWorld;
 
 use super::{Simulation, Warning};
-use crate::program::Program;
-use crate::sim::EventKind;
-use crate::sim::rules::{SimState, Step};
+use crate::library::Library;
+use crate::math::Key;
+use crate::program::compile;
 
 impl Simulation {
     /// The first half of a step: applies your calls, runs what is due, and steers. Step rapier next, with
@@ -36,96 +37,39 @@ impl Simulation {
     pub(super) fn begin_step(&mut self, world: &mut PhysicsWorld, steps_left: u32) {
         self.is_in_step = true;
         self.hooks_were_taken.0.store(false, Ordering::Relaxed);
-        let mut step = Step { program: &self.program, state: &mut self.state, world, workers: &self.workers };
-        step.start_clock();
-        step.read_rigid_bodies();
-        step.end_missing_bodies();
-        step.apply(&mut self.commands, self.settings.seed);
-        step.move_host_sites(steps_left);
-        step.run_gameplay();
-        step.choose_targets();
-        step.steer_bodies();
-        step.state.motions.note_starts(step.world, &step.state.surfaces, step.state.clock.step);
+        self.state.begin_step(&self.program, &mut self.commands, steps_left, world, &self.workers);
         self.check_world(world);
     }
 
     pub(super) fn finish_step(&mut self, world: &mut PhysicsWorld) {
-        if !self.hooks_were_taken.0.load(Ordering::Relaxed) && self.rapier_bodies() > 0 {
+        if !self.hooks_were_taken.0.load(Ordering::Relaxed) && self.state.gameplay.bodies.rigid_count() > 0 {
             self.warn(Warning::HooksMissing);
         }
-        let mut step = Step { program: &self.program, state: &mut self.state, world, workers: &self.workers };
-        step.read_rigid_bodies();
-        step.note_what_moved();
-        step.sweep_bodies();
-        step.end_missing_bodies();
-        step.run_agenda();
-        step.run_gameplay();
-        step.run_decoration();
-        step.follow_particles();
+        self.state.continue_step(&self.program, world, &self.workers);
         self.check_limits();
-        self.state.remove_ended(&self.program);
-        self.state.finish_effects();
+        self.state.finish_step(&self.program);
         self.is_in_step = false;
-        if let Some(library) = self.commands.reload_after_step.take() {
+        if let Some(library) = self.reload_after_step.take() {
             self.reload(library);
         }
     }
-}
 
-impl Step<'_> {
-    fn start_clock(&mut self) {
-        let state = &mut *self.state;
-        state.clock.tick();
-        state.has_swept = false;
-        state.budget.renew();
-        state.motions.clear();
-        state.searches.colliders.forget();
-        state.busy_bodies.0.iter().for_each(|&system| state.bodies[system as usize].nearby.forget());
-    }
-
-    /// Catches up the anchors that no timer has, for loops and `Local` sprites.
-    fn follow_particles(&mut self) {
-        for index in 0..self.state.anchors.on_bodies.len() {
-            self.follow(self.state.anchors.on_bodies[index]);
+    /// Carries on with another library, such as a file that has just been saved.
+    ///
+    /// Systems, effects and sounds are matched by name, so living particles and all ids survive. Particles take up
+    /// their system's new forces, curves, shape and rules, and keep what they drew at birth. A first
+    /// `Attract` or `Vortex` centres on the site of their effect. Running emitters take
+    /// up their edits, and lasting actions that were added to a playing effect start. The particles of a system
+    /// that is gone end in the next step, with [`Cause::Host`](crate::Cause::Host).
+    pub fn reload(&mut self, library: Library) {
+        if self.is_in_step {
+            self.reload_after_step = Some(library);
+            return;
         }
-        for index in 0..self.state.anchors.on_sprites.len() {
-            self.follow(self.state.anchors.on_sprites[index]);
-        }
-    }
-}
-
-impl SimState {
-    fn remove_ended(&mut self, program: &Program) {
-        self.busy_sprites.0.retain(|&system| {
-            let store = &mut self.sprites[system as usize];
-            store.remove_ended(&mut self.plays, &mut self.anchors);
-            store.carry_local(&self.anchors, &self.clock);
-            store.update_trails(&program.sprites[system as usize].system, self.clock.end, &mut self.plays);
-            store.counts.born_this_step = 0;
-            store.len() + store.common.trails.len() > 0
-        });
-        self.busy_bodies.0.retain(|&system| {
-            let store = &mut self.bodies[system as usize];
-            store.finish_step(&program.bodies[system as usize], &self.clock, &mut self.plays);
-            store.end + store.common.trails.len() > 0
-        });
-        self.finish_timers();
-        self.drop_ended_loops();
-        self.anchors.tidy();
-    }
-
-    fn finish_effects(&mut self) {
-        for index in 0..self.plays.idle.len() {
-            let slot = self.plays.idle[index];
-            let play = &self.plays[slot];
-            if play.holds == 0 && self.plays.slab.holds(slot) {
-                let (name, anchor) = (play.effect, play.anchor);
-                let site = self.anchors[anchor].to.0;
-                self.report(EventKind::Finished { name }, self.clock.end, site.position, site.velocity, slot);
-                self.anchors.release(Some(anchor));
-                self.plays.slab.remove(slot);
-            }
-        }
-        self.plays.idle.clear();
+        let program = Arc::new(compile(&library, &mut self.names, &self.program));
+        self.state.relink(&self.program, &program, &mut self.commands.added_actions);
+        self.commands.reloaded = Some(Key(self.settings.seed));
+        self.program = program;
+        self.library = library;
     }
 }

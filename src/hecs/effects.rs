@@ -7,7 +7,7 @@ use hecs::{Entity, World};
 
 use super::{BridgeError, Collider, Transform, in_order, position_before, tag_of};
 use crate::engine::{Error, PlayOptions, Simulation, Target};
-use crate::program::EffectId;
+use crate::sim::plays::EffectId;
 
 /// Plays an effect that follows the entity.
 ///

@@ -11,6 +11,7 @@ pub(crate) struct Clock {
 }
 
 impl Clock {
+    /// A clock that has taken no steps.
     pub fn new(hz: f64) -> Self {
         Self { hz, step: 0, dt: (1.0 / hz) as f32, start: 0.0, end: 0.0 }
     }
@@ -22,7 +23,12 @@ impl Clock {
         self.end = self.step as f64 / self.hz;
     }
 
-    /// Seconds into the step.
+    /// A body that is born or set off late catches up by one step at most, so nothing that it does is earlier than this.
+    pub fn previous_start(&self) -> f64 {
+        self.start - f64::from(self.dt)
+    }
+
+    /// How many seconds into the step `time` is.
     pub fn offset(&self, time: f64) -> f32 {
         (time - self.start) as f32
     }

@@ -35,7 +35,7 @@ impl Key {
         values.into_iter().fold(self, |key, value| key.with(value.to_bits().into()))
     }
 
-    /// A short form that is never 0, by which a particle knows the one that spawned it.
+    /// A short form of the key, by which a particle knows the one that spawned it. It is never 0, which means none.
     pub fn fingerprint(self) -> u32 {
         (self.0 as u32).max(1)
     }

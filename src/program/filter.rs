@@ -1,6 +1,6 @@
 //! Filters: which things a rule, a body or a blast cares about.
 
-use crate::program::{Name, Names};
+use super::{Name, Names};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Filter {

@@ -7,7 +7,7 @@ use glam::{Vec3, Vec4};
 use crate::defs::Force;
 use crate::math::ROUNDER;
 
-/// The site where a particle was born.
+/// What `Attract` and `Vortex` centre on: the site where a particle was born.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct ForceCentre {
     pub position: Vec3,
@@ -21,7 +21,7 @@ pub(crate) struct Forces {
     varying: Vec<Force>,
     /// About the most that `varying` can add up to.
     pub strongest: f32,
-    pub needs_origin: bool,
+    pub needs_centre: bool,
 }
 
 impl Forces {
@@ -35,7 +35,7 @@ impl Forces {
                     all.strongest += strength.abs();
                 }
             }
-            all.needs_origin |= matches!(force, Force::Attract { .. } | Force::Vortex { .. });
+            all.needs_centre |= matches!(force, Force::Attract { .. } | Force::Vortex { .. });
         }
         all
     }
@@ -46,12 +46,12 @@ impl Forces {
 
     /// The acceleration, `steady` aside, of a particle of an effect that is played at `scale`.
     #[inline]
-    pub fn varying_at(&self, position: Vec3, origin: &ForceCentre, scale: f32, time: f64) -> Vec3 {
-        let from_origin = position - origin.position;
+    pub fn varying_at(&self, position: Vec3, centre: &ForceCentre, scale: f32, time: f64) -> Vec3 {
+        let from_centre = position - centre.position;
         let of = |force: &Force| match *force {
             Force::Accelerate { .. } => Vec3::ZERO,
-            Force::Attract { strength } => from_origin.normalize_or_zero() * -strength,
-            Force::Vortex { strength } => origin.direction.cross(from_origin).normalize_or_zero() * strength,
+            Force::Attract { strength } => from_centre.normalize_or_zero() * -strength,
+            Force::Vortex { strength } => centre.direction.cross(from_centre).normalize_or_zero() * strength,
             Force::Turbulence { strength, scale: eddy } => curl_noise(position / (eddy * scale), time) * strength,
         };
         self.varying.iter().map(of).sum::<Vec3>() * scale

@@ -1,4 +1,6 @@
-//! Small handles. A stale one is harmless: calls that take it do nothing.
+//! The ids of names, systems and particles.
+
+use typed_index_collections::TiVec;
 
 /// A name from an effect file, as a number.
 ///
@@ -7,14 +9,7 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Name(pub(crate) u32);
 
-/// One play of an effect. It goes stale when the effect has finished.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct EffectId {
-    pub(crate) slot: u32,
-    pub(crate) generation: u32,
-}
-
-/// One particle. It goes stale when the particle ends.
+/// One particle. It goes stale when the particle ends, and calls that take it then do nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ParticleId {
     pub(crate) system: Name,
@@ -34,15 +29,90 @@ impl ParticleId {
     }
 }
 
-/// One playing of a looping sound.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct LoopId(pub(crate) u64);
+macro_rules! system_id {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        pub(crate) struct $name(u32);
 
-/// A particle by the index of its system, which saves the lookup of a name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct ParticleRef {
-    pub is_body: bool,
-    pub system: u32,
+        impl From<usize> for $name {
+            #[inline]
+            fn from(index: usize) -> Self {
+                Self(index as u32)
+            }
+        }
+
+        impl From<$name> for usize {
+            #[inline]
+            fn from(id: $name) -> Self {
+                id.0 as usize
+            }
+        }
+    };
+}
+
+system_id! {
+    /// A body system. It stays the same across reloads.
+    BodySystemId
+}
+
+system_id! {
+    /// A sprite system. It stays the same across reloads.
+    SpriteSystemId
+}
+
+pub(crate) type PerBodySystem<T> = TiVec<BodySystemId, T>;
+pub(crate) type PerSpriteSystem<T> = TiVec<SpriteSystemId, T>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum SystemId {
+    Sprite(SpriteSystemId),
+    Body(BodySystemId),
+}
+
+/// A body, by where it is stored. The serial number tells it from a later body in the same slot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct BodyRef {
+    pub system: BodySystemId,
     pub slot: u32,
     pub serial: u64,
+}
+
+/// A sprite of a system that has rules. Its slot is its entry in the store's table of rows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct SpriteRef {
+    pub system: SpriteSystemId,
+    pub slot: u32,
+    pub serial: u64,
+}
+
+/// A [`ParticleId`] whose system has been looked up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ParticleRef {
+    Sprite(SpriteRef),
+    Body(BodyRef),
+}
+
+impl ParticleRef {
+    #[inline]
+    pub fn system(self) -> SystemId {
+        match self {
+            Self::Sprite(sprite) => SystemId::Sprite(sprite.system),
+            Self::Body(body) => SystemId::Body(body.system),
+        }
+    }
+}
+
+impl From<BodyRef> for ParticleRef {
+    #[inline]
+    fn from(body: BodyRef) -> Self {
+        Self::Body(body)
+    }
+}
+
+impl From<SpriteRef> for ParticleRef {
+    #[inline]
+    fn from(sprite: SpriteRef) -> Self {
+        Self::Sprite(sprite)
+    }
 }

@@ -3,11 +3,12 @@
 use glam::Vec3;
 use rapier3d::geometry::SharedShape;
 
-use super::{CompiledRule, Filter, Forces};
+use super::curves::LifeCurves;
+use super::forces::Forces;
+use super::{CompiledRule, Filter, Name, Names};
 use crate::assets::{Model, Texture, solid};
 use crate::defs::{self, Blend, Facing, Flipbook, Overflow, Physics, Range, Space, Trigger};
 use crate::library::Library;
-use crate::program::{LifeCurves, Name, Names};
 
 /// What sprite and body systems share.
 #[derive(Clone, Debug)]

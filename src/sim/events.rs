@@ -2,9 +2,10 @@
 
 use glam::Vec3;
 
+use super::plays::EffectId;
 use crate::collision::Thing;
 use crate::defs::Cause;
-use crate::program::{EffectId, Name, ParticleId};
+use crate::program::{Name, ParticleId};
 
 /// Something that happened during a step.
 #[derive(Clone, Copy, Debug, PartialEq)]

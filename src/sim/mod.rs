@@ -1,13 +1,26 @@
 //! The state of a simulation, and the step that changes it.
+//!
+//! State is of three kinds: [`gameplay`], [`decoration`] and [`scratch`]. `step.rs` lists the phases, and hands each
+//! only the parts that it needs.
 
 pub(crate) mod bodies;
-pub(crate) mod emit;
+mod commands;
+pub(crate) mod decoration;
+mod emit;
 mod events;
+mod gameplay;
+pub(crate) mod particles;
+mod playing;
 pub(crate) mod plays;
-pub(crate) mod rules;
-mod sound;
+mod reload;
+mod rules;
+mod scratch;
 pub(crate) mod sprites;
-pub(crate) mod steering;
+mod state;
+mod steering;
+mod step;
+mod world_view;
 
+pub(crate) use commands::Commands;
 pub use events::{Event, EventKind};
-pub use sound::SoundRequest;
+pub(crate) use state::SimState;

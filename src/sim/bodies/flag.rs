@@ -14,7 +14,7 @@ pub const STEERED: u8 = 16;
 pub const SEEKING: u8 = 32;
 /// It stands at the moment of a hit or a timeout, not at the end of the step.
 pub const HALTED: u8 = 64;
-/// Its collider is disabled until it has room; see [`crowd`](crate::sim::bodies::crowd).
+/// Its collider is disabled until it has room; see [`CrowdGrid`](crate::collision::CrowdGrid).
 pub const CROWDED: u8 = 128;
 
 const LOW_BITS: u64 = u64::from_le_bytes([1; LANES]);

@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::flag;
 use super::store::Motion;
-use super::sweep::{SweepOutput, Sweeper};
+use super::sweeper::{SweepOutput, Sweeper};
 use crate::math::{Aabb, Flight, LANES, Lanes, Mask, Vectors, WORLD_RADIUS, each_bit, prefetch_whole};
 
 /// The bodies that go through each pass together. Short passes let the processor overlap their cache misses.

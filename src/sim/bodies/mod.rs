@@ -1,20 +1,22 @@
-//! Body particles: their store, their sweeps through the world, and their steering.
+//! Body particles: their stores, and their sweeps through the world.
 
-mod crowd;
+mod all;
 pub(crate) mod flag;
 mod free_flight;
-mod hooks;
-mod nearby;
 mod proposal;
+mod queue;
 mod rigid;
 mod rigid_sweep;
 mod spin;
-pub(super) mod store;
+mod steering_state;
+mod store;
 mod sweep;
+mod sweeper;
 mod swept;
 
-pub(crate) use hooks::Hooks;
-pub(crate) use nearby::LazyTree;
+pub(crate) use all::Bodies;
 pub(crate) use proposal::{Contact, Impact, Outcome, Proposal};
-pub(crate) use store::BodyStore;
-pub(crate) use sweep::WorldView;
+pub(crate) use queue::ProposalQueue;
+pub(crate) use steering_state::{FlockSight, Steering, TargetLock};
+pub(crate) use store::{BodyStore, Motion, Record};
+pub(crate) use sweep::{SweepScratch, prepare_search, resume_sweep, sweep_bodies};

@@ -3,13 +3,13 @@
 use glam::Vec3;
 use rapier3d::geometry::ColliderHandle;
 
+use crate::program::BodyRef;
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Proposal {
     /// Seconds into the step.
     pub offset: f32,
-    pub system: u32,
-    pub slot: u32,
-    pub serial: u64,
+    pub body: BodyRef,
     pub outcome: Outcome,
     /// How much of the body's allowance of hits in one step is used up.
     pub spent: u32,

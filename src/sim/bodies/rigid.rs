@@ -1,23 +1,26 @@
 //! Keeps `Rigid` bodies and their rapier bodies in step.
 
 use glam::Vec3;
-use rapier3d::prelude::{
-    ActiveHooks, CoefficientCombineRule, ColliderBuilder, MassProperties, PhysicsWorld, Pose, RigidBody,
-    RigidBodyActivation, RigidBodyBuilder,
-};
+use rapier3d::prelude::{PhysicsWorld, Pose, RigidBody};
 
 use super::{BodyStore, flag};
-use crate::collision::{ColliderMotions, ContactBody, RigidParticle, Surfaces};
+use crate::collision::{
+    ColliderMotions, ContactBody, CrowdGrid, RigidHandles, RigidParticle, RigidSetup, Surfaces, set_may_sleep,
+};
 use crate::defs::Cause;
 use crate::math::{Clock, Flight, TOP_SPEED};
-use crate::program::{BodySystem, ParticleRef};
+use crate::program::{BodyRef, BodySystem, BodySystemId};
 use crate::sim::plays::Plays;
 
 impl BodyStore {
+    fn rigid_setup<'a>(&'a self, slot: usize, body: &'a BodySystem) -> RigidSetup<'a> {
+        RigidSetup { system: body, shape: self.shape(slot, body), scale: self.motion[slot].scale }
+    }
+
     /// Gives a body its rapier body. `absent_in` is the step that it is too late for, or 0.
     pub fn enter_world(
         &mut self,
-        particle: ParticleRef,
+        particle: BodyRef,
         body: &BodySystem,
         plays: &Plays,
         absent_in: u64,
@@ -25,40 +28,19 @@ impl BodyStore {
         world: &mut PhysicsWorld,
     ) {
         let slot = particle.slot as usize;
-        let (motion, record, guided) = (&self.motion[slot], &self.records[slot], body.guidance.is_some());
-        let rigid = RigidBodyBuilder::dynamic()
-            .pose(Pose::from_parts(motion.position, self.rotation(slot)))
-            .linvel(motion.velocity)
-            .angvel(*self.spin.get(slot))
-            .gravity_scale(body.system.gravity * motion.scale)
-            // On the body, since a disabled collider has none.
-            .additional_mass_properties(self.mass_properties(slot, body))
-            .allow_fast_rotation(true)
-            // They make a guided body overshoot.
-            .gyroscopic_forces_enabled(!guided)
-            // rapier would freeze a slow drift in mid-air, so it may sleep only once it has landed.
-            .can_sleep(
-                !guided
-                    && motion.velocity == Vec3::ZERO
-                    && body.system.gravity == 0.0
-                    && *self.spin.get(slot) == Vec3::ZERO,
-            );
-        let collider = ColliderBuilder::new(self.shape(slot, body).clone())
-            .density(0.0)
-            .friction(body.system.friction)
-            .restitution(body.system.restitution)
-            .restitution_combine_rule(CoefficientCombineRule::Max)
-            .active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS);
-        let handles = world.insert(rigid, collider);
-        let (play, fingerprint, parent) = (&plays[record.play], record.key.fingerprint(), record.parent);
+        debug_assert!(self.handles.get(slot).is_none(), "a body is in rapier only once");
+        let pose = Pose::from_parts(self.motion[slot].position, self.rotation(slot));
+        let handles =
+            self.rigid_setup(slot, body).insert(pose, self.motion[slot].velocity, *self.spin.get(slot), world);
+        let record = &self.records[slot];
         surfaces.add_particle(RigidParticle {
-            handle: handles.1,
-            body: handles.0,
+            handle: handles.collider,
+            body: handles.body,
             particle,
-            fingerprint,
-            parent,
-            owner: play.owner,
-            team: play.team,
+            fingerprint: record.key.fingerprint(),
+            parent: record.parent,
+            owner: plays[record.play].owner,
+            team: plays[record.play].team,
             absent_in,
         });
         self.handles.set(slot, Some(handles));
@@ -68,27 +50,15 @@ impl BodyStore {
     /// from a crowd, which has no contacts to wake it.
     pub fn allow_sleep(&self, slot: usize, body: &BodySystem, world: &mut PhysicsWorld) {
         if let Some(rigid) = self.rigid_body_mut(slot, world) {
-            let sleep = if body.guidance.is_some() || self.has(slot, flag::CROWDED) {
-                RigidBodyActivation::cannot_sleep()
-            } else {
-                RigidBodyActivation::active()
-            };
-            rigid.activation_mut().normalized_linear_threshold =
-                sleep.normalized_linear_threshold * self.motion[slot].scale;
-            rigid.activation_mut().angular_threshold = sleep.angular_threshold;
+            let may_sleep = body.guidance.is_none() && !self.has(slot, flag::CROWDED);
+            set_may_sleep(rigid, may_sleep, self.motion[slot].scale);
         }
-    }
-
-    fn mass_properties(&self, slot: usize, body: &BodySystem) -> MassProperties {
-        let mut properties = self.shape(slot, body).mass_properties(1.0);
-        properties.set_mass(body.mass, true);
-        properties
     }
 
     /// Makes a body's presence in rapier match its reloaded system. One that stays `Rigid` keeps its handles.
     pub fn refit_world(
         &mut self,
-        particle: ParticleRef,
+        particle: BodyRef,
         body: &BodySystem,
         plays: &Plays,
         surfaces: &mut Surfaces,
@@ -97,16 +67,8 @@ impl BodyStore {
         let slot = particle.slot as usize;
         match *self.handles.get(slot) {
             None if body.rigid => self.enter_world(particle, body, plays, 0, surfaces, world),
-            Some((rigid, collider)) if body.rigid => {
-                let Some((rigid, collider)) = world.bodies.get_mut(rigid).zip(world.colliders.get_mut(collider)) else {
-                    return;
-                };
-                rigid.set_gravity_scale(body.system.gravity * self.motion[slot].scale, true);
-                rigid.enable_gyroscopic_forces(body.guidance.is_none());
-                collider.set_shape(self.shape(slot, body).clone());
-                rigid.set_additional_mass_properties(self.mass_properties(slot, body), true);
-                collider.set_friction(body.system.friction);
-                collider.set_restitution(body.system.restitution);
+            Some(handles) if body.rigid => {
+                self.rigid_setup(slot, body).update(handles, world);
                 if body.guidance.is_some() || self.has(slot, flag::TOUCHING) {
                     self.allow_sleep(slot, body, world);
                 }
@@ -115,8 +77,43 @@ impl BodyStore {
         }
     }
 
+    /// Holds back the bodies that are too many for where they are, and lets in those that now have room.
+    pub fn thin_crowd(&mut self, body: &BodySystem, grid: &mut CrowdGrid, world: &mut PhysicsWorld) {
+        if !self.is_crowded && !CrowdGrid::could_crowd(self.counts.alive) {
+            return;
+        }
+        let living = self.living().map(|slot| (slot, self.motion[slot].position, self.motion[slot].scale));
+        if !grid.count(self.end, living, body) && !self.is_crowded {
+            return;
+        }
+        self.is_crowded = false;
+        // Those that have colliders come first, so that none goes in and out by turns.
+        for was_held in [false, true] {
+            for slot in 0..self.end {
+                if self.has(slot, flag::ALIVE) && self.has(slot, flag::CROWDED) == was_held {
+                    let is_held = !grid.admit(slot, was_held, body, self.motion[slot].scale);
+                    self.is_crowded |= is_held;
+                    if is_held != was_held {
+                        self.hold_back(slot, is_held, body, world);
+                    }
+                }
+            }
+        }
+    }
+
+    fn hold_back(&mut self, slot: usize, is_held: bool, body: &BodySystem, world: &mut PhysicsWorld) {
+        self.set(slot, flag::CROWDED, is_held);
+        if let Some(collider) = self.handles.get(slot).and_then(|handles| world.colliders.get_mut(handles.collider)) {
+            collider.set_enabled(!is_held);
+        }
+        if self.has(slot, flag::TOUCHING) {
+            self.allow_sleep(slot, body, world);
+            self.rigid_body_mut(slot, world).into_iter().for_each(|rigid| rigid.wake_up(true));
+        }
+    }
+
     pub fn leave_world(&mut self, slot: usize, surfaces: &mut Surfaces, world: &mut PhysicsWorld) {
-        if let Some((rigid, collider)) = self.handles.take(slot) {
+        if let Some(RigidHandles { body: rigid, collider }) = self.handles.take(slot) {
             self.set(slot, flag::CROWDED, false);
             surfaces.remove_particle(collider);
             // The host may have detached the collider, or attached its own.
@@ -127,20 +124,20 @@ impl BodyStore {
 
     #[inline]
     pub fn rigid_body<'a>(&self, slot: usize, world: &'a PhysicsWorld) -> Option<&'a RigidBody> {
-        world.bodies.get(self.handles.get(slot).as_ref()?.0)
+        world.bodies.get(self.handles.get(slot).as_ref()?.body)
     }
 
     #[inline]
     pub fn rigid_body_mut<'a>(&self, slot: usize, world: &'a mut PhysicsWorld) -> Option<&'a mut RigidBody> {
-        world.bodies.get_mut(self.handles.get(slot).as_ref()?.0)
+        world.bodies.get_mut(self.handles.get(slot).as_ref()?.body)
     }
 
     /// Takes up all that rapier or the host has done to the bodies, and lists those that must end because the host
     /// has removed their rapier body or rapier has quarantined it.
-    pub fn read_world(&mut self, system: u32, world: &PhysicsWorld, missing: &mut Vec<(ParticleRef, Cause)>) {
+    pub fn read_world(&mut self, system: BodySystemId, world: &PhysicsWorld, missing: &mut Vec<(BodyRef, Cause)>) {
         self.missing = 0;
         for slot in 0..self.end {
-            let Some((handle, collider)) = *self.handles.get(slot) else { continue };
+            let Some(RigidHandles { body: handle, collider }) = *self.handles.get(slot) else { continue };
             let motion = &mut self.motion[slot];
             motion.previous = motion.position;
             self.launch.set(slot, motion.velocity);
@@ -155,7 +152,7 @@ impl BodyStore {
                 }
                 None => {
                     let cause = if world.quarantine().bodies().contains(&handle) { Cause::Bounds } else { Cause::Host };
-                    missing.push((self.particle(system, slot), cause));
+                    missing.push((self.body_ref(system, slot), cause));
                     self.missing += 1;
                 }
             }
@@ -165,7 +162,9 @@ impl BodyStore {
     /// Tells `motions` how the bodies moved in rapier's step, which has been read.
     pub fn note_movement(&self, motions: &mut ColliderMotions, clock: &Clock) {
         for slot in 0..self.end {
-            if let Some((handle, collider)) = self.handles.get(slot).filter(|_| !self.has(slot, flag::CROWDED)) {
+            if let Some(RigidHandles { body: handle, collider }) =
+                self.handles.get(slot).filter(|_| !self.has(slot, flag::CROWDED))
+            {
                 let (motion, flown) = (&self.motion[slot], (clock.dt - self.path_start(slot, clock)).max(1e-6));
                 motions.note_particle(
                     handle,
@@ -189,7 +188,6 @@ impl BodyStore {
 
     /// Hands rapier the velocities that drag, forces and guidance have set.
     pub fn write_world(&mut self, body: &BodySystem, clock: &Clock, world: &mut PhysicsWorld) {
-        self.thin_crowd(body, world);
         let system = &body.system;
         let driven = body.guidance.is_some() || system.forces.vary() || system.forces.steady != Vec3::ZERO;
         if driven || system.drag > 0.0 || system.spin_drag > 0.0 {
@@ -239,7 +237,7 @@ impl BodyStore {
 
     /// Moves a body back to where it was `offset` seconds into the step, with the velocity that it had there.
     pub fn put_back(&mut self, slot: usize, position: Vec3, offset: f32, clock: &Clock, world: &mut PhysicsWorld) {
-        let (Some((_, collider)), gravity) = (*self.handles.get(slot), world.gravity) else { return };
+        let (Some(RigidHandles { collider, .. }), gravity) = (*self.handles.get(slot), world.gravity) else { return };
         let (flown, before) = (clock.dt - self.path_start(slot, clock), *self.launch.get(slot));
         let Some(rigid) = self.rigid_body_mut(slot, world) else { return };
         let pull = gravity * rigid.gravity_scale();

@@ -7,9 +7,9 @@ use glam::Vec3;
 use rapier3d::prelude::{ColliderHandle, ContactPair};
 
 use super::store::Motion;
-use super::sweep::{SweepOutput, Sweeper};
+use super::sweeper::{SweepOutput, Sweeper};
 use super::{Contact, Impact, Outcome, flag};
-use crate::collision::{CastHit, CastShape, Obstacle, SKIN, TOUCH_GAP};
+use crate::collision::{CastHit, CastShape, Obstacle, RigidHandles, SKIN, TOUCH_GAP};
 use crate::math::Aabb;
 
 /// A body's straight path through the step.
@@ -53,7 +53,8 @@ impl Sweeper<'_> {
         resumed: Option<f32>,
         output: &mut SweepOutput,
     ) -> Option<(f32, Outcome)> {
-        let (clock, Some((_, own))) = (self.obstacles.clock, *self.store.handles.get(slot)) else {
+        let (clock, Some(RigidHandles { collider: own, .. })) = (self.obstacles.clock, *self.store.handles.get(slot))
+        else {
             return self.finish(motion);
         };
         if self.store.has(slot, flag::HALTED) {
@@ -72,7 +73,7 @@ impl Sweeper<'_> {
         };
         let span = [resumed.unwrap_or(began), self.path_end(motion)];
         let (start, travel) = (path.position(span[0]), path.position(span[1]) - path.position(span[0]));
-        let probe = self.store.probe(slot, self.body, motion.scale);
+        let probe = self.store.cast_shape(slot, self.body, motion.scale);
 
         let parted_before = output.parted.len();
         if resumed.is_none() && self.store.has(slot, flag::TOUCHING) {

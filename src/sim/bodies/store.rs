@@ -3,18 +3,17 @@
 use std::collections::VecDeque;
 
 use glam::{Quat, Vec3};
-use rapier3d::prelude::{ColliderHandle, RigidBodyHandle, SharedShape};
+use rapier3d::prelude::{ColliderHandle, SharedShape};
 use smallvec::SmallVec;
 
-use super::crowd::Crowd;
-use super::sweep::SweepOutput;
-use super::{LazyTree, flag};
+use super::{FlockSight, Steering, flag};
 use crate::collections::{Column, FreeSlots, grow_gently};
-use crate::collision::{CastShape, FilterData, Grid};
+use crate::collision::{CastShape, FilterData, RigidHandles};
 use crate::math::{Aabb, Clock, Key, LANES, Site, look_along, prefetch, prefetch_whole, turned};
-use crate::program::{BodySystem, Name, ParticleRef};
-use crate::sim::plays::{ActionContext, CommonColumns, Newborn, ParticleCounts, PlayId, Plays};
-use crate::sim::steering::{Neighbours, Steering};
+use crate::program::{BodyRef, BodySystem, BodySystemId, Name};
+use crate::sim::emit::Newborn;
+use crate::sim::particles::{CommonColumns, Lineage, ParticleCounts};
+use crate::sim::plays::{ActionContext, PlayId, Plays};
 
 /// All that a free flight reads and writes.
 #[derive(Clone, Copy, Debug, Default)]
@@ -28,6 +27,7 @@ pub(crate) struct Motion {
     pub ends_at: f64,
 }
 
+/// The rest of what every body has.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Record {
     /// A quaternion, as an array so that it needs no padding.
@@ -35,8 +35,23 @@ pub(crate) struct Record {
     pub born: f64,
     pub serial: u64,
     pub key: Key,
+    /// The fingerprint of the particle that spawned it, or 0.
     pub parent: u32,
     pub play: PlayId,
+}
+
+impl Record {
+    #[inline]
+    pub fn filter_data<'a>(&self, system: BodySystemId, body: &'a BodySystem, plays: &Plays) -> FilterData<'a> {
+        let play = &plays[self.play];
+        FilterData {
+            owner: play.owner,
+            team: play.team,
+            fingerprint: self.key.fingerprint(),
+            parent: self.parent,
+            ..FilterData::body(system, body)
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -48,7 +63,7 @@ pub(crate) struct BodyStore {
     /// Radians a second.
     pub spin: Column<Vec3>,
     pub touching: Column<SmallVec<[ColliderHandle; 2]>>,
-    pub handles: Column<Option<(RigidBodyHandle, ColliderHandle)>>,
+    pub handles: Column<Option<RigidHandles>>,
     /// A `Rigid` body's velocity as rapier's step began, which its hits report.
     pub launch: Column<Vec3>,
     /// For a body that is not a ball and not at scale 1.
@@ -65,20 +80,19 @@ pub(crate) struct BodyStore {
     /// No slot from here on is in use.
     pub end: usize,
     free_slots: FreeSlots,
+    /// The slots of those that are `FRESH`, have ended in this step, and are `HALTED`.
     pub fresh: Vec<u32>,
     ended: Vec<u32>,
     pub halted: Vec<u32>,
-    /// Seconds into the step.
+    /// For a body that is `HALTED`, the seconds into the step at which it stands.
     pub halted_at: Column<f32>,
     /// Slots and serial numbers in order of birth, for `ReplaceOldest`. Some may have ended.
     by_age: VecDeque<(u32, u64)>,
     last_scaled: Option<(f32, SharedShape)>,
     pub counts: ParticleCounts,
-    pub nearby: LazyTree<u32>,
-    pub output: Vec<SweepOutput>,
-    pub grid: Grid,
-    pub neighbours: Neighbours,
-    pub crowd: Crowd,
+    pub sight: FlockSight,
+    /// Some are held back from rapier, for lack of room.
+    pub is_crowded: bool,
 }
 
 impl BodyStore {
@@ -120,8 +134,8 @@ impl BodyStore {
     }
 
     #[inline]
-    pub fn particle(&self, system: u32, slot: usize) -> ParticleRef {
-        ParticleRef { is_body: true, system, slot: slot as u32, serial: self.records[slot].serial }
+    pub fn body_ref(&self, system: BodySystemId, slot: usize) -> BodyRef {
+        BodyRef { system, slot: slot as u32, serial: self.records[slot].serial }
     }
 
     #[inline]
@@ -167,7 +181,7 @@ impl BodyStore {
     }
 
     #[inline]
-    pub fn probe<'a>(&'a self, slot: usize, body: &'a BodySystem, scale: f32) -> CastShape<'a> {
+    pub fn cast_shape<'a>(&'a self, slot: usize, body: &'a BodySystem, scale: f32) -> CastShape<'a> {
         CastShape {
             radius: body.radius * scale,
             shape: (!body.is_ball).then(|| (&*self.shape(slot, body).0, self.rotation(slot))),
@@ -175,15 +189,14 @@ impl BodyStore {
     }
 
     #[inline]
-    pub fn filter_data<'a>(&self, slot: usize, system: u32, body: &'a BodySystem, plays: &Plays) -> FilterData<'a> {
-        let (record, play) = (&self.records[slot], &plays[self.records[slot].play]);
-        FilterData {
-            owner: play.owner,
-            team: play.team,
-            fingerprint: record.key.fingerprint(),
-            parent: record.parent,
-            ..FilterData::body(system, body)
-        }
+    pub fn lineage(&self, slot: usize, time: f64, clock: &Clock) -> Lineage {
+        let Record { play, key, .. } = self.records[slot];
+        Lineage { target: self.steering.get(slot).target_at(time, clock), ..self.common.lineage(slot, play, key) }
+    }
+
+    pub fn mark_reached(&mut self, slot: usize) {
+        self.steering.get_mut(slot).has_reached = true;
+        self.set(slot, flag::SEEKING, false);
     }
 
     /// Returns its slot. A `Rigid` one has still to be put in the world.
@@ -198,7 +211,7 @@ impl BodyStore {
     ) -> usize {
         let (slot, system) = (self.take_slot(), &body.system);
         let mut random = newborn.key.second_random();
-        // A hair short, so that a lifetime of whole steps is not rounded into the next.
+        // It is made very slightly shorter, so that a lifetime of whole steps is not rounded into the next.
         let lifetime =
             system.lifetime.map_or(f64::INFINITY, |range| f64::from(range.sample(&mut random)) * (1.0 - 1e-7));
         let &Newborn { position, velocity, scale, key, .. } = newborn;
@@ -213,9 +226,9 @@ impl BodyStore {
         let spin = system.spin.sample(&mut random).to_radians();
         self.spin.set(slot, if spin == 0.0 { Vec3::ZERO } else { random.on_sphere() * spin });
         self.fit_shape(slot, body);
-        self.common.add(slot, newborn, context, system, plays);
+        self.common.add(slot, newborn, context, system);
         self.fresh.push(slot as u32);
-        self.nearby.note_change(slot as u32);
+
         if system.replaces_oldest {
             self.by_age.push_back((slot as u32, serial));
         }
@@ -301,18 +314,19 @@ impl BodyStore {
     }
 
     /// Its slot stays readable until [`finish_step`](Self::finish_step).
-    pub fn end(&mut self, slot: usize, position: Vec3, time: f64, body: &BodySystem) {
-        (self.motion[slot].position, self.motion[slot].ends_at) = (position, time);
+    pub fn end(&mut self, slot: usize, position: Vec3, time: f64) {
+        debug_assert!(self.has(slot, flag::ALIVE), "a body ends only once");
+        self.motion[slot].position = position;
+        self.motion[slot].ends_at = time;
         if self.has(slot, flag::TOUCHING) {
             self.touching.get_mut(slot).clear();
         }
         self.flags[slot] = 0;
         self.counts.alive -= 1;
         self.ended.push(slot as u32);
-        self.common.end_trail(slot, position, time, &body.system);
     }
 
-    pub fn finish_step(&mut self, body: &BodySystem, clock: &Clock, plays: &mut Plays) {
+    pub fn finish_step(&mut self, plays: &mut Plays) {
         for slot in self.ended.drain(..) {
             plays.release(self.records[slot as usize].play);
             self.steering.take(slot as usize);
@@ -327,24 +341,19 @@ impl BodyStore {
             *flags & flag::FRESH != 0
         });
         if self.by_age.len() > 2 * self.counts.alive as usize + 64 {
-            let mut by_age = std::mem::take(&mut self.by_age);
-            by_age.retain(|&(slot, serial)| self.is_alive(slot, serial));
-            self.by_age = by_age;
+            self.by_age.retain(|&(slot, serial)| {
+                self.records[slot as usize].serial == serial && self.flags[slot as usize] != 0
+            });
         }
         self.counts.born_this_step = 0;
-        self.common.update_trails(&body.system, clock.end, plays, |slot| self.motion[slot].position);
     }
 
-    /// Puts the slots of the living bodies that may reach into `bounds` in `found`, in order.
-    pub fn find_within(&mut self, bounds: &Aabb, body: &BodySystem, found: &mut Vec<u32>) {
-        let box_of = |slot: u32| {
-            let motion = &self.motion[slot as usize];
-            let alive = self.flags[slot as usize] & flag::ALIVE != 0;
-            alive.then(|| {
-                Aabb::around(motion.position, body.radius * motion.scale).swept(motion.previous - motion.position)
-            })
-        };
-        self.nearby.find(bounds, 0..self.end as u32, box_of, found);
+    /// A box round all of a living body's path in this step.
+    pub fn path_bounds(&self, slot: usize, body: &BodySystem) -> Option<Aabb> {
+        let motion = &self.motion[slot];
+        let bounds =
+            || Aabb::around(motion.position, body.radius * motion.scale).swept(motion.previous - motion.position);
+        self.has(slot, flag::ALIVE).then(bounds)
     }
 
     pub fn shift(&mut self, by: Vec3) {
@@ -352,7 +361,7 @@ impl BodyStore {
             motion.position += by;
             motion.previous += by;
         }
-        self.steering.stored_mut().iter_mut().for_each(|steering| steering.shift(by));
+        self.steering.stored_mut().iter_mut().for_each(|steering| steering.target += by);
         self.common.shift(by);
     }
 

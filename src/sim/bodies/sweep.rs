@@ -1,14 +1,11 @@
-//! Sweeps all the bodies of a system, of either kind, through a step.
+//! Sweeps all bodies, of either kind, through a step.
 
-use glam::Vec3;
-use rapier3d::prelude::{ColliderHandle, PhysicsWorld};
-
-use super::store::Motion;
-use super::{BodyStore, Outcome, Proposal, flag};
-use crate::collision::{ColliderMotions, Obstacles, Surfaces, impact_speed};
-use crate::math::{Clock, WORLD_RADIUS, with_simd};
-use crate::program::{BodySystem, Program};
-use crate::sim::plays::Plays;
+use super::sweeper::{SweepOutput, Sweeper};
+use super::{Bodies, BodyStore, Motion, Proposal, ProposalQueue, flag};
+use crate::collision::{ColliderMotions, Grid, Obstacles};
+use crate::math::with_simd;
+use crate::program::{BodySystemId, PerBodySystem};
+use crate::sim::world_view::WorldView;
 use crate::workers::Workers;
 
 const BLOCK: usize = 2048;
@@ -16,202 +13,112 @@ const BLOCK: usize = 2048;
 /// A body's allowance of hits in one step; see [`Proposal::spent`]. It stays put once that is used up.
 const ALLOWANCE: u32 = 1024;
 
-/// What one block of bodies ran into, what they stopped touching, and which came on their bearings.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct SweepOutput {
-    pub proposals: Vec<Proposal>,
-    pub parted: Vec<(u32, ColliderHandle)>,
-    pub aligned: Vec<u32>,
+#[derive(Debug, Default)]
+pub(crate) struct SweepScratch {
+    pub grids: PerBodySystem<Grid>,
+    blocks: Vec<SweepOutput>,
+    resumed: SweepOutput,
 }
 
-/// All outside a store that its bodies read as they move.
-#[derive(Clone, Copy)]
-pub(crate) struct WorldView<'a> {
-    pub world: &'a PhysicsWorld,
-    pub program: &'a Program,
-    pub surfaces: &'a Surfaces,
-    pub plays: &'a Plays,
-    pub clock: &'a Clock,
-}
-
-impl<'a> WorldView<'a> {
-    pub fn obstacles(&self, motions: &'a ColliderMotions, store: &'a BodyStore) -> Obstacles<'a> {
-        let &Self { world, program, surfaces, clock, .. } = self;
-        Obstacles { world, program, surfaces, motions, clock, grid: &store.grid }
-    }
-}
-
-/// Sweeps single bodies of one system. Their [`Motion`]s are passed in, and are not to be read from `store`.
-pub(crate) struct Sweeper<'a> {
-    pub store: &'a BodyStore,
-    pub system: u32,
-    pub body: &'a BodySystem,
-    pub obstacles: Obstacles<'a>,
-    pub plays: &'a Plays,
-    /// At scale 1.
-    pub accel: Vec3,
-}
-
-impl BodyStore {
-    /// Readies the search for colliders, for bodies that look `ahead` seconds of travel and `margin` metres.
-    pub fn prepare_search(
-        &mut self,
-        system: u32,
-        scenery: &WorldView<'_>,
-        motions: &mut ColliderMotions,
-        ahead: f32,
-        margin: f32,
-    ) {
-        let (body, count) = (&scenery.program.bodies[system as usize], self.counts.alive as usize);
-        let reach = || {
-            let sample = (0..self.end)
-                .step_by(self.end / 64 + 1)
-                .filter(|&slot| self.flags[slot] != 0)
-                .map(|slot| &self.motion[slot]);
-            let reach = |motion: &Motion| {
-                0.55 * ahead * motion.velocity.abs().max_element() + 1.1 * (body.radius + margin) * motion.scale
-            };
-            sample.map(reach).fold(0.0, f32::max) + 0.01
+/// Readies the search for colliders, for bodies that look `ahead` seconds of travel and `margin` metres.
+pub(crate) fn prepare_search(
+    (system, store): (BodySystemId, &BodyStore),
+    view: &WorldView<'_>,
+    motions: &mut ColliderMotions,
+    grid: &mut Grid,
+    ahead: f32,
+    margin: f32,
+) {
+    let body = &view.program.bodies[system];
+    let count = store.counts.alive as usize;
+    let reach = || {
+        let sample = (0..store.end)
+            .step_by(store.end / 64 + 1)
+            .filter(|&slot| store.flags[slot] != 0)
+            .map(|slot| &store.motion[slot]);
+        let reach = |motion: &Motion| {
+            0.55 * ahead * motion.velocity.abs().max_element() + 1.1 * (body.radius + margin) * motion.scale
         };
-        let own_system = (self.is_rigid && !body.hits_own).then_some((system, count.saturating_sub(self.missing)));
-        Obstacles::prepare((scenery.world, scenery.surfaces), motions, &mut self.grid, own_system, count, reach);
-    }
+        sample.map(reach).fold(0.0, f32::max) + 0.01
+    };
+    let own_system = (store.is_rigid && !body.hits_own).then_some((system, count.saturating_sub(store.missing)));
+    Obstacles::prepare((view.world, view.surfaces), motions, grid, own_system, count, reach);
+}
 
-    /// Moves each body to the end of the step, or to the first thing that happens to it, which is proposed.
-    pub fn sweep(
-        &mut self,
-        system: u32,
-        scenery: &WorldView<'_>,
-        motions: &mut ColliderMotions,
-        workers: &Workers,
-        mut propose: impl FnMut(Proposal),
-    ) {
-        if !self.is_rigid {
-            self.turn(&scenery.program.bodies[system as usize], scenery.clock, workers);
+/// Moves each body to the end of the step, or to the first thing that happens to it, which is proposed.
+pub(crate) fn sweep_bodies(
+    bodies: &mut Bodies,
+    view: &WorldView<'_>,
+    motions: &mut ColliderMotions,
+    scratch: &mut SweepScratch,
+    workers: &Workers,
+    queue: &mut ProposalQueue,
+) {
+    for system in bodies.active.iter() {
+        let store = &mut bodies.stores[system];
+        let grid = &mut scratch.grids[system];
+        if !store.is_rigid {
+            store.turn(&view.program.bodies[system], view.clock, workers);
         }
-        self.prepare_search(system, scenery, motions, scenery.clock.dt, 0.0);
-        self.nearby.forget();
-        let (mut motion, mut output) = (std::mem::take(&mut self.motion), std::mem::take(&mut self.output));
-        let sweeper = Sweeper::new(self, system, scenery, motions);
-        let used =
-            workers.each_block((&mut motion[..], self.lanes_end()), BLOCK, &mut output, |first, motion, output| {
-                output.proposals.reserve(motion.len() / 16);
-                if sweeper.store.is_rigid {
-                    sweeper.sweep_rigid_block(first, motion, output)
-                } else {
-                    with_simd!(simd => sweeper.sweep_block(simd, first, motion, output))
-                }
-            });
-        self.motion = motion;
-        for block in used {
-            self.take_notes(block, &mut propose);
-        }
-        self.output = output;
-    }
-
-    /// Carries on the sweep of a body from a proposal that has been dealt with. With `stays`, it goes no farther.
-    pub fn resume(
-        &mut self,
-        after: &Proposal,
-        stays: bool,
-        scenery: &WorldView<'_>,
-        motions: &ColliderMotions,
-        mut propose: impl FnMut(Proposal),
-    ) {
-        let slot = after.slot as usize;
-        let (mut motion, mut output) = (self.motion[slot], self.output.pop().unwrap_or_default());
-        let sweeper = Sweeper::new(self, after.system, scenery, motions);
-        let next = if stays || after.spent >= ALLOWANCE {
-            sweeper.finish(&motion)
-        } else if self.is_rigid {
-            sweeper.sweep_rigid(slot, &motion, Some(after.offset), &mut output)
-        } else {
-            sweeper.sweep(slot, &mut motion, after.offset, &mut output)
-        };
-        let next = next.map(|(offset, outcome)| (offset.max(after.offset), outcome));
-        output.proposals.extend(sweeper.proposal(slot, next).map(|next| Proposal { spent: after.spent + 1, ..next }));
-        self.motion[slot] = motion;
-        if !self.is_rigid {
-            self.set(slot, flag::HALTED, false);
-        }
-        self.nearby.note_change(after.slot);
-        self.take_notes(&mut output, &mut propose);
-        self.output.push(output);
-    }
-
-    fn take_notes(&mut self, output: &mut SweepOutput, propose: &mut impl FnMut(Proposal)) {
-        output.parted.drain(..).for_each(|(slot, collider)| self.let_go(slot as usize, collider));
-        for proposal in output.proposals.drain(..) {
-            // Either way it is resumed or ended in this step, which clears the flag.
-            if !self.is_rigid {
-                self.set(proposal.slot as usize, flag::HALTED, true);
-                self.halted_at.set(proposal.slot as usize, proposal.offset);
+        prepare_search((system, store), view, motions, grid, view.clock.dt, 0.0);
+        // This column is taken out, so that threads can write it while they read the rest of the store.
+        let mut motion = std::mem::take(&mut store.motion);
+        let sweeper = Sweeper::new(store, system, view.obstacles(motions, grid), view.plays);
+        let rows = (&mut motion[..], store.lanes_end());
+        let outputs = workers.each_block(rows, BLOCK, &mut scratch.blocks, |first, motion, output| {
+            output.proposals.reserve(motion.len() / 16);
+            if sweeper.store.is_rigid {
+                sweeper.sweep_rigid_block(first, motion, output)
+            } else {
+                with_simd!(simd => sweeper.sweep_block(simd, first, motion, output))
             }
-            propose(proposal);
+        });
+        store.motion = motion;
+        for output in outputs {
+            apply_output(store, output, |proposal| queue.push(proposal));
         }
     }
+    bodies.have_moved = true;
 }
 
-impl<'a> Sweeper<'a> {
-    fn new(store: &'a BodyStore, system: u32, scenery: &WorldView<'a>, motions: &'a ColliderMotions) -> Self {
-        let body = &scenery.program.bodies[system as usize];
-        let accel = body.system.steady_accel(scenery.world.gravity);
-        Self { store, system, body, obstacles: scenery.obstacles(motions, store), plays: scenery.plays, accel }
+/// Carries on the sweep of a body from a proposal that has been dealt with. With `stays`, it goes no farther.
+pub(crate) fn resume_sweep(
+    store: &mut BodyStore,
+    after: &Proposal,
+    stays: bool,
+    view: &WorldView<'_>,
+    motions: &ColliderMotions,
+    scratch: &mut SweepScratch,
+    queue: &mut ProposalQueue,
+) {
+    let (system, slot) = (after.body.system, after.body.slot as usize);
+    let mut motion = store.motion[slot];
+    let output = &mut scratch.resumed;
+    let sweeper = Sweeper::new(store, system, view.obstacles(motions, &scratch.grids[system]), view.plays);
+    let next = if stays || after.spent >= ALLOWANCE {
+        sweeper.finish(&motion)
+    } else if store.is_rigid {
+        sweeper.sweep_rigid(slot, &motion, Some(after.offset), output)
+    } else {
+        sweeper.sweep(slot, &mut motion, after.offset, output)
+    };
+    let next = next.map(|(offset, outcome)| (offset.max(after.offset), outcome));
+    output.proposals.extend(sweeper.proposal(slot, next).map(|next| Proposal { spent: after.spent + 1, ..next }));
+    store.motion[slot] = motion;
+    if !store.is_rigid {
+        store.set(slot, flag::HALTED, false);
     }
+    apply_output(store, output, |proposal| queue.push_later(proposal));
+}
 
-    #[inline]
-    pub fn proposal(&self, slot: usize, found: Option<(f32, Outcome)>) -> Option<Proposal> {
-        let (system, slot) = (self.system, slot as u32);
-        found.map(|(offset, outcome)| Proposal {
-            offset,
-            system,
-            slot,
-            serial: self.store.records[slot as usize].serial,
-            outcome,
-            spent: 0,
-        })
-    }
-
-    /// The closing speed over which meeting what it already touches is a new impact, and not being pressed on it.
-    pub fn impact_speed(&self, scale: f32) -> f32 {
-        let thrust = self.body.guidance.as_ref().map_or(0.0, |guidance| guidance.def.max_accel);
-        impact_speed(
-            (self.accel.length() + self.body.system.forces.strongest + thrust) * scale,
-            self.obstacles.clock.dt,
-        )
-    }
-
-    /// Seconds into the step at which its path ends.
-    #[inline]
-    pub fn path_end(&self, motion: &Motion) -> f32 {
-        let clock = self.obstacles.clock;
-        if motion.ends_at <= clock.end { clock.offset(motion.ends_at) } else { clock.dt }
-    }
-
-    /// What ends a body that has come to the end of its path, if anything.
-    #[inline]
-    pub fn finish(&self, motion: &Motion) -> Option<(f32, Outcome)> {
-        let in_bounds = motion.position.length_squared() <= WORLD_RADIUS * WORLD_RADIUS;
-        if motion.ends_at <= self.obstacles.clock.end {
-            Some((self.path_end(motion), Outcome::Timeout))
-        } else {
-            (!in_bounds).then_some((self.obstacles.clock.dt, Outcome::OutOfBounds))
+fn apply_output(store: &mut BodyStore, output: &mut SweepOutput, mut propose: impl FnMut(Proposal)) {
+    output.parted.drain(..).for_each(|(slot, collider)| store.let_go(slot as usize, collider));
+    for proposal in output.proposals.drain(..) {
+        // The body is either resumed or ended in this step, and both clear the flag.
+        if !store.is_rigid {
+            store.set(proposal.body.slot as usize, flag::HALTED, true);
+            store.halted_at.set(proposal.body.slot as usize, proposal.offset);
         }
-    }
-
-    /// The share of a leg at which a guided body first comes within `reach` of its target.
-    #[inline]
-    pub fn reaches(&self, slot: usize, scale: f32, start: Vec3, travel: Vec3, [from, to]: [f32; 2]) -> Option<f32> {
-        let guidance = self.body.guidance.as_ref().filter(|_| self.store.has(slot, flag::SEEKING))?;
-        let (target, velocity) = self.store.steering.get(slot).target()?;
-        let (offset, along) = (start - (target + velocity * from), travel - velocity * (to - from));
-        let reach = guidance.def.reach * scale;
-        if offset.length_squared() <= reach * reach {
-            return Some(0.0);
-        }
-        let nearest = -offset.dot(along) / along.length_squared();
-        let room = reach * reach - (offset + along * nearest).length_squared();
-        let share = nearest - (room / along.length_squared()).sqrt();
-        (nearest > 0.0 && share <= 1.0).then_some(share.max(0.0))
+        propose(proposal);
     }
 }

@@ -5,9 +5,9 @@ use rapier3d::geometry::ColliderHandle;
 use smallvec::SmallVec;
 
 use super::store::Motion;
-use super::sweep::{SweepOutput, Sweeper};
+use super::sweeper::{SweepOutput, Sweeper};
 use super::{Contact, Impact, Outcome, flag};
-use crate::collision::{CastHit, CastShape, FilterData, Obstacle, SKIN};
+use crate::collision::{CastHit, CastShape, Obstacle, SKIN};
 use crate::math::{Aabb, Flight};
 
 /// The most surfaces that it rests on at once, and so the most legs in its path.
@@ -34,7 +34,7 @@ impl Sweeper<'_> {
         mut from: f32,
         output: &mut SweepOutput,
     ) -> Option<(f32, Outcome)> {
-        let (until, probe) = (self.path_end(motion), self.store.probe(slot, self.body, motion.scale));
+        let (until, probe) = (self.path_end(motion), self.store.cast_shape(slot, self.body, motion.scale));
         let pull = self.accel * motion.scale;
         let (accel, drag) =
             if self.store.has(slot, flag::STEERED) { (Vec3::ZERO, 0.0) } else { (pull, self.body.system.drag) };
@@ -95,11 +95,6 @@ impl Sweeper<'_> {
         self.finish(motion)
     }
 
-    #[inline]
-    pub fn filter_data(&self, slot: usize) -> FilterData<'_> {
-        self.store.filter_data(slot, self.system, self.body, self.plays)
-    }
-
     /// Checks each thing that it touched: notes those that it has left, and collects those that it rests on.
     fn find_supports(
         &self,
@@ -109,7 +104,7 @@ impl Sweeper<'_> {
         supports: &mut Supports,
         output: &mut SweepOutput,
     ) {
-        let (probe, filter_data) = (self.store.probe(slot, self.body, motion.scale), self.filter_data(slot));
+        let (probe, filter_data) = (self.store.cast_shape(slot, self.body, motion.scale), self.filter_data(slot));
         for &collider in self.store.touching.get(slot) {
             let obstacle = self.obstacles.get(collider, &filter_data);
             if obstacle.is_some_and(|obstacle| obstacle.may_surround(motion.position)) {

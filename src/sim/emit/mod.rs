@@ -4,4 +4,4 @@ mod timer;
 mod volley;
 
 pub(crate) use timer::{Repeats, Timer, Timers};
-pub(crate) use volley::Volley;
+pub(crate) use volley::{Newborn, Volley};

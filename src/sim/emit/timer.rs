@@ -2,8 +2,8 @@
 
 use crate::defs::Timing;
 use crate::math::{Clock, Key};
-use crate::program::ActionId;
-use crate::sim::plays::{ActionContext, Anchor};
+use crate::program::{ActionId, Program};
+use crate::sim::plays::{ActionContext, Anchor, Plays};
 
 /// Seconds that cover the rounding of a time, so that a repeat due exactly at a boundary falls after it.
 const TIME_EPSILON: f64 = 1e-9;
@@ -17,11 +17,23 @@ pub(crate) struct Timer {
     pub repeats: Repeats,
 }
 
+impl Timer {
+    pub fn new(program: &Program, action: ActionId, context: ActionContext, repeats: Repeats) -> Self {
+        Self { action, key: program.action(action).key, context, repeats }
+    }
+
+    pub fn release(&self, plays: &mut Plays) {
+        plays.release(self.context.play);
+        plays.anchors.release(self.context.anchor);
+    }
+}
+
 /// When the repeats fall. Repeat `k` is made when `phase` reaches `k`, and `phase` grows at `rate` from `since`. So
 /// the rate can change, with intensity, a reload or the site's speed, and no repeat is lost or doubled.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Repeats {
     start: f64,
+    /// How many repeats have been made or passed over.
     pub made: u64,
     phase: f64,
     since: f64,
@@ -60,7 +72,7 @@ impl Repeats {
 
     /// When the next repeat is due, at the present rate.
     #[inline]
-    pub fn next(&self, timing: &Timing) -> f64 {
+    fn next(&self, timing: &Timing) -> f64 {
         if !timing.is_lasting() {
             return self.start;
         }
@@ -71,7 +83,7 @@ impl Repeats {
 
     /// The time after which nothing repeats.
     #[inline]
-    pub fn last_moment(&self, timing: &Timing, anchor: Option<&Anchor>) -> f64 {
+    fn last_moment(&self, timing: &Timing, anchor: Option<&Anchor>) -> f64 {
         let duration = timing.duration.filter(|_| timing.is_lasting());
         let own = duration.map_or(f64::INFINITY, |duration| self.start + duration - TIME_EPSILON);
         // What is due just as its site ends is made only if it is the first, so a tap of the trigger fires one shot.
@@ -79,7 +91,7 @@ impl Repeats {
     }
 
     #[inline]
-    pub fn repeats_left(&self, timing: &Timing) -> u64 {
+    fn repeats_left(&self, timing: &Timing) -> u64 {
         let all = if timing.is_lasting() { timing.times.map_or(u64::MAX, u64::from) } else { 1 };
         all.saturating_sub(self.made)
     }
@@ -102,11 +114,16 @@ impl Repeats {
         skipped
     }
 
+    /// Passes over the repeats that are left in this step, and returns how many there were.
+    pub fn skip_step(&mut self, timing: &Timing, anchor: Option<&Anchor>, clock: &Clock) -> u64 {
+        self.skip_until(timing, clock.end.min(self.last_moment(timing, anchor) + 2.0 * TIME_EPSILON))
+    }
+
     /// When it must next be looked at, or `None` if it is over.
     pub fn wake_time(&self, timing: &Timing, anchor: Option<&Anchor>, clock: &Clock) -> Option<f64> {
         let (next, last) = (self.next(timing), self.last_moment(timing, anchor));
         let never_moves = timing.per_meter.is_some() && anchor.is_none();
-        let site_ended = anchor.is_some_and(|anchor| anchor.ends_at < f64::INFINITY);
+        let site_ended = anchor.is_some_and(|anchor| anchor.has_ended());
         if self.repeats_left(timing) == 0 || never_moves || (next > last && (site_ended || last <= clock.end)) {
             return None;
         }
@@ -120,10 +137,11 @@ impl Repeats {
 pub(crate) struct Timers {
     pub timers: Vec<Timer>,
     /// For each timer, when it must next be looked at.
-    pub wake: Vec<f64>,
+    wake: Vec<f64>,
     /// Those before this one have been run in this step.
     next: usize,
-    pub over: Vec<usize>,
+    /// The indices of those that have run out in this step, in ascending order.
+    over: Vec<usize>,
 }
 
 impl Timers {
@@ -140,12 +158,22 @@ impl Timers {
         found
     }
 
+    /// Notes when a timer is next needed. With `None` it is removed at the end of the step.
+    #[inline]
+    pub fn sleep(&mut self, index: usize, until: Option<f64>) {
+        match until {
+            Some(time) => self.wake[index] = time,
+            None => self.over.push(index),
+        }
+    }
+
     pub fn wake_all(&mut self) {
         self.wake.fill(f64::NEG_INFINITY);
     }
 
     /// Removes those that are over, and hands each to `release`.
     pub fn finish_step(&mut self, mut release: impl FnMut(&Timer)) {
+        debug_assert!(self.over.is_sorted());
         for index in self.over.drain(..).rev() {
             self.wake.swap_remove(index);
             release(&self.timers.swap_remove(index));

@@ -6,8 +6,21 @@ use glam::{Quat, Vec2, Vec3, Vec4};
 
 use crate::defs::{Aim, Pattern, Region, Spawn};
 use crate::math::{Key, Random, Site, TOP_SPEED, look_along};
-use crate::sim::plays::{ActionContext, Newborn};
+use crate::sim::plays::ActionContext;
 
+/// One particle of a volley, ready for its store.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Newborn {
+    pub position: Vec3,
+    pub velocity: Vec3,
+    /// The unit direction that it was sent in, which it has even at rest.
+    pub aim: Vec3,
+    pub tint: Vec4,
+    pub scale: f32,
+    pub key: Key,
+}
+
+/// The particles that one run of a `Spawn` makes.
 pub(crate) struct Volley<'a> {
     spawn: &'a Spawn,
     context: &'a ActionContext,
@@ -19,7 +32,7 @@ pub(crate) struct Volley<'a> {
     aim: Vec3,
     /// Two unit vectors across `aim`, if there is a spread.
     across: (Vec3, Vec3),
-    /// Radians.
+    /// The radians by which the pattern has turned so far.
     twist: f32,
     /// The depth of the cap of the unit sphere that `spread` covers.
     spread: f32,

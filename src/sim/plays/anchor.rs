@@ -5,24 +5,33 @@ use std::ops::{Index, IndexMut};
 use glam::Vec3;
 
 use crate::collections::Slab;
-use crate::math::Site;
-use crate::program::ParticleRef;
+use crate::math::{Clock, Site};
+use crate::program::{BodyRef, SpriteRef};
 
-pub(crate) type AnchorId = u32;
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct AnchorId(u32);
+
+impl AnchorId {
+    /// A small number that no other anchor in use has.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Follows {
     /// The host's effect, and where the host has sent it, until it gets there.
     Host(Option<Site>),
-    Particle(ParticleRef),
+    Sprite(SpriteRef),
+    Body(BodyRef),
     /// A guided body, for as long as it stays aligned.
-    Aligned(ParticleRef),
+    AlignedBody(BodyRef),
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Anchor {
     pub follows: Follows,
-    /// Its latest stretch of path. It stands still before and after.
+    /// The two ends of its latest stretch of path, with their times. It stands still before and after them.
     pub from: (Site, f64),
     pub to: (Site, f64),
     /// The step that gave it that stretch.
@@ -31,6 +40,7 @@ pub(crate) struct Anchor {
     pub ends_at: f64,
     /// The target of the guided body that it follows.
     pub target: Option<Vec3>,
+    /// How many things refer to it. It is removed when there are none.
     holds: u32,
     /// It is in [`Anchors::travelling`].
     is_listed: bool,
@@ -56,34 +66,56 @@ impl Anchor {
 
     /// A particle's path is known only as far as it has been moved; the host's site stays until it is told to move.
     pub fn known_until(&self) -> f64 {
-        if matches!(self.follows, Follows::Host(_)) { f64::INFINITY } else { self.to.1 }
+        if self.is_hosts() { f64::INFINITY } else { self.to.1 }
     }
 
     pub fn jump(&mut self, site: Site) {
-        (self.from.0, self.to.0, self.follows) = (site, site, Follows::Host(None));
+        self.from.0 = site;
+        self.to.0 = site;
+        self.follows = Follows::Host(None);
     }
 
-    pub fn extend(&mut self, site: Site, time: f64, step: u64) {
+    fn extend(&mut self, site: Site, time: f64, step: u64) {
         self.from = self.to;
-        (self.to, self.moved_in) = ((site, time), step);
+        self.to = (site, time);
+        self.moved_in = step;
+    }
+
+    /// Catches up with the particle that it follows, given that particle's site and when it ended (infinity if it has
+    /// not). With `None` the particle is gone, and the anchor ends where it is.
+    #[inline]
+    pub fn catch_up(&mut self, particle: Option<(Site, f64)>, clock: &Clock) {
+        let (site, ended) = particle.unwrap_or(self.to);
+        if self.moved_in != clock.step {
+            self.extend(site, ended.min(clock.end).max(self.to.1), clock.step);
+        }
+        self.ends_at = self.ends_at.min(ended);
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.ends_at < f64::INFINITY
+    }
+
+    pub fn is_hosts(&self) -> bool {
+        matches!(self.follows, Follows::Host(_))
     }
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Anchors {
     slab: Slab<Anchor>,
-    /// Those that follow a body, those that follow a sprite, and those that the host has sent somewhere. Each list
-    /// is a hold.
+    /// Those that follow a body, those that follow a sprite, and those that the host has sent somewhere. Being in
+    /// one of these lists counts as a hold.
     pub on_bodies: Vec<AnchorId>,
     pub on_sprites: Vec<AnchorId>,
-    pub travelling: Vec<AnchorId>,
+    travelling: Vec<AnchorId>,
 }
 
 impl Anchors {
     /// The caller has the first hold.
     pub fn add(&mut self, follows: Follows, site: Site, time: f64) -> AnchorId {
         let (from, to) = ((site, time), (site, time));
-        let id = self.slab.insert(Anchor {
+        let id = AnchorId(self.slab.insert(Anchor {
             follows,
             from,
             to,
@@ -92,11 +124,13 @@ impl Anchors {
             target: None,
             holds: 1,
             is_listed: false,
-        });
-        if let Follows::Particle(particle) | Follows::Aligned(particle) = follows {
-            self.hold(Some(id));
-            if particle.is_body { self.on_bodies.push(id) } else { self.on_sprites.push(id) }
+        }));
+        match follows {
+            Follows::Host(_) => return id,
+            Follows::Sprite(_) => self.on_sprites.push(id),
+            Follows::Body(_) | Follows::AlignedBody(_) => self.on_bodies.push(id),
         }
+        self.hold(Some(id));
         id
     }
 
@@ -112,6 +146,7 @@ impl Anchors {
     #[inline]
     pub fn hold(&mut self, id: Option<AnchorId>) {
         if let Some(id) = id {
+            debug_assert!(self.slab.holds(id.0), "an anchor that is gone is never held again");
             self[id].holds += 1;
         }
     }
@@ -119,27 +154,45 @@ impl Anchors {
     #[inline]
     pub fn release(&mut self, id: Option<AnchorId>) {
         if let Some(id) = id {
+            debug_assert!(self[id].holds > 0, "each hold is released only once");
             self[id].holds -= 1;
             if self[id].holds == 0 {
-                self.slab.remove(id);
+                self.slab.remove(id.0);
+            }
+        }
+    }
+
+    /// Moves each anchor that the host has sent somewhere by its share of the way, so that it arrives in `steps_left`
+    /// steps, counting this one.
+    pub fn travel(&mut self, steps_left: u32, clock: &Clock) {
+        for id in &self.travelling {
+            let anchor = &mut self.slab[id.0];
+            let Follows::Host(Some(goal)) = anchor.follows else { continue };
+            let is_last = steps_left <= 1;
+            let reached = if is_last { goal } else { anchor.to.0.lerp(&goal, 1.0 / steps_left as f32) };
+            // The time of a delayed play's anchor is still in the future, and stays there.
+            anchor.to.1 = anchor.to.1.max(clock.start);
+            anchor.extend(reached, anchor.to.1.max(clock.end), clock.step);
+            if is_last {
+                anchor.follows = Follows::Host(None);
             }
         }
     }
 
     /// Stops moving those that have arrived or ended, and those that nothing else holds.
-    pub fn tidy(&mut self) {
+    pub fn drop_idle(&mut self) {
         for list in [&mut self.on_bodies, &mut self.on_sprites, &mut self.travelling] {
             list.retain(|&id| {
-                let anchor = &mut self.slab[id];
+                let anchor = &mut self.slab[id.0];
                 let moves = match anchor.follows {
                     Follows::Host(goal) => goal.is_some(),
-                    _ => anchor.ends_at == f64::INFINITY,
+                    _ => !anchor.has_ended(),
                 };
                 let keep = moves && anchor.holds > 1;
                 anchor.is_listed = keep;
                 anchor.holds -= u32::from(!keep);
                 if anchor.holds == 0 {
-                    self.slab.remove(id);
+                    self.slab.remove(id.0);
                 }
                 keep
             });
@@ -163,13 +216,13 @@ impl Index<AnchorId> for Anchors {
 
     #[inline]
     fn index(&self, id: AnchorId) -> &Anchor {
-        &self.slab[id]
+        &self.slab[id.0]
     }
 }
 
 impl IndexMut<AnchorId> for Anchors {
     #[inline]
     fn index_mut(&mut self, id: AnchorId) -> &mut Anchor {
-        &mut self.slab[id]
+        &mut self.slab[id.0]
     }
 }

@@ -5,7 +5,7 @@ use glam::{Vec3, Vec4};
 use super::{Ancestry, AnchorId, PlayId};
 use crate::collision::Thing;
 use crate::math::{Key, Site};
-use crate::program::ParticleRef;
+use crate::program::{CompiledAction, DecorationOp, Op, ParticleRef};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ActionContext {
@@ -14,11 +14,12 @@ pub(crate) struct ActionContext {
     /// When the play or the rule began, which `twist` counts from.
     pub began: f64,
     pub play: PlayId,
+    /// What its random draws follow from.
     pub key: Key,
     pub tint: Vec4,
-    /// For the particles that it spawns.
+    /// The ancestry of the particles that it spawns.
     pub ancestry: Ancestry,
-    /// The badge of the particle whose rule this is, or 0.
+    /// The fingerprint of the particle whose rule this is, or 0.
     pub parent: u32,
     /// What lasting actions follow; they stay put without it.
     pub anchor: Option<AnchorId>,
@@ -32,7 +33,7 @@ pub(crate) struct ActionContext {
     /// Where the target of a guided subject is.
     pub target: Option<Vec3>,
     pub scope: Scope,
-    /// It comes from a sprite, so it must not change what bodies do.
+    /// It comes from a sprite's rule or from a prewarm, so it must not change what bodies do.
     pub is_decoration: bool,
 }
 
@@ -80,13 +81,14 @@ pub(crate) enum Scope {
     NoSprites,
 }
 
-/// One particle of a volley, ready for its store.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Newborn {
-    pub position: Vec3,
-    pub velocity: Vec3,
-    pub aim: Vec3,
-    pub tint: Vec4,
-    pub scale: f32,
-    pub key: Key,
+impl Scope {
+    #[inline]
+    pub fn includes(self, action: &CompiledAction) -> bool {
+        let spawns_sprites = matches!(action.op, Op::Decoration(DecorationOp::Spawn(..)));
+        match self {
+            Self::Everything => true,
+            Self::OnlySprites => spawns_sprites || matches!(action.op, Op::All(_) | Op::OneOf(_)),
+            Self::NoSprites => !spawns_sprites,
+        }
+    }
 }

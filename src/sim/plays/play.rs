@@ -1,22 +1,34 @@
-//! Played effects: the record that a whole chain shares.
+//! Played effects: the record that everything set off by one play shares.
 
 use std::ops::{Index, IndexMut};
 
-use glam::Vec4;
+use glam::{Vec3, Vec4};
 
-use super::{AnchorId, TargetRef};
+use super::ancestry::Ancestries;
+use super::{AnchorId, Anchors, TargetRef};
 use crate::collections::Slab;
 use crate::math::Key;
-use crate::program::{EffectId, Name};
+use crate::program::Name;
 
-pub(crate) type PlayId = u32;
+/// One play of an effect. It goes stale when the effect has finished, and calls that take it then do nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct EffectId {
+    slot: u32,
+    generation: u32,
+}
+
+/// A play that is known to be under way, because whatever has this id holds it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
+pub(crate) struct PlayId(u32);
 
 #[derive(Clone, Debug)]
 pub(crate) struct PlayState {
-    /// Its particles, trails, timers, loops and waiting rules. It has finished when there are none.
+    /// How many particles, trails, timers, loops and pending rules it has. It has finished when there are none.
     pub holds: u32,
     pub effect: Name,
     pub key: Key,
+    /// Its site.
     pub anchor: AnchorId,
     pub began: f64,
     pub owner: Option<u64>,
@@ -28,33 +40,80 @@ pub(crate) struct PlayState {
     pub is_killed: bool,
 }
 
+impl PlayState {
+    /// Only a prewarm has times before its play began. Its sprites are seen, but it sends no signal and makes no sound.
+    #[inline]
+    pub fn is_prewarming_at(&self, time: f64) -> bool {
+        time < self.began
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Plays {
-    pub slab: Slab<PlayState>,
-    /// Those whose holds have been at 0 in this step.
-    pub idle: Vec<PlayId>,
+    slab: Slab<PlayState>,
+    /// Those whose holds have been at 0 in this step. Some may be held again by its end.
+    released: Vec<PlayId>,
+    pub anchors: Anchors,
+    pub ancestries: Ancestries,
 }
 
 impl Plays {
+    /// The caller must hold it before the next step.
+    pub fn insert(&mut self, play: PlayState) -> PlayId {
+        PlayId(self.slab.insert(play))
+    }
+
+    pub fn len(&self) -> usize {
+        self.slab.len()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (PlayId, &PlayState)> {
+        (0..self.slab.end()).filter(|&slot| self.slab.holds(slot)).map(|slot| (PlayId(slot), &self.slab[slot]))
+    }
+
     #[inline]
-    pub fn id(&self, play: PlayId) -> EffectId {
-        EffectId { slot: play, generation: self.slab.generation(play) }
+    pub fn id(&self, PlayId(slot): PlayId) -> EffectId {
+        EffectId { slot, generation: self.slab.generation(slot) }
     }
 
     pub fn find(&self, id: EffectId) -> Option<PlayId> {
-        (self.slab.holds(id.slot) && self.id(id.slot) == id).then_some(id.slot)
+        Some(PlayId(id.slot)).filter(|&play| self.slab.holds(id.slot) && self.id(play) == id)
     }
 
     #[inline]
     pub fn hold(&mut self, play: PlayId) {
+        debug_assert!(self.slab.holds(play.0), "a play that has finished is never held again");
         self[play].holds += 1;
     }
 
     #[inline]
     pub fn release(&mut self, play: PlayId) {
+        debug_assert!(self[play].holds > 0, "each hold is released only once");
         self[play].holds -= 1;
         if self[play].holds == 0 {
-            self.idle.push(play);
+            self.released.push(play);
+        }
+    }
+
+    /// Removes the plays that nothing holds, showing each to `on_finish` first.
+    pub fn remove_finished(&mut self, mut on_finish: impl FnMut(&Self, PlayId)) {
+        for index in 0..self.released.len() {
+            let play = self.released[index];
+            if self[play].holds == 0 && self.slab.holds(play.0) {
+                on_finish(self, play);
+                self.anchors.release(Some(self[play].anchor));
+                self.slab.remove(play.0);
+            }
+        }
+        self.released.clear();
+    }
+
+    pub fn shift(&mut self, by: Vec3) {
+        self.anchors.shift(by);
+        for play in self.slab.iter_mut() {
+            if let Some(TargetRef::Point(point)) = &mut play.target {
+                point.position += by;
+            }
         }
     }
 }
@@ -64,13 +123,13 @@ impl Index<PlayId> for Plays {
 
     #[inline]
     fn index(&self, play: PlayId) -> &PlayState {
-        &self.slab[play]
+        &self.slab[play.0]
     }
 }
 
 impl IndexMut<PlayId> for Plays {
     #[inline]
     fn index_mut(&mut self, play: PlayId) -> &mut PlayState {
-        &mut self.slab[play]
+        &mut self.slab[play.0]
     }
 }

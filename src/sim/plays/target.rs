@@ -1,9 +1,11 @@
 //! Things to aim at.
 
+use std::collections::BTreeMap;
+
 use glam::Vec3;
 use rapier3d::geometry::ColliderHandle;
 
-use crate::program::{Name, ParticleRef};
+use crate::program::{BodyRef, Name};
 
 /// A point that keeps its velocity, so that it moves evenly however seldom the host sets it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -20,10 +22,13 @@ impl MovingPoint {
     }
 }
 
+pub(crate) type HostTargets = BTreeMap<Name, HostTarget>;
+
+/// A target that the host has given a name.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct HostTarget {
     /// `None` while only its team has been set.
-    pub drift: Option<MovingPoint>,
+    pub point: Option<MovingPoint>,
     pub team: Option<Name>,
 }
 
@@ -33,5 +38,5 @@ pub(crate) enum TargetRef {
     Point(MovingPoint),
     Named(Name),
     Collider(ColliderHandle),
-    Body(ParticleRef),
+    Body(BodyRef),
 }

@@ -1,71 +1,63 @@
-//! Runs actions. A new kind is one arm of [`Step::perform`].
+//! Runs the actions that both layers have, and hands the rest to their own.
 
-use super::Step;
-use crate::defs::Cause;
+use super::Interpreter;
 use crate::math::Key;
 use crate::program::{ActionId, CompiledAction, Op};
-use crate::sim::EventKind;
-use crate::sim::plays::{ActionContext, Scope};
+use crate::sim::emit::{Repeats, Timer};
+use crate::sim::events::EventKind;
+use crate::sim::plays::ActionContext;
 
-impl Step<'_> {
-    /// Runs each action now, or sets its timer.
-    pub fn run_all(&mut self, actions: &[ActionId], context: &ActionContext) {
-        for &id in actions {
-            let action = self.program.action(id);
-            if !is_in_scope(action, context.scope) {
-                continue;
-            }
-            if self.state.budget.is_overdrawn(action.is_decoration || context.is_decoration)
-                && !matches!(action.op, Op::Destroy)
-            {
-                self.state.budget.drop_actions(1);
-            } else if action.is_timed {
-                self.schedule(id, context);
-            } else {
-                self.perform(action, context, context.key.with(action.key.0));
-            }
-        }
+#[inline]
+pub(crate) fn run_all<'a>(interpreter: &mut impl Interpreter<'a>, actions: &[ActionId], context: &ActionContext) {
+    actions.iter().for_each(|&action| interpreter.dispatch(action, context));
+}
+
+/// Runs an action of the interpreter's own layer now, or sets its timer.
+pub(crate) fn run_one<'a, I: Interpreter<'a>>(interpreter: &mut I, id: ActionId, context: &ActionContext) {
+    let (env, scheduler) = interpreter.parts();
+    let action = env.program.action(id);
+    if !context.scope.includes(action) {
+        return;
     }
-
-    /// Does an action once. `key` is for this one time.
-    #[inline]
-    pub(super) fn perform(&mut self, action: &CompiledAction, context: &ActionContext, key: Key) {
-        self.state.budget.spend(action.is_decoration || context.is_decoration, 1);
-        // Only a prewarm has times before the play began, and only its sprites are to be noticed.
-        let is_prewarm = || context.time < self.state.plays[context.play].began;
-        match &action.op {
-            Op::Spawn(system, spawn) => self.spawn(*system, spawn, context, key),
-            Op::All(actions) => self.run_all(actions, &ActionContext { key, ..*context }),
-            Op::OneOf(choices) => self.run_all(
-                key.random().pick(choices).map_or(&[], std::slice::from_ref),
-                &ActionContext { key, ..*context },
-            ),
-            Op::Sound(..) | Op::Signal(..) if is_prewarm() => {}
-            Op::Sound(sound) => self.sound(action.key, sound, context, key),
-            &Op::Signal(name, value) => {
-                self.state.report_at(
-                    EventKind::Signal { name, value, other: context.other, distance: context.distance },
-                    context,
-                );
-            }
-            Op::Blast { radius, impulse, max_speed, with } => {
-                self.blast([*radius, *impulse, *max_speed], with, context)
-            }
-            Op::Within { radius, with, then } => self.within(*radius, with, then, context, key),
-            Op::Destroy => {
-                if let Some(subject) = context.subject {
-                    self.end(subject, context.time, Cause::Rule, context.surface);
-                }
-            }
+    if scheduler.budget.is_overdrawn() && !matches!(action.op, Op::Destroy) {
+        scheduler.budget.drop_actions(1);
+    } else if action.is_timed {
+        let phase = I::LAYER.timer_phase(context, env.plays);
+        let running = scheduler.timers(phase).timers.len();
+        scheduler.budget.spend(1);
+        if scheduler.budget.admit_emitter(running) {
+            let repeats = Repeats::new(context.time + action.timing.delay, action.timing.delay == 0.0);
+            scheduler.add_timer(phase, Timer::new(env.program, id, *context, repeats), env.plays);
         }
+    } else {
+        perform(interpreter, action, context, context.key.with(action.key.0));
     }
 }
 
-pub(super) fn is_in_scope(action: &CompiledAction, scope: Scope) -> bool {
-    let spawns_sprites = matches!(&action.op, Op::Spawn(system, _) if !system.is_body);
-    match scope {
-        Scope::Everything => true,
-        Scope::OnlySprites => spawns_sprites || matches!(action.op, Op::All(_) | Op::OneOf(_)),
-        Scope::NoSprites => !spawns_sprites,
+/// Does an action once. `key` is for this one time.
+#[inline]
+pub(crate) fn perform<'a>(
+    interpreter: &mut impl Interpreter<'a>,
+    action: &'a CompiledAction,
+    context: &ActionContext,
+    key: Key,
+) {
+    interpreter.scheduler().budget.spend(1);
+    match &action.op {
+        Op::All(actions) => run_all(interpreter, actions, &ActionContext { key, ..*context }),
+        Op::OneOf(choices) => {
+            if let Some(&choice) = key.random().pick(choices) {
+                interpreter.dispatch(choice, &ActionContext { key, ..*context });
+            }
+        }
+        &Op::Signal(name, value) => {
+            let env = interpreter.env();
+            if !env.plays[context.play].is_prewarming_at(context.time) {
+                let kind = EventKind::Signal { name, value, other: context.other, distance: context.distance };
+                env.report_at(kind, context);
+            }
+        }
+        Op::Destroy => interpreter.destroy_subject(context),
+        Op::Gameplay(_) | Op::Decoration(_) => interpreter.perform_own(action, context, key),
     }
 }

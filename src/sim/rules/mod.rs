@@ -1,16 +1,19 @@
-//! Events in, actions out: the serial part of a step, where everything may change.
+//! Triggers in, actions out. Gameplay and decoration each run their own rules and timers with what is here.
 
 mod actions;
-mod agenda;
-mod area;
 mod budget;
-mod impact;
-mod lifecycle;
-mod sounds;
-mod sprites;
-mod state;
+mod env;
+mod interpreter;
+mod matching;
+mod scheduler;
 mod timing;
-mod triggers;
+mod trigger;
 
-pub(crate) use state::{SimState, Step};
-pub(crate) use timing::TimerPhase;
+pub(crate) use actions::{perform, run_all, run_one};
+pub(crate) use budget::Budget;
+pub(crate) use env::RuleEnv;
+pub(crate) use interpreter::{Interpreter, Layer};
+pub(crate) use matching::{run_pending, run_rules};
+pub(crate) use scheduler::{Scheduler, TimerPhase};
+pub(crate) use timing::run_timers;
+pub(crate) use trigger::{CollideFilterInput, Collision, TriggerEvent};

@@ -1,9 +1,11 @@
-//! Sprite particles: their columns, their update and their instances.
+//! Sprite particles: their columns, and how they move.
 
-mod bounce;
+mod carry;
+mod integrate;
 mod store;
 mod update;
 
-pub(crate) use bounce::SpriteHit;
+pub(crate) use carry::CarriedSprites;
+pub(crate) use integrate::SpriteHit;
 pub(crate) use store::{Ballistic, SpriteStore, VelocityAndPlay};
-pub(crate) use update::{SpriteBlockOutput, Surroundings};
+pub(crate) use update::{SpriteBlockOutput, SpriteMover, WhichSprites};

@@ -5,13 +5,14 @@
 
 use glam::{Quat, Vec3, Vec4};
 
-use super::SpriteBlockOutput;
 use crate::collections::{Column, Slab, grow_gently};
-use crate::collision::Grid;
+
 use crate::defs::Facing;
 use crate::math::{Clock, Flight, Key, Site, look_along, packed_axis};
-use crate::program::{CompiledSystem, SpriteSystem};
-use crate::sim::plays::{ActionContext, AnchorId, Anchors, CommonColumns, Newborn, ParticleCounts, PlayId, Plays};
+use crate::program::{CompiledSystem, SpriteRef, SpriteSystem, SpriteSystemId};
+use crate::sim::emit::Newborn;
+use crate::sim::particles::{CommonColumns, Lineage, ParticleCounts, Trails};
+use crate::sim::plays::{ActionContext, AnchorId, PlayId, Plays};
 
 /// The birth time of a sprite that has ended. It never expires again, and is removed when the step ends.
 const ENDED: f32 = f32::INFINITY;
@@ -59,19 +60,22 @@ pub(crate) struct SpriteStore {
     pub velocities: Vec<VelocityAndPlay>,
     /// Seconds since `epoch`.
     pub born: Vec<f32>,
-    /// One over the lifetime.
+    /// One over the lifetime, which is 0 for an endless sprite.
     pub inverse_lifetime: Vec<f32>,
 
     /// Radians at birth, and radians a second.
     pub turn: Column<[f32; 2]>,
     pub aspect: Column<Factor>,
     pub scale: Column<Factor>,
+    /// The direction that a `Fixed` sprite faces.
     pub normal: Column<[i16; 3]>,
+    /// The site that a `Local` sprite moves with.
     pub carrier: Column<Option<AnchorId>>,
     /// Its age when it last touched something.
     pub touched: Column<Option<f32>>,
     pub identity: Column<Option<Identity>>,
     pub common: CommonColumns,
+    pub trails: Trails,
 
     /// With this, `positions` and `velocities` are as at birth; without it, as they are now.
     pub ballistic: Option<Ballistic>,
@@ -84,8 +88,6 @@ pub(crate) struct SpriteStore {
     pub settled: usize,
     ended: Vec<u32>,
     pub counts: ParticleCounts,
-    pub outputs: Vec<SpriteBlockOutput>,
-    pub grid: Grid,
 }
 
 /// A multiplier, which is usually 1.
@@ -124,7 +126,7 @@ impl SpriteStore {
         self.now = (clock.end - self.epoch) as f32;
     }
 
-    /// Adds a sprite, which has still to be [`settle`](Self::settle)d, and returns its row.
+    /// Adds a sprite, which has still to be moved to the end of the step, and returns its row.
     #[inline(always)]
     pub fn add(
         &mut self,
@@ -132,7 +134,6 @@ impl SpriteStore {
         context: &ActionContext,
         sprite: &SpriteSystem,
         plays: &mut Plays,
-        anchors: &mut Anchors,
     ) -> usize {
         let (row, system, quad) = (self.len(), &sprite.system, &sprite.quad);
         let mut random = newborn.key.second_random();
@@ -151,14 +152,15 @@ impl SpriteStore {
             self.normal.set(row, packed_axis(context.site.direction()));
         }
         if sprite.local {
-            anchors.hold(context.anchor);
+            plays.anchors.hold(context.anchor);
             self.carrier.set(row, context.anchor);
         }
         let serial = self.counts.count_birth();
         if system.has_rules {
             self.identify(row, serial, newborn.key);
         }
-        self.common.add(row, newborn, context, system, plays);
+        self.common.add(row, newborn, context, system);
+        self.trails.begin(row, newborn, context, system, plays);
         row
     }
 
@@ -180,7 +182,7 @@ impl SpriteStore {
     }
 
     /// The row of a sprite that has an identity, even if it has ended in this step.
-    pub fn row_of(&self, slot: u32, serial: u64) -> Option<usize> {
+    pub fn row_of(&self, SpriteRef { slot, serial, .. }: SpriteRef) -> Option<usize> {
         let row = self.rows.holds(slot).then(|| self.rows[slot] as usize)?;
         self.identity.get(row).is_some_and(|identity| identity.serial == serial).then_some(row)
     }
@@ -197,6 +199,31 @@ impl SpriteStore {
     #[inline]
     pub fn play(&self, row: usize) -> PlayId {
         self.velocities[row].play
+    }
+
+    /// A sprite as something that rules can be about, if its system has any.
+    pub fn sprite_ref(&self, system: SpriteSystemId, row: usize) -> Option<SpriteRef> {
+        self.identity.get(row).map(|Identity { slot, serial, .. }| SpriteRef { system, slot, serial })
+    }
+
+    pub fn lineage(&self, row: usize) -> Lineage {
+        let key = self.identity.get(row).map(|identity| identity.key).unwrap_or_default();
+        self.common.lineage(row, self.play(row), key)
+    }
+
+    /// Its colour and height at an age.
+    #[inline]
+    pub fn color_and_size(&self, row: usize, sprite: &SpriteSystem, age: f32) -> (Vec4, f32) {
+        let (color, grow) = sprite.system.curves.at(age * self.inverse_lifetime[row]);
+        (color * *self.common.tint.get(row), grow * self.positions[row].w)
+    }
+
+    /// Its rotation in radians at an age, and its radians a second.
+    #[inline]
+    pub fn rotation_and_spin(&self, row: usize, sprite: &SpriteSystem, age: f32) -> (f32, f32) {
+        let [start, spin] = *self.turn.get(row);
+        let flight = Flight::new(sprite.system.spin_drag, age);
+        (start + spin * flight.glide, spin * flight.decay)
     }
 
     /// Seconds, at the end of the step.
@@ -233,13 +260,14 @@ impl SpriteStore {
 
     /// Its row stays until [`remove_ended`](Self::remove_ended).
     pub fn end(&mut self, row: usize, time: f64, system: &CompiledSystem) {
+        debug_assert!(self.is_alive(row), "a sprite ends only once");
         // It stays where it ended, for its trail and for what follows it.
         let motion = self.motion(row, self.now - (time - self.epoch) as f32);
         self.set_motion(row, motion);
         if let Some(Some(identity)) = self.identity.stored_mut().get_mut(row) {
             identity.ended_at = time;
         }
-        self.common.end_trail(row, motion.0, time, system);
+        self.trails.end(row, motion.0, time, system);
         self.born[row] = ENDED;
         self.counts.alive -= 1;
         self.ended.push(row as u32);
@@ -247,7 +275,7 @@ impl SpriteStore {
 
     /// Whether anything cares where and when its sprites end.
     pub fn is_watched(&self) -> bool {
-        !(self.identity.is_unused() && self.common.trail.is_unused())
+        !self.identity.is_unused() || self.trails.are_attached()
     }
 
     /// Ends sprites of a store that is not watched.
@@ -270,15 +298,15 @@ impl SpriteStore {
         rows.sort_unstable();
     }
 
-    pub fn remove_ended(&mut self, plays: &mut Plays, anchors: &mut Anchors) {
-        let mut ended = std::mem::take(&mut self.ended);
+    pub fn remove_ended(&mut self, plays: &mut Plays) {
+        let ended = &mut self.ended;
         // From the back, so that the sprite that fills a gap is never one that has ended.
         ended.sort_unstable();
         let rows = || ended.iter().rev().map(|&row| row as usize);
-        let len = self.len();
+        let len = self.born.len();
         if !(self.carrier.is_unused() && self.identity.is_unused()) {
             for (row, last) in rows().zip((0..len).rev()) {
-                anchors.release(*self.carrier.get(row));
+                plays.anchors.release(*self.carrier.get(row));
                 self.identity.get(last).iter().for_each(|identity| self.rows[identity.slot] = row as u32);
                 self.identity.get(row).iter().for_each(|identity| self.rows.remove(identity.slot));
                 self.carrier.swap_remove(row, last);
@@ -286,18 +314,20 @@ impl SpriteStore {
             }
         }
         // A column at a time, so that its cache misses overlap.
-        self.turn.remove_rows(&ended, len);
-        self.aspect.remove_rows(&ended, len);
-        self.scale.remove_rows(&ended, len);
-        self.normal.remove_rows(&ended, len);
-        self.touched.remove_rows(&ended, len);
-        self.common.remove_rows(&ended, len);
+        self.turn.remove_rows(ended, len);
+        self.aspect.remove_rows(ended, len);
+        self.scale.remove_rows(ended, len);
+        self.normal.remove_rows(ended, len);
+        self.touched.remove_rows(ended, len);
+        self.common.remove_rows(ended, len);
+        self.trails.remove_rows(ended, len);
         rows().for_each(|row| _ = self.positions.swap_remove(row));
         rows().for_each(|row| _ = self.born.swap_remove(row));
         rows().for_each(|row| _ = self.inverse_lifetime.swap_remove(row));
-        ended.iter_mut().rev().for_each(|entry| *entry = self.velocities.swap_remove(*entry as usize).play);
-        ended.drain(..).for_each(|play| plays.release(play));
-        (self.ended, self.settled) = (ended, self.len());
+        rows().for_each(|row| plays.release(self.velocities.swap_remove(row).play));
+        self.ended.clear();
+        self.settled = self.len();
+        debug_assert_eq!(self.len(), self.counts.alive as usize);
         if self.now >= ERA {
             self.born.iter_mut().for_each(|born| *born -= ERA);
             (self.epoch, self.now) = (self.epoch + f64::from(ERA), self.now - ERA);
@@ -305,14 +335,16 @@ impl SpriteStore {
     }
 
     pub fn update_trails(&mut self, system: &CompiledSystem, time: f64, plays: &mut Plays) {
-        let mut common = std::mem::take(&mut self.common);
-        common.update_trails(system, time, plays, |row| self.motion(row, 0.0).0);
-        self.common = common;
+        // The trails are taken out, since finding where a sprite is borrows the whole store.
+        let mut trails = std::mem::take(&mut self.trails);
+        trails.update(system, time, plays, |row| self.motion(row, 0.0).0);
+        self.trails = trails;
     }
 
     pub fn shift(&mut self, by: Vec3) {
         self.positions.iter_mut().for_each(|place| *place += by.extend(0.0));
         self.common.shift(by);
+        self.trails.shift(by);
     }
 
     pub fn hash(&self, key: Key) -> Key {

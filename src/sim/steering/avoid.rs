@@ -5,11 +5,11 @@ use glam::Vec3;
 
 use super::controller::Controller;
 use super::course::Agents;
-use super::targets::TargetLock;
 use crate::collision::{CastShape, Obstacle};
 use crate::defs::Goal;
 use crate::guidance::stopping_speed;
 use crate::math::Aabb;
+use crate::sim::bodies::TargetLock;
 use crate::sim::plays::TargetRef;
 
 /// One lane of a [`Agents`], since each body has its own things to look at.
@@ -56,8 +56,7 @@ impl Controller<'_> {
         if let Some(Blocker { normal, allowed }) = (speed > 0.0).then(|| self.look(agent, direction)).flatten() {
             // Its own sideways motion counts too, so that it keeps to one side and gets round a flat wall.
             let lean = (direction + agent.velocity * (1.5 / current.max(0.2 * speed))).reject_from_normalized(normal);
-            let own_side =
-                || self.store.records[agent.slot].key.with(2).random().on_sphere().reject_from_normalized(normal);
+            let own_side = || self.records[agent.slot].key.with(2).random().on_sphere().reject_from_normalized(normal);
             let tangent = if lean.length_squared() > 1e-4 { lean } else { own_side() }.normalize_or_zero();
             let closing = (-wanted.dot(normal)).min(allowed).min(0.7 * speed);
             wanted = tangent * (speed * speed - closing * closing).max(0.0).sqrt() - normal * closing;
@@ -87,7 +86,7 @@ impl Controller<'_> {
         }
         let probe = CastShape::ball((1.5 * self.body.radius + 0.2) * agent.scale);
         let (travel, mut first) = (direction * range, None);
-        let filter_data = || self.store.filter_data(agent.slot, self.system, self.body, self.plays);
+        let filter_data = || self.records[agent.slot].filter_data(self.system, self.body, self.plays);
         self.obstacles.near(&Aabb::around(agent.position, probe.radius).swept(travel), filter_data, |obstacle| {
             if obstacle.is_solid
                 && let Some(hit) = obstacle.cast(&probe, agent.position, travel, [0.0; 2])
@@ -107,7 +106,7 @@ impl Controller<'_> {
     }
 
     fn is_target(&self, agent: &Agent, obstacle: &Obstacle<'_>) -> bool {
-        match agent.lock.mark(|| self.plays[self.store.records[agent.slot].play].target) {
+        match agent.lock.target(|| self.plays[self.records[agent.slot].play].target) {
             Some(TargetRef::Collider(target)) => {
                 let parent = self.obstacles.world.colliders.get(target).and_then(|collider| collider.parent());
                 target == obstacle.handle || (parent.is_some() && parent == obstacle.collider.parent())

@@ -7,7 +7,7 @@ use glam::{UVec3, Vec3A, Vec4};
 
 use super::flock::PERSONAL_SPACE;
 use crate::math::{LANES, ROUNDER};
-use crate::sim::bodies::store::Motion;
+use crate::sim::bodies::{FlockSight, Motion};
 
 /// Cells are half as long in x as in y and z, which keeps a run short. This many make one.
 pub(super) const RUN: usize = 5;
@@ -19,8 +19,6 @@ const SCATTERED: [u32; 2] = [0x9e37_79b1, 0x85eb_ca77];
 pub(super) struct Cells {
     /// How far they have shrunk, as a share of the radius.
     pub shrunk: f32,
-    /// What the last step's crowding adds to that.
-    shrinking: f32,
     /// From a cell's number to that of the first cell of each run round it. Its own comes first.
     pub runs: [u32; 9],
     /// For each cell, the place of its first body.
@@ -34,8 +32,9 @@ pub(super) struct Cells {
 }
 
 impl Cells {
-    pub fn sort(&mut self, motions: &[Motion], flags: &[u8], radius: f32) {
-        self.shrunk = (self.shrunk + self.shrinking).clamp(0.0, 1.0 - PERSONAL_SPACE);
+    pub fn sort(&mut self, motions: &[Motion], flags: &[u8], radius: f32, sight: &mut FlockSight) {
+        sight.shrunk = (sight.shrunk + sight.shrinking).clamp(0.0, 1.0 - PERSONAL_SPACE);
+        self.shrunk = sight.shrunk;
         let (cells_per_metre, strides) = self.lay_out(motions, flags, radius);
         let (starts, members) = (&mut self.starts[..], &mut self.members[..]);
         let (last_cell, count) = ((starts.len() - RUN - 1) as u32, members.len());
@@ -51,7 +50,7 @@ impl Cells {
             crowding += u64::from(starts[*cell as usize]);
             starts[*cell as usize] += 1;
         }
-        self.shrinking = match 2.0 * crowding as f32 / count.max(1) as f32 {
+        sight.shrinking = match 2.0 * crowding as f32 / count.max(1) as f32 {
             cellmates if cellmates > 2.0 => 0.05,
             cellmates if cellmates < 1.25 => -0.02,
             _ => 0.0,

@@ -1,50 +1,42 @@
-//! Takes guided bodies, a lane each, from their goals to this step's velocities and spins.
+//! What the steering of one system's bodies needs to know, worked out once for a step.
 
 use std::f32::consts::PI;
 
-use fearless_simd::prelude::*;
 use glam::Vec3;
 
-use super::Steering;
-use super::avoid::Agent;
-use super::course::Agents;
-use super::facing::{Attitude, Bearing};
-use super::laws::{Bend, LaneLimits};
-use super::thrust::Desired;
-use crate::collision::{ColliderMotions, Obstacles};
-use crate::defs::{Goal, Guidance, Thrust};
-use crate::guidance::{self, meeting_point};
-use crate::math::{Flight, LANES, Lanes, Mask, Vectors, each_bit};
-use crate::program::BodySystem;
-use crate::sim::bodies::store::Motion;
-use crate::sim::bodies::{BodyStore, WorldView, flag};
+use super::laws::Bend;
+use super::neighbours::Neighbours;
+use crate::collision::Obstacles;
+use crate::defs::{Guidance, Thrust};
+use crate::guidance;
+use crate::math::{Flight, LANES};
+use crate::program::{BodySystem, BodySystemId};
+use crate::sim::bodies::{Motion, Record, Steering};
 use crate::sim::plays::Plays;
-
-/// The columns that steering writes. They are passed in, and are not to be read from the store.
-pub(super) type SteeredColumns<'a> = ((&'a mut [Motion], &'a mut [u8]), (&'a mut [Steering], &'a mut [Vec3]));
 
 /// The slots that are steered together.
 pub(super) struct LaneGroup<'a> {
     pub first: usize,
     /// A bit for each lane.
     pub alive: u64,
-    motion: &'a mut [Motion; LANES],
-    flags: &'a mut [u8; LANES],
+    pub motion: &'a mut [Motion; LANES],
+    pub flags: &'a mut [u8; LANES],
     pub steering: &'a mut [Steering; LANES],
     pub spin: &'a mut [Vec3; LANES],
 }
 
 /// Steers the bodies of one system.
 pub(super) struct Controller<'a> {
-    pub store: &'a BodyStore,
-    pub system: u32,
+    pub system: BodySystemId,
+    pub records: &'a [Record],
+    pub neighbours: &'a Neighbours,
     pub body: &'a BodySystem,
     pub def: &'a Guidance,
     pub obstacles: Obstacles<'a>,
     pub plays: &'a Plays,
-    /// At scale 1.
-    pull: Vec3,
-    flight: Flight,
+    /// Gravity and steady forces, at scale 1.
+    pub pull: Vec3,
+    pub flight: Flight,
     pub spin_decay: f32,
     pub turning: guidance::Limits,
     pub bend: Option<Bend>,
@@ -56,13 +48,14 @@ pub(super) struct Controller<'a> {
 
 impl<'a> Controller<'a> {
     pub fn new(
-        store: &'a BodyStore,
-        system: u32,
+        system: BodySystemId,
         def: &'a Guidance,
-        scenery: &WorldView<'a>,
-        motions: &'a ColliderMotions,
+        records: &'a [Record],
+        neighbours: &'a Neighbours,
+        obstacles: Obstacles<'a>,
+        plays: &'a Plays,
     ) -> Self {
-        let (body, dt) = (&scenery.program.bodies[system as usize], scenery.clock.dt);
+        let (body, dt) = (&obstacles.program.bodies[system], obstacles.clock.dt);
         let rate = (def.max_turn_rate > 0.0).then(|| def.max_turn_rate.to_radians());
         let turning =
             guidance::Limits::new(def.max_turn_accel.to_radians()).with_max_speed(rate.unwrap_or(f32::INFINITY));
@@ -70,13 +63,14 @@ impl<'a> Controller<'a> {
         let turnaround =
             if def.thrust == Thrust::Forward { PI / peak + peak / turning.max_accel + 2.0 * dt } else { 0.0 };
         Self {
-            store,
+            records,
+            neighbours,
             system,
             body,
             def,
-            obstacles: scenery.obstacles(motions, store),
-            plays: scenery.plays,
-            pull: body.system.steady_accel(scenery.world.gravity),
+            obstacles,
+            plays,
+            pull: body.system.steady_accel(obstacles.world.gravity),
             flight: Flight::new(body.system.drag, dt),
             spin_decay: Flight::new(body.system.spin_drag, dt).decay,
             turning,
@@ -85,130 +79,5 @@ impl<'a> Controller<'a> {
             horizon: (0.35 * turnaround).max(dt),
             dt,
         }
-    }
-
-    /// Adds the slots of the bodies that have become aligned to `aligned`.
-    #[inline(always)]
-    pub fn steer_block<S: Simd>(&self, simd: S, first: usize, columns: SteeredColumns<'_>, aligned: &mut Vec<u32>) {
-        let ((motion, flags), (steering, spin)) = columns;
-        let groups = (motion.as_chunks_mut().0.iter_mut().zip(flags.as_chunks_mut().0))
-            .zip(steering.as_chunks_mut().0.iter_mut().zip(spin.as_chunks_mut().0))
-            .zip(self.store.records[first..].as_chunks().0);
-        for (first, (((motion, flags), (steering, spin)), records)) in (first..).step_by(LANES).zip(groups) {
-            let alive = flag::lanes_with(flags, flag::ALIVE);
-            if alive != 0 {
-                let (mut group, attitude) =
-                    (LaneGroup { first, alive, motion, flags, steering, spin }, Attitude::of(simd, records));
-                let bearing = self.set_course(&mut group, attitude.nose);
-                self.turn(&mut group, &attitude, &bearing, aligned);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn agents<S: Simd>(&self, simd: S, group: &LaneGroup<'_>) -> Agents<S> {
-        let scale = Lanes::from_fn(simd, |lane| group.motion[lane].scale);
-        let top = self.def.max_speed.unwrap_or(f32::INFINITY);
-        Agents {
-            position: Vectors::from_fn(simd, |lane| group.motion[lane].position),
-            velocity: Vectors::from_fn(simd, |lane| group.motion[lane].velocity),
-            target: Vectors::from_fn(simd, |lane| group.steering[lane].target),
-            target_velocity: Vectors::from_fn(simd, |lane| group.steering[lane].target_velocity),
-            pull: Vectors::splat(simd, self.pull) * scale,
-            limits: LaneLimits { max_accel: self.def.max_accel * scale, max_speed: top * scale },
-            scale,
-            turn_rate: self.def.max_turn_rate.to_radians(),
-            turnaround: self.turnaround,
-            dt: self.dt,
-        }
-    }
-
-    /// Sets the velocities. A body with no target is left to fly freely.
-    #[inline(always)]
-    fn set_course<S: Simd>(&self, group: &mut LaneGroup<'_>, nose: Vectors<S>) -> Bearing<S> {
-        let simd = nose.x.simd;
-        let (agents, mut aiming, mut has_reached) = (self.agents(simd, group), 0, 0);
-        for (lane, steering) in group.steering.iter().enumerate() {
-            aiming |= u64::from(steering.has_target) << lane;
-            has_reached |= u64::from(steering.has_reached) << lane;
-        }
-        aiming &= group.alive;
-        let has_target = Mask::from_bitmask(simd, aiming);
-        let (mut velocity, mut steered, mut bearing) = (agents.velocity, 0, Bearing { now: nose, next: None });
-        if self.def.goal != Goal::Face || self.def.flock.is_some() || self.def.avoid > 0.0 {
-            let desired = self.desired(group, &agents, aiming);
-            (velocity, bearing.now) = match self.def.thrust {
-                Thrust::Any => self.thrust_any_way(&agents, &desired),
-                Thrust::Forward => self.thrust_forward(&agents, &desired, nose),
-            };
-            let is_steered = has_target & velocity.is_finite();
-            (velocity, steered) = (velocity.if_else(is_steered, agents.velocity), is_steered.to_bitmask());
-        }
-        if self.def.goal == Goal::Face {
-            bearing = Bearing { now: self.aim(&agents, 0.0), next: Some(self.aim(&agents, self.dt)) };
-        }
-        // With room for a late birth, and for what a bounce or a blast may add.
-        let closing = (velocity.length_squared() + agents.target_velocity.length_squared()).sqrt() * 2.5 + 100.0;
-        let range = self.def.reach * agents.scale + closing * (3.0 * self.dt);
-        let is_near = (agents.target - agents.position).length_squared().simd_le(range * range);
-        flag::set_lanes(group.flags, flag::STEERED, steered);
-        flag::set_lanes(group.flags, flag::SEEKING, is_near.to_bitmask() & aiming & !has_reached);
-        (0..LANES).for_each(|lane| group.motion[lane].velocity = velocity.lane(lane));
-        Bearing { now: bearing.now.only_if(has_target), ..bearing }
-    }
-
-    /// Which way `Face` should point, `ahead` seconds from the start of the step.
-    #[inline(always)]
-    fn aim<S: Simd>(&self, agents: &Agents<S>, ahead: f32) -> Vectors<S> {
-        let (from, mut target) =
-            (agents.position + agents.velocity * ahead, agents.target + agents.target_velocity * ahead);
-        if let Some(speed) = self.def.lead {
-            for lane in 0..LANES {
-                let (speed, velocity) = (speed * agents.scale[lane], agents.target_velocity.lane(lane));
-                if let Some(meeting) = meeting_point(from.lane(lane), speed, target.lane(lane), velocity) {
-                    target.set_lane(lane, meeting.point);
-                }
-            }
-        }
-        (target - from).normalize_or_zero()
-    }
-
-    /// What the goal, the flock and the obstacles ask of the lanes in `aiming`.
-    #[inline(always)]
-    fn desired<S: Simd>(&self, group: &mut LaneGroup<'_>, agents: &Agents<S>, aiming: u64) -> Desired<S> {
-        let simd = agents.scale.simd;
-        let velocity = match self.def.goal {
-            Goal::Face => agents.velocity,
-            Goal::Arrive => agents.arrive(),
-            Goal::Orbit { radius, speed } => agents.orbit(radius, speed),
-            Goal::Intercept => self.intercept(group, agents),
-        };
-        let drift = self.flight.velocity(agents.velocity, agents.pull) - agents.velocity;
-        let mut desired = Desired { velocity, apart: Vectors::splat(simd, Vec3::ZERO), drift };
-        if let Some(flock) = &self.def.flock {
-            let sums = self.store.neighbours.sums(simd, group.first);
-            sums.join(flock, agents, &mut desired, |lane| self.store.records[group.first + lane].key);
-        }
-        if self.def.avoid > 0.0 {
-            each_bit(aiming, |lane| {
-                let agent = Agent::of(agents, lane, group.first + lane, group.steering[lane].lock);
-                desired.velocity.set_lane(lane, self.avoid(&agent, desired.velocity.lane(lane)));
-            });
-        }
-        desired
-    }
-
-    #[inline(always)]
-    fn intercept<S: Simd>(&self, group: &mut LaneGroup<'_>, agents: &Agents<S>) -> Vectors<S> {
-        let point = agents.meeting_point();
-        let wanted = agents.intercept(point, 2.0 * self.horizon);
-        if self.bend.is_none() {
-            return wanted;
-        }
-        let before = (0..LANES).fold(0, |bits, lane| bits | u64::from(group.steering[lane].flies_straight) << lane);
-        let straight = agents.cannot_turn_to(point, self.def.reach, Mask::from_bitmask(agents.scale.simd, before));
-        let bits = straight.to_bitmask();
-        (0..LANES).for_each(|lane| group.steering[lane].flies_straight = bits >> lane & 1 != 0);
-        agents.velocity.if_else(straight, wanted)
     }
 }

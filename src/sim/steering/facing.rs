@@ -1,14 +1,14 @@
 //! Turns the nose of a guided body, and notes when it comes on or off its bearing.
 
 use fearless_simd::prelude::*;
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 use super::controller::{Controller, LaneGroup};
 use super::laws::{stopping_speed, turn_between};
 use crate::defs::Goal;
 use crate::guidance;
 use crate::math::{LANES, Lanes, Vectors, each_bit, turned};
-use crate::sim::bodies::store::Record;
+use crate::sim::bodies::{Record, Steering};
 
 /// How bodies are turned.
 pub(super) struct Attitude<S: Simd> {
@@ -80,7 +80,8 @@ impl Controller<'_> {
         let has_bearing = has_bearing.to_bitmask();
         each_bit(group.alive & !is_as_before, |lane| {
             let angles = (has_bearing >> lane & 1 != 0).then(|| {
-                let rotation = turned(self.store.rotation(group.first + lane), group.spin[lane] * self.dt);
+                let rotation =
+                    turned(Quat::from_array(self.records[group.first + lane].rotation), group.spin[lane] * self.dt);
                 [angle[lane], guidance::turn_between(rotation * Vec3::NEG_Z, end.lane(lane), Vec3::ZERO).1]
             });
             if group.steering[lane].align(angles, limit, self.dt) {
@@ -90,7 +91,7 @@ impl Controller<'_> {
     }
 }
 
-impl super::Steering {
+impl Steering {
     /// `angles` are those off its bearing, if it has one, as the step begins and ends. Returns whether it came on it.
     fn align(&mut self, angles: Option<[f32; 2]>, limit: f32, dt: f32) -> bool {
         let (was_aligned, [first, last]) = (self.is_aligned, angles.unwrap_or_default());

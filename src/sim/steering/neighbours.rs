@@ -10,7 +10,7 @@ use glam::Vec3;
 use super::cells::{Cells, RUN};
 use super::flock::{NeighbourSums, PERSONAL_SPACE, repulsion};
 use crate::math::{Key, LANES, Lanes, Mask, Vectors, each_bit, prefetch_whole, with_simd};
-use crate::sim::bodies::store::Motion;
+use crate::sim::bodies::{FlockSight, Motion};
 use crate::workers::Workers;
 
 const BLOCK: usize = 512;
@@ -24,15 +24,23 @@ const EIGHTS: usize = 32;
 type PackedSums = [[f32; 4]; 3];
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Neighbours {
+pub(super) struct Neighbours {
     cells: Cells,
     /// By place, with one more for empty slots.
     sums: Vec<PackedSums>,
 }
 
 impl Neighbours {
-    pub fn sense(&mut self, motions: &[Motion], flags: &[u8], radius: f32, step: u64, workers: &Workers) {
-        self.cells.sort(motions, flags, radius);
+    pub fn sense(
+        &mut self,
+        motions: &[Motion],
+        flags: &[u8],
+        radius: f32,
+        sight: &mut FlockSight,
+        step: u64,
+        workers: &Workers,
+    ) {
+        self.cells.sort(motions, flags, radius, sight);
         let (cells, count) = (&self.cells, self.cells.members.len());
         self.sums.resize(count + 1, PackedSums::default());
         workers.each_block((&mut self.sums[..], count), BLOCK, &mut Vec::new(), |first, sums, _: &mut ()| {
@@ -258,7 +266,7 @@ mod tests {
             motions[1].position += stray;
             let flags: Vec<u8> = (0..count).map(|slot| if slot % 7 == 6 { 0 } else { flag::ALIVE }).collect();
             let mut neighbours = Neighbours::default();
-            neighbours.sense(&motions, &flags, 1.5, 1, &Workers::Caller);
+            neighbours.sense(&motions, &flags, 1.5, &mut FlockSight::default(), 1, &Workers::Caller);
             for slot in (0..count).filter(|&slot| flags[slot] != 0) {
                 let offset = |other: &usize| motions[*other].position - motions[slot].position;
                 let seen =

@@ -1,39 +1,16 @@
 //! Chooses, keeps and loses targets.
 
-use std::collections::BTreeMap;
-
 use glam::Vec3;
 
-use super::Steering;
 use crate::collections::BoxTree;
-use crate::defs::OnLost;
+use crate::defs::{Aim, OnLost, Spawn};
 use crate::math::Aabb;
-use crate::program::{CompiledGuidance, Name};
-use crate::sim::bodies::{BodyStore, WorldView, flag};
-use crate::sim::plays::{HostTarget, PlayId, TargetRef};
+use crate::program::{BodySystemId, CompiledGuidance, Name, PerBodySystem};
+use crate::sim::bodies::{BodyStore, Steering, TargetLock, flag};
+use crate::sim::plays::{ActionContext, HostTargets, PlayId, TargetRef};
+use crate::sim::world_view::WorldView;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) enum TargetLock {
-    #[default]
-    None,
-    /// On whatever its effect's target is, which the host may change.
-    Site,
-    On(TargetRef),
-    GivenUp,
-}
-
-impl TargetLock {
-    /// What it is on, given the target of its effect.
-    pub fn mark(&self, of_site: impl FnOnce() -> Option<TargetRef>) -> Option<TargetRef> {
-        match self {
-            Self::On(mark) => Some(*mark),
-            Self::Site => of_site(),
-            Self::None | Self::GivenUp => None,
-        }
-    }
-}
-
-/// What a lock comes to as the step begins, for a body of `play`.
+/// Where the target of a lock is as the step begins, for a body of `play`.
 #[derive(Default)]
 struct TargetSample {
     lock: TargetLock,
@@ -50,23 +27,23 @@ pub(crate) struct Candidates {
     used: usize,
 }
 
-/// Everything that can be a target.
-pub(crate) struct Targets<'a> {
-    pub scenery: WorldView<'a>,
-    pub host: &'a BTreeMap<Name, HostTarget>,
+/// Looks among everything that can be a target.
+pub(crate) struct TargetFinder<'a> {
+    pub view: WorldView<'a>,
+    pub host: &'a HostTargets,
 }
 
-impl Targets<'_> {
+impl TargetFinder<'_> {
     /// Its position at `time` and its velocity, unless it is gone. Bodies and colliders are taken as they stand.
     #[inline]
-    pub fn locate(&self, mark: TargetRef, time: f64, stores: &[BodyStore]) -> Option<(Vec3, Vec3)> {
-        match mark {
-            TargetRef::Point(drift) => Some((drift.position_at(time), drift.velocity)),
+    pub fn locate(&self, target: TargetRef, time: f64, stores: &PerBodySystem<BodyStore>) -> Option<(Vec3, Vec3)> {
+        match target {
+            TargetRef::Point(point) => Some((point.position_at(time), point.velocity)),
             TargetRef::Named(name) => {
-                self.host.get(&name)?.drift.map(|drift| (drift.position_at(time), drift.velocity))
+                self.host.get(&name)?.point.map(|point| (point.position_at(time), point.velocity))
             }
             TargetRef::Collider(handle) => {
-                let world = self.scenery.world;
+                let world = self.view.world;
                 let collider = world.colliders.get(handle).filter(|collider| collider.is_enabled())?;
                 let parent =
                     collider.parent().and_then(|parent| world.bodies.get(parent)).zip(collider.position_wrt_parent());
@@ -78,18 +55,31 @@ impl Targets<'_> {
                     .then_some(place)
             }
             TargetRef::Body(body) => {
-                let store = stores.get(body.system as usize).filter(|store| store.is_alive(body.slot, body.serial))?;
+                let store = stores.get(body.system).filter(|store| store.is_alive(body.slot, body.serial))?;
                 Some(&store.motion[body.slot as usize]).map(|motion| (motion.position, motion.velocity))
             }
         }
     }
 
+    /// What `aim: Target` aims at: the target of the rule's body, or else that of the play.
+    pub fn aimed_at(&self, spawn: &Spawn, context: &ActionContext, stores: &PerBodySystem<BodyStore>) -> Option<Vec3> {
+        let of_play = || Some(self.locate(self.view.plays[context.play].target?, context.time, stores)?.0);
+        (spawn.aim == Aim::Target).then(|| context.target.or_else(of_play))?
+    }
+
     /// Gives each body of a system its target for this step, and adds those that must end for lack of one to `lost`.
-    pub fn choose(&self, system: u32, stores: &mut [BodyStore], candidates: &mut Candidates, lost: &mut Vec<u32>) {
-        let Some(guidance) = &self.scenery.program.bodies[system as usize].guidance else { return };
+    pub fn choose(
+        &self,
+        system: BodySystemId,
+        stores: &mut PerBodySystem<BodyStore>,
+        candidates: &mut Candidates,
+        lost: &mut impl Extend<u32>,
+    ) {
+        let Some(guidance) = &self.view.program.bodies[system].guidance else { return };
         candidates.used = 0;
-        let mut column = std::mem::take(&mut stores[system as usize].steering);
-        let store = &stores[system as usize];
+        // This column is taken out, since the targets may be bodies of this same store.
+        let mut column = std::mem::take(&mut stores[system].steering);
+        let store = &stores[system];
         column.get_mut(store.end.max(1) - 1);
         // A swarm mostly shares one target, which need be looked up only once.
         let mut last = TargetSample::default();
@@ -100,9 +90,9 @@ impl Targets<'_> {
             let (motion, play) = (&store.motion[slot], || store.records[slot].play);
             let range = guidance.def.range.map(|range| range * motion.scale);
             let mut follow_lock = |steering: &mut Steering| {
-                let play = if matches!(steering.lock, TargetLock::Site) { play() } else { 0 };
+                let play = if matches!(steering.lock, TargetLock::Site) { play() } else { PlayId::default() };
                 if last.lock != steering.lock || last.play != play {
-                    last = self.sight(steering.lock, play, stores);
+                    last = self.sample(steering.lock, play, stores);
                 }
                 let in_range =
                     range.is_none_or(|range| last.position.distance_squared(motion.position) <= range * range);
@@ -121,9 +111,9 @@ impl Targets<'_> {
             steering.lock = if guidance.targets.is_empty() {
                 TargetLock::Site
             } else {
-                let (itself, range) = (TargetRef::Body(store.particle(system, slot)), range.unwrap_or(f32::INFINITY));
-                let tree = self.candidates_of(self.scenery.plays[play()].team, guidance, stores, candidates);
-                tree.nearest(motion.position, range, |mark| mark != itself).map_or(TargetLock::None, TargetLock::On)
+                let (itself, range) = (TargetRef::Body(store.body_ref(system, slot)), range.unwrap_or(f32::INFINITY));
+                let tree = self.candidates_of(self.view.plays[play()].team, guidance, stores, candidates);
+                tree.nearest(motion.position, range, |target| target != itself).map_or(TargetLock::None, TargetLock::On)
             };
             follow_lock(steering);
             steering.flies_straight = false;
@@ -131,13 +121,13 @@ impl Targets<'_> {
                 steering.lock = TargetLock::None;
             }
         }
-        stores[system as usize].steering = column;
+        stores[system].steering = column;
     }
 
     #[inline(never)]
-    fn sight(&self, lock: TargetLock, play: PlayId, stores: &[BodyStore]) -> TargetSample {
-        let mark = lock.mark(|| self.scenery.plays[play].target);
-        let found = mark.and_then(|mark| self.locate(mark, self.scenery.clock.start, stores));
+    fn sample(&self, lock: TargetLock, play: PlayId, stores: &PerBodySystem<BodyStore>) -> TargetSample {
+        let target = lock.target(|| self.view.plays[play].target);
+        let found = target.and_then(|target| self.locate(target, self.view.clock.start, stores));
         let (position, velocity) = found.unwrap_or_default();
         TargetSample { lock, play, is_there: found.is_some(), position, velocity }
     }
@@ -146,22 +136,22 @@ impl Targets<'_> {
         &self,
         team: Option<Name>,
         guidance: &CompiledGuidance,
-        stores: &[BodyStore],
+        stores: &PerBodySystem<BodyStore>,
         all: &'c mut Candidates,
     ) -> &'c BoxTree<TargetRef> {
         if let Some(known) = all.trees[..all.used].iter().position(|tree| tree.0 == team) {
             return &all.trees[known].1;
         }
-        let (WorldView { program, surfaces, plays, clock, .. }, names) = (self.scenery, &guidance.targets[..]);
+        let (WorldView { program, surfaces, plays, clock, .. }, names) = (self.view, &guidance.targets[..]);
         let named = names.iter().filter_map(|name| Some((TargetRef::Named(*name), self.host.get(name)?.team)));
         let colliders = surfaces.with_layers(names).map(|(handle, team)| (TargetRef::Collider(handle), team));
-        let systems = stores.iter().zip(&program.bodies).zip(0..);
+        let systems = stores.iter().zip(&program.bodies).zip(stores.keys());
         let wanted =
             systems.filter(|((store, body), _)| store.end > 0 && body.labels.iter().any(|label| names.contains(label)));
         let bodies = wanted.flat_map(|((store, _), system)| {
             store
                 .living()
-                .map(move |slot| (TargetRef::Body(store.particle(system, slot)), plays[store.records[slot].play].team))
+                .map(move |slot| (TargetRef::Body(store.body_ref(system, slot)), plays[store.records[slot].play].team))
         });
         let foes = named.chain(colliders).chain(bodies).filter(|candidate| team.is_none() || candidate.1 != team);
         all.trees.resize_with(all.trees.len().max(all.used + 1), Default::default);
@@ -169,7 +159,9 @@ impl Targets<'_> {
         all.used += 1;
         entry.0 = team;
         entry.1.rebuild(
-            foes.filter_map(|(mark, _)| Some((Aabb::around(self.locate(mark, clock.start, stores)?.0, 0.0), mark))),
+            foes.filter_map(|(target, _)| {
+                Some((Aabb::around(self.locate(target, clock.start, stores)?.0, 0.0), target))
+            }),
         );
         &entry.1
     }

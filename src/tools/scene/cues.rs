@@ -4,7 +4,7 @@ use super::{TIME_TOLERANCE, props::Props, take_match};
 use crate::defs::Play;
 use crate::engine::{Engine, Error, PlayOptions};
 use crate::math::Site;
-use crate::program::EffectId;
+use crate::sim::plays::EffectId;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Cues(Vec<Cue>);

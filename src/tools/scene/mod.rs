@@ -12,7 +12,7 @@ pub use props::StagedProp;
 use crate::defs::{Play, Scene, Viewpoint};
 use crate::engine::{Engine, Error, Events, Settings, Snapshot, check_vector};
 use crate::library::Library;
-use crate::sim::SoundRequest;
+use crate::sim::decoration::SoundRequest;
 use cues::Cues;
 use props::Props;
 

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use crate::engine::PlayOptions;
 use crate::library::Library;
 use crate::math::Site;
-use crate::program::EffectId;
+use crate::sim::plays::EffectId;
 use crate::tools::scene::{Stage, StageSnapshot};
 
 const MOST_MOMENTS: usize = 48;

@@ -1,13 +1,17 @@
 //! Moves sprites step by step: those under forces that vary, those that are carried, and those that collide.
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 use rapier3d::geometry::ColliderHandle;
 
-use super::update::{Integrator, MovedColumns};
-use crate::collision::{CastHit, CastShape, ContactBody, FilterData, Obstacle, SKIN, exchange_impulse, impact_speed};
+use super::store::{Factor, VelocityAndPlay};
+use crate::collections::Column;
+use crate::collision::{
+    CastHit, CastShape, ContactBody, FilterData, Obstacle, Obstacles, SKIN, exchange_impulse, impact_speed,
+};
 use crate::defs::Trigger;
 use crate::math::{Aabb, Flight};
-use crate::sim::plays::PlayId;
+use crate::program::{ForceCentre, SpriteSystem};
+use crate::sim::plays::{PlayId, Plays};
 
 /// A sprite that touched something less than this many seconds ago is still resting on it.
 const RESTING: f32 = 0.1;
@@ -29,6 +33,24 @@ struct SpriteMotion {
     play: PlayId,
 }
 
+/// The columns of one block that moving it changes. The last is empty unless the sprites collide.
+pub(super) type MovedColumns<'a> = (&'a mut [Vec4], &'a mut [VelocityAndPlay], &'a mut [Option<f32>]);
+
+/// Moves the sprites of one system. It holds the columns that are only read.
+pub(super) struct Integrator<'a> {
+    pub sprite: &'a SpriteSystem,
+    pub obstacles: Obstacles<'a>,
+    pub plays: &'a Plays,
+    /// The steady acceleration, at scale 1.
+    pub accel: Vec3,
+    /// The end of the step, on the clock of `born`.
+    pub now: f32,
+    pub born: &'a [f32],
+    pub inverse_lifetime: &'a [f32],
+    pub scale: &'a Column<Factor>,
+    pub force_centre: &'a Column<ForceCentre>,
+}
+
 impl Integrator<'_> {
     /// Moves each sprite through the step or, if they `are_new`, from its birth. One that expires stops there.
     pub(super) fn move_block(
@@ -38,17 +60,17 @@ impl Integrator<'_> {
         are_new: bool,
         hits: &mut Vec<SpriteHit>,
     ) {
-        let (store, system, clock) = (self.store, &self.sprite.system, self.obstacles.clock);
+        let (system, clock) = (&self.sprite.system, self.obstacles.clock);
         let whole_step = Flight::new(system.drag, clock.dt);
-        for (lane, (place, heading)) in positions.iter_mut().zip(velocities).enumerate() {
-            let (row, final_age) = (first + lane, store.age(first + lane));
-            let (mut left, scale) = (if are_new { final_age } else { clock.dt.min(final_age) }, store.scale.get(row).0);
+        for (lane, (position, moving)) in positions.iter_mut().zip(velocities).enumerate() {
+            let (row, final_age) = (first + lane, self.now - self.born[first + lane]);
+            let (mut left, scale) = (if are_new { final_age } else { clock.dt.min(final_age) }, self.scale.get(row).0);
             let (mut age, accel) = (final_age - left, self.accel * scale);
-            if final_age * store.inverse_lifetime[row] > 1.0 {
-                left = 1.0 / store.inverse_lifetime[row] - age;
+            if final_age * self.inverse_lifetime[row] > 1.0 {
+                left = 1.0 / self.inverse_lifetime[row] - age;
             }
             let mut motion =
-                SpriteMotion { position: place.truncate(), velocity: heading.velocity, play: heading.play };
+                SpriteMotion { position: position.truncate(), velocity: moving.velocity, play: moving.play };
             // A prewarmed sprite has a long way to catch up.
             let longest = (2.0 * clock.dt).max(left / 64.0);
             while left > 0.0 {
@@ -57,7 +79,7 @@ impl Integrator<'_> {
                 if system.forces.vary() {
                     let time = (clock.end - f64::from(ago)).max(0.0);
                     motion.velocity +=
-                        system.forces.varying_at(motion.position, store.common.origin.get(row), scale, time)
+                        system.forces.varying_at(motion.position, self.force_centre.get(row), scale, time)
                             * flight.glide;
                 }
                 let (travel, velocity) =
@@ -76,7 +98,7 @@ impl Integrator<'_> {
                 }
                 (age, left) = (age + seconds, left - seconds);
             }
-            (*place, heading.velocity) = (motion.position.extend(place.w), motion.velocity);
+            (*position, moving.velocity) = (motion.position.extend(position.w), motion.velocity);
         }
     }
 
@@ -101,10 +123,7 @@ impl Integrator<'_> {
             let (before, age) = (motion.velocity.lerp(end_velocity, hit.share), leg.age + done * leg.seconds);
             let closing = (obstacle.velocity() - before).dot(hit.normal);
             let is_new = closing
-                > impact_speed(
-                    leg.accel.length() + system.forces.strongest * self.store.scale.get(leg.row).0,
-                    clock.dt,
-                )
+                > impact_speed(leg.accel.length() + system.forces.strongest * self.scale.get(leg.row).0, clock.dt)
                 || touched.is_none_or(|then| age - then > RESTING + clock.dt);
             *touched = Some(age);
 

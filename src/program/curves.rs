@@ -13,6 +13,7 @@ use crate::math::packed_color;
 pub(crate) struct LifeCurves {
     /// Never empty, and in order from a life of 0.
     pieces: Vec<Piece>,
+    /// The largest size at any moment of a life.
     pub largest: f32,
     /// Baked when it is first drawn.
     samples: OnceLock<Box<[CurveSample; CURVE_SAMPLES]>>,
@@ -20,7 +21,7 @@ pub(crate) struct LifeCurves {
 
 pub(crate) const CURVE_SAMPLES: usize = 1024;
 
-/// The look at one of [`CURVE_SAMPLES`] even steps through a life, as an instance holds it.
+/// The colour and size at one of [`CURVE_SAMPLES`] even steps through a life, as an instance holds it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct CurveSample {
     pub color: [u16; 4],
@@ -59,10 +60,11 @@ impl LifeCurves {
         Self { pieces: cuts.windows(2).map(piece).collect(), largest, samples: OnceLock::new() }
     }
 
+    /// The curves at even steps through a life, for drawing many sprites by lookup.
     pub fn samples(&self) -> &[CurveSample; CURVE_SAMPLES] {
-        let shade = |step: usize| self.at(step as f32 / (CURVE_SAMPLES - 1) as f32);
+        let sample = |step: usize| self.at(step as f32 / (CURVE_SAMPLES - 1) as f32);
         self.samples.get_or_init(|| {
-            Box::new(std::array::from_fn(shade).map(|(color, size)| CurveSample { color: packed_color(color), size }))
+            Box::new(std::array::from_fn(sample).map(|(color, size)| CurveSample { color: packed_color(color), size }))
         })
     }
 
@@ -96,10 +98,10 @@ mod tests {
     #[test]
     fn both_curves_keep_their_own_keys_steps_and_ends() {
         let color = Curve::new([(0.5, Vec4::ZERO), (0.5, Vec4::ONE), (0.9, Vec4::splat(3.0))]);
-        let look = LifeCurves::new(&color, &Curve::new([(0.0, 1.0), (0.25, 3.0), (1.0, 0.0)]));
+        let curves = LifeCurves::new(&color, &Curve::new([(0.0, 1.0), (0.25, 3.0), (1.0, 0.0)]));
         for (life, red, size) in [(0.0, 0.0, 1.0), (0.125, 0.0, 2.0), (0.5, 1.0, 2.0), (0.7, 2.0, 1.2), (1.0, 3.0, 0.0)]
         {
-            let got = look.at(life);
+            let got = curves.at(life);
             assert!((got.0.x - red).abs() < 1e-5 && (got.1 - size).abs() < 1e-5, "at {life}: {got:?}");
         }
     }

@@ -3,7 +3,11 @@
 use glam::Vec3;
 
 use crate::assets::Clip;
-use crate::program::{LoopId, Name};
+use crate::program::Name;
+
+/// One playing of a looping sound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct LoopId(pub(super) u64);
 
 /// A sound to play, with its random choices already made. Every number in it is finite.
 ///

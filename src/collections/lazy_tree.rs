@@ -1,11 +1,13 @@
-//! Finds things near a point for `Blast` and `Within`. One search a step looks at everything; a chain of a thousand
-//! mines builds a tree.
+//! Searches among things that all move in each step. The first few searches of a step look at everything, and only a
+//! step that has many, such as a chain of a thousand mines, builds a tree.
 
-use crate::collections::BoxTree;
+use super::BoxTree;
 use crate::math::Aabb;
 
 /// A tree costs about as much as this many plain searches.
 const PLAIN_SEARCHES: u32 = 8;
+/// Each search looks at all the things that have changed, so past this many the tree is built again.
+const MOST_CHANGED: usize = 256;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct LazyTree<T> {
@@ -25,7 +27,7 @@ impl<T: Copy + Ord> LazyTree<T> {
     pub fn note_change(&mut self, thing: T) {
         if self.searches > PLAIN_SEARCHES {
             self.changed.push(thing);
-            if self.changed.len() > 256 {
+            if self.changed.len() > MOST_CHANGED {
                 self.searches = PLAIN_SEARCHES / 2;
             }
         }

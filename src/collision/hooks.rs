@@ -5,19 +5,19 @@ use rapier3d::prelude::{
     SolverFlags,
 };
 
-use super::BodyStore;
-use crate::collision::{Response, Surfaces, TOUCH_GAP};
-use crate::program::Program;
+use super::{Response, Surfaces, TOUCH_GAP};
+use crate::program::{BodyRef, Program};
 
-pub(crate) struct Hooks<'a> {
+pub(crate) struct Hooks<'a, F> {
     pub host: &'a dyn PhysicsHooks,
     pub program: &'a Program,
     pub surfaces: &'a Surfaces,
-    pub bodies: &'a [BodyStore],
+    /// Whether a body is in contact with a collider.
+    pub is_touching: F,
     pub dt: f32,
 }
 
-impl Hooks<'_> {
+impl<F: Fn(BodyRef, ColliderHandle) -> bool> Hooks<'_, F> {
     /// Whether rapier should solve a pair that has a particle in it. It sees only those that touch or are slow:
     /// shown a fast pair, it would deflect near misses and get oncoming bounces wrong.
     fn shows(&self, pair: &PairFilterContext<'_>) -> bool {
@@ -29,16 +29,14 @@ impl Hooks<'_> {
             handle.and_then(|handle| pair.bodies.get(handle)).map(|body| body.linvel()).unwrap_or_default()
         };
         let holds = |own: ColliderHandle, other: ColliderHandle| {
-            self.surfaces.particle(own).is_none_or(|rigid| {
-                self.bodies[rigid.particle.system as usize].is_touching(rigid.particle.slot as usize, other)
-            })
+            self.surfaces.particle(own).is_none_or(|rigid| (self.is_touching)(rigid.particle, other))
         };
         velocity(pair.rigid_body1).distance(velocity(pair.rigid_body2)) * self.dt < TOUCH_GAP
             || (holds(pair.collider1, pair.collider2) && holds(pair.collider2, pair.collider1))
     }
 }
 
-impl PhysicsHooks for Hooks<'_> {
+impl<F: Fn(BodyRef, ColliderHandle) -> bool + Send + Sync> PhysicsHooks for Hooks<'_, F> {
     fn filter_contact_pair(&self, pair: &PairFilterContext<'_>) -> Option<SolverFlags> {
         let handles = [pair.collider1, pair.collider2];
         if handles.iter().any(|&handle| self.surfaces.particle(handle).is_some()) && !self.shows(pair) {

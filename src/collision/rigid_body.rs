@@ -1,0 +1,76 @@
+//! The rapier body and collider of a `Rigid` particle.
+
+use glam::Vec3;
+use rapier3d::prelude::{
+    ActiveHooks, CoefficientCombineRule, ColliderBuilder, ColliderHandle, MassProperties, PhysicsWorld, Pose,
+    RigidBody, RigidBodyActivation, RigidBodyBuilder, RigidBodyHandle, SharedShape,
+};
+
+use crate::program::BodySystem;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct RigidHandles {
+    pub body: RigidBodyHandle,
+    pub collider: ColliderHandle,
+}
+
+/// What rapier is told of a particle's system, at the particle's scale.
+pub(crate) struct RigidSetup<'a> {
+    pub system: &'a BodySystem,
+    pub shape: &'a SharedShape,
+    pub scale: f32,
+}
+
+impl RigidSetup<'_> {
+    pub fn insert(&self, pose: Pose, velocity: Vec3, spin: Vec3, world: &mut PhysicsWorld) -> RigidHandles {
+        let common = &self.system.system;
+        let is_guided = self.system.guidance.is_some();
+        let is_still = velocity == Vec3::ZERO && spin == Vec3::ZERO && common.gravity == 0.0;
+        let body = RigidBodyBuilder::dynamic()
+            .pose(pose)
+            .linvel(velocity)
+            .angvel(spin)
+            .gravity_scale(common.gravity * self.scale)
+            // The mass is on the body, since a disabled collider has none.
+            .additional_mass_properties(self.mass_properties())
+            .allow_fast_rotation(true)
+            // Gyroscopic forces make a guided body overshoot its bearing.
+            .gyroscopic_forces_enabled(!is_guided)
+            // rapier would freeze a slow drift in mid-air, so one that moves may sleep only once it has landed.
+            .can_sleep(is_still && !is_guided);
+        let collider = ColliderBuilder::new(self.shape.clone())
+            .density(0.0)
+            .friction(common.friction)
+            .restitution(common.restitution)
+            .restitution_combine_rule(CoefficientCombineRule::Max)
+            .active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS);
+        let (body, collider) = world.insert(body, collider);
+        RigidHandles { body, collider }
+    }
+
+    /// Applies a reloaded system to a body that is already in the world.
+    pub fn update(&self, handles: RigidHandles, world: &mut PhysicsWorld) {
+        let Some(body) = world.bodies.get_mut(handles.body) else { return };
+        let Some(collider) = world.colliders.get_mut(handles.collider) else { return };
+        let common = &self.system.system;
+        body.set_gravity_scale(common.gravity * self.scale, true);
+        body.enable_gyroscopic_forces(self.system.guidance.is_none());
+        body.set_additional_mass_properties(self.mass_properties(), true);
+        collider.set_shape(self.shape.clone());
+        collider.set_friction(common.friction);
+        collider.set_restitution(common.restitution);
+    }
+
+    fn mass_properties(&self) -> MassProperties {
+        let mut properties = self.shape.mass_properties(1.0);
+        properties.set_mass(self.system.mass, true);
+        properties
+    }
+}
+
+/// The speed under which it falls asleep grows with its `scale`, as all its speeds do.
+pub(crate) fn set_may_sleep(body: &mut RigidBody, may_sleep: bool, scale: f32) {
+    let usual = if may_sleep { RigidBodyActivation::active() } else { RigidBodyActivation::cannot_sleep() };
+    body.activation_mut().normalized_linear_threshold = usual.normalized_linear_threshold * scale;
+    body.activation_mut().angular_threshold = usual.angular_threshold;
+}

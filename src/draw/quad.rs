@@ -1,0 +1,48 @@
+//! What the quads of sprites and of bodies have in common.
+
+use glam::Vec3;
+
+use super::{SpriteInstance, SpriteShape};
+use crate::defs::Facing;
+use crate::math::{Aabb, Clock, packed_axis};
+use crate::program::QuadStyle;
+use crate::sim::plays::Anchors;
+
+/// The moment that is drawn.
+#[derive(Clone, Copy)]
+pub(crate) struct DrawMoment<'a> {
+    /// Seconds before the end of the last step.
+    pub lag: f32,
+    pub clock: &'a Clock,
+    pub anchors: &'a Anchors,
+}
+
+/// Applies what a quad takes from its particle's age and velocity: its frame, and its stretch.
+#[inline]
+pub(crate) fn shape_quad(
+    (instance, shape): (&mut SpriteInstance, &mut SpriteShape),
+    quad: &QuadStyle,
+    age: f32,
+    life: f32,
+    velocity: impl Fn() -> Vec3,
+) {
+    let frames = quad.flipbook.columns * quad.flipbook.rows;
+    if frames > 1 {
+        let once = || ((life * frames as f32) as u32).min(frames - 1);
+        shape.frame = quad.flipbook.fps.map_or_else(once, |fps| (age * fps) as u32 % frames) as u16;
+    }
+    if let Facing::Velocity { stretch } = quad.facing {
+        let (along, speed) = velocity().normalize_and_length();
+        let length = instance.size + speed * stretch;
+        shape.axis = packed_axis(if speed > 0.0 { along } else { Vec3::Y });
+        (shape.aspect, instance.size) = (shape.aspect * instance.size / length.max(1e-20), length);
+    }
+}
+
+impl SpriteInstance {
+    /// A box that holds it however it is turned.
+    #[inline]
+    pub(crate) fn bounds(&self, shape: &SpriteShape) -> Aabb {
+        Aabb::around(self.position, self.size * (1.0 + shape.aspect * shape.aspect).sqrt() / 2.0)
+    }
+}

@@ -1,0 +1,45 @@
+//! What the host should mend.
+
+use std::fmt;
+
+/// Something that did not stop the simulation, but makes it do less than was asked. Its text names the fix.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Warning {
+    /// rapier was stepped without [`Simulation::hooks`](crate::Simulation::hooks) while there were `Rigid` particles.
+    HooksMissing,
+    /// [`Simulation::before_physics`](crate::Simulation::before_physics) and [`Simulation::after_physics`](crate::Simulation::after_physics) were not called in turn.
+    StepOrder,
+    /// The world's `dt` is not one over [`Settings::hz`](crate::Settings::hz).
+    StepMismatch,
+    /// A `Rigid` particle was faster than the world allows, so rapier slowed it.
+    #[non_exhaustive]
+    SpeedCap {
+        /// Its system.
+        system: String,
+    },
+    /// A system dropped particles because it was full.
+    #[non_exhaustive]
+    Capacity {
+        /// The system.
+        system: String,
+    },
+    /// Actions were dropped at [`Settings::max_actions`](crate::Settings::max_actions).
+    MaxActions,
+    /// Actions were dropped at [`Settings::max_emitters`](crate::Settings::max_emitters).
+    MaxEmitters,
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::HooksMissing => f.write_str("rapier was stepped without flak's hooks, so Rigid particles hit their owners and bounce wrongly; pass `&sim.hooks(&yours)` to `step_with_events`"),
+            Self::StepOrder => f.write_str("call `before_physics`, step rapier and call `after_physics`, once each and in that order"),
+            Self::StepMismatch => f.write_str("rapier and flak take steps of different lengths; set `integration_parameters.dt` to 1 / `Settings::hz`"),
+            Self::SpeedCap { system } => write!(f, "rapier's speed cap slows {system:?}; raise `integration_parameters.normalized_max_linear_velocity`, or make it `Swept`"),
+            Self::Capacity { system } => write!(f, "{system:?} was full and dropped particles; raise its `capacity`"),
+            Self::MaxActions => f.write_str("a step had too many actions and dropped some; lower the rates, or raise `Settings::max_actions`"),
+            Self::MaxEmitters => f.write_str("too many lasting actions were under way and some were dropped; give them an end, or raise `Settings::max_emitters`"),
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! Sprites, trails and sounds: all that is seen and heard but changes nothing in the game.
+
+mod rules;
+mod sink;
+mod sound_request;
+mod sounds;
+mod sprite_phase;
+mod state;
+
+pub(crate) use rules::{DecorationRules, GameplayView};
+pub(crate) use sink::DecorationSink;
+pub use sound_request::{LoopId, SoundRequest};
+pub(crate) use sprite_phase::{SpriteScratch, run_decoration};
+pub(crate) use state::Decoration;

@@ -1,0 +1,185 @@
+//! Runs the actions of decoration: the birth and the end of a sprite, and sounds.
+
+use rapier3d::prelude::PhysicsWorld;
+
+use super::Decoration;
+use crate::collision::Surfaces;
+use crate::defs::{Cause, Range, Spawn, Trigger};
+use crate::math::{Key, Site};
+use crate::program::{ActionId, CompiledAction, DecorationOp, Op, ParticleRef, SpriteRef, SpriteSystemId};
+use crate::sim::bodies::Bodies;
+use crate::sim::emit::Volley;
+use crate::sim::events::EventKind;
+use crate::sim::particles::CommonColumns;
+use crate::sim::plays::{ActionContext, AnchorId, Follows, HostTargets, Plane, Scope};
+use crate::sim::rules::{Interpreter, Layer, RuleEnv, Scheduler, run_one};
+use crate::sim::steering::TargetFinder;
+use crate::sim::world_view::WorldView;
+
+/// The metres between a surface and a sprite born on it, which also keep a scorch mark from flickering.
+const SPRITE_CLEARANCE: f32 = 0.01;
+
+/// Keeps the stack shallow, however long a chain of `Local` sprites is. Anchors are mostly taken oldest first anyway.
+const MOST_CARRIERS: u32 = 16;
+
+/// What decoration may read of the game. It can change none of it.
+#[derive(Clone, Copy)]
+pub(crate) struct GameplayView<'a> {
+    pub world: &'a PhysicsWorld,
+    pub surfaces: &'a Surfaces,
+    pub bodies: &'a Bodies,
+    pub targets: &'a HostTargets,
+}
+
+impl<'a> GameplayView<'a> {
+    pub fn world_view(&self, env: &'a RuleEnv<'_>) -> WorldView<'a> {
+        WorldView {
+            world: self.world,
+            program: env.program,
+            surfaces: self.surfaces,
+            plays: env.plays,
+            clock: env.clock,
+        }
+    }
+}
+
+pub(crate) struct DecorationRules<'a> {
+    pub env: RuleEnv<'a>,
+    pub gameplay: GameplayView<'a>,
+    pub state: &'a mut Decoration,
+}
+
+impl DecorationRules<'_> {
+    fn spawn(&mut self, system: SpriteSystemId, spawn: &Spawn, context: &ActionContext, key: Key) {
+        let sprite = &self.env.program.sprites[system];
+        let is_long_gone = |life: Range| context.time + f64::from(life.max) < self.env.clock.start;
+        if context.scope == Scope::OnlySprites
+            && !sprite.system.has_rules
+            && sprite.system.lifetime.is_some_and(is_long_gone)
+        {
+            // A prewarm's long-gone sprites must not use up the births of those that are still there.
+            return;
+        }
+        let finder = TargetFinder { view: self.gameplay.world_view(&self.env), host: self.gameplay.targets };
+        let target = finder.aimed_at(spawn, context, &self.gameplay.bodies.stores);
+        let volley = Volley::new(spawn, context, key, self.env.plays[context.play].scale, SPRITE_CLEARANCE, target);
+
+        let store = &mut self.state.sprites[system];
+        let count = store.counts.admit(volley.count, &sprite.system);
+        if store.counts.born_this_step == 0 {
+            self.state.active_sprites.insert(system);
+        }
+        store.prepare(count, sprite, self.gameplay.world.gravity, self.env.clock);
+        let has_rules = !sprite.system.rules(Trigger::Birth).is_empty();
+        for index in 0..count {
+            let newborn = volley.newborn(index);
+            let row = store.add(&newborn, context, sprite, self.env.plays);
+            if has_rules && let Some(particle) = store.sprite_ref(system, row) {
+                let site = Site::at(newborn.position)
+                    .moving(newborn.velocity)
+                    .facing(newborn.velocity.normalize_or(newborn.aim));
+                let event =
+                    self.env.trigger_event(Trigger::Birth, particle.into(), &store.lineage(row), site, context.time);
+                self.env.report_at(EventKind::Birth { particle: self.env.program.id_of(particle) }, &event.context);
+                self.state.scheduler.defer(event, self.env.plays);
+            }
+        }
+    }
+
+    /// Ends a sprite, unless it has ended already. `surface` is one that it has just hit.
+    pub fn end(&mut self, sprite: SpriteRef, time: f64, cause: Cause, surface: Option<Plane>) {
+        if let Some(row) = self.state.row_of(sprite) {
+            self.end_row(sprite.system, row, time, cause, surface);
+        }
+    }
+
+    pub fn end_row(&mut self, system: SpriteSystemId, row: usize, time: f64, cause: Cause, surface: Option<Plane>) {
+        let compiled = &self.env.program.sprites[system].system;
+        let store = &mut self.state.sprites[system];
+        store.end(row, time, compiled);
+        if !compiled.rules(Trigger::Destroy).is_empty()
+            && let Some(particle) = store.sprite_ref(system, row)
+        {
+            let mut event =
+                self.env.trigger_event(Trigger::Destroy, particle.into(), &store.lineage(row), store.site(row), time);
+            event.cause = Some(cause);
+            event.context.surface = surface;
+            let kind = EventKind::Destroy { particle: self.env.program.id_of(particle), cause };
+            self.env.report_at(kind, &event.context);
+            self.state.scheduler.defer(event, self.env.plays);
+        }
+    }
+
+    /// A `Local` sprite moves with an anchor of its own, so up to `carriers` of those are brought up to date first.
+    fn update_anchor_chain(&mut self, id: AnchorId, carriers: u32) {
+        let clock = self.env.clock;
+        let Follows::Sprite(sprite) = self.env.plays.anchors[id].follows else {
+            return self.gameplay.bodies.update_anchor(&mut self.env.plays.anchors[id], self.env.program, clock);
+        };
+        let carrier = self.state.row_of(sprite).and_then(|row| self.state.sprites[sprite.system].carrier(row));
+        if let Some(carrier) = carrier
+            && carriers > 0
+            && self.env.plays.anchors[carrier].moved_in != clock.step
+        {
+            self.update_anchor_chain(carrier, carriers - 1);
+        }
+        let anchors = &mut self.env.plays.anchors;
+        if anchors[id].has_ended() {
+            return;
+        }
+        let store = &self.state.sprites[sprite.system];
+        let found = store.row_of(sprite).and_then(|row| {
+            let site = if carrier.is_some() { store.carried_site(row, anchors, clock) } else { store.site(row) };
+            Some((site, store.identity.get(row).as_ref()?.ended_at))
+        });
+        anchors[id].catch_up(found, clock);
+    }
+}
+
+impl<'a> Interpreter<'a> for DecorationRules<'a> {
+    const LAYER: Layer = Layer::Decoration;
+
+    #[inline]
+    fn parts(&mut self) -> (&mut RuleEnv<'a>, &mut Scheduler) {
+        (&mut self.env, &mut self.state.scheduler)
+    }
+
+    fn surfaces(&self) -> &Surfaces {
+        self.gameplay.surfaces
+    }
+
+    #[inline]
+    fn dispatch(&mut self, action: ActionId, context: &ActionContext) {
+        run_one(self, action, context);
+    }
+
+    #[inline]
+    fn perform_own(&mut self, action: &'a CompiledAction, context: &ActionContext, key: Key) {
+        // A library refuses gameplay in a sprite's rule. Only a timer that a reload has left behind can have any.
+        let Op::Decoration(op) = &action.op else { return };
+        match op {
+            DecorationOp::Spawn(system, spawn) => self.spawn(*system, spawn, context, key),
+            DecorationOp::Sound(sound) => {
+                let budget = &mut self.state.scheduler.budget;
+                self.state.sounds.play(sound, [action.key, key], context, &mut self.env, budget);
+            }
+        }
+    }
+
+    fn destroy_subject(&mut self, context: &ActionContext) {
+        if let Some(ParticleRef::Sprite(sprite)) = context.subject {
+            self.end(sprite, context.time, Cause::Rule, context.surface);
+        }
+    }
+
+    #[inline]
+    fn update_anchor(&mut self, anchor: AnchorId) {
+        self.update_anchor_chain(anchor, MOST_CARRIERS);
+    }
+
+    fn columns_of(&mut self, particle: ParticleRef) -> Option<(&mut CommonColumns, usize)> {
+        let ParticleRef::Sprite(sprite) = particle else { return None };
+        let store = &mut self.state.sprites[sprite.system];
+        store.row_of(sprite).map(|row| (&mut store.common, row))
+    }
+}

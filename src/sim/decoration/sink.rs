@@ -1,0 +1,44 @@
+//! All that gameplay may do to decoration.
+
+use glam::Vec3;
+
+use super::{Decoration, DecorationRules, GameplayView};
+use crate::program::{ActionId, BodyRef, CompiledSystem};
+use crate::sim::emit::Newborn;
+use crate::sim::plays::{ActionContext, Plays};
+use crate::sim::rules::{RuleEnv, run_one};
+
+/// No method returns anything, so nothing that gameplay does can depend on decoration.
+pub(crate) struct DecorationSink<'a>(&'a mut Decoration);
+
+impl<'a> DecorationSink<'a> {
+    pub fn new(decoration: &'a mut Decoration) -> Self {
+        Self(decoration)
+    }
+
+    /// Runs an action that leads to nothing but sprites and sounds.
+    #[inline]
+    pub fn run(&mut self, action: ActionId, context: &ActionContext, env: RuleEnv<'_>, gameplay: GameplayView<'_>) {
+        run_one(&mut DecorationRules { env, gameplay, state: self.0 }, action, context);
+    }
+
+    #[inline]
+    pub fn begin_trail(
+        &mut self,
+        body: BodyRef,
+        newborn: &Newborn,
+        context: &ActionContext,
+        system: &CompiledSystem,
+        plays: &mut Plays,
+    ) {
+        if system.trail.is_some() {
+            self.0.body_trails[body.system].begin(body.slot as usize, newborn, context, system, plays);
+            self.0.active_body_trails.insert(body.system);
+        }
+    }
+
+    #[inline]
+    pub fn end_trail(&mut self, body: BodyRef, position: Vec3, time: f64, system: &CompiledSystem) {
+        self.0.body_trails[body.system].end(body.slot as usize, position, time, system);
+    }
+}

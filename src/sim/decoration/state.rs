@@ -1,0 +1,72 @@
+//! The decoration that lasts from step to step.
+
+use glam::Vec3;
+
+use super::sounds::Sounds;
+use crate::collections::IdSet;
+use crate::math::Clock;
+use crate::program::{BodySystemId, PerBodySystem, PerSpriteSystem, Program, SpriteRef, SpriteSystemId};
+use crate::sim::bodies::Bodies;
+use crate::sim::particles::Trails;
+use crate::sim::plays::Plays;
+use crate::sim::rules::{Budget, Scheduler};
+use crate::sim::sprites::SpriteStore;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Decoration {
+    pub sprites: PerSpriteSystem<SpriteStore>,
+    /// The sprite systems that have sprites or trails.
+    pub active_sprites: IdSet<SpriteSystemId>,
+    pub body_trails: PerBodySystem<Trails>,
+    /// The body systems that have trails.
+    pub active_body_trails: IdSet<BodySystemId>,
+    pub sounds: Sounds,
+    pub scheduler: Scheduler,
+}
+
+impl Decoration {
+    pub fn new(budget: Budget) -> Self {
+        Self {
+            sprites: PerSpriteSystem::new(),
+            active_sprites: IdSet::default(),
+            body_trails: PerBodySystem::new(),
+            active_body_trails: IdSet::default(),
+            sounds: Sounds::default(),
+            scheduler: Scheduler::new(budget),
+        }
+    }
+
+    /// The row of a sprite that is alive.
+    #[inline]
+    pub fn row_of(&self, sprite: SpriteRef) -> Option<usize> {
+        let store = self.sprites.get(sprite.system)?;
+        store.row_of(sprite).filter(|&row| store.is_alive(row))
+    }
+
+    /// Removes the sprites that ended in this step, and moves the `Local` ones with their sites.
+    pub fn finish_sprites(&mut self, program: &Program, clock: &Clock, plays: &mut Plays) {
+        self.active_sprites.retain(|system| {
+            let store = &mut self.sprites[system];
+            store.remove_ended(plays);
+            store.carry_local(&plays.anchors, clock);
+            store.update_trails(&program.sprites[system].system, clock.end, plays);
+            store.counts.born_this_step = 0;
+            store.len() > 0 || !store.trails.is_empty()
+        });
+    }
+
+    pub fn update_body_trails(&mut self, bodies: &Bodies, program: &Program, clock: &Clock, plays: &mut Plays) {
+        self.active_body_trails.retain(|system| {
+            let trails = &mut self.body_trails[system];
+            let position_of = |slot: usize| bodies.stores[system].motion[slot].position;
+            trails.update(&program.bodies[system].system, clock.end, plays, position_of);
+            !trails.is_empty()
+        });
+    }
+
+    pub fn shift(&mut self, by: Vec3) {
+        self.sprites.iter_mut().for_each(|store| store.shift(by));
+        self.body_trails.iter_mut().for_each(|trails| trails.shift(by));
+        self.scheduler.shift(by);
+    }
+}

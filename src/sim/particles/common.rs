@@ -1,0 +1,97 @@
+//! The optional columns that both kinds of store have.
+
+use glam::{Vec3, Vec4};
+
+use crate::collections::Column;
+use crate::math::{Key, Site};
+use crate::program::{CompiledSystem, ForceCentre};
+use crate::sim::emit::Newborn;
+use crate::sim::plays::{ActionContext, Ancestry, PlayId};
+
+/// What a particle hands down to the actions of its rules.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Lineage {
+    pub play: PlayId,
+    pub key: Key,
+    pub tint: Vec4,
+    pub ancestry: Ancestry,
+    /// Where a guided body's target is.
+    pub target: Option<Vec3>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct CommonColumns {
+    pub tint: Column<Vec4>,
+    ancestry: Column<Ancestry>,
+    pub force_centre: Column<ForceCentre>,
+
+    /// For each rule with `skip`, the matches that each particle has let go by.
+    skipped: Vec<(Key, Column<u32>)>,
+}
+
+impl Default for CommonColumns {
+    fn default() -> Self {
+        Self {
+            tint: Column::new(Vec4::ONE),
+            ancestry: Column::default(),
+            force_centre: Column::default(),
+            skipped: Vec::new(),
+        }
+    }
+}
+
+impl CommonColumns {
+    /// The row must be new or [`clear`](Self::clear)ed.
+    #[inline(always)]
+    pub fn add(&mut self, row: usize, newborn: &Newborn, context: &ActionContext, system: &CompiledSystem) {
+        self.tint.set(row, newborn.tint);
+        self.ancestry.set(row, context.ancestry);
+        if system.forces.needs_centre {
+            self.force_centre
+                .set(row, ForceCentre { position: context.site.position, direction: context.site.direction() });
+        }
+    }
+
+    #[inline]
+    pub fn lineage(&self, row: usize, play: PlayId, key: Key) -> Lineage {
+        Lineage { play, key, tint: *self.tint.get(row), ancestry: *self.ancestry.get(row), target: None }
+    }
+
+    /// Centres a particle's forces on `site`, if it was born before a reload gave it forces that need a centre.
+    pub fn adopt_force_centre(&mut self, row: usize, site: &Site) {
+        if self.force_centre.get(row).direction == Vec3::ZERO {
+            self.force_centre.set(row, ForceCentre { position: site.position, direction: site.direction() });
+        }
+    }
+
+    /// Counts a match of a rule, and says whether it is one of the first `skip`.
+    pub fn skips(&mut self, row: usize, rule: Key, skip: u32) -> bool {
+        let known = self.skipped.iter().position(|entry| entry.0 == rule);
+        let place = known.unwrap_or_else(|| {
+            self.skipped.push((rule, Column::default()));
+            self.skipped.len() - 1
+        });
+        let count = self.skipped[place].1.get_mut(row);
+        *count = count.saturating_add(1);
+        *count <= skip
+    }
+
+    pub fn clear(&mut self, row: usize) {
+        self.force_centre.take(row);
+        for (_, counts) in &mut self.skipped {
+            counts.take(row);
+        }
+    }
+
+    pub fn remove_rows(&mut self, rows: &[u32], len: usize) {
+        self.tint.remove_rows(rows, len);
+        self.ancestry.remove_rows(rows, len);
+        self.force_centre.remove_rows(rows, len);
+
+        self.skipped.iter_mut().for_each(|entry| entry.1.remove_rows(rows, len));
+    }
+
+    pub fn shift(&mut self, by: Vec3) {
+        self.force_centre.stored_mut().iter_mut().for_each(|force_centre| force_centre.position += by);
+    }
+}

@@ -1,0 +1,9 @@
+//! What the stores of sprites and of bodies have in common.
+
+mod common;
+mod counts;
+mod trail;
+
+pub(crate) use common::{CommonColumns, Lineage};
+pub(crate) use counts::ParticleCounts;
+pub(crate) use trail::Trails;

@@ -1,0 +1,56 @@
+//! Starts plays, and moves them at once.
+
+use super::SimState;
+use super::emit::{Repeats, Timer};
+use super::plays::{ActionContext, PlayId, PlayState, Scope};
+use super::rules::Layer;
+use crate::math::Site;
+use crate::program::{ActionId, Program};
+
+impl SimState {
+    /// Runs `action` at the play's site when the play begins, with its sprites as if it had begun `prewarm` seconds
+    /// before that.
+    pub fn start_play(&mut self, program: &Program, action: ActionId, play: PlayState, prewarm: f32) -> PlayId {
+        let id = self.gameplay.plays.insert(play);
+        let mut context = self.context_of(id, self.gameplay.plays[id].began);
+        if prewarm > 0.0 {
+            let began = context.began - f64::from(prewarm);
+            let past = ActionContext { scope: Scope::OnlySprites, is_decoration: true, began, ..context };
+            let repeats = Repeats::new(began, false).not_before(context.began);
+            self.add_timer(program, Timer::new(program, action, past, repeats));
+            context.scope = Scope::NoSprites;
+        }
+        self.add_timer(program, Timer::new(program, action, context, Repeats::new(context.began, false)));
+        id
+    }
+
+    /// For an action that starts at a play's own site.
+    pub(super) fn context_of(&self, id: PlayId, time: f64) -> ActionContext {
+        let play = &self.gameplay.plays[id];
+        let site = self.gameplay.plays.anchors[play.anchor].to.0;
+        ActionContext { tint: play.tint, anchor: Some(play.anchor), ..ActionContext::new(site, time, id, play.key) }
+    }
+
+    /// Gives a timer to the layer that its action belongs to.
+    pub(super) fn add_timer(&mut self, program: &Program, timer: Timer) {
+        let layer = Layer::of(program.action(timer.action), &timer.context);
+        let scheduler = match layer {
+            Layer::Gameplay => &mut self.gameplay.scheduler,
+            Layer::Decoration => &mut self.decoration.scheduler,
+        };
+        let plays = &mut self.gameplay.plays;
+        scheduler.add_timer(layer.timer_phase(&timer.context, plays), timer, plays);
+    }
+
+    /// Puts a play and its `Local` sprites somewhere else, with no path between.
+    pub fn teleport(&mut self, play: PlayId, site: Site) {
+        let id = self.gameplay.plays[play].anchor;
+        let anchor = &mut self.gameplay.plays.anchors[id];
+        let stores = &mut self.decoration.sprites;
+        self.scratch.carried.build(self.decoration.active_sprites.iter().map(|system| (system, &stores[system])));
+        for (system, row) in self.scratch.carried.of(id) {
+            stores[system].carry(row, &anchor.to.0, &site);
+        }
+        anchor.jump(site);
+    }
+}

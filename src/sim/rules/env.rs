@@ -1,0 +1,101 @@
+//! What the rules of gameplay and of decoration share.
+
+use glam::Vec3;
+
+use super::trigger::{Collision, TriggerEvent, repeats};
+use crate::collision::{Hittable, Surfaces};
+use crate::defs::Trigger;
+use crate::math::{Clock, Site, look_along};
+use crate::program::{ParticleRef, Program};
+use crate::sim::events::{Event, EventKind};
+use crate::sim::particles::Lineage;
+use crate::sim::plays::{ActionContext, PlayId, Plays};
+
+pub(crate) struct RuleEnv<'a> {
+    pub program: &'a Program,
+    pub clock: &'a Clock,
+    pub plays: &'a mut Plays,
+    /// What the host will be told.
+    pub events: &'a mut Vec<Event>,
+}
+
+impl RuleEnv<'_> {
+    pub fn reborrow(&mut self) -> RuleEnv<'_> {
+        RuleEnv { program: self.program, clock: self.clock, plays: self.plays, events: self.events }
+    }
+
+    #[inline]
+    pub fn report(&mut self, kind: EventKind, time: f64, position: Vec3, velocity: Vec3, play: PlayId) {
+        self.events.push(Event {
+            kind,
+            step: self.clock.step,
+            time: time.clamp(self.clock.start, self.clock.end),
+            position,
+            velocity,
+            effect: self.plays.id(play),
+            owner: self.plays[play].owner,
+        });
+    }
+
+    #[inline]
+    pub fn report_at(&mut self, kind: EventKind, context: &ActionContext) {
+        self.report(kind, context.time, context.site.position, context.site.velocity, context.play);
+    }
+
+    pub fn trigger_event(
+        &mut self,
+        trigger: Trigger,
+        particle: ParticleRef,
+        lineage: &Lineage,
+        site: Site,
+        time: f64,
+    ) -> TriggerEvent {
+        let system = self.program.system(particle.system());
+        let ancestries = &mut self.plays.ancestries;
+        // Each time that a trigger repeats must be a new draw.
+        let key = if repeats(trigger) { lineage.key.with(time.to_bits()) } else { lineage.key };
+        let context = ActionContext {
+            tint: lineage.tint,
+            ancestry: ancestries.of_children(lineage.ancestry, system.name, system.generations),
+            parent: lineage.key.fingerprint(),
+            subject: Some(particle),
+            target: lineage.target,
+            is_decoration: matches!(particle, ParticleRef::Sprite(_)),
+            ..ActionContext::new(site, time, lineage.play, key)
+        };
+        let generation = ancestries.count(lineage.ancestry, system.name);
+        TriggerEvent { trigger, particle, context, generation, cause: None, collide: None }
+    }
+
+    /// Reports a hit on a living particle, and returns what its rules need if it has any.
+    #[inline]
+    pub fn report_collision(
+        &mut self,
+        particle: ParticleRef,
+        lineage: &Lineage,
+        collision: &Collision,
+        surfaces: &Surfaces,
+    ) -> Option<TriggerEvent> {
+        let &Collision { time, surface, velocity, filter } = collision;
+        let other = surfaces.thing(filter.other, self.program);
+        let kind = EventKind::Collide { particle: self.program.id_of(particle), normal: surface.normal, other };
+        self.report(kind, time, surface.point, velocity, lineage.play);
+        let rules = self.program.system(particle.system()).rules(Trigger::Collide);
+        if rules.is_empty() {
+            return None;
+        }
+        let mut site = Site::at(surface.point).moving(velocity);
+        if rules.iter().any(|rule| rule.is_aimed) {
+            site.rotation = look_along(surface.normal, Vec3::Y);
+        }
+        let mut event = self.trigger_event(Trigger::Collide, particle, lineage, site, time);
+        if let Hittable::Collider(handle) = filter.other {
+            // Two things that are met at one moment must not share their draws.
+            event.context.key = event.context.key.with(handle.into_raw_parts().0.into());
+        }
+        event.context.surface = Some(surface);
+        event.context.other = Some(other);
+        event.collide = Some(filter);
+        Some(event)
+    }
+}

@@ -1,0 +1,70 @@
+//! What gameplay and decoration each supply, so that rules and timers are written once.
+
+use super::{RuleEnv, Scheduler, TimerPhase};
+use crate::collision::Surfaces;
+use crate::math::{Clock, Key};
+use crate::program::{ActionId, CompiledAction, ParticleRef};
+use crate::sim::particles::CommonColumns;
+use crate::sim::plays::{ActionContext, AnchorId, Plays};
+
+/// The two halves of a simulation. Gameplay sets off decoration, and decoration never changes gameplay.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Layer {
+    Gameplay,
+    Decoration,
+}
+
+impl Layer {
+    #[inline]
+    pub fn of(action: &CompiledAction, context: &ActionContext) -> Self {
+        if action.is_decoration || context.is_decoration { Self::Decoration } else { Self::Gameplay }
+    }
+
+    pub fn timer_phase(self, context: &ActionContext, plays: &Plays) -> TimerPhase {
+        let follows_particle = || context.anchor.is_some_and(|anchor| !plays.anchors[anchor].is_hosts());
+        if self == Self::Decoration || follows_particle() { TimerPhase::AfterMoving } else { TimerPhase::BeforePhysics }
+    }
+
+    /// When something that was due at `time` is done. Sprites catch up any way, and bodies by one step at most.
+    #[inline]
+    pub fn catch_up_from(self, time: f64, clock: &Clock) -> f64 {
+        if self == Self::Decoration { time } else { time.max(clock.previous_start()) }
+    }
+}
+
+/// Runs the actions of one [`Layer`].
+pub(crate) trait Interpreter<'a> {
+    const LAYER: Layer;
+
+    fn parts(&mut self) -> (&mut RuleEnv<'a>, &mut Scheduler);
+
+    fn surfaces(&self) -> &Surfaces;
+
+    /// Hands an action to [`run_one`](super::run_one), with the interpreter of the layer that it belongs to.
+    fn dispatch(&mut self, action: ActionId, context: &ActionContext);
+
+    /// Does an action that only this layer can. `key` is for this one time.
+    fn perform_own(&mut self, action: &'a CompiledAction, context: &ActionContext, key: Key);
+
+    /// Ends the particle that a rule is about, unless it has ended already.
+    fn destroy_subject(&mut self, context: &ActionContext);
+
+    /// Brings an anchor up to date with the particle that it follows, which must have moved in this step.
+    fn update_anchor(&mut self, anchor: AnchorId);
+
+    /// A particle's columns and its row in them. One that has ended in this step still has them.
+    fn columns_of(&mut self, particle: ParticleRef) -> Option<(&mut CommonColumns, usize)>;
+
+    #[inline]
+    fn env(&mut self) -> &mut RuleEnv<'a> {
+        self.parts().0
+    }
+
+    #[inline]
+    fn scheduler<'s>(&'s mut self) -> &'s mut Scheduler
+    where
+        'a: 's,
+    {
+        self.parts().1
+    }
+}

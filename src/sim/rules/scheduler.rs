@@ -1,0 +1,91 @@
+//! The timers and rules that have yet to run.
+
+use std::collections::VecDeque;
+
+use glam::Vec3;
+
+use super::{Budget, TriggerEvent};
+use crate::defs::Trigger;
+use crate::sim::emit::{Timer, Timers};
+use crate::sim::plays::Plays;
+
+/// When in a step a timer runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TimerPhase {
+    /// At the host's sites and at those that stay put, so that a shot can hit in its first step.
+    BeforePhysics,
+    /// Once the particles that it may follow have moved. All decoration runs here.
+    AfterMoving,
+}
+
+/// Gameplay and decoration have one each, so that decoration never changes the order of gameplay.
+#[derive(Clone, Debug)]
+pub(crate) struct Scheduler {
+    pub budget: Budget,
+    /// By [`TimerPhase`].
+    timers: [Timers; 2],
+    /// `Birth` and `Destroy` rules wait in these, so that a long chain is a loop and not a deep recursion.
+    births: VecDeque<TriggerEvent>,
+    ends: VecDeque<TriggerEvent>,
+}
+
+impl Scheduler {
+    pub fn new(budget: Budget) -> Self {
+        Self { budget, timers: Default::default(), births: VecDeque::new(), ends: VecDeque::new() }
+    }
+
+    #[inline]
+    pub fn timers(&mut self, phase: TimerPhase) -> &mut Timers {
+        &mut self.timers[phase as usize]
+    }
+
+    pub fn timer_count(&self) -> usize {
+        self.timers.iter().map(|list| list.timers.len()).sum()
+    }
+
+    pub fn all_timers(&self) -> impl Iterator<Item = &Timer> {
+        self.timers.iter().flat_map(|list| &list.timers)
+    }
+
+    /// The timer holds its play and its anchor until it is removed.
+    pub fn add_timer(&mut self, phase: TimerPhase, timer: Timer, plays: &mut Plays) {
+        plays.hold(timer.context.play);
+        plays.anchors.hold(timer.context.anchor);
+        self.timers(phase).push(timer);
+    }
+
+    /// Takes all the timers out. The caller must [release](Timer::release) each.
+    pub fn take_timers(&mut self) -> impl Iterator<Item = Timer> + use<> {
+        std::mem::take(&mut self.timers).into_iter().flat_map(|list| list.timers)
+    }
+
+    pub fn wake_timers(&mut self) {
+        self.timers.iter_mut().for_each(Timers::wake_all);
+    }
+
+    pub fn remove_finished_timers(&mut self, plays: &mut Plays) {
+        for list in &mut self.timers {
+            list.finish_step(|timer| timer.release(plays));
+        }
+    }
+
+    /// Queues the rules of a birth or an end, which hold their play until they have run.
+    #[inline]
+    pub fn defer(&mut self, event: TriggerEvent, plays: &mut Plays) {
+        debug_assert!(matches!(event.trigger, Trigger::Birth | Trigger::Destroy));
+        plays.hold(event.context.play);
+        if event.trigger == Trigger::Birth { self.births.push_back(event) } else { self.ends.push_back(event) }
+    }
+
+    /// Births come first. Once the budget is spent, ends wait for the next step.
+    #[inline]
+    pub(super) fn next_pending(&mut self) -> Option<TriggerEvent> {
+        let may_end = !self.budget.is_spent() || self.budget.is_backlog(self.ends.len());
+        self.births.pop_front().or_else(|| may_end.then(|| self.ends.pop_front())?)
+    }
+
+    pub fn shift(&mut self, by: Vec3) {
+        self.timers.iter_mut().flat_map(|list| &mut list.timers).for_each(|timer| timer.context.shift(by));
+        self.ends.iter_mut().for_each(|event| event.context.shift(by));
+    }
+}

@@ -1,0 +1,95 @@
+//! All that changes from step to step.
+
+use glam::Vec3;
+use rapier3d::prelude::PhysicsWorld;
+
+use super::decoration::{Decoration, DecorationRules, DecorationSink, GameplayView, SpriteScratch};
+use super::events::Event;
+use super::gameplay::{Gameplay, GameplayRules, Hits};
+use super::particles::ParticleCounts;
+use super::rules::{Budget, RuleEnv};
+use super::scratch::Scratch;
+use crate::collision::ColliderMotions;
+use crate::math::{Clock, Key};
+use crate::program::{Program, SystemId};
+
+#[derive(Clone, Debug)]
+pub(crate) struct SimState {
+    pub clock: Clock,
+    pub gameplay: Gameplay,
+    pub decoration: Decoration,
+    pub scratch: Scratch,
+    /// What the host will be told.
+    pub events: Vec<Event>,
+}
+
+impl SimState {
+    pub fn new(hz: f64, max_actions: u32, max_emitters: u32) -> Self {
+        let budget = Budget::new(max_actions, max_emitters);
+        Self {
+            clock: Clock::new(hz),
+            gameplay: Gameplay::new(budget.clone()),
+            decoration: Decoration::new(budget),
+            scratch: Scratch::default(),
+            events: Vec::new(),
+        }
+    }
+
+    pub(super) fn gameplay_rules<'a>(
+        &'a mut self,
+        program: &'a Program,
+        world: &'a mut PhysicsWorld,
+    ) -> GameplayRules<'a> {
+        self.gameplay_rules_and_hits(program, world).0
+    }
+
+    /// The rules, and beside them what only the phase that takes hits needs.
+    pub(super) fn gameplay_rules_and_hits<'a>(
+        &'a mut self,
+        program: &'a Program,
+        world: &'a mut PhysicsWorld,
+    ) -> (GameplayRules<'a>, Hits<'a>) {
+        let Gameplay { plays, bodies, scheduler, surfaces, targets, motions, proposals, .. } = &mut self.gameplay;
+        let Scratch { rules: scratch, sweeps, fuses, .. } = &mut self.scratch;
+        let env = RuleEnv { program, clock: &self.clock, plays, events: &mut self.events };
+        let decoration = DecorationSink::new(&mut self.decoration);
+        let rules = GameplayRules { env, world, bodies, surfaces, targets, scheduler, decoration, scratch };
+        (rules, Hits { queue: proposals, motions, sweeps, fuses })
+    }
+
+    /// The rules, and beside them what only the phase that moves sprites needs.
+    pub(super) fn decoration_rules<'a>(
+        &'a mut self,
+        program: &'a Program,
+        world: &'a PhysicsWorld,
+    ) -> (DecorationRules<'a>, &'a mut ColliderMotions, &'a mut SpriteScratch) {
+        let Gameplay { plays, bodies, surfaces, targets, motions, .. } = &mut self.gameplay;
+        let rules = DecorationRules {
+            env: RuleEnv { program, clock: &self.clock, plays, events: &mut self.events },
+            gameplay: GameplayView { world, surfaces, bodies, targets },
+            state: &mut self.decoration,
+        };
+        (rules, motions, &mut self.scratch.sprites)
+    }
+
+    pub fn counts(&self, system: SystemId) -> &ParticleCounts {
+        match system {
+            SystemId::Sprite(system) => &self.decoration.sprites[system].counts,
+            SystemId::Body(system) => &self.gameplay.bodies.stores[system].counts,
+        }
+    }
+
+    pub fn shift(&mut self, by: Vec3) {
+        self.gameplay.shift(by);
+        self.decoration.shift(by);
+    }
+
+    pub fn hash(&self, key: Key) -> Key {
+        let mut key = key.with(self.clock.step);
+        key = self.decoration.sprites.iter().fold(key, |key, store| store.hash(key));
+        key = self.gameplay.bodies.stores.iter().fold(key, |key, store| store.hash(key));
+        key = self.gameplay.plays.iter().fold(key, |key, (_, play)| key.with(play.key.0).with(play.holds.into()));
+        let timers = self.gameplay.scheduler.all_timers().chain(self.decoration.scheduler.all_timers());
+        timers.fold(key, |key, timer| key.with(timer.key.0).with(timer.context.key.0).with(timer.repeats.made))
+    }
+}

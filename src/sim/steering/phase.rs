@@ -1,0 +1,74 @@
+//! Applies forces and guidance to all bodies, before rapier's step.
+
+use super::controller::Controller;
+use super::neighbours::Neighbours;
+use crate::collision::{ColliderMotions, Grid};
+use crate::math::{Clock, Flight, with_simd};
+use crate::program::{BodySystem, BodySystemId};
+use crate::sim::bodies::{BodyStore, Outcome, Proposal, ProposalQueue, prepare_search};
+use crate::sim::world_view::WorldView;
+use crate::workers::Workers;
+
+const BLOCK: usize = 512;
+
+#[derive(Debug, Default)]
+pub(crate) struct SteeringScratch {
+    neighbours: Neighbours,
+    /// For each block, the slots of the bodies that have come on their bearings.
+    aligned: Vec<Vec<u32>>,
+}
+
+/// Sets the velocities and spins of one system's bodies for this step, and proposes `Aligned`.
+pub(crate) fn steer_bodies(
+    (system, store): (BodySystemId, &mut BodyStore),
+    view: &WorldView<'_>,
+    (motions, grid): (&mut ColliderMotions, &mut Grid),
+    scratch: &mut SteeringScratch,
+    workers: &Workers,
+    queue: &mut ProposalQueue,
+) {
+    let body = &view.program.bodies[system];
+    apply_forces(store, body, view.clock);
+    let Some(guidance) = body.guidance.as_ref().filter(|_| store.end > 0) else { return };
+    if guidance.def.avoid > 0.0 {
+        prepare_search((system, store), view, motions, grid, 0.0, guidance.def.avoid / 2.0 + body.radius);
+    }
+    let end = store.lanes_end();
+    if let Some(flock) = &guidance.def.flock {
+        scratch.neighbours.sense(
+            &store.motion[..end],
+            &store.flags,
+            flock.radius,
+            &mut store.sight,
+            view.clock.step,
+            workers,
+        );
+    }
+    store.steering.get_mut(end - 1);
+    store.spin.get_mut(end - 1);
+    let obstacles = view.obstacles(motions, grid);
+    let controller = Controller::new(system, &guidance.def, &store.records, &scratch.neighbours, obstacles, view.plays);
+    let columns =
+        ((&mut store.motion[..], &mut store.flags[..]), (store.steering.stored_mut(), store.spin.stored_mut()));
+    let outputs = workers.each_block((columns, end), BLOCK, &mut scratch.aligned, |first, columns, aligned| {
+        with_simd!(simd => controller.steer_block(simd, first, columns, aligned));
+    });
+    for slot in outputs.iter_mut().flat_map(|aligned| aligned.drain(..)).map(|slot| slot as usize) {
+        let changed = store.steering.get(slot).alignment_changed.unwrap_or(0.0);
+        let offset = changed.max(store.path_start(slot, view.clock));
+        queue.push(Proposal { offset, body: store.body_ref(system, slot), outcome: Outcome::Aligned, spent: 0 });
+    }
+}
+
+/// Applies the forces that vary from place to place, as one change of velocity for the whole step.
+fn apply_forces(store: &mut BodyStore, body: &BodySystem, clock: &Clock) {
+    let forces = &body.system.forces;
+    if !forces.vary() {
+        return;
+    }
+    let seconds = Flight::new(body.system.drag, clock.dt).glide;
+    for (slot, motion) in store.motion[..store.end].iter_mut().enumerate().filter(|(slot, _)| store.flags[*slot] != 0) {
+        let centre = store.common.force_centre.get(slot);
+        motion.velocity += forces.varying_at(motion.position, centre, motion.scale, clock.start) * seconds;
+    }
+}
