@@ -2,7 +2,9 @@
 //!
 //! The cases are seeded. `PROPTEST_CASES=5000 PROPTEST_RNG_SEED=1 cargo test --test embedding properties` tries more.
 
+mod calls;
 mod files;
+mod replay;
 
 use std::collections::{BTreeSet, HashSet};
 use std::mem::{Discriminant, discriminant};
@@ -12,72 +14,11 @@ use flak::{EffectId, ParticleId, PlayOptions, Snapshot, Target, assets::Memory};
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::{RngSeed, TestRunner};
-use proptest::{collection::vec, sample::Index, sample::select};
+use proptest::{collection::vec, sample::Index};
 
 use super::*;
-use files::{BODIES, EFFECTS, WATCHED_SPRITE};
-
-/// An `Index` picks from all the ids ever seen, so many are stale.
-#[derive(Clone, Debug)]
-enum Call {
-    Steps(u32),
-    Update(f32),
-    Play { effect: &'static str, at: Vec3, velocity: Vec3, scale: f32, team: &'static str, prewarm: f32 },
-    Move(Index, Vec3),
-    Teleport(Index, Vec3),
-    AimAtPoint(Index, Vec3),
-    AimAtParticle(Index, Index),
-    Dim(Index, f32),
-    Stop(Index),
-    Kill(Index),
-    Push(Index, Vec3),
-    Destroy(Index),
-    SetTarget(Vec3, Vec3),
-    RemoveTarget,
-    RemoveBody(Index),
-    RemoveCollider(Index),
-    Shift(Vec3),
-    Reload(Index),
-    Snapshot,
-    Restore,
-}
-
-fn call() -> impl Strategy<Value = Call> {
-    let part =
-        || prop_oneof![30 => -4.0_f32..4.0, 15 => Just(0.0), 1 => select(vec![-2e3, 2e5, 1e11, f32::MAX, f32::NAN])];
-    let vector = || [part(), part(), part()].prop_map(Vec3::from);
-    let id = any::<Index>;
-    let play = (
-        select(&EFFECTS[..]),
-        vector(),
-        vector(),
-        select(vec![1.0, 1.0, 0.01, 20.0]),
-        select(vec!["red", "blue"]),
-        select(vec![0.0, 0.0, 0.5]),
-    );
-    prop_oneof![
-        8 => (1..12_u32).prop_map(Call::Steps),
-        2 => select(vec![0.0, 0.007, 0.04, 9.0]).prop_map(Call::Update),
-        7 => play.prop_map(|(effect, at, velocity, scale, team, prewarm)| Call::Play { effect, at, velocity, scale, team, prewarm }),
-        2 => (id(), vector()).prop_map(|(id, to)| Call::Move(id, to)),
-        1 => (id(), vector()).prop_map(|(id, to)| Call::Teleport(id, to)),
-        1 => (id(), vector()).prop_map(|(id, at)| Call::AimAtPoint(id, at)),
-        1 => (id(), id()).prop_map(|(id, at)| Call::AimAtParticle(id, at)),
-        1 => (id(), select(vec![0.0, 0.3, 50.0])).prop_map(|(id, to)| Call::Dim(id, to)),
-        1 => id().prop_map(Call::Stop),
-        1 => id().prop_map(Call::Kill),
-        1 => (id(), vector()).prop_map(|(id, impulse)| Call::Push(id, impulse)),
-        1 => id().prop_map(Call::Destroy),
-        1 => (vector(), vector()).prop_map(|(at, velocity)| Call::SetTarget(at, velocity)),
-        1 => Just(Call::RemoveTarget),
-        1 => id().prop_map(Call::RemoveBody),
-        1 => id().prop_map(Call::RemoveCollider),
-        1 => vector().prop_map(Call::Shift),
-        2 => id().prop_map(Call::Reload),
-        1 => Just(Call::Snapshot),
-        1 => Just(Call::Restore),
-    ]
-}
+use calls::{Call, call};
+use files::{BODIES, WATCHED_SPRITE};
 
 /// What the events say is alive.
 #[derive(Clone, Default)]
@@ -106,7 +47,8 @@ fn pick<T: Copy>(from: &[T], index: Index) -> Option<T> {
 impl Session {
     fn new(files: &[String], threads: usize) -> Self {
         let beep = include_bytes!("../../../data/sounds/beep.wav");
-        let load = |text| Library::from_source(&Memory::new().with("beep.wav", beep).with("a.ron", text), "a.ron");
+        let source = Memory::new().with("beep.wav", beep).with("crowd.ron", replay::CROWD);
+        let load = |text| Library::from_source(&source.clone().with("a.ron", text), "a.ron");
         let libraries: Vec<_> = files.iter().map(|text| load(text).unwrap_or_else(|error| panic!("{error}"))).collect();
         let mut fx = Engine::new(libraries[0].clone(), Settings::default().with_threads(threads)).unwrap();
         arena(fx.physics_mut());
@@ -189,7 +131,10 @@ impl Session {
         for event in self.fx.events() {
             assert!(event.position.is_finite() && event.velocity.is_finite() && event.time.is_finite(), "{event:?}");
             self.seen.insert((discriminant(&event.kind), causes(&[event]).pop()));
-            let is_tracked = |particle: ParticleId| self.fx.name(particle.system()) != "s1";
+            let is_tracked = |particle: ParticleId| {
+                let system = self.fx.name(particle.system());
+                system == WATCHED_SPRITE || BODIES.contains(&system)
+            };
             match event.kind {
                 EventKind::Birth { particle, .. } if is_tracked(particle) => {
                     assert!(living.insert(particle), "born twice: {event:?}");
@@ -281,27 +226,5 @@ proptest! {
         (0..3).for_each(|_| session.step());
         prop_assert!(session.ledger.living.is_empty() && session.ledger.playing.is_empty());
         prop_assert!(session.fx.physics().bodies.iter().all(|it| own_bodies.contains(&it.0)));
-    }
-
-    #[test]
-    fn the_same_calls_give_the_same_run_after_a_restore_and_on_other_threads(
-        files in vec(files::file(), 2),
-        before in vec(call(), 0..15),
-        after in vec(call().prop_filter("one snapshot", |call| !matches!(call, Call::Snapshot)), 1..15),
-    ) {
-        let [mut one, mut many] = [1, 0].map(|threads| Session::new(&files, threads));
-        for call in before.iter().chain([&Call::Snapshot]) {
-            prop_assert_eq!(one.make(call), many.make(call));
-        }
-        let replay = |session: &mut Session| -> Vec<_> {
-            let known = (session.effects.clone(), session.particles.clone());
-            let run = after.iter().chain([&Call::Steps(3)]).map(|call| (session.make(call), session.fx.state_hash())).collect();
-            session.make(&Call::Restore);
-            (session.effects, session.particles) = known;
-            run
-        };
-        let first = replay(&mut one);
-        prop_assert_eq!(&replay(&mut one), &first);
-        prop_assert_eq!(&replay(&mut many), &first);
     }
 }
