@@ -6,6 +6,7 @@ mod calls;
 mod frames;
 #[cfg(feature = "hecs")]
 mod hecs_bridge;
+mod hooks;
 mod own_world;
 mod properties;
 mod stage;

@@ -6,17 +6,17 @@ use flak::rapier3d::prelude::*;
 
 use super::*;
 
-struct Host {
-    world: PhysicsWorld,
-    fx: Simulation,
+pub struct Host {
+    pub world: PhysicsWorld,
+    pub fx: Simulation,
 }
 
 impl Host {
-    fn new(sections: &str) -> Self {
+    pub fn new(sections: &str) -> Self {
         Self { world: PhysicsWorld::new(), fx: Simulation::new(library(sections), Settings::default()).unwrap() }
     }
 
-    fn run_with(&mut self, steps: u32, hooks: &dyn PhysicsHooks, handler: &dyn EventHandler) -> Vec<Event> {
+    pub fn run_with(&mut self, steps: u32, hooks: &dyn PhysicsHooks, handler: &dyn EventHandler) -> Vec<Event> {
         let mut events = Vec::new();
         for _ in 0..steps {
             self.fx.before_physics(&mut self.world);
@@ -32,7 +32,7 @@ impl Host {
     }
 
     /// A floor whose top is at -1.
-    fn floor(&mut self, floor: impl FnOnce(ColliderBuilder) -> ColliderBuilder) -> ColliderHandle {
+    pub fn floor(&mut self, floor: impl FnOnce(ColliderBuilder) -> ColliderBuilder) -> ColliderHandle {
         self.world.insert_collider(floor(ColliderBuilder::cuboid(20.0, 0.5, 20.0).translation(Vec3::NEG_Y * 1.5)), None)
     }
 
