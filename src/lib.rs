@@ -41,11 +41,11 @@
 mod collections;
 mod collision;
 mod engine;
-mod format;
 mod library;
 mod math;
 mod program;
 mod sim;
+mod syntax;
 mod tools;
 mod workers;
 
@@ -70,10 +70,10 @@ pub use engine::{
     Engine, Error, Events, EventsIter, Particle, PlayOptions, Settings, Simulation, Snapshot, Stats, SystemStats,
     Target, Warning,
 };
-pub use format::{LoadError, Location, Problem};
 pub use library::Library;
 #[cfg(feature = "watch")]
 pub use library::Watcher;
+pub use syntax::{LoadError, Location, Problem};
 // Only so that the `flak` command can reach it. It is no part of the API.
 pub use defs::rule::Cause;
 pub use math::Site;

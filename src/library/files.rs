@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::io::{self, ErrorKind, Read};
 
 use crate::assets::{AssetSource, path};
-use crate::format::{self, Fault, Node, Report, SourceFile, Span, grouped, quoted, similar};
+use crate::syntax::{self, Fault, Node, Report, SourceFile, Span, grouped, quoted, similar};
 
 const MAX_FILE_MIB: usize = 16;
 const MAX_TOTAL_MIB: usize = 64;

@@ -6,7 +6,7 @@ use super::files::File;
 use super::place::{Origin, Origins};
 use crate::assets::path;
 use crate::defs::{Body, Defs, Scene, Sound, Sprite, System};
-use crate::format::{self, Entry, Fault, Report, quoted};
+use crate::syntax::{self, Entry, Fault, Report, quoted};
 
 #[derive(Default)]
 pub(super) struct Merged<'f> {

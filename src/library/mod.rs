@@ -15,7 +15,7 @@ use std::{path::Path, sync::Arc};
 
 use crate::assets::{AssetSource, Clip, FileSystem, Memory, Model, Texture, path};
 use crate::defs::Defs;
-use crate::format::{LoadError, Problem, Report};
+use crate::syntax::{LoadError, Problem, Report};
 use place::{Findings, Origins};
 use store::Store;
 #[cfg(feature = "watch")]

@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, fmt, rc::Rc};
 
-use crate::format::{Fault, LoadError, Node, Problem, Report, SourceFile, Span, quoted};
+use crate::syntax::{Fault, LoadError, Node, Problem, Report, SourceFile, Span, quoted};
 
 /// A path into the definitions, such as `sprites["spark"].trail.width`.
 #[derive(Clone, Debug)]

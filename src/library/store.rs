@@ -6,7 +6,7 @@ use super::files::read_file;
 use super::place::{Findings, Place};
 use crate::assets::{AssetSource, Clip, Model, Texture, path};
 use crate::defs::Defs;
-use crate::format::{Fault, quoted};
+use crate::syntax::{Fault, quoted};
 
 const MAX_FILE_MIB: usize = 64;
 /// For all of a library's assets, as read and as decoded.

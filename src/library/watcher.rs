@@ -13,7 +13,7 @@ use notify::{RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use super::Library;
 use crate::assets::{AssetSource, FileSystem};
-use crate::format::LoadError;
+use crate::syntax::LoadError;
 
 /// How long the files must be still before they are read.
 const SETTLE: Duration = Duration::from_millis(40);

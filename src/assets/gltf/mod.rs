@@ -32,7 +32,7 @@ impl Model {
         // Extensions of materials and textures change only the look. Others change what the bytes mean.
         let is_cosmetic = |name: &str| ["_materials_", "_texture_", "_lights_"].iter().any(|kind| name.contains(kind));
         if let Some(name) = root.extensions_required.iter().find(|name| !is_cosmetic(name)) {
-            return Err(format!("it needs the extension {}; export it uncompressed", crate::format::quoted(name)));
+            return Err(format!("it needs the extension {}; export it uncompressed", crate::syntax::quoted(name)));
         }
         let data = Data::new(root, blob, fetch)?;
         let mut flat = Flat::default();

@@ -3,7 +3,7 @@
 use super::limits::{AMOUNT, FACTOR, HALF_TURN, Limit, MAX_PARTICLES, Numbers, POSITIVE, SECONDS, SIGNED, limits};
 use super::{Checker, Place};
 use crate::defs::{Action, Aim, Pattern, Region, Spawn, Timing};
-use crate::format::Fault;
+use crate::syntax::Fault;
 
 /// How deep actions may nest, through `Effect`, `Within` and `OneOf`.
 pub(super) const MAX_DEPTH: usize = 64;

@@ -6,7 +6,7 @@ use super::actions::walk;
 use super::effects::Summaries;
 use super::{Checker, Place, graph};
 use crate::defs::{Action, Cause, Defs, Overflow, Rule, Trigger};
-use crate::format::{Fault, quoted};
+use crate::syntax::{Fault, quoted};
 
 /// Telling a loop takes time in proportion to its length, and a tangle has loops without number.
 const MAX_LOOPS: usize = 100;

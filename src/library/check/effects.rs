@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::actions::{MAX_DEPTH, nested, walk};
 use super::{Checker, Place, graph};
 use crate::defs::{Action, Timing};
-use crate::format::{Fault, grouped, quoted};
+use crate::syntax::{Fault, grouped, quoted};
 
 const MAX_ACTIONS: usize = 10_000;
 

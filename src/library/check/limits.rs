@@ -4,7 +4,7 @@ use glam::{Vec3, Vec4};
 
 use super::{Checker, Place};
 use crate::defs::{Curve, Range};
-use crate::format::{Fault, grouped};
+use crate::syntax::{Fault, grouped};
 
 /// The least and the most that a number may be.
 #[derive(Clone, Copy)]

@@ -14,7 +14,7 @@ use std::collections::{BTreeSet, HashMap};
 use super::place::{Findings, Place};
 use super::store::Store;
 use crate::defs::Defs;
-use crate::format::{Fault, quoted, similar, suggest};
+use crate::syntax::{Fault, quoted, similar, suggest};
 
 /// Bytes.
 const MAX_NAME: usize = 256;

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::limits::{AMOUNT, Limit, SHARE, limits};
 use super::{Checker, Place};
 use crate::defs::{Rule, Trigger};
-use crate::format::{Fault, quoted};
+use crate::syntax::{Fault, quoted};
 
 impl<'d> Checker<'d, '_, '_> {
     pub fn rules(&mut self) {

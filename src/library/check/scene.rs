@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::limits::{AMOUNT, Limit, MASS, SIGNED, WEIGHT, limits};
 use super::{Checker, Place};
 use crate::defs::{Play, Prop};
-use crate::format::{Fault, quoted};
+use crate::syntax::{Fault, quoted};
 
 impl<'d> Checker<'d, '_, '_> {
     pub fn sounds(&mut self) {

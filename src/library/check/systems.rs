@@ -6,7 +6,7 @@ use super::limits::{
 use super::{Checker, Place};
 use crate::assets::{solid, unless_it_panics};
 use crate::defs::{Body, Facing, Force, Goal, Guidance, Physics, Shape, Sprite, System};
-use crate::format::{Fault, grouped, quoted};
+use crate::syntax::{Fault, grouped, quoted};
 
 const MAX_FORCES: usize = 64;
 const MAX_FRAMES: u32 = 65_536;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::problem::Context;
 use super::{LoadError, Location, Problem, SourceFile};
-use crate::format::printable;
+use crate::syntax::printable;
 
 /// How many errors are kept, and how many warnings.
 const KEPT: usize = 100;

@@ -1,6 +1,6 @@
 //! Pieces of messages.
 
-use crate::format::{LONGEST_NAME, quoted};
+use crate::syntax::{LONGEST_NAME, quoted};
 
 /// How many names are compared closely. Doing so for thousands would be slow.
 const SHORTLIST: usize = 100;

@@ -6,7 +6,7 @@ use super::{Read, Reader};
 use crate::defs::{
     Action, Aim, Blast, Cause, Pattern, Region, Rule, RunEffect, Signal, Spawn, Timing, Trigger, Within,
 };
-use crate::format::Node;
+use crate::syntax::Node;
 
 read_choice!(Aim, "a way to aim": Forward, Back, Reflect, Outward, Target, Local { direction }, World { direction });
 read_choice!(Cause, "a cause": Rule, Timeout, Host, Lost, Replaced, Bounds);

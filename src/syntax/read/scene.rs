@@ -3,7 +3,7 @@
 use super::fields::{read_record, set_fields};
 use super::{Read, Reader};
 use crate::defs::{Play, Prop, Scene, Sound, Viewpoint};
-use crate::format::Node;
+use crate::syntax::Node;
 
 read_record!(Scene, "the scene": gravity, props, play, camera);
 read_record!(Viewpoint, "the camera": at, look_at);

@@ -12,7 +12,7 @@ mod values;
 use super::tree::Value;
 use super::{Fault, Node, Report, SourceFile, Span, quoted};
 use crate::defs::{Action, Body, Rule, Scene, Sound, Sprite};
-use crate::format::ticked;
+use crate::syntax::ticked;
 
 /// A value, and the node that it was read from.
 pub(crate) type Written<'n, T> = (T, &'n Node);

@@ -2,7 +2,7 @@
 
 use super::lexer::{Kind, Lexer, Slip, Token};
 use super::{Fault, Span, grouped};
-use crate::format::ticked;
+use crate::syntax::ticked;
 
 const MAX_NESTING: usize = 64;
 const MAX_VALUES: usize = 4_000_000;

@@ -1,7 +1,7 @@
 //! Splits text into tokens, and explains what cannot be one.
 
 use super::{Fault, Span};
-use crate::format::ticked;
+use crate::syntax::ticked;
 
 /// Bytes in a name, a path or a number. It keeps the cost of comparing them bounded.
 const MAX_TOKEN: usize = 1024;

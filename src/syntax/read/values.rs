@@ -4,8 +4,8 @@ use glam::{Vec3, Vec4};
 
 use super::{Read, Reader};
 use crate::defs::{Curve, Range};
-use crate::format::tree::Value;
-use crate::format::{Fault, Node, quoted};
+use crate::syntax::tree::Value;
+use crate::syntax::{Fault, Node, quoted};
 
 const DECIMAL_COMMA: &str = "if a comma here is a decimal comma, write a point: 0.5";
 

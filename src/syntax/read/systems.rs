@@ -7,7 +7,7 @@ use crate::defs::{
     Blend, Body, Facing, Flipbook, Flock, Force, Goal, Guidance, OnLost, Overflow, Physics, Shape, Space, Sprite,
     System, Thrust, Trail,
 };
-use crate::format::Node;
+use crate::syntax::Node;
 
 read_choice!(Blend, "a way to blend": Alpha, Additive);
 read_choice!(Facing, "a way to face": Camera, Velocity { stretch = 0.0 }, Fixed);

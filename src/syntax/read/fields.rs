@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 
 use super::{Read, Reader};
-use crate::format::tree::{Value, spells};
-use crate::format::{Fault, Node, similar, ticked};
+use crate::syntax::tree::{Value, spells};
+use crate::syntax::{Fault, Node, similar, ticked};
 
 /// The fields of one record. Those that nothing asks for are reported as unknown.
 pub(super) struct Fields<'r, 'a, 'n> {
