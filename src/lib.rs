@@ -74,14 +74,14 @@ pub use library::Library;
 #[cfg(feature = "watch")]
 pub use library::Watcher;
 pub use syntax::{LoadError, Location, Problem};
-// Only so that the `flak` command can reach it. It is no part of the API.
-pub use defs::rule::Cause;
+pub use defs::Cause;
 pub use math::Site;
 pub use program::{Name, ParticleId};
 pub use sim::decoration::{LoopId, SoundRequest};
 pub use sim::plays::EffectId;
 pub use sim::{Event, EventKind};
 pub use tools::scene;
+// Only so that the `flak` command can reach it. It is no part of the API.
 #[cfg(all(feature = "wgpu", feature = "cli"))]
 #[doc(hidden)]
 pub use tools::studio::Offscreen;

@@ -18,7 +18,6 @@ pub use model::{Model, Vertex};
 pub(crate) use shape::solid;
 pub use source::{AssetSource, Memory};
 pub use texture::Texture;
-pub(crate) use texture::srgb_to_linear;
 
 /// A last guard round other crates' code, which a crafted file might make panic.
 pub(crate) fn unless_it_panics<T>(work: impl FnOnce() -> T) -> Option<T> {

@@ -60,12 +60,6 @@ impl Texture {
     }
 }
 
-/// One channel of an 8-bit sRGB colour, as linear light from 0 to 1.
-pub(crate) fn srgb_to_linear(channel: u8) -> f32 {
-    let level = f64::from(channel) / 255.0;
-    (if level <= 0.04045 { level / 12.92 } else { ((level + 0.055) / 1.055).powf(2.4) }) as f32
-}
-
 impl fmt::Debug for Texture {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Texture({}x{})", self.width, self.height)

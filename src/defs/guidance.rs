@@ -1,119 +1,115 @@
 //! How a body steers.
 
-/// The goal of a guided body, and the limits that it keeps to.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Guidance {
-    /// What it does about its target.
-    pub goal: Goal,
-    /// Host targets, props or body systems; it takes the nearest that is not an ally. Default: the site's target.
-    pub target: Vec<String>,
-    /// A target farther than this many metres is not taken, or is lost. Default: no limit.
-    pub range: Option<f32>,
-    /// For `Face`: aims where a shot of this many m/s would meet the target. Default: at the target.
-    pub lead: Option<f32>,
-    /// m/s², for all steering together and holding against gravity. Default 10.
-    pub max_accel: f32,
-    /// m/s. Default: no limit.
-    pub max_speed: Option<f32>,
-    /// Degrees/s², of the facing. Default 720.
-    pub max_turn_accel: f32,
-    /// Degrees/s, of the facing and of the direction of travel. Default 0, which is no limit.
-    pub max_turn_rate: f32,
-    /// Default: `Any`.
-    pub thrust: Thrust,
-    /// Metres from the target at which `Reach` fires. Default 0.5.
-    pub reach: f32,
-    /// Degrees from where it should point at which `Aligned` fires. Default 2.
-    pub aligned: f32,
-    /// Default: `Retarget`.
-    pub on_lost: OnLost,
-    /// Keeps it with the others of its system. Default: none.
-    pub flock: Option<Flock>,
-    /// Steers round colliders up to this many metres ahead. Default 0.
-    pub avoid: f32,
+use super::schema::compound::visit::Record;
+use super::schema::field::Role;
+use super::schema::limits::{HALF_TURN, NON_NEGATIVE, POSITIVE, SIGNED, WEIGHT};
+use super::schema::macros::{choice, record};
+
+record! {
+    /// The goal of a guided body, and the limits that it keeps to.
+    #[derive(Clone, Debug, PartialEq)]
+    pub struct Guidance as "guidance" {
+        /// What it does about its target.
+        goal: Goal;
+        /// The game's targets, props or body systems. It picks the nearest that is no ally, and
+        /// holds it until it is lost.
+        target: Vec<String> = Vec::new() => "the site's", role(Role::Target);
+        /// Beyond this a target is not picked, or is lost.
+        range: Option<f32> ["m"] = None => "no limit", limits(POSITIVE);
+        /// With `Face`, aims so that a shot this fast would hit.
+        lead: Option<f32> ["m/s"] = None, limits(POSITIVE);
+        /// The acceleration that is shared by all steering, and by staying up against gravity.
+        max_accel: f32 ["m/s²"] = 10.0, limits(POSITIVE);
+        /// Its top speed. With none, `Intercept` keeps gaining speed.
+        max_speed: Option<f32> ["m/s"] = None => "no limit", limits(POSITIVE);
+        /// How quickly its nose can start and stop turning.
+        max_turn_accel: f32 ["°/s²"] = 720.0, limits(POSITIVE);
+        /// How fast its nose and its path can turn. 0 sets no limit.
+        max_turn_rate: f32 ["°/s"] = 0.0, limits(NON_NEGATIVE);
+        /// Which way it can accelerate.
+        thrust: Thrust = Thrust::Any;
+        /// How near to the target counts for `Reach`.
+        reach: f32 ["m"] = 0.5, limits(NON_NEGATIVE);
+        /// How near to its aim counts for `Aligned`.
+        aligned: f32 ["°"] = 2.0, limits(HALF_TURN);
+        /// What it does when its target is lost.
+        on_lost: OnLost = OnLost::Retarget;
+        /// Keeps it in company with the others of its system.
+        flock: Option<Flock> = None;
+        /// How far ahead it looks for obstacles other than its target.
+        avoid: f32 ["m"] = 0.0, limits(NON_NEGATIVE);
+    }
 }
 
 impl Guidance {
     /// Guidance toward `goal`, with the default limits.
     pub fn new(goal: Goal) -> Self {
-        Self {
-            goal,
-            target: Vec::new(),
-            range: None,
-            lead: None,
-            max_accel: 10.0,
-            max_speed: None,
-            max_turn_accel: 720.0,
-            max_turn_rate: 0.0,
-            thrust: Thrust::Any,
-            reach: 0.5,
-            aligned: 2.0,
-            on_lost: OnLost::Retarget,
-            flock: None,
-            avoid: 0.0,
-        }
+        Self { goal, ..Self::blank() }
     }
 }
 
-/// What a guided body does about its target.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Goal {
-    /// Turns to it.
-    Face,
-    /// Stops on it, or keeps station if it moves.
-    Arrive,
-    /// Hits it, leading it if it moves.
-    Intercept,
-    /// Circles it, at its height.
-    Orbit {
-        /// In metres.
-        radius: f32,
-        /// In m/s.
-        speed: f32,
-    },
+choice! {
+    /// What a guided body does about its target.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub enum Goal as "a goal" {
+        /// Only turns to it.
+        Face,
+        /// Stops on it, and stays with it if it moves.
+        Arrive,
+        /// Flies to meet it, leading it if it moves.
+        Intercept,
+        /// Circles it, level with it.
+        Orbit {
+            /// The circle's radius.
+            radius: f32 ["m"], limits(POSITIVE);
+            /// Its speed round the circle.
+            speed: f32 ["m/s"], limits(SIGNED);
+        },
+    }
 }
 
-/// Which way a guided body can accelerate.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Thrust {
-    /// Any way.
-    Any,
-    /// Only along its nose.
-    Forward,
+choice! {
+    /// Which way a guided body can accelerate.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub enum Thrust as "a kind of thrust" {
+        /// Any way.
+        Any,
+        /// Only along its nose, so it turns before it goes and turns back to brake.
+        Forward,
+    }
 }
 
-/// What a guided body does when its target is lost.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum OnLost {
-    /// Takes another, and coasts while there is none.
-    Retarget,
-    /// Steers no more.
-    Coast,
-    /// Ends.
-    Destroy,
+choice! {
+    /// What a guided body does when its target is lost.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub enum OnLost as "a way to lose a target" {
+        /// Picks another, and coasts while there is none.
+        Retarget,
+        /// Stops steering.
+        Coast,
+        /// Ends.
+        Destroy,
+    }
 }
 
-/// Flocking among the bodies of one system.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Flock {
-    /// Metres within which others are neighbours.
-    pub radius: f32,
-    /// The weight of keeping apart. Default 1.
-    pub separation: f32,
-    /// The weight of matching velocity. Default 1.
-    pub alignment: f32,
-    /// The weight of keeping together. Default 1.
-    pub cohesion: f32,
+record! {
+    /// Flocking among the bodies of one system.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct Flock as "a flock" {
+        /// How far it sees its neighbours.
+        radius: f32 ["m"], limits(POSITIVE);
+        /// The weight of keeping apart.
+        separation: f32 = 1.0, limits(WEIGHT);
+        /// The weight of matching velocity.
+        alignment: f32 = 1.0, limits(WEIGHT);
+        /// The weight of keeping together.
+        cohesion: f32 = 1.0, limits(WEIGHT);
+    }
 }
 
 impl Flock {
     /// A flock with neighbours within `radius` metres, and the default weights.
     pub fn new(radius: f32) -> Self {
-        Self { radius, separation: 1.0, alignment: 1.0, cohesion: 1.0 }
+        Self { radius, ..Self::blank() }
     }
 }

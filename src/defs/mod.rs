@@ -4,42 +4,58 @@
 //! kilograms and degrees; +Y is up and forward is -Z. Colours are linear `(r, g, b, a)`. To build effects in Rust,
 //! start from `default()` or `new()`, set fields, and check the result with
 //! [`Library::from_defs`](crate::Library::from_defs).
+//!
+//! Every type has serde's `Serialize` and `Deserialize`, so a tool can write an effect file with the `ron` crate:
+//!
+//! ```
+//! use flak::{Library, defs};
+//!
+//! let mut all = defs::Defs::default();
+//! all.sprites.insert("spark".into(), defs::Sprite::default());
+//! let text = ron::ser::to_string_pretty(&all, ron::ser::PrettyConfig::new())?;
+//! assert_eq!(Library::from_ron(&text)?.defs(), &all);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! `Deserialize` reads what `Serialize` writes, and checks nothing. Files that people write use short forms, such as
+//! hex colours, that only a [`Library`](crate::Library) reads.
 
 mod action;
+mod body;
+mod file;
 mod guidance;
-pub(crate) mod rule;
+mod rule;
 mod scene;
+mod schema;
+mod shape;
 mod sound;
+mod spawn;
+mod sprite;
 mod system;
+mod timing;
+mod trigger;
 mod values;
 
-use std::collections::BTreeMap;
-
-pub use action::{Action, Aim, Blast, Pattern, Region, RunEffect, Signal, Spawn, Timing, Within};
+pub use action::{Action, Blast, RunEffect, Signal, Within};
+pub use body::{Body, Physics};
+pub use file::Defs;
+// This is public only so that the `flak` command can reach it. It is no part of the API.
+#[doc(hidden)]
+pub use file::describe_schema;
+pub(crate) use file::{count_definitions, includes};
 pub use guidance::{Flock, Goal, Guidance, OnLost, Thrust};
-pub(crate) use rule::Cause;
-pub use rule::{Rule, Trigger};
+pub use rule::{Cause, Rule};
 pub use scene::{Play, Prop, Scene, Viewpoint};
+pub(crate) use schema::field::{AssetKind, Role};
+pub(crate) use schema::limits::{MAX_ACTION_DEPTH, MAX_FLIPBOOK_FRAMES, SHAPE_SIZE};
+pub(crate) use schema::value::color::srgb_to_linear;
+pub(crate) use schema::value::read_list::defined_twice;
+pub(crate) use schema::value::walk::{FieldPath, Finding, PathSegment};
+pub use shape::Shape;
 pub use sound::Sound;
-pub use system::{Blend, Body, Facing, Flipbook, Force, Overflow, Physics, Space, Sprite, System, Trail};
-pub use values::{Curve, Range, Shape};
-
-/// Everything that an effect file and its includes define.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Defs {
-    /// The layers and targets that the game provides.
-    pub host: Vec<String>,
-    /// Sprite systems, by name. They share one set of names with `bodies`.
-    pub sprites: BTreeMap<String, Sprite>,
-    /// Body systems, by name.
-    pub bodies: BTreeMap<String, Body>,
-    /// Sounds, by name.
-    pub sounds: BTreeMap<String, Sound>,
-    /// Effects, by name.
-    pub effects: BTreeMap<String, Vec<Action>>,
-    /// Rules, in the order in which they run.
-    pub rules: Vec<Rule>,
-    /// The stage that the tools put effects on. A host engine ignores it.
-    pub scene: Option<Scene>,
-}
+pub use spawn::{Aim, Pattern, Region, Spawn};
+pub use sprite::{Facing, Flipbook, Space, Sprite};
+pub use system::{Blend, Force, Overflow, System, Trail};
+pub use timing::Timing;
+pub use trigger::Trigger;
+pub use values::{Curve, Range};

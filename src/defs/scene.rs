@@ -2,139 +2,116 @@
 
 use glam::{Vec3, Vec4};
 
-use super::Shape;
+use super::schema::compound::visit::Record;
+use super::schema::field::{AssetKind, Role};
+use super::schema::limits::{MASS, NON_NEGATIVE, RATIO, SIGNED, WEIGHT, between};
+use super::schema::macros::{default_from_schema, record};
+use super::schema::value::read_list::ListItem;
+use super::shape::Shape;
 
-/// Props, effects to play among them, and a camera.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Scene {
-    /// m/s². Default `(0, -9.81, 0)`.
-    pub gravity: Vec3,
-    /// The things on the stage.
-    pub props: Vec<Prop>,
-    /// The effects that are played.
-    pub play: Vec<Play>,
-    /// Where it is seen and heard from.
-    pub camera: Viewpoint,
-}
-
-impl Default for Scene {
-    fn default() -> Self {
-        Self { gravity: Vec3::NEG_Y * 9.81, props: Vec::new(), play: Vec::new(), camera: Viewpoint::default() }
+record! {
+    /// Props, effects to play among them, and a camera.
+    #[derive(Clone, Debug, PartialEq)]
+    pub struct Scene as "the scene" {
+        /// The world's gravity.
+        gravity: Vec3 ["m/s²"] = Vec3::new(0.0, -9.81, 0.0), limits(SIGNED);
+        /// The things on the stage.
+        props: Vec<Prop> = Vec::new();
+        /// The effects that are played.
+        play: Vec<Play> = Vec::new();
+        /// Where it is seen and heard from.
+        camera: Viewpoint = Viewpoint::default();
     }
 }
 
-/// A thing on the stage: fixed by default, dynamic with `mass`, and kinematic with `velocity` and no `mass`.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Prop {
-    /// What filters, targets and plays call it. Default: none.
-    pub name: Option<String>,
-    /// Default: none, so it is only a point to aim at.
-    pub shape: Option<Shape>,
-    /// Its centre, in metres. Default: the origin.
-    pub at: Vec3,
-    /// Where its -Z points. Default `(0, 0, -1)`.
-    pub direction: Vec3,
-    /// Default: a colour that suits its kind.
-    pub color: Option<Vec4>,
-    /// The path of a glTF or GLB file. Default: the shape is drawn.
-    pub model: Option<String>,
-    /// More names that filters can match it by. Default: none.
-    pub layer: Vec<String>,
-    /// Default: none.
-    pub team: Option<String>,
-    /// Kilograms. Default: none.
-    pub mass: Option<f32>,
-    /// m/s. Default: none.
-    pub velocity: Option<Vec3>,
-    /// Whether things pass through it. Default: no.
-    pub sensor: bool,
-    /// The time in seconds at which it is removed. Default: never.
-    pub until: Option<f64>,
-}
-
-impl Default for Prop {
-    fn default() -> Self {
-        Self {
-            name: None,
-            shape: None,
-            at: Vec3::ZERO,
-            direction: Vec3::NEG_Z,
-            color: None,
-            model: None,
-            layer: Vec::new(),
-            team: None,
-            mass: None,
-            velocity: None,
-            sensor: false,
-            until: None,
-        }
+record! {
+    /// A thing on the stage: fixed by default, dynamic with `mass`, and kinematic with `velocity`
+    /// and no `mass`.
+    #[derive(Clone, Debug, PartialEq)]
+    pub struct Prop as "a prop" {
+        /// What filters, targets and plays call it. Props may share a name, unless a play refers
+        /// to it.
+        name: Option<String> = None, role(Role::Name);
+        /// Its solid form. With none, it is just a point to steer by.
+        shape: Option<Shape> = None;
+        /// Its centre.
+        at: Vec3 ["m"] = Vec3::ZERO, limits(SIGNED);
+        /// Where its -Z points.
+        direction: Vec3 = Vec3::NEG_Z, limits(SIGNED), direction;
+        /// The colour that it is drawn in.
+        color: Option<Vec4> = None => "by its kind", limits(NON_NEGATIVE);
+        /// A glTF or GLB file to draw.
+        model: Option<String> = None => "the shape", asset(AssetKind::Model);
+        /// More names for filters to match it by.
+        layer: Vec<String> = Vec::new(), role(Role::Layer);
+        /// Its team, for `"ally"` and `"enemy"`.
+        team: Option<String> = None, role(Role::Name);
+        /// With a mass, it falls and can be pushed.
+        mass: Option<f32> ["kg"] = None, limits(MASS);
+        /// With no `mass`, it keeps this velocity whatever it meets. With neither, it is fixed.
+        velocity: Option<Vec3> ["m/s"] = None, limits(SIGNED);
+        /// Whether things pass through it, raising `Collide`.
+        sensor: bool = false;
+        /// When it is taken away.
+        until: Option<f64> ["s"] = None => "never", limits(NON_NEGATIVE);
     }
 }
 
-/// An effect that the scene plays.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Play {
-    /// The effect.
-    pub effect: String,
-    /// When it starts, in seconds. Default 0.
-    pub time: f64,
-    /// Where it starts, in metres. Default: the origin.
-    pub at: Vec3,
-    /// Default `(0, 0, -1)`.
-    pub direction: Vec3,
-    /// Moves the site, in m/s. Default: zero.
-    pub velocity: Vec3,
-    /// The prop that its bodies never hit. Default: none.
-    pub owner: Option<String>,
-    /// Default: none.
-    pub team: Option<String>,
-    /// The prop that its guided bodies steer by. Default: none.
-    pub target: Option<String>,
-    /// Multiplies every length. Default 1.
-    pub scale: f32,
-    /// Multiplies colours. Default: white.
-    pub tint: Vec4,
-    /// Multiplies `rate` and `per_meter`. Default 1.
-    pub intensity: f32,
-    /// Starts its sprites as if it had run this many seconds. Default 0.
-    pub prewarm: f32,
+impl ListItem for Prop {
+    const BRACKETED: Option<&'static str> = Some("a list of props, `[(name: ..., shape: ...)]`");
+}
+
+record! {
+    /// An effect that the scene plays.
+    #[derive(Clone, Debug, PartialEq)]
+    pub struct Play as "a play" {
+        /// The effect.
+        effect: String, role(Role::Effect);
+        /// When it starts.
+        time: f64 ["s"] = 0.0, limits(NON_NEGATIVE);
+        /// Where it starts.
+        at: Vec3 ["m"] = Vec3::ZERO, limits(SIGNED);
+        /// Which way its site faces.
+        direction: Vec3 = Vec3::NEG_Z, limits(SIGNED), direction;
+        /// Carries the site along.
+        velocity: Vec3 ["m/s"] = Vec3::ZERO, limits(SIGNED);
+        /// The prop that its bodies never hit.
+        owner: Option<String> = None, role(Role::Prop);
+        /// Its team, for `"ally"` and `"enemy"`.
+        team: Option<String> = None, role(Role::Name);
+        /// The prop that guidance and `aim: Target` go for.
+        target: Option<String> = None, role(Role::Prop);
+        /// Multiplies lengths, speeds and accelerations.
+        scale: f32 = 1.0, limits(RATIO);
+        /// Multiplies colours.
+        tint: Vec4 = Vec4::ONE => "white", limits(NON_NEGATIVE);
+        /// Multiplies `rate` and `per_meter`.
+        intensity: f32 = 1.0, limits(WEIGHT);
+        /// Its sprites start as they would be after this long.
+        prewarm: f32 ["s"] = 0.0, limits(between(0.0, 600.0));
+    }
 }
 
 impl Play {
     /// Plays `effect` at the origin, at time 0.
     pub fn new(effect: impl Into<String>) -> Self {
-        Self {
-            effect: effect.into(),
-            time: 0.0,
-            at: Vec3::ZERO,
-            direction: Vec3::NEG_Z,
-            velocity: Vec3::ZERO,
-            owner: None,
-            team: None,
-            target: None,
-            scale: 1.0,
-            tint: Vec4::ONE,
-            intensity: 1.0,
-            prewarm: 0.0,
-        }
+        Self { effect: effect.into(), ..Self::blank() }
     }
 }
 
-/// A scene's camera, which is also its listener.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Viewpoint {
-    /// Where it is, in metres. Default `(0, 2, 10)`.
-    pub at: Vec3,
-    /// The point that it looks at. Default: the origin.
-    pub look_at: Vec3,
+impl ListItem for Play {
+    const BRACKETED: Option<&'static str> = Some("a list of plays, `[(effect: ...)]`");
 }
 
-impl Default for Viewpoint {
-    fn default() -> Self {
-        Self { at: Vec3::new(0.0, 2.0, 10.0), look_at: Vec3::ZERO }
+record! {
+    /// A scene's camera, which is also its listener.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct Viewpoint as "the camera" {
+        /// Where it is.
+        at: Vec3 ["m"] = Vec3::new(0.0, 2.0, 10.0), limits(SIGNED);
+        /// The point that it looks at, which must differ from `at`.
+        look_at: Vec3 ["m"] = Vec3::ZERO, limits(SIGNED);
     }
 }
+
+default_from_schema!(Scene, Prop, Viewpoint);

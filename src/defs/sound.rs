@@ -1,38 +1,35 @@
 //! Sounds.
 
-use super::Range;
+use super::schema::compound::visit::Record;
+use super::schema::field::AssetKind;
+use super::schema::limits::{NON_NEGATIVE, between};
+use super::schema::macros::record;
+use super::values::Range;
 
-/// A sound that actions can play.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Sound {
-    /// Paths of WAV, Ogg Vorbis, FLAC or MP3 files, one of which is picked for each play.
-    pub file: Vec<String>,
-    /// Gain in decibels. Default 0.
-    pub volume_db: Range,
-    /// Playback rate. Default 1.
-    pub pitch: Range,
-    /// The most that play at once, the nearest winning. Default 8.
-    pub voices: u32,
-    /// The least seconds between starts. Default 0.
-    pub cooldown: f32,
-    /// Full volume within `min` metres, silent past `max`. Default `(5, 200)`.
-    pub range: Range,
-    /// Whether it lasts and follows its site, as a lasting action does. Default: no.
-    pub looping: bool,
+record! {
+    /// A sound that actions can play.
+    #[derive(Clone, Debug, PartialEq)]
+    pub struct Sound as "a sound" {
+        /// One or more WAV, Ogg Vorbis, FLAC or MP3 files. Each play picks one.
+        file: Vec<String>, asset(AssetKind::Clip);
+        /// Its gain.
+        volume_db: Range ["dB"] = Range::from(0.0), limits(between(-120.0, 60.0));
+        /// The playback rate: 2 is an octave up and half as long.
+        pitch: Range = Range::from(1.0), limits(between(0.01, 100.0));
+        /// How many can sound together. The nearest win.
+        voices: u32 = 8, limits(between(1.0, 1e4));
+        /// The shortest time from one start to the next.
+        cooldown: f32 ["s"] = 0.0, limits(NON_NEGATIVE);
+        /// It is at full volume up to the near end, and fades to silence at the far end.
+        range: Range ["m"] = Range::from((5.0, 200.0)), limits(NON_NEGATIVE);
+        /// Whether it repeats and follows its site, as a lasting action does, and then fades out.
+        looping: bool = false;
+    }
 }
 
 impl Sound {
     /// A sound that plays one file, with the default settings.
     pub fn new(file: impl Into<String>) -> Self {
-        Self {
-            file: vec![file.into()],
-            volume_db: Range::default(),
-            pitch: 1.0.into(),
-            voices: 8,
-            cooldown: 0.0,
-            range: (5.0, 200.0).into(),
-            looping: false,
-        }
+        Self { file: vec![file.into()], ..Self::blank() }
     }
 }

@@ -1,6 +1,4 @@
-//! Ranges, curves and shapes.
-
-use glam::Vec3;
+//! Ranges and curves.
 
 use crate::math::Random;
 
@@ -58,31 +56,4 @@ impl<T> From<T> for Curve<T> {
     fn from(value: T) -> Self {
         Self { keys: vec![(0.0, value)] }
     }
-}
-
-/// The solid form of a body or a prop.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Shape {
-    /// A sphere.
-    Ball {
-        /// In metres.
-        radius: f32,
-    },
-    /// A box.
-    Box {
-        /// Its full sides, in metres.
-        size: Vec3,
-    },
-    /// A capsule along Z.
-    Capsule {
-        /// In metres.
-        radius: f32,
-        /// In metres, caps not counted.
-        length: f32,
-    },
-    /// The convex hull of the `model`.
-    Hull,
-    /// The triangles of the `model`. Props only.
-    Mesh,
 }

@@ -2,111 +2,86 @@
 
 use std::collections::BTreeMap;
 
-use super::files::File;
-use super::place::{Origin, Origins};
+use super::files::ParsedFile;
+use super::source_map::{SourceMap, SourceNode};
 use crate::assets::path;
-use crate::defs::{Body, Defs, Scene, Sound, Sprite, System};
-use crate::syntax::{self, Entry, Fault, Report, quoted};
+use crate::defs::{Defs, defined_twice};
+use crate::syntax::{Node, Report, SyntaxTree};
 
 #[derive(Default)]
 pub(super) struct Merged<'f> {
     pub defs: Defs,
-    pub origins: Origins<'f>,
+    pub sources: SourceMap<'f>,
     pub first_effect: Option<String>,
 }
 
 /// The root file comes last, and only its scene is kept.
-pub(super) fn merge<'f>(files: &'f [File], report: &mut Report) -> Merged<'f> {
-    let Merged { mut defs, mut origins, mut first_effect } = Merged::default();
-    for (index, file) in files.iter().enumerate() {
+pub(super) fn merge<'f>(files: &'f [ParsedFile], report: &mut Report) -> Merged<'f> {
+    let Merged { mut defs, mut sources, mut first_effect } = Merged::default();
+    for (index, ParsedFile { path, tree }) in files.iter().enumerate() {
         let is_root = index + 1 == files.len();
-        let document = format::read(&file.source, &file.root, report);
-        if let Some(first) = document.effects.first().filter(|_| is_root || first_effect.is_none()) {
-            first_effect = Some(first.name.to_owned());
+        let mut own = Defs::read(tree, report);
+        resolve_paths(&mut own, path);
+        // Naming every section makes a new one fail to compile until it is merged.
+        let Defs { host, sprites, bodies, sounds, effects, rules, scene } = own;
+
+        if is_root || first_effect.is_none() {
+            let first = entries(tree, "effects").iter().find_map(|(key, _)| key.key());
+            first_effect = first.map(str::to_owned).or(first_effect);
         }
-        let mut section = Section { file, origins: &mut origins, report };
-        section.add("sprites", document.sprites, &mut defs.sprites, sprite_paths);
-        section.add("bodies", document.bodies, &mut defs.bodies, body_paths);
-        section.add("sounds", document.sounds, &mut defs.sounds, sound_paths);
-        section.add("effects", document.effects, &mut defs.effects, |_, _| ());
-        defs.host.extend(document.host);
-        for (rule, node) in document.rules {
-            defs.rules.push(rule);
-            origins.rules.push(Origin::new(&file.source, node));
-        }
-        if let Some((mut scene, node)) = document.scene.filter(|_| is_root) {
-            scene_paths(&mut scene, &file.path);
-            (defs.scene, origins.scene) = (Some(scene), Some(Origin::new(&file.source, node)));
+        let mut merger = SectionMerger { tree, sources: &mut sources, report };
+        merger.add("sprites", sprites, &mut defs.sprites);
+        merger.add("bodies", bodies, &mut defs.bodies);
+        merger.add("sounds", sounds, &mut defs.sounds);
+        merger.add("effects", effects, &mut defs.effects);
+        defs.host.extend(host);
+
+        let source = |node| SourceNode::new(&tree.file, node);
+        let rule_nodes = tree.root.field("rules").map_or(&[][..], Node::items);
+        sources.rules.extend(rule_nodes.iter().take(rules.len()).map(source));
+        defs.rules.extend(rules);
+        debug_assert_eq!(sources.rules.len(), defs.rules.len());
+        if is_root {
+            defs.scene = scene;
+            sources.scene = tree.root.field("scene").map(source);
         }
     }
-    Merged { defs, origins, first_effect }
+    Merged { defs, sources, first_effect }
 }
 
-struct Section<'a, 'f> {
-    file: &'f File,
-    origins: &'a mut Origins<'f>,
+/// Makes the paths of assets, as written in the file `holder`, start from the source's root.
+pub(super) fn resolve_paths(defs: &mut Defs, holder: &str) {
+    defs.edit_paths(&mut |written| *written = path::beside(holder, written));
+}
+
+/// The keys and values of a section of a file, in the order written.
+fn entries<'f>(tree: &'f SyntaxTree, section: &str) -> &'f [(Node, Node)] {
+    tree.root.field(section).map_or(&[], Node::entries)
+}
+
+/// Merges the sections of one file that hold named definitions.
+struct SectionMerger<'a, 'f> {
+    tree: &'f SyntaxTree,
+    sources: &'a mut SourceMap<'f>,
     report: &'a mut Report,
 }
 
-impl<'f> Section<'_, 'f> {
-    fn add<T>(
-        &mut self,
-        section: &'static str,
-        entries: Vec<Entry<'f, T>>,
-        all: &mut BTreeMap<String, T>,
-        anchor: fn(&mut T, &str),
-    ) {
-        for Entry { name, name_span, node, mut value } in entries {
-            if let Some(first) = self.origins.named.get(&(section, name)) {
-                let help = self.report.has_room(false).then(|| {
-                    format!(
-                        "the first is on line {} of {}; rename or remove one",
-                        first.file.line(first.name),
-                        first.file.name
-                    )
-                });
-                let fault = Fault::new(format!("{} is defined twice", quoted(name))).maybe_help(help);
-                self.report.add(&self.file.source, name_span, fault);
+impl SectionMerger<'_, '_> {
+    /// Moves the file's `own` definitions into `all`, except those whose name an earlier file has taken.
+    fn add<T>(&mut self, section: &'static str, mut own: BTreeMap<String, T>, all: &mut BTreeMap<String, T>) {
+        let file = &self.tree.file;
+        for (key, node) in entries(self.tree, section) {
+            // A name that comes twice in this file has been reported, and only its first definition was kept.
+            let Some(name) = key.key() else { continue };
+            let Some((owned_name, value)) = own.remove_entry(name) else { continue };
+            if let Some(first) = self.sources.named.get(&(section, name)) {
+                let position = || (first.label.line(&first.file.text), first.file.name.as_str());
+                let fault = defined_twice(name, self.report.has_room(false).then(position));
+                self.report.add(file, key.label, fault);
             } else {
-                anchor(&mut value, &self.file.path);
-                all.insert(name.to_owned(), value);
-                self.origins.named.insert((section, name), Origin { file: &self.file.source, node, name: name_span });
+                all.insert(owned_name, value);
+                self.sources.named.insert((section, name), SourceNode { file, node, label: key.label });
             }
         }
     }
-}
-
-/// Puts the paths of definitions built in Rust into the form that a file's would have.
-pub(super) fn tidy_paths(defs: &mut Defs) {
-    defs.sprites.values_mut().for_each(|sprite| sprite_paths(sprite, ""));
-    defs.bodies.values_mut().for_each(|body| body_paths(body, ""));
-    defs.sounds.values_mut().for_each(|sound| sound_paths(sound, ""));
-    defs.scene.iter_mut().for_each(|scene| scene_paths(scene, ""));
-}
-
-/// Makes paths that were written in the file `holder` start from the source's root.
-fn anchor<'a>(paths: impl IntoIterator<Item = &'a mut String>, holder: &str) {
-    paths.into_iter().for_each(|written| *written = path::beside(holder, written));
-}
-
-fn trail_paths(system: &mut System, holder: &str) {
-    anchor(system.trail.iter_mut().flat_map(|trail| &mut trail.texture), holder);
-}
-
-fn sprite_paths(sprite: &mut Sprite, holder: &str) {
-    anchor(&mut sprite.texture, holder);
-    trail_paths(&mut sprite.system, holder);
-}
-
-fn body_paths(body: &mut Body, holder: &str) {
-    anchor(&mut body.model, holder);
-    trail_paths(&mut body.system, holder);
-}
-
-fn sound_paths(sound: &mut Sound, holder: &str) {
-    anchor(&mut sound.file, holder);
-}
-
-fn scene_paths(scene: &mut Scene, holder: &str) {
-    anchor(scene.props.iter_mut().flat_map(|prop| &mut prop.model), holder);
 }

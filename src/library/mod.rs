@@ -3,11 +3,13 @@
 //! The engine trusts a [`Library`]: every name and path in it resolves, every number is within its limits, and no
 //! chain of actions is without end. [`check`] sees to that, for files and for definitions built in Rust alike.
 
+mod asset_table;
 mod check;
+mod diagnostics;
 mod files;
 mod merge;
 mod place;
-mod store;
+mod source_map;
 #[cfg(feature = "watch")]
 mod watcher;
 
@@ -16,8 +18,9 @@ use std::{path::Path, sync::Arc};
 use crate::assets::{AssetSource, Clip, FileSystem, Memory, Model, Texture, path};
 use crate::defs::Defs;
 use crate::syntax::{LoadError, Problem, Report};
-use place::{Findings, Origins};
-use store::Store;
+use asset_table::AssetTable;
+use diagnostics::Diagnostics;
+use source_map::SourceMap;
 #[cfg(feature = "watch")]
 pub use watcher::Watcher;
 
@@ -28,12 +31,12 @@ pub use watcher::Watcher;
 /// assert_eq!(error.problems()[0].help(), Some("did you mean `lifetime`?"));
 /// ```
 #[derive(Clone, Debug, Default)]
-pub struct Library(Arc<Contents>);
+pub struct Library(Arc<LibraryData>);
 
 #[derive(Debug, Default)]
-struct Contents {
+struct LibraryData {
     defs: Defs,
-    assets: Store,
+    assets: AssetTable,
     warnings: Vec<Problem>,
     first_effect: Option<String>,
 }
@@ -70,9 +73,9 @@ impl Library {
     /// # Ok::<(), flak::LoadError>(())
     /// ```
     pub fn from_defs(mut defs: Defs, source: &dyn AssetSource) -> Result<Self, LoadError> {
-        merge::tidy_paths(&mut defs);
+        merge::resolve_paths(&mut defs, "");
         let first_effect = defs.effects.keys().next().cloned();
-        Self::checked(defs, first_effect, source, Findings::new(Origins::default(), Report::default()))
+        Self::checked(defs, first_effect, source, Diagnostics::new(SourceMap::default(), Report::default()))
     }
 
     /// `source` reads the files of `disk`, which messages name as the user would type them.
@@ -82,23 +85,23 @@ impl Library {
 
     fn from_files(source: &dyn AssetSource, root: &str, title: &dyn Fn(&str) -> String) -> Result<Self, LoadError> {
         let mut report = Report::default();
-        let files = files::gather(source, root, title, &mut report);
-        let is_whole = !report.has_errors();
+        let files = files::parse_with_includes(source, root, title, &mut report);
+        let all_parsed = !report.has_errors();
         let merged = merge::merge(&files, &mut report);
         // With a file missing, its names would all be reported as unknown.
-        let defs = if is_whole { merged.defs } else { Defs::default() };
-        Self::checked(defs, merged.first_effect, source, Findings::new(merged.origins, report))
+        let defs = if all_parsed { merged.defs } else { Defs::default() };
+        Self::checked(defs, merged.first_effect, source, Diagnostics::new(merged.sources, report))
     }
 
     fn checked(
         defs: Defs,
         first_effect: Option<String>,
         source: &dyn AssetSource,
-        mut findings: Findings<'_>,
+        mut diagnostics: Diagnostics<'_>,
     ) -> Result<Self, LoadError> {
-        let assets = Store::load(&defs, source, &mut findings);
-        check::check(&defs, &assets, &mut findings);
-        Ok(Self(Arc::new(Contents { warnings: findings.finish()?, defs, assets, first_effect })))
+        let assets = AssetTable::load(&defs, source, &mut diagnostics);
+        check::check(&defs, &assets, &mut diagnostics);
+        Ok(Self(Arc::new(LibraryData { warnings: diagnostics.finish()?, defs, assets, first_effect })))
     }
 
     /// The definitions, with includes merged. Paths in them start from the source's root, or from the folder of the

@@ -1,134 +1,66 @@
-//! Names a part of the definitions, and finds the line that it came from.
+//! Names a part of the definitions.
 
-use std::{collections::HashMap, fmt, rc::Rc};
+use std::{fmt, rc::Rc};
 
-use crate::syntax::{Fault, LoadError, Node, Problem, Report, SourceFile, Span, quoted};
+use crate::defs::{FieldPath, PathSegment};
+use crate::syntax::quoted;
 
-/// A path into the definitions, such as `sprites["spark"].trail.width`.
-#[derive(Clone, Debug)]
-pub(super) struct Place<'d>(Rc<Step<'d>>);
-
-#[derive(Debug)]
-enum Step<'d> {
-    Entry(&'static str, &'d str),
-    Rule(usize),
-    Scene,
-    Field(Place<'d>, &'static str),
-    Item(Place<'d>, usize),
-}
+/// A path into the definitions, such as `sprites["spark"].trail.width`. Unlike a [`FieldPath`], it can be kept.
+#[derive(Clone)]
+pub(super) struct Place<'d>(Rc<(Option<Self>, PathSegment<'d>)>);
 
 impl<'d> Place<'d> {
+    /// The definition `name` in a section such as `sprites`.
     pub fn entry(section: &'static str, name: &'d str) -> Self {
-        Self(Rc::new(Step::Entry(section, name)))
+        Self::section(section).child(PathSegment::Key(name))
     }
 
     pub fn rule(index: usize) -> Self {
-        Self(Rc::new(Step::Rule(index)))
+        Self::section("rules").item(index)
     }
 
-    pub fn scene() -> Self {
-        Self(Rc::new(Step::Scene))
+    pub fn section(name: &'static str) -> Self {
+        Self(Rc::new((None, PathSegment::Field(name))))
     }
 
     pub fn field(&self, name: &'static str) -> Self {
-        Self(Rc::new(Step::Field(self.clone(), name)))
+        self.child(PathSegment::Field(name))
     }
 
     pub fn item(&self, index: usize) -> Self {
-        Self(Rc::new(Step::Item(self.clone(), index)))
+        self.child(PathSegment::Item(index))
+    }
+
+    fn child(&self, segment: PathSegment<'d>) -> Self {
+        Self(Rc::new((Some(self.clone()), segment)))
+    }
+
+    /// Its segments, from the section down.
+    pub fn segments(&self) -> Vec<PathSegment<'d>> {
+        let places = std::iter::successors(Some(self), |place| place.0.0.as_ref());
+        let mut segments: Vec<_> = places.map(|place| place.0.1).collect();
+        segments.reverse();
+        segments
+    }
+}
+
+impl<'d> From<&FieldPath<'d>> for Place<'d> {
+    fn from(path: &FieldPath<'d>) -> Self {
+        Self(Rc::new((path.parent.map(Self::from), path.segment)))
     }
 }
 
 impl fmt::Display for Place<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &*self.0 {
-            Step::Entry(section, name) => write!(f, "{section}[{}]", quoted(name)),
-            Step::Rule(index) => write!(f, "rules[{index}]"),
-            Step::Scene => f.write_str("scene"),
-            Step::Field(parent, name) => write!(f, "{parent}.{name}"),
-            Step::Item(parent, index) => write!(f, "{parent}[{index}]"),
+        let (parent, segment) = &*self.0;
+        if let Some(parent) = parent {
+            parent.fmt(f)?;
         }
-    }
-}
-
-/// Where a value was written.
-#[derive(Clone, Copy)]
-pub(super) struct Origin<'f> {
-    pub file: &'f SourceFile,
-    pub node: &'f Node,
-    /// What to underline: a definition's name, or else the value.
-    pub name: Span,
-}
-
-impl<'f> Origin<'f> {
-    pub fn new(file: &'f SourceFile, node: &'f Node) -> Self {
-        Self { file, node, name: node.span }
-    }
-
-    /// A part that is not written out, such as a default, is blamed on what holds it.
-    fn inner(self, node: Option<&'f Node>) -> Self {
-        node.map_or(self, |node| Self::new(self.file, node))
-    }
-}
-
-#[derive(Default)]
-pub(super) struct Origins<'f> {
-    /// By section and name.
-    pub named: HashMap<(&'static str, &'f str), Origin<'f>>,
-    pub rules: Vec<Origin<'f>>,
-    pub scene: Option<Origin<'f>>,
-}
-
-impl<'f> Origins<'f> {
-    fn find<'a>(&'a self, place: &Place<'a>) -> Option<Origin<'a>> {
-        match &*place.0 {
-            &Step::Entry(section, name) => {
-                let named: &HashMap<(&str, &str), Origin<'_>> = &self.named;
-                named.get(&(section, name)).copied()
-            }
-            &Step::Rule(index) => self.rules.get(index).copied(),
-            Step::Scene => self.scene,
-            Step::Field(parent, name) => self.find(parent).map(|parent| parent.inner(parent.node.field(name))),
-            Step::Item(parent, index) => self.find(parent).map(|parent| parent.inner(parent.node.item(*index))),
+        match segment {
+            PathSegment::Field(name) if parent.is_none() => f.write_str(name),
+            PathSegment::Field(name) => write!(f, ".{name}"),
+            PathSegment::Item(index) => write!(f, "[{index}]"),
+            PathSegment::Key(name) => write!(f, "[{}]", quoted(name)),
         }
-    }
-}
-
-/// The problems found in definitions, each put at its line if it has one.
-pub(super) struct Findings<'f> {
-    origins: Origins<'f>,
-    report: Report,
-    /// Whether some values could not be read, so that defaults stand in for them.
-    is_patched: bool,
-}
-
-impl<'f> Findings<'f> {
-    pub fn new(origins: Origins<'f>, report: Report) -> Self {
-        Self { origins, is_patched: report.has_errors(), report }
-    }
-
-    /// Whether one more would be listed. If not, it is not worth looking for a suggestion.
-    pub fn has_room(&self, is_warning: bool) -> bool {
-        self.report.has_room(is_warning) && !(is_warning && self.is_patched)
-    }
-
-    pub fn add(&mut self, place: &Place<'_>, fault: Fault) {
-        // A warning about a stand-in would mislead.
-        if fault.is_warning && self.is_patched {
-            return;
-        }
-        match self.has_room(fault.is_warning).then(|| self.origins.find(place)).flatten() {
-            Some(origin) => self.report.add(origin.file, origin.name, fault),
-            None => self.report.add_named(place, fault),
-        }
-    }
-
-    /// Whether an error has been reported for this value as a whole.
-    pub fn is_blamed(&self, place: &Place<'_>) -> bool {
-        self.origins.find(place).is_some_and(|origin| self.report.is_blamed(origin.file, origin.node.span))
-    }
-
-    pub fn finish(self) -> Result<Vec<Problem>, LoadError> {
-        self.report.finish()
     }
 }

@@ -16,13 +16,13 @@ use crate::assets::{AssetSource, FileSystem};
 use crate::syntax::LoadError;
 
 /// How long the files must be still before they are read.
-const SETTLE: Duration = Duration::from_millis(40);
+const SETTLE_TIME: Duration = Duration::from_millis(40);
 /// How much longer they must be still before an error is believed, and not put down to a save in progress.
-const DOUBT: Duration = Duration::from_millis(120);
+const ERROR_DELAY: Duration = Duration::from_millis(120);
 /// How often the files are looked at unprompted, for drives that send no notices and folders that appear later.
-const PATROL: Duration = Duration::from_millis(200);
+const POLL_INTERVAL: Duration = Duration::from_millis(200);
 
-type Outcome = Result<Library, LoadError>;
+type LoadResult = Result<Library, LoadError>;
 
 /// Loads an effect file again whenever it, an include or an asset changes, on a thread of its own.
 ///
@@ -44,7 +44,7 @@ type Outcome = Result<Library, LoadError>;
 /// ```
 #[derive(Debug)]
 pub struct Watcher {
-    latest: Arc<Mutex<Option<Outcome>>>,
+    latest: Arc<Mutex<Option<LoadResult>>>,
     wake: Sender<Wake>,
 }
 
@@ -65,12 +65,12 @@ impl Watcher {
                 let _ = prompt.send(Wake::Look);
             }
         });
-        let mut worker = Worker {
+        let mut worker = WatchThread {
             disk: FileSystem::around(path.as_ref()),
             root: std::env::current_dir().unwrap_or_default(),
             stamps: Stamps::new(),
             folders: BTreeSet::new(),
-            // Without notices, the patrol is still in time.
+            // Without notices, polling still finds a save in time.
             notices: notices.ok(),
             woken,
         };
@@ -95,7 +95,7 @@ impl Drop for Watcher {
 
 /// What changes when a file is saved.
 #[derive(Clone, PartialEq)]
-struct Stamp {
+struct FileStamp {
     length: u64,
     modified: Option<SystemTime>,
     /// These differ even when a tool puts the old length and time back.
@@ -104,13 +104,13 @@ struct Stamp {
 }
 
 /// Each file that a load asked for. A missing one has no stamp.
-type Stamps = BTreeMap<PathBuf, Option<Stamp>>;
+type Stamps = BTreeMap<PathBuf, Option<FileStamp>>;
 
-fn stamp(path: &Path) -> Option<Stamp> {
+fn stamp(path: &Path) -> Option<FileStamp> {
     #[cfg(unix)]
     use std::os::unix::fs::MetadataExt;
     let file = fs::metadata(path).ok()?;
-    Some(Stamp {
+    Some(FileStamp {
         length: file.len(),
         modified: file.modified().ok(),
         #[cfg(unix)]
@@ -123,12 +123,12 @@ fn restamp(stamps: &Stamps) -> Stamps {
 }
 
 /// Stamps each file just before it is read.
-struct Recorder {
+struct StampingSource {
     disk: FileSystem,
     stamps: RefCell<Stamps>,
 }
 
-impl AssetSource for Recorder {
+impl AssetSource for StampingSource {
     fn open(&self, path: &str) -> io::Result<Box<dyn Read + '_>> {
         self.stamps.borrow_mut().entry(self.disk.resolve(path)).or_insert_with_key(|path| stamp(path));
         self.disk.open(path)
@@ -143,7 +143,7 @@ impl AssetSource for Recorder {
     }
 }
 
-struct Worker {
+struct WatchThread {
     disk: FileSystem,
     /// The folder that was current at the start.
     root: PathBuf,
@@ -154,22 +154,22 @@ struct Worker {
     woken: Receiver<Wake>,
 }
 
-impl Worker {
-    fn run(mut self, outbox: &Mutex<Option<Outcome>>) {
+impl WatchThread {
+    fn run(mut self, outbox: &Mutex<Option<LoadResult>>) {
         while self.wait() {
             if !self.is_stale() {
                 // A busy neighbour in the same folder must not keep this thread busy too.
-                thread::sleep(SETTLE);
+                thread::sleep(SETTLE_TIME);
                 continue;
             }
             let seen = restamp(&self.stamps);
-            thread::sleep(SETTLE);
+            thread::sleep(SETTLE_TIME);
             if restamp(&seen) != seen {
                 continue;
             }
             let outcome = self.load();
             if outcome.is_err() {
-                thread::sleep(DOUBT);
+                thread::sleep(ERROR_DELAY);
             }
             if !self.is_stale() {
                 *outbox.lock().unwrap_or_else(PoisonError::into_inner) = Some(outcome);
@@ -177,9 +177,9 @@ impl Worker {
         }
     }
 
-    /// Waits for a notice or the next patrol. False when it is time to end.
+    /// Waits for a notice or the next poll. False when it is time to end.
     fn wait(&self) -> bool {
-        match self.woken.recv_timeout(PATROL) {
+        match self.woken.recv_timeout(POLL_INTERVAL) {
             Ok(Wake::Quit) | Err(RecvTimeoutError::Disconnected) => false,
             _ => self.woken.try_iter().all(|wake| matches!(wake, Wake::Look)),
         }
@@ -189,14 +189,14 @@ impl Worker {
         self.stamps.iter().any(|(path, known)| stamp(path) != *known)
     }
 
-    fn load(&mut self) -> Outcome {
+    fn load(&mut self) -> LoadResult {
         let disk = FileSystem::around(&self.root.join(self.disk.resolve(&self.disk.name)));
-        let recorder = Recorder { disk, stamps: RefCell::default() };
-        let outcome = Library::from_disk(&self.disk, &recorder);
-        self.stamps = recorder.stamps.into_inner();
+        let source = StampingSource { disk, stamps: RefCell::default() };
+        let outcome = Library::from_disk(&self.disk, &source);
+        self.stamps = source.stamps.into_inner();
         let folders: BTreeSet<_> = self.stamps.keys().filter_map(|file| file.parent()?.canonicalize().ok()).collect();
         if let Some(notices) = &mut self.notices {
-            // A folder that cannot be watched is left to the patrol.
+            // A folder that cannot be watched is left to polling.
             self.folders.difference(&folders).for_each(|folder| drop(notices.unwatch(folder)));
             folders
                 .difference(&self.folders)

@@ -1,17 +1,18 @@
-//! Splits text into tokens, and explains what cannot be one.
+//! Splits text into tokens. The `ron` crate gives the value of any literal that is not plain.
 
-use super::{Fault, Span};
-use crate::syntax::ticked;
+use super::fault::Fault;
+use super::hints;
+use super::span::Span;
 
-/// Bytes in a name, a path or a number. It keeps the cost of comparing them bounded.
-const MAX_TOKEN: usize = 1024;
+/// The most bytes in a word, a number or a string's value. It bounds the cost of comparing them.
+const MAX_LITERAL: usize = 1024;
 
 /// A mistake that stops a file from being parsed.
-pub(super) type Slip = (Span, Fault);
+pub(super) type SyntaxError = (Span, Fault);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
-    Number,
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum TokenKind {
+    Number(f64),
     Text,
     Word,
     Open(char),
@@ -23,42 +24,41 @@ pub(super) enum Kind {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Token {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub span: Span,
 }
 
 pub(super) struct Lexer<'a> {
     text: &'a str,
     at: usize,
-    /// The text so far, byte for byte, with plain spaces for comments, headers and odd spaces.
-    pub plain: String,
+    /// What to report for the first string that ran past the end of its line. RON allows that, but if the file then
+    /// fails to parse, a missing quote is by far the likeliest cause.
+    pub open_quote: Option<SyntaxError>,
 }
 
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, at: 0, plain: String::with_capacity(text.len()) }
+        Self { text, at: 0, open_quote: None }
     }
 
-    pub fn next(&mut self) -> Result<Token, Slip> {
-        self.skip_blanks()?;
+    pub fn next(&mut self) -> Result<Token, SyntaxError> {
+        self.skip_trivia()?;
         let rest = self.rest();
         let (kind, length) = match rest.chars().next() {
-            None => (Kind::End, 0),
-            Some(open @ ('(' | '[' | '{')) => (Kind::Open(open), 1),
-            Some(close @ (')' | ']' | '}')) => (Kind::Close(close), 1),
-            Some(',') => (Kind::Comma, 1),
-            Some(':') if !rest.starts_with("::") => (Kind::Colon, 1),
-            Some('"') => (Kind::Text, self.text_length()?),
-            Some('r') if rest[1..].trim_start_matches('#').starts_with('"') => (Kind::Text, self.raw_text_length()?),
-            Some('0'..='9' | '+' | '-' | '.') => (Kind::Number, self.number_length()?),
-            Some(first) if first.is_alphabetic() || first == '_' => (Kind::Word, run(rest, is_word_letter)),
-            Some(other) => return Err(self.slip(0, other.len_utf8(), stray(other))),
+            None => (TokenKind::End, 0),
+            Some(open @ ('(' | '[' | '{')) => (TokenKind::Open(open), 1),
+            Some(close @ (')' | ']' | '}')) => (TokenKind::Close(close), 1),
+            Some(',') => (TokenKind::Comma, 1),
+            Some(':') if !rest.starts_with("::") => (TokenKind::Colon, 1),
+            Some('"') => (TokenKind::Text, self.string_length()?),
+            Some('r') if rest[1..].trim_start_matches('#').starts_with('"') => {
+                (TokenKind::Text, self.raw_string_length()?)
+            }
+            Some('0'..='9' | '+' | '-' | '.') => self.number()?,
+            Some(first) if first.is_alphabetic() || first == '_' => (TokenKind::Word, self.word_length()?),
+            Some(other) => return Err((self.span(0, other.len_utf8()), hints::stray(other))),
         };
-        if length > MAX_TOKEN {
-            return Err(self.slip(0, length, Fault::new(format!("this is too long: the limit is {MAX_TOKEN} bytes"))));
-        }
-        let span = Span::new(self.at, self.at + length);
-        self.plain.push_str(&rest[..length]);
+        let span = self.span(0, length);
         self.at += length;
         Ok(Token { kind, span })
     }
@@ -67,85 +67,141 @@ impl<'a> Lexer<'a> {
         &self.text[self.at..]
     }
 
-    fn slip(&self, offset: usize, length: usize, fault: Fault) -> Slip {
-        (Span::new(self.at + offset, self.at + offset + length), fault)
+    /// The span of `length` bytes that starts `offset` bytes ahead.
+    fn span(&self, offset: usize, length: usize) -> Span {
+        Span::new(self.at + offset, self.at + offset + length)
     }
 
-    fn skip_blanks(&mut self) -> Result<(), Slip> {
+    /// Moves past white space, comments and headers.
+    fn skip_trivia(&mut self) -> Result<(), SyntaxError> {
         loop {
             let rest = self.rest();
             let length = if rest.starts_with("//") {
-                run(rest, |letter| letter != '\n')
+                prefix_length(rest, |letter| !matches!(letter, '\n' | '\r'))
             } else if rest.starts_with("/*") {
-                let unclosed = || self.slip(0, 2, Fault::new("this comment is never closed").help("end it with `*/`"));
-                comment_length(rest).ok_or_else(unclosed)?
-            } else if rest.starts_with("#![") {
-                // RON's headers switch on extensions, and those that matter here are always on.
-                let unclosed = || self.slip(0, 3, Fault::new("this header is never closed").help("end it with `]`"));
-                rest.find(']').ok_or_else(unclosed)? + 1
+                let unclosed = || Fault::new("this comment is never closed").help("end it with `*/`");
+                comment_length(rest).ok_or_else(|| (self.span(0, 2), unclosed()))?
+            } else if starts_header(rest) {
+                // A header switches on RON's extensions. The reader takes every value with or without them.
+                let unclosed = || Fault::new("this header is never closed").help("end it with `]`");
+                rest.find(']').ok_or_else(|| (self.span(0, 1), unclosed()))? + 1
             } else {
-                run(rest, is_blank)
+                prefix_length(rest, is_blank)
             };
             if length == 0 {
                 return Ok(());
             }
-            self.plain.extend(std::iter::repeat_n(' ', length));
             self.at += length;
         }
     }
 
-    fn text_length(&self) -> Result<usize, Slip> {
+    fn word_length(&self) -> Result<usize, SyntaxError> {
+        let name = self.rest().strip_prefix("r#").filter(|name| name.starts_with(is_word_letter));
+        let length = match name {
+            Some(name) => "r#".len() + prefix_length(name, is_word_letter),
+            None => prefix_length(self.rest(), is_word_letter),
+        };
+        check_length(self.span(0, length), length)?;
+        Ok(length)
+    }
+
+    fn string_length(&mut self) -> Result<usize, SyntaxError> {
         let mut letters = self.rest().char_indices().skip(1);
-        let mut curly = None;
+        let mut curly_quote = None;
         while let Some((offset, letter)) = letters.next() {
             match letter {
                 '"' => return Ok(offset + 1),
-                '\n' => break,
-                '“' | '”' => curly = curly.or(Some((offset, letter))),
-                '\\' if self.rest()[offset..].starts_with("\\u{") => {}
-                // `\t` and `\n` are refused too: in "sounds\thud.wav" nobody means a tab.
-                '\\' if !matches!(letters.next(), Some((_, '\\' | '"' | '\''))) => {
-                    let fault = Fault::new("a lone backslash cannot stand inside quotes");
-                    return Err(self.slip(offset, 1, fault.help("write `/` between folders, or double the backslash")));
-                }
+                '\\' => drop(letters.next()),
+                '“' | '”' => curly_quote = curly_quote.or(Some((offset, letter))),
+                '\n' | '\r' if self.open_quote.is_none() => self.open_quote = Some(self.unclosed(curly_quote)),
                 _ => {}
             }
         }
-        Err(match curly {
-            Some((offset, letter)) => self.slip(offset, letter.len_utf8(), stray(letter)),
-            None => self.slip(0, 1, unclosed_quote()),
-        })
+        Err(self.unclosed(curly_quote))
     }
 
-    fn raw_text_length(&self) -> Result<usize, Slip> {
-        let hashes = run(&self.rest()[1..], |letter| letter == '#');
+    /// The error for a string that does not end. A curly quote in it was probably meant to end it.
+    fn unclosed(&self, curly_quote: Option<(usize, char)>) -> SyntaxError {
+        match curly_quote {
+            Some((offset, letter)) => (self.span(offset, letter.len_utf8()), hints::stray(letter)),
+            None => (self.span(0, 1), hints::unclosed_quote()),
+        }
+    }
+
+    fn raw_string_length(&self) -> Result<usize, SyntaxError> {
+        let hashes = prefix_length(&self.rest()[1..], |letter| letter == '#');
         let end = format!("\"{}", "#".repeat(hashes));
-        let inside = self.rest()[hashes + 2..].find(&end).ok_or_else(|| self.slip(0, 2, unclosed_quote()))?;
+        let inside = self.rest()[hashes + 2..].find(&end).ok_or_else(|| (self.span(0, 2), hints::unclosed_quote()))?;
         Ok(hashes + 2 + inside + end.len())
     }
 
-    fn number_length(&self) -> Result<usize, Slip> {
-        let length = run(self.rest(), |letter| is_word_letter(letter) || "+-.%°".contains(letter));
-        let written = &self.rest()[..length];
-        if written.parse::<f64>().is_ok() || written.replace('_', "").parse::<f64>().is_ok() {
-            return Ok(length);
-        }
-        let digits = written.trim_end_matches(|letter: char| !letter.is_ascii_digit());
-        let help = if written.contains("..") || written.trim_start_matches('-').contains('-') {
-            "a range is written `(min, max)`"
-        } else if written.ends_with('%') {
-            "write a share as a fraction: 0.5 for 50%"
-        } else if digits.parse::<f64>().is_ok() {
-            "leave the unit off: numbers are in metres, seconds, kilograms and degrees"
-        } else {
-            "write numbers like 2, -0.5 or 1e3, and put names in double quotes"
-        };
-        Err(self.slip(0, length, Fault::new(format!("{} is not a number", ticked(written))).help(help)))
+    fn number(&self) -> Result<(TokenKind, usize), SyntaxError> {
+        // Units and signs are taken in too, so that the message can explain `2s` or `50%` as a whole.
+        let length = prefix_length(self.rest(), |letter| is_word_letter(letter) || "+-.%°".contains(letter));
+        let span = self.span(0, length);
+        check_length(span, length)?;
+        let written = span.of(self.text);
+        let number = number_value(written).ok_or_else(|| (span, hints::not_a_number(written)))?;
+        Ok((TokenKind::Number(number), length))
     }
 }
 
-/// The bytes at the start of `text` whose letters are `wanted`.
-fn run(text: &str, wanted: impl Fn(char) -> bool) -> usize {
+/// The value of a number, which may have underscores, a base such as `0x`, or a suffix such as `f32`.
+fn number_value(written: &str) -> Option<f64> {
+    written.parse().ok().or_else(|| ron::from_str(written).ok()).or_else(|| match ron::from_str(written) {
+        Ok(ron::Value::Number(number)) => Some(number.into_f64()),
+        _ => None,
+    })
+}
+
+/// The name that a word token stands for, which leaves out the `r#` of a raw identifier.
+pub(super) fn word_value(written: &str) -> &str {
+    written.strip_prefix("r#").unwrap_or(written)
+}
+
+/// The text that the string token at `span` stands for.
+pub(super) fn string_value(text: &str, span: Span) -> Result<String, SyntaxError> {
+    let written = span.of(text);
+    let value = if written.starts_with('"') && !written.contains(['\\', '\r']) {
+        written[1..written.len() - 1].to_owned()
+    } else {
+        // A string must mean the same after an editor or Git has changed the file's line ends.
+        let normalised = written.replace("\r\n", "\n").replace('\r', "\n");
+        ron::from_str(&normalised).map_err(|_| {
+            let start = span.start as usize + doubtful_backslash(written);
+            (Span::new(start, start + 1), hints::lone_backslash())
+        })?
+    };
+    check_length(span, value.len())?;
+    Ok(value)
+}
+
+/// The offset of the first backslash that is not doubled and escapes no quote.
+fn doubtful_backslash(written: &str) -> usize {
+    let mut letters = written.char_indices();
+    while let Some((offset, letter)) = letters.next() {
+        if letter == '\\' && !matches!(letters.next(), Some((_, '\\' | '"' | '\''))) {
+            return offset;
+        }
+    }
+    0
+}
+
+fn check_length(span: Span, length: usize) -> Result<(), SyntaxError> {
+    if length > MAX_LITERAL {
+        return Err((span, Fault::new(format!("this is too long: the limit is {MAX_LITERAL} bytes"))));
+    }
+    Ok(())
+}
+
+/// Whether `text` starts with `#![`, in which RON allows spaces.
+fn starts_header(text: &str) -> bool {
+    let after_bang = text.strip_prefix('#').and_then(|rest| rest.trim_start().strip_prefix('!'));
+    after_bang.is_some_and(|rest| rest.trim_start().starts_with('['))
+}
+
+/// The length in bytes of the longest start of `text` whose letters are all `wanted`.
+fn prefix_length(text: &str, wanted: impl Fn(char) -> bool) -> usize {
     text.find(|letter| !wanted(letter)).unwrap_or(text.len())
 }
 
@@ -153,14 +209,16 @@ fn is_word_letter(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_'
 }
 
-/// Counts what web pages and old editors leave behind: spaces of no width, direction marks, an end-of-file mark.
+/// White space includes what web pages and old editors leave behind: spaces of no width, direction marks, byte-order
+/// marks and an end-of-file mark.
 fn is_blank(letter: char) -> bool {
     letter.is_whitespace() || matches!(letter, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{1a}')
 }
 
-/// Block comments nest.
+/// The length of the block comment that starts `text`, if it is closed. Block comments nest.
 fn comment_length(text: &str) -> Option<usize> {
-    let (mut at, mut depth) = (2, 1);
+    let mut at = 2;
+    let mut depth = 1;
     while depth > 0 {
         (at, depth) = match text.as_bytes().get(at..at + 2)? {
             b"/*" => (at + 2, depth + 1),
@@ -169,30 +227,4 @@ fn comment_length(text: &str) -> Option<usize> {
         };
     }
     Some(at)
-}
-
-fn unclosed_quote() -> Fault {
-    Fault::new("this quote is never closed").help("add the closing `\"` on the same line")
-}
-
-fn stray(letter: char) -> Fault {
-    let (message, help) = match letter {
-        '=' => ("`=` is used where a colon belongs", "write `name: value`"),
-        ';' => ("a semicolon is used where a comma belongs", "write `,` between values"),
-        ':' => ("`::` is not used in effect files", "write the last word alone, such as `Additive`, after one colon"),
-        '“' | '”' | '„' | '«' | '»' => {
-            ("curly quotes cannot mark a name", "retype them as straight quotes: \"")
-        }
-        '\'' | '‘' | '’' | '`' => ("single quotes cannot mark a name", "use straight double quotes: \""),
-        '−' | '–' | '—' => ("this dash is not a minus sign", "retype it as `-`"),
-        '#' => {
-            ("`#` cannot stand outside quotes", "put a colour in quotes, like \"#ff8800\"; start a comment with `//`")
-        }
-        '/' | '*' => ("sums and bare paths cannot be read", "write the result as a number, or put the path in quotes"),
-        '，' | '：' | '（' | '）' => ("this is full-width punctuation", "retype it as plain `,` `:` `(` or `)`"),
-        '<' | '>' => ("angle brackets cannot stand here", "if a merge left its markers, keep one side and delete them"),
-        _ if letter.is_control() => ("this does not look like a text file", "effect files are plain text, in RON"),
-        _ => return Fault::new(format!("{} cannot stand here", ticked(&letter.to_string()))).help("remove it"),
-    };
-    Fault::new(message).help(help)
 }

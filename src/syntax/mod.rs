@@ -1,22 +1,28 @@
-//! From the bytes of one effect file to plain definitions, with the positions that messages need.
+//! RON text as a tree that keeps every byte, and the diagnostics that point into it.
 //!
-//! [`text`] decodes the bytes. [`outline`] finds where each value starts, and explains slips of punctuation.
-//! [`tree`] has `ron` parse the values. [`read`] turns them into [`defs`](crate::defs).
+//! [`text`] decodes the bytes, [`lexer`] splits them into tokens, and [`parser`] builds the [`tree`]. Nothing here
+//! knows what the fields of an effect file are.
 
+mod fault;
+mod hints;
 mod lexer;
-mod outline;
+mod parser;
 mod problem;
 mod quoting;
-mod read;
 mod report;
+mod span;
+#[cfg(test)]
+mod tests;
 mod text;
 mod tree;
 mod wording;
 
+pub(crate) use fault::Fault;
+pub(crate) use parser::parse;
 pub use problem::{LoadError, Location, Problem};
-pub(crate) use quoting::{LONGEST_NAME, printable, quoted, ticked};
-pub(crate) use read::{Entry, read};
-pub(crate) use report::{Fault, Report, Span};
+pub(crate) use quoting::{quoted, ticked};
+pub(crate) use report::Report;
+pub(crate) use span::Span;
 pub(crate) use text::SourceFile;
-pub(crate) use tree::{Node, parse};
+pub(crate) use tree::{Node, NodeKind, SyntaxTree, spells};
 pub(crate) use wording::{grouped, similar, suggest};

@@ -20,9 +20,10 @@ impl LoadError {
 
 impl fmt::Display for LoadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        /// Bytes, beyond which a terminal would only scroll the first problems away.
+        /// The most bytes to show. More would only scroll the first problems out of the terminal.
         const ROOM: usize = 14_000;
-        let (mut written, mut shown) = (0, 0);
+        let mut written = 0;
+        let mut shown = 0;
         for problem in &self.problems {
             let text = problem.to_string();
             written += text.len();
@@ -54,12 +55,12 @@ pub struct Problem {
     pub(super) is_warning: bool,
     pub(super) message: String,
     pub(super) help: Option<String>,
-    pub(super) context: Context,
+    pub(super) source: ProblemSource,
 }
 
 /// Where a problem is.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Context {
+pub(super) enum ProblemSource {
     /// In a file: a part of the line, and the bytes of that to underline.
     Line { location: Location, excerpt: String, marked: Range<usize> },
     /// A whole file, or a field of definitions built in Rust.
@@ -96,9 +97,9 @@ impl Problem {
 
     /// Where it is. There is none for a file that cannot be read, or for definitions built in Rust.
     pub fn location(&self) -> Option<&Location> {
-        match &self.context {
-            Context::Line { location, .. } => Some(location),
-            Context::Named(_) => None,
+        match &self.source {
+            ProblemSource::Line { location, .. } => Some(location),
+            ProblemSource::Named(_) => None,
         }
     }
 }
@@ -109,9 +110,9 @@ impl fmt::Display for Problem {
         let title = Group::with_title(level.primary_title(&self.message));
         let help = self.help.iter().map(|help| Level::HELP.message(help));
         let render = |group| Renderer::plain().render(&[Group::elements(group, help.clone())]);
-        match &self.context {
-            Context::Named(name) => f.write_str(&render(title.element(Origin::path(name)))),
-            Context::Line { location: Location { file, line, column }, excerpt, marked } => {
+        match &self.source {
+            ProblemSource::Named(name) => f.write_str(&render(title.element(Origin::path(name)))),
+            ProblemSource::Line { location: Location { file, line, column }, excerpt, marked } => {
                 let underline = AnnotationKind::Primary.span(marked.clone());
                 let snippet = Snippet::source(excerpt).path(file).line_start(*line).annotation(underline);
                 // The renderer counts columns in the excerpt, which leaves out the start of a very long line.

@@ -1,7 +1,7 @@
 //! Text from a file, as it is shown in a message.
 
 /// Longer names are cut short, and get no suggestion.
-pub(crate) const LONGEST_NAME: usize = 80;
+pub(super) const LONGEST_NAME: usize = 80;
 
 /// Text from a file, made safe to print and put in quotes.
 pub(crate) fn quoted(text: &str) -> String {
@@ -20,6 +20,6 @@ fn shortened(text: &str) -> String {
 }
 
 /// Keeps a file from sending control codes to a terminal.
-pub(crate) fn printable(letter: char) -> char {
+pub(super) fn printable(letter: char) -> char {
     if letter.is_control() && letter != '\t' { char::REPLACEMENT_CHARACTER } else { letter }
 }

@@ -1,12 +1,11 @@
 //! Text as editors save it.
 
-use std::borrow::Cow;
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use super::fault::Fault;
+use super::span::Span;
 
-use super::Span;
-
-/// An effect file's text, with `\n` line ends.
+/// An effect file's text, with its byte-order mark and its own line ends.
 #[derive(Debug)]
 pub(crate) struct SourceFile {
     /// What messages call it.
@@ -15,20 +14,35 @@ pub(crate) struct SourceFile {
 }
 
 impl SourceFile {
-    pub fn decode(name: String, bytes: &[u8]) -> Self {
-        let text = match (Encoding::for_bom(bytes), bytes) {
-            (Some((encoding, _)), _) => encoding.decode(bytes).0,
-            // A file starts with an ASCII character, so a zero beside it means UTF-16 with no mark.
-            (None, [1..=255, 0, ..]) => UTF_16LE.decode(bytes).0,
-            (None, [0, 1..=255, ..]) => UTF_16BE.decode(bytes).0,
-            (None, _) => std::str::from_utf8(bytes).map_or_else(|_| WINDOWS_1252.decode(bytes).0, Cow::Borrowed),
+    /// Decodes `bytes`. If they are not valid UTF-8 or UTF-16, there is a warning at the first doubtful character.
+    pub(super) fn decode(name: String, bytes: &[u8]) -> (Self, Option<(Span, Fault)>) {
+        let encoding = encoding_of(bytes);
+        let (text, is_damaged) = encoding.decode_without_bom_handling(bytes);
+        let doubt = if encoding == WINDOWS_1252 {
+            let letter = text.match_indices(|letter: char| !letter.is_ascii()).next();
+            letter.map(|letter| (letter, "so it is read as Windows-1252"))
+        } else if is_damaged {
+            let letter = text.match_indices(char::REPLACEMENT_CHARACTER).next();
+            letter.map(|letter| (letter, "so some of its characters are lost"))
+        } else {
+            None
         };
-        let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() };
-        Self { name, text }
+        let warning = doubt.map(|((start, letter), outcome)| {
+            let fault = Fault::warning(format!("this file is not valid UTF-8 or UTF-16, {outcome}"));
+            (Span::new(start, start + letter.len()), fault.help("check this character, and save the file as UTF-8"))
+        });
+        (Self { name, text: text.into_owned() }, warning)
     }
+}
 
-    /// The line on which `span` starts, from 1.
-    pub fn line(&self, span: Span) -> usize {
-        span.line(&self.text)
+/// The encoding that a file is read in. Files that have loaded must go on loading, so none of these cases can go.
+pub(super) fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    match (Encoding::for_bom(bytes), bytes) {
+        (Some((encoding, _)), _) => encoding,
+        // A file starts with an ASCII character, so a zero beside it means UTF-16 with no mark.
+        (None, [1..=255, 0, ..]) => UTF_16LE,
+        (None, [0, 1..=255, ..]) => UTF_16BE,
+        (None, _) if str::from_utf8(bytes).is_ok() => UTF_8,
+        (None, _) => WINDOWS_1252,
     }
 }

@@ -1,6 +1,6 @@
-//! Pieces of messages.
+//! Numbers and spelling suggestions for messages.
 
-use crate::syntax::{LONGEST_NAME, quoted};
+use super::quoting::{LONGEST_NAME, quoted};
 
 /// How many names are compared closely. Doing so for thousands would be slow.
 const SHORTLIST: usize = 100;
@@ -19,7 +19,7 @@ pub(crate) fn grouped(number: f64) -> String {
     text + fraction
 }
 
-/// The candidate that `name` is most likely a slip for.
+/// The candidate that `name` is most likely a misspelling of.
 pub(crate) fn similar<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     if name.len() > LONGEST_NAME {
         return None;
@@ -32,14 +32,14 @@ pub(crate) fn similar<'a>(name: &str, candidates: impl IntoIterator<Item = &'a s
     }
     let name = name.to_lowercase();
     let allowed = (name.len() / 3).clamp(1, 3);
-    let slips = |candidate: &str| {
+    let edit_distance = |candidate: &str| {
         let candidate = (candidate.len() <= LONGEST_NAME).then(|| candidate.to_lowercase())?;
         let close = name.len().abs_diff(candidate.len()) <= allowed;
         let distance = close.then(|| strsim::osa_distance(&name, &candidate)).filter(|&distance| distance <= allowed);
         let overlaps = |long: &str, short: &str| short.len() >= 4 && (long.starts_with(short) || long.ends_with(short));
         distance.or_else(|| (overlaps(&name, &candidate) || overlaps(&candidate, &name)).then_some(allowed + 1))
     };
-    shortlist.into_iter().filter_map(|(_, candidate)| Some((slips(candidate)?, candidate))).min().map(|(_, best)| best)
+    shortlist.into_iter().filter_map(|(_, candidate)| Some((edit_distance(candidate)?, candidate))).min().map(|(_, best)| best)
 }
 
 /// A quick guess at how far apart two names are: the bytes left once their common start and end are taken away.

@@ -10,7 +10,8 @@ use gltf::json::{Image, Index, Root};
 
 use super::data::{Data, read_uri};
 use super::{DAMAGED, Fetch};
-use crate::assets::{Texture, Vertex, srgb_to_linear};
+use crate::assets::{Texture, Vertex};
+use crate::defs::srgb_to_linear;
 
 pub(super) struct Material {
     pub color: Vec4,

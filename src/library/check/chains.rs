@@ -2,55 +2,58 @@
 
 use std::collections::HashMap;
 
-use super::actions::walk;
-use super::effects::Summaries;
-use super::{Checker, Place, graph};
+use super::actions::for_each_action;
+use super::checker::Checker;
+use super::effects::EffectSummaries;
+use super::graph;
 use crate::defs::{Action, Cause, Defs, Overflow, Rule, Trigger};
+use crate::library::place::Place;
 use crate::syntax::{Fault, quoted};
 
-/// Telling a loop takes time in proportion to its length, and a tangle has loops without number.
+/// How many loops are reported. Describing one takes time in proportion to its length, and there may be very many.
 const MAX_LOOPS: usize = 100;
 
 /// Something that happens within a step.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Happening<'d> {
+enum ChainNode<'d> {
     Birth(&'d str),
-    /// By a `Destroy` action.
+    /// An end that a `Destroy` action causes.
     Destroy(&'d str),
     Effect(&'d str),
     Rule(usize),
 }
 
-/// Which happenings lead to which with no time in between.
+/// Which nodes lead to which with no time in between.
 #[derive(Default)]
-struct Chains<'d> {
-    happenings: Vec<Happening<'d>>,
-    indices: HashMap<Happening<'d>, usize>,
+struct ChainGraph<'d> {
+    nodes: Vec<ChainNode<'d>>,
+    indices: HashMap<ChainNode<'d>, usize>,
     edges: Vec<Vec<(usize, Place<'d>)>>,
 }
 
 impl<'d> Checker<'d, '_, '_> {
-    pub fn rule_chains(&mut self, effects: &Summaries<'d>) {
-        let mut chains = Chains::default();
+    pub fn check_rule_chains(&mut self, effects: &EffectSummaries<'d>) {
+        let mut chains = ChainGraph::default();
         for (index, rule) in self.defs.rules.iter().enumerate() {
             let summary = self.summarise(&Place::rule(index).field("then"), &rule.then, effects);
-            if !matches!(rule.on, Trigger::Birth | Trigger::Aligned) {
-                self.stays_put(&summary, &format!("after `{:?}`", rule.on), effects);
+            if !rule.on.follows_particle() {
+                self.check_stationary(&summary, &format!("after `{}`", rule.on.name()), effects);
             }
             let sprite = rule.systems.iter().find(|&name| self.defs.sprites.contains_key(name));
-            if let (Some(sprite), Some(culprit)) = (sprite, summary.physical) {
-                let what = culprit.describe(effects, |summary| &summary.physical);
+            if let (Some(sprite), Some(restricted)) = (sprite, summary.physical) {
+                let what = restricted.describe(effects, |summary| &summary.physical);
                 let fault = Fault::new(format!("a rule about the sprite {} cannot run {what}", quoted(sprite)));
-                let help = "sprites are decoration, and cannot spawn, push or find bodies; make it a `Swept` body";
-                self.report(&culprit.at, fault.help(help));
+                let help = "sprites are decoration, and cannot spawn, push or find bodies; \
+                            make it a `Swept` body";
+                self.report(&restricted.at, fault.help(help));
             }
             chains.add_rule(self.defs, index, rule, summary.destroys);
         }
         for (name, actions) in &self.defs.effects {
-            chains.add_actions(Happening::Effect(name), &Place::entry("effects", name), actions, effects);
+            chains.add_actions(ChainNode::Effect(name), &Place::entry("effects", name), actions, effects);
         }
         for (index, rule) in self.defs.rules.iter().enumerate() {
-            chains.add_actions(Happening::Rule(index), &Place::rule(index).field("then"), &rule.then, effects);
+            chains.add_actions(ChainNode::Rule(index), &Place::rule(index).field("then"), &rule.then, effects);
         }
         let mut loops = 0;
         graph::order(&chains.edges, |path| {
@@ -63,17 +66,18 @@ impl<'d> Checker<'d, '_, '_> {
     }
 }
 
-impl<'d> Chains<'d> {
-    fn index(&mut self, happening: Happening<'d>) -> usize {
-        *self.indices.entry(happening).or_insert_with(|| {
-            self.happenings.push(happening);
+impl<'d> ChainGraph<'d> {
+    fn index(&mut self, node: ChainNode<'d>) -> usize {
+        *self.indices.entry(node).or_insert_with(|| {
+            self.nodes.push(node);
             self.edges.push(Vec::new());
             self.edges.len() - 1
         })
     }
 
-    fn link(&mut self, from: Happening<'d>, to: Happening<'d>, at: Place<'d>) {
-        let (from, to) = (self.index(from), self.index(to));
+    fn link(&mut self, from: ChainNode<'d>, to: ChainNode<'d>, at: Place<'d>) {
+        let from = self.index(from);
+        let to = self.index(to);
         self.edges[from].push((to, at));
     }
 
@@ -83,45 +87,60 @@ impl<'d> Chains<'d> {
             return;
         }
         let mut link = |from, to| self.link(from, to, Place::rule(index).field("on"));
-        let fires_on = |cause| rule.on == Trigger::Destroy && rule.cause.contains(&cause);
-        let (on_destroy, on_replace) = (fires_on(Cause::Rule), fires_on(Cause::Replaced));
+        let on_destroy = rule.cause.contains(&Cause::Rule);
+        let on_replace = rule.cause.contains(&Cause::Replaced);
         for name in &rule.systems {
-            let system = defs.sprites.get(name).map(|def| &def.system).or(defs.bodies.get(name).map(|def| &def.system));
-            let Some(system) = system else { continue };
-            if rule.on == Trigger::Birth || (on_replace && system.overflow == Overflow::ReplaceOldest) {
-                link(Happening::Birth(name), Happening::Rule(index));
-            }
-            if rule.on == Trigger::Birth && destroys {
-                link(Happening::Birth(name), Happening::Destroy(name));
-            }
-            if on_destroy {
-                link(Happening::Destroy(name), Happening::Rule(index));
+            let Some(system) = defs.system(name) else { continue };
+            match rule.on {
+                Trigger::Birth => {
+                    link(ChainNode::Birth(name), ChainNode::Rule(index));
+                    if destroys {
+                        link(ChainNode::Birth(name), ChainNode::Destroy(name));
+                    }
+                }
+                Trigger::Destroy => {
+                    if on_replace && system.overflow == Overflow::ReplaceOldest {
+                        link(ChainNode::Birth(name), ChainNode::Rule(index));
+                    }
+                    if on_destroy {
+                        link(ChainNode::Destroy(name), ChainNode::Rule(index));
+                    }
+                }
+                // A particle must move or age before these can fire, so they break any chain.
+                Trigger::Collide | Trigger::Timeout | Trigger::Reach | Trigger::Aligned => {}
             }
         }
     }
 
-    fn add_actions(&mut self, from: Happening<'d>, list: &Place<'d>, actions: &'d [Action], effects: &Summaries<'d>) {
-        walk(list, actions, |at, action| match action {
+    fn add_actions(&mut self, from: ChainNode<'d>, list: &Place<'d>, actions: &'d [Action], effects: &EffectSummaries<'d>) {
+        for_each_action(list, actions, |at, action| match action {
             Action::Spawn(spawn) if spawn.timing.delay == 0.0 && spawn.count.max > 0.0 => {
-                self.link(from, Happening::Birth(&spawn.system), at.clone());
+                self.link(from, ChainNode::Birth(&spawn.system), at.clone());
             }
-            Action::Effect(run) if run.timing.delay == 0.0 && is_inside(&run.name, from, effects) => {
-                self.link(from, Happening::Effect(&run.name), at.clone());
+            Action::Effect(run) if run.timing.delay == 0.0 && is_acyclic(&run.name, from, effects) => {
+                self.link(from, ChainNode::Effect(&run.name), at.clone());
             }
-            _ => {}
+            Action::Spawn(_)
+            | Action::Effect(_)
+            | Action::Sound(_)
+            | Action::Signal(_)
+            | Action::Blast(_)
+            | Action::Within(_)
+            | Action::OneOf(_)
+            | Action::Destroy => {}
         });
     }
 
-    /// Tells a loop from its first rule on, and blames the action in that rule.
+    /// Describes a loop from its first rule on, and blames the action in that rule.
     fn blame(&self, path: &[(usize, usize)]) -> (&Place<'d>, Fault) {
-        let happening = |&(node, _): &(usize, usize)| self.happenings[node];
-        let rule = path.iter().position(|step| matches!(happening(step), Happening::Rule(_))).unwrap_or(0);
+        let node_at = |&(node, _): &(usize, usize)| self.nodes[node];
+        let rule = path.iter().position(|step| matches!(node_at(step), ChainNode::Rule(_))).unwrap_or(0);
         let from_trigger = path.iter().cycle().skip(rule + path.len() - 1).take(path.len() + 1);
-        let steps = from_trigger.map(happening).filter_map(|happening| match happening {
-            Happening::Birth(name) => Some(("Birth", name)),
-            Happening::Destroy(name) => Some(("Destroy", name)),
-            Happening::Effect(name) => Some(("Effect", name)),
-            Happening::Rule(_) => None,
+        let steps = from_trigger.map(node_at).filter_map(|node| match node {
+            ChainNode::Birth(name) => Some(("Birth", name)),
+            ChainNode::Destroy(name) => Some(("Destroy", name)),
+            ChainNode::Effect(name) => Some(("Effect", name)),
+            ChainNode::Rule(_) => None,
         });
         let chain = graph::describe(&steps.collect::<Vec<_>>(), |(kind, name)| format!("{kind}({})", quoted(name)));
         let fault = Fault::new(format!("this chain would never end, nor leave its step: {chain}"));
@@ -130,11 +149,11 @@ impl<'d> Chains<'d> {
     }
 }
 
-/// False for the link by which an effect contains itself, which has been reported as that.
-fn is_inside(effect: &str, holder: Happening<'_>, effects: &Summaries<'_>) -> bool {
+/// Whether `holder` can run `effect` without an effect containing itself. Such a loop has been reported already.
+fn is_acyclic(effect: &str, holder: ChainNode<'_>, effects: &EffectSummaries<'_>) -> bool {
     let rank = |name| effects.get(name).map(|summary| summary.rank);
     match holder {
-        Happening::Effect(holder) => rank(effect) < rank(holder),
-        _ => true,
+        ChainNode::Effect(holder) => rank(effect) < rank(holder),
+        ChainNode::Birth(_) | ChainNode::Destroy(_) | ChainNode::Rule(_) => true,
     }
 }

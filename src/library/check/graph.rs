@@ -3,38 +3,40 @@
 /// For each node, the nodes that it leads to, each with what to blame for that.
 pub(super) type Graph<E> = [Vec<(usize, E)>];
 
-/// Every node, after all that it leads to except by a loop.
+/// Sorts the nodes topologically: each comes after all that it leads to, except by a loop.
 ///
 /// `on_loop` is called for each edge that closes a loop, with the loop's nodes in order. With each is how many of its
 /// edges have been taken, of which the last is the loop's.
 pub(super) fn order<E>(graph: &Graph<E>, mut on_loop: impl FnMut(&[(usize, usize)])) -> Vec<usize> {
     #[derive(Clone, Copy)]
-    enum State {
+    enum VisitState {
         New,
         OnPath(usize),
         Done,
     }
-    let (mut states, mut path, mut ordered) = (vec![State::New; graph.len()], Vec::new(), Vec::new());
+    let mut states = vec![VisitState::New; graph.len()];
+    let mut path = Vec::new();
+    let mut ordered = Vec::new();
     for start in 0..graph.len() {
-        if matches!(states[start], State::New) {
-            states[start] = State::OnPath(0);
+        if matches!(states[start], VisitState::New) {
+            states[start] = VisitState::OnPath(0);
             path.push((start, 0));
         }
         while let Some((node, taken)) = path.last_mut() {
             let Some(&(next, _)) = graph[*node].get(*taken) else {
-                states[*node] = State::Done;
+                states[*node] = VisitState::Done;
                 ordered.push(*node);
                 path.pop();
                 continue;
             };
             *taken += 1;
             match states[next] {
-                State::New => {
-                    states[next] = State::OnPath(path.len());
+                VisitState::New => {
+                    states[next] = VisitState::OnPath(path.len());
                     path.push((next, 0));
                 }
-                State::OnPath(depth) => on_loop(&path[depth..]),
-                State::Done => {}
+                VisitState::OnPath(depth) => on_loop(&path[depth..]),
+                VisitState::Done => {}
             }
         }
     }

@@ -9,6 +9,7 @@ mod playback;
 mod records;
 mod render;
 mod run;
+mod schema;
 mod summary;
 mod view;
 
@@ -50,6 +51,8 @@ enum Command {
         /// Where to put them. Files that are already there are kept
         dir: PathBuf,
     },
+    /// Print every field of the file format as JSON, with its kind, unit, default, limits and meaning
+    Schema,
 }
 
 pub fn main() -> ExitCode {
@@ -60,6 +63,7 @@ pub fn main() -> ExitCode {
         Command::Render(args) => render::render(&args),
         Command::Demo(args) => bundle::demo(&args),
         Command::New { dir } => bundle::write_out(&dir),
+        Command::Schema => schema::schema(),
     };
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }

@@ -1,0 +1,73 @@
+//! Serializes records and choices in the shape of an effect file.
+//!
+//! Serde's derive cannot do this: it turns a struct with a flattened group into a map, which `ron` writes in curly
+//! brackets. Every field is written, even at its default, so formats that store no names work too.
+
+use serde::ser::{SerializeStruct, SerializeStructVariant, Serializer};
+
+use super::visit::{Choice, Compound, FieldVisitor, Record, field_names};
+use crate::defs::schema::field::Field;
+use crate::defs::schema::value::Value;
+use crate::defs::schema::value::encode::Encoded;
+
+pub(crate) fn encode_record<R: Record, S: Serializer>(record: &R, serializer: S) -> Result<S::Ok, S::Error> {
+    let output = serializer.serialize_struct(R::NAME, field_names(record).len())?;
+    write_fields(record, StructOutput(output))?.0.end()
+}
+
+pub(crate) fn encode_choice<C: Choice, S: Serializer>(choice: &C, serializer: S) -> Result<S::Ok, S::Error> {
+    let index = choice.index();
+    let variant = C::VARIANTS[index];
+    match field_names(choice).len() {
+        0 => serializer.serialize_unit_variant(C::NAME, index as u32, variant),
+        count => {
+            let output = serializer.serialize_struct_variant(C::NAME, index as u32, variant, count)?;
+            write_fields(choice, VariantOutput(output))?.0.end()
+        }
+    }
+}
+
+/// What serde's two traits for writing fields have in common.
+trait FieldOutput {
+    type Error;
+
+    fn write(&mut self, name: &'static str, value: &impl Value) -> Result<(), Self::Error>;
+}
+
+struct StructOutput<S>(S);
+
+impl<S: SerializeStruct> FieldOutput for StructOutput<S> {
+    type Error = S::Error;
+
+    fn write(&mut self, name: &'static str, value: &impl Value) -> Result<(), S::Error> {
+        self.0.serialize_field(name, &Encoded(value))
+    }
+}
+
+struct VariantOutput<S>(S);
+
+impl<S: SerializeStructVariant> FieldOutput for VariantOutput<S> {
+    type Error = S::Error;
+
+    fn write(&mut self, name: &'static str, value: &impl Value) -> Result<(), S::Error> {
+        self.0.serialize_field(name, &Encoded(value))
+    }
+}
+
+/// Writes every field of `value`, and gives the output back.
+fn write_fields<O: FieldOutput>(value: &impl Compound, output: O) -> Result<O, O::Error> {
+    /// Holds the output until a write fails, and then the error.
+    struct FieldWriter<O: FieldOutput>(Result<O, O::Error>);
+    impl<O: FieldOutput> FieldVisitor for FieldWriter<O> {
+        fn field<T: Value>(&mut self, field: &'static Field, value: &T) {
+            if let Ok(output) = &mut self.0
+                && let Err(error) = output.write(field.name, value)
+            {
+                self.0 = Err(error);
+            }
+        }
+    }
+    let mut writer = FieldWriter(Ok(output));
+    value.visit(&mut writer);
+    writer.0
+}

@@ -1,0 +1,14 @@
+//! The types that a field can have. Each job is a trait, implemented here for all but records and choices.
+
+pub(crate) mod color;
+pub(crate) mod describe;
+pub(crate) mod encode;
+mod read;
+pub(crate) mod read_list;
+pub(crate) mod reader;
+pub(crate) mod walk;
+
+/// A type that a field can have.
+pub(crate) trait Value: reader::Read + walk::Walk + encode::Encode + describe::Describe {}
+
+impl<T: reader::Read + walk::Walk + encode::Encode + describe::Describe> Value for T {}

@@ -1,0 +1,80 @@
+//! Sprite systems.
+
+use super::schema::field::AssetKind;
+use super::schema::limits::{MAX_FLIPBOOK_FRAMES, NON_NEGATIVE, POSITIVE, RATIO, SIGNED, WEIGHT, between};
+use super::schema::macros::{choice, default_from_schema, record};
+use super::system::{Blend, System};
+use super::values::Range;
+
+record! {
+    /// A system of decorative quads.
+    #[derive(Clone, Debug, PartialEq)]
+    pub struct Sprite as "a sprite" {
+        /// The fields that it shares with bodies.
+        system: System;
+        /// Its height.
+        size: Range ["m"] = Range::from(0.1), limits(NON_NEGATIVE);
+        /// Its width divided by its height.
+        aspect: Range = Range::from(1.0), limits(RATIO);
+        /// Its angle when it is born.
+        rotation: Range ["°"] = Range::from(0.0), limits(SIGNED);
+        /// A PNG to draw.
+        texture: Option<String> = None => "a soft disc", asset(AssetKind::Texture);
+        /// Plays the texture as a grid of frames.
+        flipbook: Option<Flipbook> = None;
+        /// How it is combined with what is behind it.
+        blend: Blend = Blend::Alpha;
+        /// A system of higher order is drawn on top.
+        order: i32 = 0, limits(SIGNED);
+        /// Which way it is turned.
+        facing: Facing = Facing::Camera;
+        /// It fades out over this distance from a surface behind it.
+        soft: f32 ["m"] = 0.0, limits(NON_NEGATIVE);
+        /// What it moves with.
+        space: Space = Space::World;
+        /// Whether it bounces off the world, as a point. It never pushes.
+        collide: bool = false;
+    }
+}
+
+record! {
+    /// A texture cut into frames, which run left to right and then top to bottom.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct Flipbook as "a flipbook" {
+        /// How many frames there are across.
+        columns: u32 = 1, limits(between(1.0, MAX_FLIPBOOK_FRAMES));
+        /// How many frames there are down.
+        rows: u32 = 1, limits(between(1.0, MAX_FLIPBOOK_FRAMES));
+        /// The frames loop at this rate.
+        fps: Option<f32> ["1/s"] = None => "once over the life", limits(POSITIVE);
+    }
+}
+
+default_from_schema!(Sprite, Flipbook);
+
+choice! {
+    /// Which way a sprite's quad is turned.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub enum Facing as "a way to face" {
+        /// Flat to the screen.
+        Camera,
+        /// With its height along its motion.
+        Velocity {
+            /// It grows taller by as far as it travels in this time.
+            stretch: f32 ["s"] = 0.0, limits(WEIGHT);
+        },
+        /// Flat across the direction of the site where it was born, for marks and rings.
+        Fixed,
+    }
+}
+
+choice! {
+    /// What a sprite moves with.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub enum Space as "a space" {
+        /// Nothing carries it.
+        World,
+        /// The effect or particle that spawned it carries it along.
+        Local,
+    }
+}
