@@ -6,7 +6,12 @@ use flak::Library;
 
 /// Equal numbers of sprites, bodies, effects and rules. Each rule spawns the `spark` of this name.
 fn file(definitions: usize, spark: &str) -> String {
-    let section = |entry: &dyn Fn(usize) -> String| (0..definitions / 4).map(entry).collect::<Vec<_>>().join(",\n");
+    let section = |entry: &dyn Fn(usize) -> String| {
+        (0..definitions / 4)
+            .map(entry)
+            .collect::<Vec<_>>()
+            .join(",\n")
+    };
     let sprites = section(&|i| {
         format!(
             r##""spark{i}": (lifetime: (0.2, 0.5), size: 0.04, drag: 2, color: ["#fff2b0", "#ff7a1a00"], grow: [1, 0])"##
@@ -18,14 +23,18 @@ fn file(definitions: usize, spark: &str) -> String {
         )
     });
     let effects = section(&|i| {
-        format!(r#""gun{i}": [Spawn(system: "bullet{i}", rate: 12, speed: 300, spread: 1), Signal("fired")]"#)
+        format!(
+            r#""gun{i}": [Spawn(system: "bullet{i}", rate: 12, speed: 300, spread: 1), Signal("fired")]"#
+        )
     });
     let rules = section(&|i| {
         format!(
             r#"(on: Collide("bullet{i}"), without: "shot{i}", then: [Spawn(system: "{spark}{i}", count: 30), Destroy])"#
         )
     });
-    format!("(sprites: {{{sprites}}}, bodies: {{{bodies}}}, effects: {{{effects}}}, rules: [{rules}])")
+    format!(
+        "(sprites: {{{sprites}}}, bodies: {{{bodies}}}, effects: {{{effects}}}, rules: [{rules}])"
+    )
 }
 
 fn median_time(text: &str, loads: bool) -> Duration {
@@ -39,9 +48,15 @@ fn median_time(text: &str, loads: bool) -> Duration {
 }
 
 fn main() {
-    for (title, spark) in [("valid", "spark"), ("a misspelt name in every rule", "sprak")] {
-        let [small, large] = [1_000, 10_000].map(|count| median_time(&file(count, spark), spark == "spark"));
+    for (title, spark) in [
+        ("valid", "spark"),
+        ("a misspelt name in every rule", "sprak"),
+    ] {
+        let [small, large] =
+            [1_000, 10_000].map(|count| median_time(&file(count, spark), spark == "spark"));
         let ratio = large.as_secs_f64() / small.as_secs_f64();
-        println!("{title}: 1,000 definitions in {small:.1?}, 10,000 in {large:.1?}, {ratio:.1} times as long");
+        println!(
+            "{title}: 1,000 definitions in {small:.1?}, 10,000 in {large:.1?}, {ratio:.1} times as long"
+        );
     }
 }

@@ -1,4 +1,5 @@
-//! A host built on hecs, with its own transform: a launcher's missiles chase a raider until it is shot down.
+//! A host built on hecs, with its own transform: a launcher's missiles chase a raider until it is
+//! shot down.
 //!
 //! `cargo run --example hecs_host`
 
@@ -26,7 +27,9 @@ struct Motion {
 
 impl Transform for Motion {
     fn site(&self) -> Site {
-        Site::at(self.position).facing(self.velocity).moving(self.velocity)
+        Site::at(self.position)
+            .facing(self.velocity)
+            .moving(self.velocity)
     }
 }
 
@@ -37,20 +40,34 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut world = hecs::World::new();
     let mut bridge = Bridge::<Motion>::new();
 
-    let flight = Motion { position: Vec3::new(-20.0, 8.0, -15.0), velocity: Vec3::X * 10.0 };
-    let raider =
-        world.spawn((flight, Health(100.0), Collider::new(ColliderBuilder::ball(1.0)), Effect::new("exhaust")));
-    let stand = Motion { position: Vec3::ZERO, velocity: Vec3::ZERO };
+    let flight = Motion {
+        position: Vec3::new(-20.0, 8.0, -15.0),
+        velocity: Vec3::X * 10.0,
+    };
+    let raider = world.spawn((
+        flight,
+        Health(100.0),
+        Collider::new(ColliderBuilder::ball(1.0)),
+        Effect::new("exhaust"),
+    ));
+    let stand = Motion {
+        position: Vec3::ZERO,
+        velocity: Vec3::ZERO,
+    };
     let launcher = world.spawn((stand, Listener, Effect::new("launcher").target(raider)));
 
-    let (mut hits, mut finished) = (0, Vec::new());
+    let mut hits = 0;
+    let mut finished = Vec::new();
     for _frame in 0..150 {
         for motion in world.query_mut::<&mut Motion>() {
             motion.position += motion.velocity * FRAME;
         }
         bridge.update(&mut world, &mut fx, FRAME)?;
         // With sound: `audio.set_listener(site.into())`, then `audio.play(fx.sounds())`.
-        assert_eq!(bridge.listener().map(|site| site.position), Some(Vec3::ZERO));
+        assert_eq!(
+            bridge.listener().map(|site| site.position),
+            Some(Vec3::ZERO)
+        );
 
         for it in bridge.events(&fx) {
             match (it.event.kind, it.other) {
@@ -65,7 +82,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
                     }
                 }
                 (EventKind::Finished { name, .. }, _) => {
-                    println!("{:.2} s: the {} of {:?} has drained", it.event.time, fx.name(name), it.source);
+                    println!(
+                        "{:.2} s: the {} of {:?} has drained",
+                        it.event.time,
+                        fx.name(name),
+                        it.source
+                    );
                     finished.extend(it.source);
                 }
                 _ => {}

@@ -1,4 +1,5 @@
-//! A host that owns and steps its rapier world, with its own hooks, event handler, collision groups and `user_data`.
+//! A host that owns and steps its rapier world, with its own hooks, event handler, collision groups
+//! and `user_data`.
 //!
 //! `cargo run --example rapier_host`
 
@@ -25,7 +26,9 @@ struct GhostHooks;
 
 impl PhysicsHooks for GhostHooks {
     fn filter_contact_pair(&self, pair: &PairFilterContext) -> Option<SolverFlags> {
-        let has_ghost = [pair.collider1, pair.collider2].iter().any(|&it| pair.colliders[it].user_data == GHOST);
+        let has_ghost = [pair.collider1, pair.collider2]
+            .iter()
+            .any(|&it| pair.colliders[it].user_data == GHOST);
         (!has_ghost).then(SolverFlags::default)
     }
 }
@@ -34,17 +37,33 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut world = PhysicsWorld::new();
     let scenery = InteractionGroups::all().with_memberships(Group::GROUP_1);
     world.insert_collider(
-        ColliderBuilder::cuboid(50.0, 0.5, 50.0).translation(Vec3::NEG_Y * 0.5).collision_groups(scenery),
+        ColliderBuilder::cuboid(50.0, 0.5, 50.0)
+            .translation(Vec3::NEG_Y * 0.5)
+            .collision_groups(scenery),
         None,
     );
-    let wall = world.insert_collider(ColliderBuilder::cuboid(5.0, 5.0, 0.005).translation(Vec3::NEG_Z * 20.0), None);
+    let wall = world.insert_collider(
+        ColliderBuilder::cuboid(5.0, 5.0, 0.005).translation(Vec3::NEG_Z * 20.0),
+        None,
+    );
     let mut drop_ball = |x: f32, ball: ColliderBuilder| {
-        world.insert(RigidBodyBuilder::dynamic().translation(Vec3::new(x, 1.0, 0.0)), ball)
+        world.insert(
+            RigidBodyBuilder::dynamic().translation(Vec3::new(x, 1.0, 0.0)),
+            ball,
+        )
     };
     let ball = ColliderBuilder::ball(0.5).active_events(ActiveEvents::COLLISION_EVENTS);
     let (_, solid) = drop_ball(4.0, ball.clone());
-    let (ghost, _) = drop_ball(6.0, ball.clone().user_data(GHOST).active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS));
-    let (misfit, _) = drop_ball(8.0, ball.collision_groups(InteractionGroups::all().with_filter(Group::GROUP_2)));
+    let (ghost, _) = drop_ball(
+        6.0,
+        ball.clone()
+            .user_data(GHOST)
+            .active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS),
+    );
+    let (misfit, _) = drop_ball(
+        8.0,
+        ball.collision_groups(InteractionGroups::all().with_filter(Group::GROUP_2)),
+    );
     let (collisions, landings) = channel();
     let handler = ChannelEventCollector::new(collisions, channel().0, channel().0);
 
@@ -60,7 +79,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         world.step_with_events(&fx.hooks(&GhostHooks), &handler);
         fx.after_physics(&mut world);
         for event in fx.events() {
-            if let EventKind::Collide { particle, other, .. } = event.kind {
+            if let EventKind::Collide {
+                particle, other, ..
+            } = event.kind
+            {
                 println!(
                     "{:.3} s: a {} hit something at {:.2}",
                     event.time,
@@ -74,15 +96,33 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     assert_eq!(shot, [WALL]);
     assert!(fx.warnings().is_empty());
 
-    // The host's handler heard of the one ball that landed. Its hooks and its groups let the other two fall.
-    assert!(landings.try_iter().map(|event| [event.collider1(), event.collider2()].contains(&solid)).eq([true]));
-    assert!([ghost, misfit].iter().all(|&body| world.bodies[body].translation().y < -5.0));
+    // The host's handler heard of the one ball that landed. Its hooks and its groups let the other
+    // two fall.
+    assert!(
+        landings
+            .try_iter()
+            .map(|event| [event.collider1(), event.collider2()].contains(&solid))
+            .eq([true])
+    );
+    assert!(
+        [ghost, misfit]
+            .iter()
+            .all(|&body| world.bodies[body].translation().y < -5.0)
+    );
 
     // A `Rigid` particle is a rapier body: a ray finds it, and the host may remove it.
     let ray = Ray::new(Vec3::new(-4.0, 10.0, 0.0), Vec3::NEG_Y);
-    let (collider, distance) = world.cast_ray(&ray, 20.0, true, QueryFilter::default()).ok_or("the ray hit nothing")?;
-    let barrel = fx.particle_of(collider).ok_or("the ray did not hit a particle")?;
-    println!("a ray found {} {} after {distance:.2} m", fx.name(barrel.system()), barrel.serial());
+    let (collider, distance) = world
+        .cast_ray(&ray, 20.0, true, QueryFilter::default())
+        .ok_or("the ray hit nothing")?;
+    let barrel = fx
+        .particle_of(collider)
+        .ok_or("the ray did not hit a particle")?;
+    println!(
+        "a ray found {} {} after {distance:.2} m",
+        fx.name(barrel.system()),
+        barrel.serial()
+    );
     world.remove_collider(collider);
     fx.before_physics(&mut world);
     world.step_with_events(&fx.hooks(&GhostHooks), &handler);

@@ -1,4 +1,5 @@
-//! Three thousand drones from `data/swarm.ron`, with a host that moves their target. Drag to move it yourself.
+//! Three thousand drones from `data/swarm.ron`, with a host that moves their target. Drag to move
+//! it yourself.
 
 mod headless;
 
@@ -20,12 +21,15 @@ struct Game {
 impl Game {
     fn frame(&mut self, stage: &mut Stage) {
         let time = stage.engine().time() as f32;
-        self.beacon = self.chosen.unwrap_or(HOME + Vec3::new(8.0 * (0.4 * time).sin(), 2.0 * (0.7 * time).sin(), 0.0));
+        self.beacon = self
+            .chosen
+            .unwrap_or(HOME + Vec3::new(8.0 * (0.4 * time).sin(), 2.0 * (0.7 * time).sin(), 0.0));
         if let Err(error) = stage.move_prop("beacon", self.beacon, Vec3::ZERO) {
             eprintln!("{error}");
         }
         for event in stage.events() {
-            if matches!(event.kind, EventKind::Signal { name, .. } if stage.engine().name(name) == "score") {
+            if matches!(event.kind, EventKind::Signal { name, .. } if stage.engine().name(name) == "score")
+            {
                 self.shot_down += 1;
             }
         }
@@ -36,7 +40,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/data/swarm.ron");
     let mut game = Game::default();
 
-    let viewer = Viewer::watch(path, Settings::default())?.with_hint("Click or drag to move the beacon");
+    let viewer =
+        Viewer::watch(path, Settings::default())?.with_hint("Click or drag to move the beacon");
     let window = viewer.run_with(|stage, input| {
         if let Some(aim) = input.aim {
             let pointed_at = input.eye + aim * input.eye.distance(HOME);
@@ -49,10 +54,16 @@ fn main() -> Result<(), Box<dyn Error>> {
         let mut stage = Stage::new(Library::load(path)?, Settings::default())?;
         headless::run(&mut stage, "swarm.wav", |stage| game.frame(stage))?;
 
-        let distances: Vec<f32> =
-            stage.engine().particles("drone").map(|drone| drone.position.distance(game.beacon)).collect();
+        let distances: Vec<f32> = stage
+            .engine()
+            .particles("drone")
+            .map(|drone| drone.position.distance(game.beacon))
+            .collect();
         let mean = distances.iter().sum::<f32>() / distances.len() as f32;
-        println!("{} drones are flying, {mean:.1} m from the beacon on average", distances.len());
+        println!(
+            "{} drones are flying, {mean:.1} m from the beacon on average",
+            distances.len()
+        );
     }
 
     println!("{} drones were shot down", game.shot_down);

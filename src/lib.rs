@@ -1,8 +1,9 @@
 //! Particles, bullets and swarms for any game engine, whatever its ECS.
 //!
-//! *Sprites* are decoration. *Bodies* hit things in a rapier world, and can steer. An *effect* is a list of
-//! *actions*, such as spawning particles or playing a sound, and a *rule* runs actions when something happens to a
-//! particle. All of them are written in RON. flak steps them and returns data: events, sounds and batches to draw.
+//! *Sprites* are decoration. *Bodies* hit things in a rapier world, and can steer. An *effect* is a
+//! list of *actions*, such as spawning particles or playing a sound, and a *rule* runs actions when
+//! something happens to a particle. All of them are written in RON. flak steps them and returns
+//! data: events, sounds and batches to draw.
 //!
 //! ```
 //! use flak::rapier3d::prelude::ColliderBuilder;
@@ -35,8 +36,9 @@
 //! | steer things of your own | [`guidance`] |
 //! | roll back or replay | [`Engine::snapshot`] |
 //!
-//! Units are metres, seconds and kilograms. Axes are right-handed, with +Y up, and forward is -Z. The `docs` folder
-//! of the package is the manual, and `docs/format.md` there is the reference for effect files.
+//! Units are metres, seconds and kilograms. Axes are right-handed, with +Y up, and forward is -Z.
+//! The `docs` folder of the package is the manual, and `docs/format.md` there is the reference for
+//! effect files.
 
 mod collections;
 mod collision;
@@ -66,20 +68,20 @@ pub use kira;
 pub use rapier3d;
 
 pub use collision::{Surface, Thing};
+pub use defs::Cause;
 pub use engine::{
-    Engine, Error, Events, EventsIter, Particle, PlayOptions, Settings, Simulation, Snapshot, Stats, SystemStats,
-    Target, Warning,
+    Engine, Error, Events, EventsIter, Particle, PlayOptions, Settings, Simulation, Snapshot,
+    Stats, SystemStats, Target, Warning,
 };
 pub use library::Library;
 #[cfg(feature = "watch")]
 pub use library::Watcher;
-pub use syntax::{LoadError, Location, Problem};
-pub use defs::Cause;
 pub use math::Site;
 pub use program::{Name, ParticleId};
 pub use sim::decoration::{LoopId, SoundRequest};
 pub use sim::plays::EffectId;
 pub use sim::{Event, EventKind};
+pub use syntax::{LoadError, Location, Problem};
 pub use tools::scene;
 // Only so that the `flak` command can reach it. It is no part of the API.
 #[cfg(all(feature = "wgpu", feature = "cli"))]

@@ -1,7 +1,7 @@
 //! Splits work into blocks, over threads where there are any.
 //!
-//! Blocks are cut at the same places on any number of threads, and each has its own output, which the caller
-//! reads in order. So threads never change a result.
+//! Blocks are cut at the same places on any number of threads, and each has its own output, which
+//! the caller reads in order. So threads never change a result.
 
 /// Columns that can be cut in two at a row.
 pub(crate) trait Rows: Sized + Send {
@@ -17,7 +17,8 @@ impl<T: Send> Rows for &mut [T] {
 
 impl<A: Rows, B: Rows> Rows for (A, B) {
     fn cut(self, row: usize) -> (Self, Self) {
-        let (a, b) = (self.0.cut(row), self.1.cut(row));
+        let a = self.0.cut(row);
+        let b = self.1.cut(row);
         ((a.0, b.0), (a.1, b.1))
     }
 }
@@ -46,8 +47,8 @@ impl Workers {
         }
     }
 
-    /// Calls `work` with the first row, the rows and the outputs of each `block` of the first `len` rows.
-    /// Returns the outputs that were used.
+    /// Calls `work` with the first row, the rows and the outputs of each `block` of the first `len`
+    /// rows. Returns the outputs that were used.
     pub fn each_block<'n, R: Rows, N: Default + Send>(
         &self,
         (rows, len): (R, usize),
@@ -59,13 +60,16 @@ impl Workers {
         if outputs.len() < blocks {
             outputs.resize_with(blocks, N::default);
         }
-        let (rows, outputs) = (rows.cut(len).0, &mut outputs[..blocks]);
+        let rows = rows.cut(len).0;
+        let outputs = &mut outputs[..blocks];
         match self {
             // Waking threads costs more than a couple of blocks do.
             #[cfg(feature = "parallel")]
             Self::Shared if blocks > 2 => in_parallel(0, rows, block, outputs, &work),
             #[cfg(feature = "parallel")]
-            Self::Own(pool) if blocks > 2 => pool.install(|| in_parallel(0, rows, block, outputs, &work)),
+            Self::Own(pool) if blocks > 2 => {
+                pool.install(|| in_parallel(0, rows, block, outputs, &work))
+            }
             _ => {
                 let mut rest = rows;
                 for (index, outputs) in outputs.iter_mut().enumerate() {

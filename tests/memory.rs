@@ -15,7 +15,11 @@ fn bytes_each(systems: &str, count: u32) -> i64 {
         r#"({systems}, effects: {{"go": [Spawn(system: "p", count: {}, rate: 60, times: 50, speed: 5, spread: 180)]}})"#,
         count / 50
     );
-    let mut fx = Engine::new(Library::from_ron(&file).unwrap(), Settings::default().with_threads(1)).unwrap();
+    let mut fx = Engine::new(
+        Library::from_ron(&file).unwrap(),
+        Settings::default().with_threads(1),
+    )
+    .unwrap();
     fx.play("go", Site::default()).unwrap();
     let held = measure(|| (0..55).for_each(|_| fx.step())).bytes_current;
     assert_eq!(fx.stats().systems[0].alive, count);
@@ -68,16 +72,22 @@ fn a_warm_step_and_its_drawing_allocate_nothing_outside_rapier() {
         )"#,
     )
     .unwrap();
-    let (mut sim, mut world) =
-        (Simulation::new(library, Settings::default().with_threads(1)).unwrap(), PhysicsWorld::new());
-    world.insert_collider(ColliderBuilder::cuboid(50.0, 1.0, 50.0).translation(Vec3::NEG_Y), None);
+    let mut sim = Simulation::new(library, Settings::default().with_threads(1)).unwrap();
+    let mut world = PhysicsWorld::new();
+    world.insert_collider(
+        ColliderBuilder::cuboid(50.0, 1.0, 50.0).translation(Vec3::NEG_Y),
+        None,
+    );
     // Nothing here is dynamic, because rapier allocates to note that a body has been pushed.
     world.insert(
-        RigidBodyBuilder::kinematic_velocity_based().translation(Vec3::new(0.0, 1.0, -9.0)).linvel(Vec3::Z * 0.1),
+        RigidBodyBuilder::kinematic_velocity_based()
+            .translation(Vec3::new(0.0, 1.0, -9.0))
+            .linvel(Vec3::Z * 0.1),
         ColliderBuilder::cuboid(3.0, 1.0, 1.0),
     );
     sim.set_target("goal", Vec3::Y * 4.0, Vec3::ZERO).unwrap();
-    let (site, camera) = (Site::at(Vec3::Y * 2.0), Camera::new(Vec3::Z * 9.0, Vec3::NEG_Z));
+    let site = Site::at(Vec3::Y * 2.0);
+    let camera = Camera::new(Vec3::Z * 9.0, Vec3::NEG_Z);
     let gun = sim.play("go", site).unwrap();
 
     // Warm-up is at twice the load, so that every buffer has been as large as it will need to be.

@@ -1,19 +1,21 @@
-//! Bullets of radius 5 cm at 60 m/s, which fall, live 2 s, end at their first hit and ignore each other.
+//! Bullets of radius 5 cm at 60 m/s, which fall, live 2 s, end at their first hit and ignore each
+//! other.
 
 use std::collections::VecDeque;
 use std::sync::mpsc;
 
 use flak::glam::Vec3;
 use flak::rapier3d::prelude::{
-    ActiveEvents, ChannelEventCollector, ColliderBuilder, Group, InteractionGroups, PhysicsWorld, RigidBodyBuilder,
-    RigidBodyHandle,
+    ActiveEvents, ChannelEventCollector, ColliderBuilder, Group, InteractionGroups, PhysicsWorld,
+    RigidBodyBuilder, RigidBodyHandle,
 };
 use flak::{Engine, EventKind, Library, Settings, Site};
 
 use crate::race::{TURN, Workload, race, report};
 use crate::{Outcome, arena};
 
-/// A bullet's mean life in this arena, in steps, which sets the rate that keeps a given number alive.
+/// A bullet's mean life in this arena, in steps, which sets the rate that keeps a given number
+/// alive.
 const MEAN_LIFE: f64 = 51.2;
 const WARM_UP: usize = 150;
 
@@ -25,9 +27,12 @@ struct Bullets {
 impl Bullets {
     /// Fires level, give or take 8°, in all directions, from all over the arena and 1 to 6 m up.
     fn new(alive: u32, physics: &str, threads: usize, idle_rules: u32) -> Outcome<Self> {
-        let others: String = (0..idle_rules).map(|n| format!(r#""other{n}": (physics: Swept),"#)).collect();
-        let rules: String =
-            (0..idle_rules).map(|n| format!(r#"(on: Collide("other{n}"), then: [Signal("hit"), Destroy]),"#)).collect();
+        let others: String = (0..idle_rules)
+            .map(|n| format!(r#""other{n}": (physics: Swept),"#))
+            .collect();
+        let rules: String = (0..idle_rules)
+            .map(|n| format!(r#"(on: Collide("other{n}"), then: [Signal("hit"), Destroy]),"#))
+            .collect();
         let count = (f64::from(alive) / MEAN_LIFE).round();
         let mut bullets = Self::in_arena(
             &format!(
@@ -45,7 +50,10 @@ impl Bullets {
     }
 
     fn in_arena(file: &str, threads: usize) -> Outcome<Self> {
-        let mut engine = Engine::new(Library::from_ron(file)?, Settings::default().with_threads(threads))?;
+        let mut engine = Engine::new(
+            Library::from_ron(file)?,
+            Settings::default().with_threads(threads),
+        )?;
         arena::build(engine.physics_mut());
         Ok(Self { engine, hits: 0 })
     }
@@ -54,12 +62,20 @@ impl Bullets {
 impl Workload for Bullets {
     fn step(&mut self) {
         self.engine.step();
-        self.hits +=
-            self.engine.events().iter().filter(|event| matches!(event.kind, EventKind::Collide { .. })).count();
+        self.hits += self
+            .engine
+            .events()
+            .iter()
+            .filter(|event| matches!(event.kind, EventKind::Collide { .. }))
+            .count();
     }
 
     fn counts(&self) -> String {
-        format!("{} alive, {} hits", self.engine.stats().systems[0].alive, self.hits)
+        format!(
+            "{} alive, {} hits",
+            self.engine.stats().systems[0].alive,
+            self.hits
+        )
     }
 }
 
@@ -78,32 +94,63 @@ impl PlainRapier {
         let mut source = Bullets::new(alive, "Swept", 1, 0)?;
         let mut shots_of_a_step = || {
             source.step();
-            let births =
-                source.engine.events().into_iter().filter(|event| matches!(event.kind, EventKind::Birth { .. }));
-            births.map(|birth| (birth.position, birth.velocity)).collect()
+            let births = source
+                .engine
+                .events()
+                .into_iter()
+                .filter(|event| matches!(event.kind, EventKind::Birth { .. }));
+            births
+                .map(|birth| (birth.position, birth.velocity))
+                .collect()
         };
         let mut world = PhysicsWorld::new();
         arena::build(&mut world);
-        Ok(Self { world, shots: (0..steps).map(|_| shots_of_a_step()).collect(), flying: VecDeque::new(), hits: 0 })
+        Ok(Self {
+            world,
+            shots: (0..steps).map(|_| shots_of_a_step()).collect(),
+            flying: VecDeque::new(),
+            hits: 0,
+        })
     }
 }
 
 impl Workload for PlainRapier {
     fn step(&mut self) {
-        let groups = InteractionGroups::all().with_memberships(Group::GROUP_2).with_filter(Group::GROUP_1);
+        let groups = InteractionGroups::all()
+            .with_memberships(Group::GROUP_2)
+            .with_filter(Group::GROUP_1);
         let fire = |(position, velocity)| {
             let ball = ColliderBuilder::ball(0.05)
                 .mass(0.01)
                 .collision_groups(groups)
                 .active_events(ActiveEvents::COLLISION_EVENTS)
                 .user_data(1);
-            self.world.insert(RigidBodyBuilder::dynamic().translation(position).linvel(velocity), ball).0
+            self.world
+                .insert(
+                    RigidBodyBuilder::dynamic()
+                        .translation(position)
+                        .linvel(velocity),
+                    ball,
+                )
+                .0
         };
-        self.flying.push_back(self.shots.pop_front().unwrap_or_default().into_iter().map(fire).collect());
+        self.flying.push_back(
+            self.shots
+                .pop_front()
+                .unwrap_or_default()
+                .into_iter()
+                .map(fire)
+                .collect(),
+        );
         let (sender, events) = mpsc::channel();
-        self.world.step_with_events(&(), &ChannelEventCollector::new(sender, mpsc::channel().0, mpsc::channel().0));
-        for collider in
-            events.try_iter().filter(|event| event.started()).flat_map(|event| [event.collider1(), event.collider2()])
+        self.world.step_with_events(
+            &(),
+            &ChannelEventCollector::new(sender, mpsc::channel().0, mpsc::channel().0),
+        );
+        for collider in events
+            .try_iter()
+            .filter(|event| event.started())
+            .flat_map(|event| [event.collider1(), event.collider2()])
         {
             if let Some(bullet) = self
                 .world
@@ -117,7 +164,11 @@ impl Workload for PlainRapier {
             }
         }
         if self.flying.len() == 120 {
-            self.flying.pop_front().into_iter().flatten().for_each(|bullet| _ = self.world.remove_body(bullet));
+            self.flying
+                .pop_front()
+                .into_iter()
+                .flatten()
+                .for_each(|bullet| _ = self.world.remove_body(bullet));
         }
     }
 
@@ -127,9 +178,13 @@ impl Workload for PlainRapier {
 }
 
 fn against_rapier(physics: &str) -> Outcome<[f64; 2]> {
-    let (mut rapier, mut flak) =
-        (PlainRapier::new(10_000, WARM_UP + 300 + 300 / TURN)?, Bullets::new(10_000, physics, 1, 0)?);
-    Ok(race([("plain rapier bodies", &mut rapier), (physics, &mut flak)], WARM_UP, 300))
+    let mut rapier = PlainRapier::new(10_000, WARM_UP + 300 + 300 / TURN)?;
+    let mut flak = Bullets::new(10_000, physics, 1, 0)?;
+    Ok(race(
+        [("plain rapier bodies", &mut rapier), (physics, &mut flak)],
+        WARM_UP,
+        300,
+    ))
 }
 
 pub fn swept_against_rapier() -> Outcome {
@@ -141,23 +196,39 @@ pub fn rigid_against_rapier() -> Outcome {
 }
 
 pub fn ten_times_as_many() -> Outcome {
-    let (mut few, mut many) = (Bullets::new(10_000, "Swept", 1, 0)?, Bullets::new(100_000, "Swept", 1, 0)?);
+    let mut few = Bullets::new(10_000, "Swept", 1, 0)?;
+    let mut many = Bullets::new(100_000, "Swept", 1, 0)?;
     let [few, many] = race([("10,000", &mut few), ("100,000", &mut many)], WARM_UP, 300);
     report("100,000 over 10,000", many / few);
     Ok(())
 }
 
 pub fn two_threads() -> Outcome {
-    let (mut one, mut two) = (Bullets::new(200_000, "Swept", 1, 0)?, Bullets::new(200_000, "Swept", 2, 0)?);
-    let [one, two] = race([("200,000 on one thread", &mut one), ("on two threads", &mut two)], WARM_UP, 300);
+    let mut one = Bullets::new(200_000, "Swept", 1, 0)?;
+    let mut two = Bullets::new(200_000, "Swept", 2, 0)?;
+    let [one, two] = race(
+        [
+            ("200,000 on one thread", &mut one),
+            ("on two threads", &mut two),
+        ],
+        WARM_UP,
+        300,
+    );
     report("times faster", one / two);
     Ok(())
 }
 
 pub fn idle_rules() -> Outcome {
-    let (mut plain, mut crowded) = (Bullets::new(10_000, "Swept", 1, 0)?, Bullets::new(10_000, "Swept", 1, 1000)?);
-    let [plain, crowded] =
-        race([("one rule", &mut plain), ("1,000 more, about 1,000 systems", &mut crowded)], WARM_UP, 2000);
+    let mut plain = Bullets::new(10_000, "Swept", 1, 0)?;
+    let mut crowded = Bullets::new(10_000, "Swept", 1, 1000)?;
+    let [plain, crowded] = race(
+        [
+            ("one rule", &mut plain),
+            ("1,000 more, about 1,000 systems", &mut crowded),
+        ],
+        WARM_UP,
+        2000,
+    );
     report("with over without", crowded / plain);
     Ok(())
 }
@@ -167,7 +238,10 @@ struct Shotgun(Bullets);
 
 impl Workload for Shotgun {
     fn step(&mut self) {
-        _ = self.0.engine.play("fire", Site::at(Vec3::Y * 12.0).facing(Vec3::new(1.0, -1.0, 0.0)));
+        _ = self.0.engine.play(
+            "fire",
+            Site::at(Vec3::Y * 12.0).facing(Vec3::new(1.0, -1.0, 0.0)),
+        );
         (0..30).for_each(|_| self.0.step());
     }
 
@@ -188,8 +262,16 @@ pub fn pellets() -> Outcome {
         Bullets::in_arena(&file, 1).map(Shotgun)
     };
     for physics in ["Swept", "Rigid"] {
-        let (mut few, mut many) = (shotgun(physics, 400)?, shotgun(physics, 4000)?);
-        let [few, many] = race([("400 pellets, a whole shot", &mut few), ("4,000 pellets", &mut many)], 5, 50);
+        let mut few = shotgun(physics, 400)?;
+        let mut many = shotgun(physics, 4000)?;
+        let [few, many] = race(
+            [
+                ("400 pellets, a whole shot", &mut few),
+                ("4,000 pellets", &mut many),
+            ],
+            5,
+            50,
+        );
         report(&format!("{physics}, 4,000 over 400"), many / few);
     }
     Ok(())

@@ -2,7 +2,9 @@
 
 use flak::glam::{Quat, Vec3};
 use flak::guidance::{Limits, arrive_acceleration, turn_acceleration};
-use flak::rapier3d::prelude::{ColliderBuilder, Group, InteractionGroups, PhysicsWorld, RigidBodyBuilder};
+use flak::rapier3d::prelude::{
+    ColliderBuilder, Group, InteractionGroups, PhysicsWorld, RigidBodyBuilder,
+};
 use flak::{Engine, Library, Settings, Site};
 
 use crate::Outcome;
@@ -18,7 +20,11 @@ impl Drones {
     /// Born in a ball, with `room` cubic metres for each.
     fn new(count: u32, room: f32, physics: &str, flocks: bool) -> Outcome<Self> {
         // Weak cohesion keeps the density as it was born for the whole run.
-        let flock = if flocks { format!("flock: (radius: {FLOCK_RADIUS}, cohesion: 0.1)") } else { String::new() };
+        let flock = if flocks {
+            format!("flock: (radius: {FLOCK_RADIUS}, cohesion: 0.1)")
+        } else {
+            String::new()
+        };
         let radius = (count as f32 * room * 0.75 / std::f32::consts::PI).cbrt();
         let library = Library::from_ron(&format!(
             r#"(
@@ -46,10 +52,24 @@ impl Workload for Drones {
     }
 
     fn counts(&self) -> String {
-        let places: Vec<Vec3> = self.0.particles("drone").map(|drone| drone.position).collect();
-        let near = |own: &Vec3| places.iter().filter(|other| other.distance(*own) < FLOCK_RADIUS).count() - 1;
+        let places: Vec<Vec3> = self
+            .0
+            .particles("drone")
+            .map(|drone| drone.position)
+            .collect();
+        let near = |own: &Vec3| {
+            places
+                .iter()
+                .filter(|other| other.distance(*own) < FLOCK_RADIUS)
+                .count()
+                - 1
+        };
         let sample: usize = places.iter().step_by(places.len() / 500).map(near).sum();
-        format!("{} alive, {:.1} neighbours each", places.len(), sample as f32 / 500.0)
+        format!(
+            "{} alive, {:.1} neighbours each",
+            places.len(),
+            sample as f32 / 500.0
+        )
     }
 }
 
@@ -62,8 +82,13 @@ struct Balls {
 
 impl Balls {
     fn like(drones: &Drones, are_guided: bool) -> Self {
-        let mut world = PhysicsWorld { gravity: Vec3::ZERO, ..PhysicsWorld::new() };
-        let groups = InteractionGroups::all().with_memberships(Group::GROUP_2).with_filter(Group::GROUP_1);
+        let mut world = PhysicsWorld {
+            gravity: Vec3::ZERO,
+            ..PhysicsWorld::new()
+        };
+        let groups = InteractionGroups::all()
+            .with_memberships(Group::GROUP_2)
+            .with_filter(Group::GROUP_1);
         for drone in drones.0.particles("drone") {
             let body = RigidBodyBuilder::dynamic()
                 .translation(drone.position)
@@ -71,7 +96,9 @@ impl Balls {
                 .linvel(drone.velocity);
             world.insert(
                 body.gyroscopic_forces_enabled(!are_guided),
-                ColliderBuilder::ball(0.1).mass(1.0).collision_groups(groups),
+                ColliderBuilder::ball(0.1)
+                    .mass(1.0)
+                    .collision_groups(groups),
             );
         }
         Self { world, are_guided }
@@ -81,7 +108,9 @@ impl Balls {
 impl Workload for Balls {
     fn step(&mut self) {
         for (_, body) in self.world.bodies.iter_mut() {
-            let (offset, velocity, spin) = (TARGET - body.translation(), body.linvel(), body.angvel());
+            let offset = TARGET - body.translation();
+            let velocity = body.linvel();
+            let spin = body.angvel();
             if self.are_guided {
                 let push = arrive_acceleration(
                     offset,
@@ -117,7 +146,13 @@ impl Workload for Balls {
 pub fn flock_against_rapier() -> Outcome {
     let mut drones = Drones::flock(10_000)?;
     let [rapier, flak] = race(
-        [("plain rapier balls, pushed", &mut Balls::like(&drones, false)), ("Swept, guided and flocking", &mut drones)],
+        [
+            (
+                "plain rapier balls, pushed",
+                &mut Balls::like(&drones, false),
+            ),
+            ("Swept, guided and flocking", &mut drones),
+        ],
         30,
         200,
     );
@@ -128,7 +163,13 @@ pub fn flock_against_rapier() -> Outcome {
 pub fn rigid_against_rapier() -> Outcome {
     let mut drones = Drones::new(10_000, 4.6, "Rigid", false)?;
     let [rapier, flak] = race(
-        [("plain rapier balls, guided", &mut Balls::like(&drones, true)), ("Rigid, guided", &mut drones)],
+        [
+            (
+                "plain rapier balls, guided",
+                &mut Balls::like(&drones, true),
+            ),
+            ("Rigid, guided", &mut drones),
+        ],
         30,
         200,
     );
@@ -137,10 +178,15 @@ pub fn rigid_against_rapier() -> Outcome {
 }
 
 pub fn ten_times_as_many() -> Outcome {
-    let (mut few, mut many) = (Drones::flock(10_000)?, Drones::flock(100_000)?);
+    let mut few = Drones::flock(10_000)?;
+    let mut many = Drones::flock(100_000)?;
     let mut crowded = Drones::new(10_000, 1e-3, "Swept", true)?;
     let [few, many, crowded] = race(
-        [("10,000", &mut few), ("100,000", &mut many), ("10,000 born 4,600 times as dense", &mut crowded)],
+        [
+            ("10,000", &mut few),
+            ("100,000", &mut many),
+            ("10,000 born 4,600 times as dense", &mut crowded),
+        ],
         10,
         100,
     );

@@ -26,7 +26,10 @@ const GROUPS: [Group; 11] = [
 ];
 
 fn main() -> Outcome {
-    let word = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
+    let word = std::env::args()
+        .skip(1)
+        .find(|argument| !argument.starts_with('-'))
+        .unwrap_or_default();
     for (name, run) in GROUPS.iter().filter(|group| group.0.contains(&word)) {
         println!("\n== {name}");
         run()?;

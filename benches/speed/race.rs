@@ -20,7 +20,11 @@ pub struct Timing {
 }
 
 /// Takes `warm_up` steps of each side, times `steps` more, prints them and returns the medians.
-pub fn race<const N: usize>(mut sides: [(&str, &mut dyn Workload); N], warm_up: usize, steps: usize) -> [f64; N] {
+pub fn race<const N: usize>(
+    mut sides: [(&str, &mut dyn Workload); N],
+    warm_up: usize,
+    steps: usize,
+) -> [f64; N] {
     let mut times = [(); N].map(|()| Vec::new());
     for (_, side) in &mut sides {
         (0..warm_up).for_each(|_| side.step());
@@ -38,10 +42,17 @@ pub fn race<const N: usize>(mut sides: [(&str, &mut dyn Workload); N], warm_up: 
     }
     let timings = times.map(|mut times| {
         times.sort_by(f64::total_cmp);
-        Timing { median: times[times.len() / 2], p99: times[(times.len() * 99).div_ceil(100) - 1] }
+        Timing {
+            median: times[times.len() / 2],
+            p99: times[(times.len() * 99).div_ceil(100) - 1],
+        }
     });
     for ((name, side), Timing { median, p99 }) in sides.iter().zip(timings) {
-        println!("{name:<36} {median:>9.3} ms   p99 {:.2} x median   {}", p99 / median, side.counts());
+        println!(
+            "{name:<36} {median:>9.3} ms   p99 {:.2} x median   {}",
+            p99 / median,
+            side.counts()
+        );
     }
     timings.map(|timing| timing.median)
 }

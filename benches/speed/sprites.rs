@@ -27,7 +27,8 @@ impl Sprites {
         ))?;
         let mut engine = Engine::new(library, Settings::default().with_threads(1))?;
         for index in 0..emitters {
-            let site = Site::at(Vec3::new((index % 100) as f32, 0.0, (index / 100) as f32)).facing(Vec3::Y);
+            let site = Site::at(Vec3::new((index % 100) as f32, 0.0, (index / 100) as f32))
+                .facing(Vec3::Y);
             engine.play_with(
                 "fountain",
                 site,
@@ -42,7 +43,9 @@ impl Workload for Sprites {
     fn step(&mut self) {
         self.engine.step();
         if self.draws {
-            self.engine.draw(&Camera::new(Vec3::Z * 30.0, Vec3::NEG_Z)).for_each(|batch| _ = black_box(batch));
+            self.engine
+                .draw(&Camera::new(Vec3::Z * 30.0, Vec3::NEG_Z))
+                .for_each(|batch| _ = black_box(batch));
         }
     }
 
@@ -66,7 +69,10 @@ impl Workload for Copying {
 pub fn against_copying() -> Outcome {
     let [copy, whole, step] = race(
         [
-            ("copying 48 bytes a sprite", &mut Copying(vec![[1; 48]; 1_000_000], vec![[2; 48]; 1_000_000])),
+            (
+                "copying 48 bytes a sprite",
+                &mut Copying(vec![[1; 48]; 1_000_000], vec![[2; 48]; 1_000_000]),
+            ),
             ("step and instances", &mut Sprites::new(1, 1_000_000, true)?),
             ("step alone", &mut Sprites::new(1, 1_000_000, false)?),
         ],
@@ -79,8 +85,16 @@ pub fn against_copying() -> Outcome {
 }
 
 pub fn many_emitters() -> Outcome {
-    let (mut one, mut many) = (Sprites::new(1, 100_000, true)?, Sprites::new(10_000, 10, true)?);
-    let [one, many] = race([("one emitter of 100,000", &mut one), ("10,000 emitters of 10", &mut many)], 220, 500);
+    let mut one = Sprites::new(1, 100_000, true)?;
+    let mut many = Sprites::new(10_000, 10, true)?;
+    let [one, many] = race(
+        [
+            ("one emitter of 100,000", &mut one),
+            ("10,000 emitters of 10", &mut many),
+        ],
+        220,
+        500,
+    );
     report("many over one", many / one);
     Ok(())
 }

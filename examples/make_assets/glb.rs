@@ -9,17 +9,35 @@ const FLOAT: u32 = 5126;
 const EMISSIVE_STRENGTH: &str = "KHR_materials_emissive_strength";
 
 pub fn encode(model: &Sculpture) -> Vec<u8> {
-    let (mut binary, mut accessors, mut primitives) = (Vec::new(), Vec::new(), Vec::new());
+    let mut binary = Vec::new();
+    let mut accessors = Vec::new();
+    let mut primitives = Vec::new();
     for (index, (_, triangles)) in model.parts.iter().enumerate() {
-        let normals: Vec<Vec3> = triangles.iter().flat_map(|[a, b, c]| [(b - a).cross(c - a).normalize(); 3]).collect();
+        let normals: Vec<Vec3> = triangles
+            .iter()
+            .flat_map(|[a, b, c]| [(b - a).cross(c - a).normalize(); 3])
+            .collect();
         for vectors in [triangles.as_flattened(), &normals] {
-            let min = vectors.iter().copied().fold(Vec3::MAX, Vec3::min).to_array();
-            let max = vectors.iter().copied().fold(Vec3::MIN, Vec3::max).to_array();
+            let min = vectors
+                .iter()
+                .copied()
+                .fold(Vec3::MAX, Vec3::min)
+                .to_array();
+            let max = vectors
+                .iter()
+                .copied()
+                .fold(Vec3::MIN, Vec3::max)
+                .to_array();
             accessors.push(json!({
                 "bufferView": 0, "byteOffset": binary.len(), "componentType": FLOAT, "type": "VEC3",
                 "count": vectors.len(), "min": min, "max": max,
             }));
-            binary.extend(vectors.iter().flat_map(|vector| vector.to_array()).flat_map(f32::to_le_bytes));
+            binary.extend(
+                vectors
+                    .iter()
+                    .flat_map(|vector| vector.to_array())
+                    .flat_map(f32::to_le_bytes),
+            );
         }
         primitives.push(json!({ "attributes": { "POSITION": 2 * index, "NORMAL": 2 * index + 1 }, "material": index }));
     }
@@ -38,8 +56,21 @@ pub fn encode(model: &Sculpture) -> Vec<u8> {
     let mut text = document.to_string().into_bytes();
     text.resize(text.len().next_multiple_of(4), b' ');
     let length = |bytes: usize| (bytes as u32).to_le_bytes();
-    let header = [*b"glTF", length(2), length(28 + text.len() + binary.len()), length(text.len()), *b"JSON"];
-    [header.as_flattened(), &text, &length(binary.len()), b"BIN\0", &binary].concat()
+    let header = [
+        *b"glTF",
+        length(2),
+        length(28 + text.len() + binary.len()),
+        length(text.len()),
+        *b"JSON",
+    ];
+    [
+        header.as_flattened(),
+        &text,
+        &length(binary.len()),
+        b"BIN\0",
+        &binary,
+    ]
+    .concat()
 }
 
 /// glTF keeps an emissive colour within 1, and its strength apart.

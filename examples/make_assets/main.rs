@@ -20,7 +20,11 @@ type Outcome<T> = Result<T, Box<dyn Error>>;
 fn main() -> Outcome<()> {
     let data = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("data");
     let root = std::env::args_os().nth(1).map_or(data, PathBuf::from);
-    for (folder, assets) in [("models", models::all()), ("sounds", sounds::all()?), ("textures", textures::all()?)] {
+    for (folder, assets) in [
+        ("models", models::all()),
+        ("sounds", sounds::all()?),
+        ("textures", textures::all()?),
+    ] {
         fs::create_dir_all(root.join(folder))?;
         for (name, bytes) in assets {
             fs::write(root.join(folder).join(name), &bytes)?;

@@ -12,11 +12,17 @@ pub struct Paint {
 }
 
 pub const fn matte(base: [f32; 3]) -> Paint {
-    Paint { base, glow: [0.0; 3] }
+    Paint {
+        base,
+        glow: [0.0; 3],
+    }
 }
 
 pub const fn lamp(glow: [f32; 3]) -> Paint {
-    Paint { base: [0.02; 3], glow }
+    Paint {
+        base: [0.02; 3],
+        glow,
+    }
 }
 
 /// Anticlockwise from outside.
@@ -31,7 +37,9 @@ pub struct Sculpture {
 impl Sculpture {
     /// Adds a solid, moved by `place`.
     pub fn add(&mut self, paint: Paint, place: Affine3A, solid: &[Triangle]) {
-        let placed = solid.iter().map(|triangle| triangle.map(|corner| place.transform_point3(corner)));
+        let placed = solid
+            .iter()
+            .map(|triangle| triangle.map(|corner| place.transform_point3(corner)));
         match self.parts.iter_mut().find(|(used, _)| *used == paint) {
             Some((_, triangles)) => triangles.extend(placed),
             None => self.parts.push((paint, placed.collect())),
@@ -48,35 +56,51 @@ pub fn around(count: u32) -> impl Iterator<Item = Affine3A> {
     (0..count).map(move |index| Affine3A::from_rotation_z(TAU * index as f32 / count as f32))
 }
 
-/// Joins each loop of points to the next. The loops run anticlockwise about +Z, and follow each other along it.
+/// Joins each loop of points to the next. The loops run anticlockwise about +Z, and follow each
+/// other along it.
 fn skin(loops: &[Vec<Vec3>]) -> Vec<Triangle> {
     let quads = loops.windows(2).flat_map(|pair| {
-        let (near, far) = (&pair[0], &pair[1]);
+        let near = &pair[0];
+        let far = &pair[1];
         (0..near.len()).flat_map(move |here| {
             let next = (here + 1) % near.len();
-            [[near[here], near[next], far[next]], [near[here], far[next], far[here]]]
+            [
+                [near[here], near[next], far[next]],
+                [near[here], far[next], far[here]],
+            ]
         })
     });
-    quads.filter(|[a, b, c]| (b - a).cross(c - a).length() > 1e-9).collect()
+    quads
+        .filter(|[a, b, c]| (b - a).cross(c - a).length() > 1e-9)
+        .collect()
 }
 
 /// Turns a profile of `(z, radius)` about Z.
 pub fn lathe(sides: u32, profile: &[(f32, f32)]) -> Vec<Triangle> {
     let spoke = |side: u32| Vec2::from_angle(TAU * side as f32 / sides as f32);
-    let circle = |&(z, radius): &(f32, f32)| (0..sides).map(|side| (spoke(side) * radius).extend(z)).collect();
+    let circle = |&(z, radius): &(f32, f32)| {
+        (0..sides)
+            .map(|side| (spoke(side) * radius).extend(z))
+            .collect()
+    };
     skin(&profile.iter().map(circle).collect::<Vec<_>>())
 }
 
 /// A closed cylinder along Z.
 pub fn rod(sides: u32, radius: f32, from: f32, to: f32) -> Vec<Triangle> {
-    lathe(sides, &[(from, 0.0), (from, radius), (to, radius), (to, 0.0)])
+    lathe(
+        sides,
+        &[(from, 0.0), (from, radius), (to, radius), (to, 0.0)],
+    )
 }
 
 /// A box with these full sides.
 pub fn block(x: f32, y: f32, z: f32) -> Vec<Triangle> {
     let stretch = Affine3A::from_scale(Vec3::new(x, y, z)) * Affine3A::from_rotation_z(TAU / 8.0);
     let cube = rod(4, 0.5f32.sqrt(), -0.5, 0.5);
-    cube.iter().map(|triangle| triangle.map(|corner| stretch.transform_point3(corner))).collect()
+    cube.iter()
+        .map(|triangle| triangle.map(|corner| stretch.transform_point3(corner)))
+        .collect()
 }
 
 /// A triangle that shows from both sides.
@@ -87,5 +111,11 @@ pub fn fin(corners: [[f32; 3]; 3]) -> Vec<Triangle> {
 
 pub fn ball(sides: u32, radius: f32) -> Vec<Triangle> {
     let latitude = |ring: u32| Vec2::from_angle(TAU * ring as f32 / sides as f32) * radius;
-    lathe(sides, &(0..=sides / 2).map(latitude).map(|point| (-point.x, point.y.max(0.0))).collect::<Vec<_>>())
+    lathe(
+        sides,
+        &(0..=sides / 2)
+            .map(latitude)
+            .map(|point| (-point.x, point.y.max(0.0)))
+            .collect::<Vec<_>>(),
+    )
 }

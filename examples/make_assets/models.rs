@@ -29,7 +29,10 @@ pub fn all() -> Vec<Asset> {
         ("rock.glb", rock()),
         ("turret.glb", turret()),
     ];
-    models.into_iter().map(|(name, model)| (name, glb::encode(&model))).collect()
+    models
+        .into_iter()
+        .map(|(name, model)| (name, glb::encode(&model)))
+        .collect()
 }
 
 /// Stands something that was modelled along +Z on end.
@@ -42,23 +45,48 @@ fn flier(span: f32, lights: Paint) -> Sculpture {
     let mut model = Sculpture::default();
     let size = Affine3A::from_scale(Vec3::splat(span / 0.58));
     let flat = size * Affine3A::from_scale(Vec3::new(1.0, 0.6, 1.0));
-    model.add(PALE, flat, &lathe(4, &[(-0.3, 0.0), (0.04, 0.1), (0.2, 0.06)]));
+    model.add(
+        PALE,
+        flat,
+        &lathe(4, &[(-0.3, 0.0), (0.04, 0.1), (0.2, 0.06)]),
+    );
     model.add(lights, flat, &lathe(4, &[(0.2, 0.06), (0.3, 0.0)]));
     for side in [-1.0, 1.0] {
-        let (root, tip) = ([0.05 * side, 0.0, 0.12], [0.27 * side, -0.03, 0.2]);
+        let root = [0.05 * side, 0.0, 0.12];
+        let tip = [0.27 * side, -0.03, 0.2];
         model.add(STEEL, size, &fin([[0.04 * side, 0.0, -0.12], root, tip]));
-        model.add(lights, size, &fin([[0.2 * side, -0.015, 0.08], tip, [0.29 * side, 0.04, 0.24]]));
+        model.add(
+            lights,
+            size,
+            &fin([[0.2 * side, -0.015, 0.08], tip, [0.29 * side, 0.04, 0.24]]),
+        );
     }
     model
 }
 
 fn missile() -> Sculpture {
     let mut model = Sculpture::default();
-    model.add(ORANGE, HERE, &lathe(8, &[(-0.55, 0.0), (-0.45, 0.05), (-0.3, 0.08)]));
-    model.add(PALE, HERE, &lathe(8, &[(-0.3, 0.08), (0.38, 0.08), (0.45, 0.055)]));
-    model.add(lamp([9.0, 4.0, 1.0]), HERE, &lathe(8, &[(0.45, 0.055), (0.5, 0.0)]));
+    model.add(
+        ORANGE,
+        HERE,
+        &lathe(8, &[(-0.55, 0.0), (-0.45, 0.05), (-0.3, 0.08)]),
+    );
+    model.add(
+        PALE,
+        HERE,
+        &lathe(8, &[(-0.3, 0.08), (0.38, 0.08), (0.45, 0.055)]),
+    );
+    model.add(
+        lamp([9.0, 4.0, 1.0]),
+        HERE,
+        &lathe(8, &[(0.45, 0.055), (0.5, 0.0)]),
+    );
     for turn in around(4) {
-        model.add(ORANGE, turn, &fin([[0.07, 0.0, 0.12], [0.07, 0.0, 0.4], [0.23, 0.0, 0.47]]));
+        model.add(
+            ORANGE,
+            turn,
+            &fin([[0.07, 0.0, 0.12], [0.07, 0.0, 0.4], [0.23, 0.0, 0.47]]),
+        );
     }
     model
 }
@@ -66,8 +94,23 @@ fn missile() -> Sculpture {
 /// Twin barrels whose muzzles are 1.5 m ahead, and 0.22 m to each side.
 fn turret() -> Sculpture {
     let mut model = Sculpture::default();
-    let squat = Affine3A::from_scale(Vec3::new(1.2, 0.8, 1.0)) * Affine3A::from_rotation_z(FRAC_PI_4);
-    model.add(PALE, squat, &lathe(4, &[(-0.5, 0.0), (-0.5, 0.4), (-0.15, 0.56), (0.45, 0.56), (0.7, 0.4), (0.7, 0.0)]));
+    let squat =
+        Affine3A::from_scale(Vec3::new(1.2, 0.8, 1.0)) * Affine3A::from_rotation_z(FRAC_PI_4);
+    model.add(
+        PALE,
+        squat,
+        &lathe(
+            4,
+            &[
+                (-0.5, 0.0),
+                (-0.5, 0.4),
+                (-0.15, 0.56),
+                (0.45, 0.56),
+                (0.7, 0.4),
+                (0.7, 0.0),
+            ],
+        ),
+    );
     model.add(DARK, at(0.0, -0.3, 0.0), &ball(8, 0.28));
     model.add(DARK, at(0.18, 0.38, 0.1), &block(0.24, 0.14, 0.44));
     model.add(RED_LAMP, at(0.18, 0.39, -0.06), &block(0.25, 0.04, 0.14));
@@ -91,7 +134,11 @@ fn gun() -> Sculpture {
     model.add(DARK, HERE, &rod(8, 0.028, -0.7, -0.25));
     model.add(STEEL, HERE, &rod(8, 0.042, -0.7, -0.62));
     model.add(ORANGE, at(0.0, -0.015, 0.0), &rod(6, 0.062, -0.48, -0.27));
-    model.add(ORANGE, at(0.0, -0.04, 0.38) * Affine3A::from_rotation_x(0.25), &block(0.08, 0.14, 0.3));
+    model.add(
+        ORANGE,
+        at(0.0, -0.04, 0.38) * Affine3A::from_rotation_x(0.25),
+        &block(0.08, 0.14, 0.3),
+    );
     model.add(DARK, at(0.0, 0.11, 0.0), &rod(8, 0.03, -0.14, 0.1));
     model.add(CYAN_LAMP, at(0.0, 0.03, 0.05), &block(0.135, 0.012, 0.2));
     model.add(DARK, upright(), &rod(8, 0.04, -0.3, -0.08));
@@ -101,7 +148,20 @@ fn gun() -> Sculpture {
 /// A stand 1 m high.
 fn pedestal() -> Sculpture {
     let mut model = Sculpture::default();
-    model.add(STEEL, upright(), &lathe(8, &[(-0.5, 0.0), (-0.5, 0.6), (-0.38, 0.6), (-0.25, 0.26), (0.3, 0.17)]));
+    model.add(
+        STEEL,
+        upright(),
+        &lathe(
+            8,
+            &[
+                (-0.5, 0.0),
+                (-0.5, 0.6),
+                (-0.38, 0.6),
+                (-0.25, 0.26),
+                (0.3, 0.17),
+            ],
+        ),
+    );
     model.add(CYAN_LAMP, upright(), &rod(8, 0.175, 0.3, 0.32));
     model.add(DARK, upright(), &rod(8, 0.2, 0.32, 0.5));
     model
@@ -110,10 +170,22 @@ fn pedestal() -> Sculpture {
 /// A tower 12 m high and 3 m across.
 fn pylon() -> Sculpture {
     let mut model = Sculpture::default();
-    let profile = [(-6.0, 0.0), (-6.0, 1.5), (-5.0, 1.5), (-4.6, 1.25), (5.4, 1.05), (6.0, 0.7), (6.0, 0.0)];
+    let profile = [
+        (-6.0, 0.0),
+        (-6.0, 1.5),
+        (-5.0, 1.5),
+        (-4.6, 1.25),
+        (5.4, 1.05),
+        (6.0, 0.7),
+        (6.0, 0.0),
+    ];
     model.add(matte([0.13, 0.15, 0.19]), upright(), &lathe(6, &profile));
     for height in [4.2, 4.7] {
-        model.add(lamp([4.0, 1.1, 0.2]), upright(), &rod(6, 1.1, height, height + 0.1));
+        model.add(
+            lamp([4.0, 1.1, 0.2]),
+            upright(),
+            &rod(6, 1.1, height, height + 0.1),
+        );
     }
     model
 }
@@ -121,10 +193,31 @@ fn pylon() -> Sculpture {
 /// Half a metre across.
 fn mine() -> Sculpture {
     let mut model = Sculpture::default();
-    model.add(STEEL, upright(), &lathe(10, &[(-0.1, 0.0), (-0.1, 0.3), (0.0, 0.3), (0.08, 0.2), (0.08, 0.0)]));
-    model.add(RED_LAMP, upright(), &lathe(10, &[(0.08, 0.09), (0.14, 0.06), (0.15, 0.0)]));
+    model.add(
+        STEEL,
+        upright(),
+        &lathe(
+            10,
+            &[
+                (-0.1, 0.0),
+                (-0.1, 0.3),
+                (0.0, 0.3),
+                (0.08, 0.2),
+                (0.08, 0.0),
+            ],
+        ),
+    );
+    model.add(
+        RED_LAMP,
+        upright(),
+        &lathe(10, &[(0.08, 0.09), (0.14, 0.06), (0.15, 0.0)]),
+    );
     for turn in around(5) {
-        model.add(ORANGE, upright() * turn * at(0.27, 0.0, -0.03), &block(0.14, 0.08, 0.13));
+        model.add(
+            ORANGE,
+            upright() * turn * at(0.27, 0.0, -0.03),
+            &block(0.14, 0.08, 0.13),
+        );
     }
     model
 }
@@ -136,14 +229,26 @@ fn wooden_crate() -> Sculpture {
     model.add(DARK, HERE, &block(0.88, 0.88, 0.88));
     for (plank, shade) in [0.42, 0.35, 0.46, 0.38].into_iter().enumerate() {
         let paint = matte([shade, shade * 0.56, shade * 0.24]);
-        model.add(paint, at(0.0, 0.23 * plank as f32 - 0.345, 0.0), &block(0.92, 0.215, 0.92));
+        model.add(
+            paint,
+            at(0.0, 0.23 * plank as f32 - 0.345, 0.0),
+            &block(0.92, 0.215, 0.92),
+        );
     }
     for turn in around(4) {
-        model.add(frame, upright() * turn * at(0.44, 0.44, 0.0), &block(0.12, 0.12, 1.0));
+        model.add(
+            frame,
+            upright() * turn * at(0.44, 0.44, 0.0),
+            &block(0.12, 0.12, 1.0),
+        );
         let brace = at(0.47, 0.0, 0.0) * Affine3A::from_rotation_x(FRAC_PI_4);
         model.add(frame, upright() * turn * brace, &block(0.04, 0.11, 1.12));
         for end in [-0.44, 0.44] {
-            model.add(frame, upright() * turn * at(0.44, 0.0, end), &block(0.12, 0.76, 0.12));
+            model.add(
+                frame,
+                upright() * turn * at(0.44, 0.0, end),
+                &block(0.12, 0.76, 0.12),
+            );
         }
     }
     model
@@ -152,10 +257,26 @@ fn wooden_crate() -> Sculpture {
 /// A metre long, and burnt at its front end.
 fn log() -> Sculpture {
     let mut model = Sculpture::default();
-    model.add(lamp([1.6, 0.22, 0.02]), HERE, &lathe(7, &[(-0.5, 0.0), (-0.42, 0.05)]));
-    model.add(matte([0.015; 3]), HERE, &lathe(7, &[(-0.42, 0.05), (-0.25, 0.07), (0.0, 0.08)]));
-    model.add(matte([0.1, 0.05, 0.025]), HERE, &lathe(7, &[(0.0, 0.08), (0.25, 0.09), (0.5, 0.085)]));
-    model.add(matte([0.45, 0.3, 0.14]), HERE, &lathe(7, &[(0.5, 0.085), (0.5, 0.0)]));
+    model.add(
+        lamp([1.6, 0.22, 0.02]),
+        HERE,
+        &lathe(7, &[(-0.5, 0.0), (-0.42, 0.05)]),
+    );
+    model.add(
+        matte([0.015; 3]),
+        HERE,
+        &lathe(7, &[(-0.42, 0.05), (-0.25, 0.07), (0.0, 0.08)]),
+    );
+    model.add(
+        matte([0.1, 0.05, 0.025]),
+        HERE,
+        &lathe(7, &[(0.0, 0.08), (0.25, 0.09), (0.5, 0.085)]),
+    );
+    model.add(
+        matte([0.45, 0.3, 0.14]),
+        HERE,
+        &lathe(7, &[(0.5, 0.085), (0.5, 0.0)]),
+    );
     model
 }
 

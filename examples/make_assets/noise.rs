@@ -12,14 +12,17 @@ pub fn unit(seed: u32) -> f32 {
 
 /// A point in the unit cube that depends on `cell` alone.
 fn scatter(cell: IVec3) -> Vec3 {
-    let seed = cell.wrapping_mul(IVec3::new(73_856_093, 19_349_663, 83_492_791)).as_uvec3();
+    let seed = cell
+        .wrapping_mul(IVec3::new(73_856_093, 19_349_663, 83_492_791))
+        .as_uvec3();
     let seed = seed.x ^ seed.y ^ seed.z;
     Vec3::new(unit(seed), unit(seed ^ 0x5555_5555), unit(!seed))
 }
 
 /// Smooth gradient noise, from about -1 to 1, with features one unit across.
 pub fn smooth(point: Vec3) -> f32 {
-    let (cell, within) = (point.floor().as_ivec3(), point - point.floor());
+    let cell = point.floor().as_ivec3();
+    let within = point - point.floor();
     let eased = within * within * (3.0 - 2.0 * within);
     let corners = (0..8).map(|bits| IVec3::new(bits & 1, bits >> 1 & 1, bits >> 2));
     let shares = corners.map(|corner| {
@@ -31,14 +34,21 @@ pub fn smooth(point: Vec3) -> f32 {
 
 /// Layers of [`smooth`], each twice as fine and half as strong.
 pub fn fractal(point: Vec3, octaves: i32) -> f32 {
-    (0..octaves).map(|octave| smooth(point * 2.03f32.powi(octave) + 7.7 * octave as f32) * 0.5f32.powi(octave)).sum()
+    (0..octaves)
+        .map(|octave| {
+            smooth(point * 2.03f32.powi(octave) + 7.7 * octave as f32) * 0.5f32.powi(octave)
+        })
+        .sum()
 }
 
-/// The distance to the nearest of some scattered points: round lumps with sharp creases, like a cauliflower.
+/// The distance to the nearest of some scattered points: round lumps with sharp creases, like a
+/// cauliflower.
 pub fn lumps(point: Vec3) -> f32 {
     let first = (point - 0.5).floor().as_ivec3();
     let cells = (0..8).map(|bits| first + IVec3::new(bits & 1, bits >> 1 & 1, bits >> 2));
-    cells.map(|cell| point.distance(cell.as_vec3() + 0.2 + 0.6 * scatter(cell))).fold(0.9, f32::min)
+    cells
+        .map(|cell| point.distance(cell.as_vec3() + 0.2 + 0.6 * scatter(cell)))
+        .fold(0.9, f32::min)
 }
 
 /// 0 at `from` and 1 at `to`, with an S between them.

@@ -31,9 +31,20 @@ fn report(seconds: f32, decay: f32, seed: u32) -> Mix {
     let mut mix = Mix::new(seconds, seed);
     let depth = 30.0 / decay.sqrt();
     mix.noise(strike(0.0, 1.0, 0.008), [5000.0, 2500.0], 0.6);
-    mix.noise(strike(0.0, 1.2, decay * 0.5), [depth * 14.0, depth * 2.0], 0.7);
+    mix.noise(
+        strike(0.0, 1.2, decay * 0.5),
+        [depth * 14.0, depth * 2.0],
+        0.7,
+    );
     mix.tone(strike(0.0, 1.0, decay * 0.6), [depth * 1.7, depth * 0.6]);
-    mix.noise(Envelope { attack: decay * 0.3, ..strike(0.0, 0.8, decay * 1.3) }, [depth * 3.0, depth], 0.8);
+    mix.noise(
+        Envelope {
+            attack: decay * 0.3,
+            ..strike(0.0, 0.8, decay * 1.3)
+        },
+        [depth * 3.0, depth],
+        0.8,
+    );
     mix.crackle((decay * 60.0) as u32, [decay * 0.5, seconds * 0.6], 0.2);
     mix
 }
@@ -50,7 +61,11 @@ fn knock(hertz: f32, seed: u32) -> Mix {
 fn metal(seconds: f32, hertz: f32) -> Mix {
     let mut mix = Mix::new(seconds, hertz as u32);
     mix.noise(strike(0.0, 0.8, 0.004), [6000.0, 4000.0], 0.8);
-    mix.modes(strike(0.0, 0.7, seconds / 4.5), hertz, &[1.0, 1.04, 1.59, 2.14, 2.76]);
+    mix.modes(
+        strike(0.0, 0.7, seconds / 4.5),
+        hertz,
+        &[1.0, 1.04, 1.59, 2.14, 2.76],
+    );
     mix
 }
 
@@ -64,7 +79,14 @@ fn wood() -> Mix {
 
 fn beep() -> Mix {
     let mut mix = Mix::new(0.12, 5);
-    mix.modes(Envelope { attack: 0.004, ..strike(0.0, 1.0, 0.2) }, 1760.0, &[1.0, 3.0]);
+    mix.modes(
+        Envelope {
+            attack: 0.004,
+            ..strike(0.0, 1.0, 0.2)
+        },
+        1760.0,
+        &[1.0, 3.0],
+    );
     mix
 }
 
@@ -85,7 +107,14 @@ fn crackle() -> Mix {
 fn launch() -> Mix {
     let mut mix = Mix::new(0.9, 8);
     mix.tone(strike(0.0, 1.0, 0.05), [170.0, 60.0]);
-    mix.noise(Envelope { attack: 0.06, ..strike(0.0, 0.7, 0.3) }, [500.0, 2800.0], 2.0);
+    mix.noise(
+        Envelope {
+            attack: 0.06,
+            ..strike(0.0, 0.7, 0.3)
+        },
+        [500.0, 2800.0],
+        2.0,
+    );
     mix
 }
 

@@ -1,4 +1,5 @@
-//! Flat textures and flipbooks. Each is a function from a point, within -1 to 1 and with +Y up, to a linear colour.
+//! Flat textures and flipbooks. Each is a function from a point, within -1 to 1 and with +Y up, to
+//! a linear colour.
 
 use std::io::Cursor;
 
@@ -29,16 +30,25 @@ fn still(side: u32, paint: fn(Vec2) -> Vec4) -> Outcome<Vec<u8>> {
 fn flipbook(across: u32, side: u32, paint: impl Fn(Vec2, f32) -> Vec4) -> Outcome<Vec<u8>> {
     let image = RgbaImage::from_fn(across * side, across * side, |x, y| {
         let life = (y / side * across + x / side) as f32 / (across * across) as f32;
-        let point = (Vec2::new((x % side) as f32, (y % side) as f32) + 0.5) / side as f32 * 2.0 - 1.0;
+        let point =
+            (Vec2::new((x % side) as f32, (y % side) as f32) + 0.5) / side as f32 * 2.0 - 1.0;
         let color = paint(Vec2::new(point.x, -point.y), life).clamp(Vec4::ZERO, Vec4::ONE);
         // A clear border keeps frames from bleeding into each other when filtered.
         let alpha = color.w * ramp(0.99, 0.93, point.abs().max_element());
         // Six bits of colour cannot be told from eight in a particle, and pack far smaller.
-        let [red, green, blue] = color.truncate().powf(1.0 / 2.2).to_array().map(|part| (part * 255.0) as u8 | 3);
+        let [red, green, blue] = color
+            .truncate()
+            .powf(1.0 / 2.2)
+            .to_array()
+            .map(|part| (part * 255.0) as u8 | 3);
         Rgba([red, green, blue, (alpha * 255.0).round() as u8])
     });
     let mut bytes = Vec::new();
-    let encoder = PngEncoder::new_with_quality(Cursor::new(&mut bytes), CompressionType::Best, FilterType::Adaptive);
+    let encoder = PngEncoder::new_with_quality(
+        Cursor::new(&mut bytes),
+        CompressionType::Best,
+        FilterType::Adaptive,
+    );
     DynamicImage::from(image).write_with_encoder(encoder)?;
     Ok(bytes)
 }
@@ -49,7 +59,10 @@ fn white(alpha: f32) -> Vec4 {
 
 /// Noise that varies `spokes` times round the centre, and slowly along a ray.
 fn rays(point: Vec2, spokes: f32) -> f32 {
-    fractal((point.normalize_or_zero() * spokes).extend(point.length() * 0.8), 3)
+    fractal(
+        (point.normalize_or_zero() * spokes).extend(point.length() * 0.8),
+        3,
+    )
 }
 
 /// A tongue of flame that rises, tears and burns away.
@@ -59,7 +72,9 @@ fn flame(point: Vec2, life: f32) -> Vec4 {
     let across = point.x + fractal(flow * 0.9 + 3.0, 2) * (0.12 + 0.55 * height);
     let width = 0.62 * ramp(-0.25, 0.3, height) * (1.05 - height).powf(0.8);
     let body = (1.0 - (across / width.max(0.01)).powi(2)).max(-1.0) * 0.8 - ramp(0.22, 0.0, height);
-    let heat = body + fractal(flow * 1.6, 3) * (0.2 + 0.5 * height) - life * life * 0.8 - 0.9 * height.powi(4);
+    let heat = body + fractal(flow * 1.6, 3) * (0.2 + 0.5 * height)
+        - life * life * 0.8
+        - 0.9 * height.powi(4);
     let color = Vec3::new(1.0, 0.35, 0.12).lerp(Vec3::ONE, ramp(0.1, 0.85, heat));
     color.extend(ramp(0.0, 0.45, heat) * (0.5 + 0.5 * heat))
 }
@@ -68,13 +83,17 @@ fn flame(point: Vec2, life: f32) -> Vec4 {
 fn flare(point: Vec2) -> Vec4 {
     let radius = point.length();
     let spikes = ramp(-0.1, 0.9, rays(point, 3.1)) * (-radius * 3.6).exp();
-    white(((-radius * radius * 40.0).exp() + 0.4 * (-radius * 6.0).exp() + 0.7 * spikes) * ramp(1.0, 0.5, radius))
+    white(
+        ((-radius * radius * 40.0).exp() + 0.4 * (-radius * 6.0).exp() + 0.7 * spikes)
+            * ramp(1.0, 0.5, radius),
+    )
 }
 
 /// A ball of plasma: a bright core inside a dimmer shell.
 fn orb(point: Vec2) -> Vec4 {
     let radius = point.length();
-    let brightness = 0.1 + 0.9 * ramp(0.42, 0.2, radius) + 0.16 * ramp(0.12, 0.0, (radius - 0.58).abs());
+    let brightness =
+        0.1 + 0.9 * ramp(0.42, 0.2, radius) + 0.16 * ramp(0.12, 0.0, (radius - 0.58).abs());
     Vec3::splat(brightness).extend(ramp(0.72, 0.6, radius).max(0.4 * ramp(1.0, 0.5, radius)))
 }
 

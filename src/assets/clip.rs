@@ -64,7 +64,11 @@ fn has_sound_header(bytes: &[u8]) -> bool {
     let is_wav = bytes.starts_with(b"RIFF") && bytes.get(8..12) == Some(b"WAVE");
     // An MP3 with no tag starts at a frame, whose first eleven bits are set.
     let is_bare_mp3 = matches!(bytes, [0xff, 0xe0..=0xff, ..]);
-    is_wav || is_bare_mp3 || [&b"OggS"[..], b"fLaC", b"ID3"].iter().any(|magic| bytes.starts_with(magic))
+    is_wav
+        || is_bare_mp3
+        || [&b"OggS"[..], b"fLaC", b"ID3"]
+            .iter()
+            .any(|magic| bytes.starts_with(magic))
 }
 
 impl fmt::Debug for Clip {

@@ -6,10 +6,11 @@ use std::path::{Component, Path, PathBuf};
 
 use super::AssetSource;
 
-/// A folder that files cannot leave, whether by `..`, an absolute path or a symbolic link. Use it for mods.
+/// A folder that files cannot leave, whether by `..`, an absolute path or a symbolic link. Use it
+/// for mods.
 ///
-/// Links are followed before a file is opened, so it does not guard against another process that swaps them in
-/// between.
+/// Links are followed before a file is opened, so it does not guard against another process that
+/// swaps them in between.
 #[derive(Clone, Debug)]
 pub struct Directory {
     root: PathBuf,
@@ -23,14 +24,22 @@ impl Directory {
 
     /// The real path, with links followed.
     fn resolve(&self, path: &str) -> io::Result<PathBuf> {
-        let outside = || io::Error::other("it is outside the folder that these effects must keep to");
+        let outside =
+            || io::Error::other("it is outside the folder that these effects must keep to");
         // Checked before the disk is asked, so that the answer does not tell what exists outside.
-        if !Path::new(path).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
+        if !Path::new(path)
+            .components()
+            .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+        {
             return Err(outside());
         }
         let root = fs::canonicalize(or_here(&self.root))?;
         let real = fs::canonicalize(root.join(path))?;
-        if real.starts_with(&root) { Ok(real) } else { Err(outside()) }
+        if real.starts_with(&root) {
+            Ok(real)
+        } else {
+            Err(outside())
+        }
     }
 }
 
@@ -44,7 +53,9 @@ impl AssetSource for Directory {
     }
 
     fn list(&self, folder: &str) -> Vec<String> {
-        self.resolve(folder).map(|folder| names_in(&folder)).unwrap_or_default()
+        self.resolve(folder)
+            .map(|folder| names_in(&folder))
+            .unwrap_or_default()
     }
 }
 
@@ -58,12 +69,23 @@ pub(crate) struct FileSystem {
 
 impl FileSystem {
     pub fn around(file: &Path) -> Self {
-        let name = file.file_name().unwrap_or(file.as_os_str()).to_string_lossy().into_owned();
-        Self { file: file.to_owned(), name }
+        let name = file
+            .file_name()
+            .unwrap_or(file.as_os_str())
+            .to_string_lossy()
+            .into_owned();
+        Self {
+            file: file.to_owned(),
+            name,
+        }
     }
 
     pub fn resolve(&self, path: &str) -> PathBuf {
-        if path == self.name { self.file.clone() } else { self.file.with_file_name(path) }
+        if path == self.name {
+            self.file.clone()
+        } else {
+            self.file.with_file_name(path)
+        }
     }
 }
 
@@ -82,7 +104,11 @@ impl AssetSource for FileSystem {
 }
 
 fn or_here(folder: &Path) -> &Path {
-    if folder.as_os_str().is_empty() { Path::new(".") } else { folder }
+    if folder.as_os_str().is_empty() {
+        Path::new(".")
+    } else {
+        folder
+    }
 }
 
 /// Asks first, because merely opening a pipe can block for ever.
@@ -95,10 +121,19 @@ fn open_regular(path: &Path) -> io::Result<Box<dyn Read>> {
 }
 
 fn identity(real: io::Result<PathBuf>, path: &str) -> String {
-    real.map_or_else(|_| path.to_owned(), |real| real.to_string_lossy().into_owned())
+    real.map_or_else(
+        |_| path.to_owned(),
+        |real| real.to_string_lossy().into_owned(),
+    )
 }
 
 fn names_in(folder: &Path) -> Vec<String> {
-    let entries = fs::read_dir(folder).into_iter().flatten().take(10_000).flatten();
-    entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
+    let entries = fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .take(10_000)
+        .flatten();
+    entries
+        .filter_map(|entry| entry.file_name().into_string().ok())
+        .collect()
 }

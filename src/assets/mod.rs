@@ -1,4 +1,5 @@
-//! Textures, models and sound clips, decoded at load and cheap to clone; and the sources that files are read from.
+//! Textures, models and sound clips, decoded at load and cheap to clone; and the sources that files
+//! are read from.
 
 mod clip;
 mod directory;
@@ -24,7 +25,8 @@ pub(crate) fn unless_it_panics<T>(work: impl FnOnce() -> T) -> Option<T> {
     std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).ok()
 }
 
-/// A hash of an asset's contents, so that equal assets share an upload and an edited one gets a new one.
+/// A hash of an asset's contents, so that equal assets share an upload and an edited one gets a new
+/// one.
 fn content_id(parts: &[&[u8]]) -> u64 {
     use std::hash::{DefaultHasher, Hash, Hasher};
     let mut hasher = DefaultHasher::new();

@@ -38,8 +38,17 @@ impl Model {
     /// Every index must be in range, and every number finite.
     pub(crate) fn new(vertices: Vec<Vertex>, indices: Vec<u32>, texture: Option<Texture>) -> Self {
         let id = super::content_id(&[cast_slice(&vertices), cast_slice(&indices)]);
-        let radius = vertices.iter().map(|vertex| glam::Vec3::from(vertex.position).length()).fold(0.0, f32::max);
-        Self(Arc::new(Mesh { id, vertices, indices, texture, radius }))
+        let radius = vertices
+            .iter()
+            .map(|vertex| glam::Vec3::from(vertex.position).length())
+            .fold(0.0, f32::max);
+        Self(Arc::new(Mesh {
+            id,
+            vertices,
+            indices,
+            texture,
+            radius,
+        }))
     }
 
     /// A number that changes with the vertices and indices: the key for a renderer's cache.
@@ -64,7 +73,9 @@ impl Model {
 
     /// The bytes of memory that it takes.
     pub(crate) fn weight(&self) -> usize {
-        size_of_val(self.vertices()) + size_of_val(self.indices()) + self.texture().map_or(0, |t| t.rgba().len())
+        size_of_val(self.vertices())
+            + size_of_val(self.indices())
+            + self.texture().map_or(0, |t| t.rgba().len())
     }
 
     /// Metres from its origin to its farthest vertex.

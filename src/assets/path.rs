@@ -2,7 +2,11 @@
 
 /// `path` as written in the file `holder`, made relative to the source's root.
 pub(crate) fn beside(holder: &str, path: &str) -> String {
-    if path.is_empty() || is_absolute(path) { tidy(path) } else { tidy(&format!("{}{path}", split(holder).0)) }
+    if path.is_empty() || is_absolute(path) {
+        tidy(path)
+    } else {
+        tidy(&format!("{}{path}", split(holder).0))
+    }
 }
 
 /// The folder, with its last `/`, and the file's name.
@@ -11,7 +15,10 @@ pub(crate) fn split(path: &str) -> (&str, &str) {
 }
 
 pub(crate) fn is_absolute(path: &str) -> bool {
-    matches!(path.as_bytes(), [b'/' | b'\\', ..] | [_, b':', b'/' | b'\\', ..])
+    matches!(
+        path.as_bytes(),
+        [b'/' | b'\\', ..] | [_, b':', b'/' | b'\\', ..]
+    )
 }
 
 /// Turns `\` into `/`, and removes each `.` and every `..` that can be.
@@ -24,7 +31,15 @@ pub(crate) fn tidy(path: &str) -> String {
             _ => parts.push(part),
         }
     }
-    format!("{}{}", if path.starts_with(['/', '\\']) { "/" } else { "" }, parts.join("/"))
+    format!(
+        "{}{}",
+        if path.starts_with(['/', '\\']) {
+            "/"
+        } else {
+            ""
+        },
+        parts.join("/")
+    )
 }
 
 #[cfg(test)]

@@ -23,30 +23,52 @@ pub(super) fn decode(bytes: &Arc<[u8]>) -> Result<StaticSoundData, String> {
     if frames.is_empty() {
         return Err("it holds no sound".into());
     }
-    if !frames.iter().all(|frame| frame.left.abs() <= MAX_LEVEL && frame.right.abs() <= MAX_LEVEL) {
+    if !frames
+        .iter()
+        .all(|frame| frame.left.abs() <= MAX_LEVEL && frame.right.abs() <= MAX_LEVEL)
+    {
         return Err("it holds samples that are not finite, or are far beyond full scale".into());
     }
-    Ok(StaticSoundData { sample_rate, frames: frames.into(), settings: StaticSoundSettings::default(), slice: None })
+    Ok(StaticSoundData {
+        sample_rate,
+        frames: frames.into(),
+        settings: StaticSoundSettings::default(),
+        slice: None,
+    })
 }
 
 fn frames(bytes: &Arc<[u8]>) -> Result<(u32, Vec<Frame>), String> {
     let stream = MediaSourceStream::new(Box::new(Cursor::new(bytes.clone())), Default::default());
-    let probed =
-        symphonia::default::get_probe().probe(&Default::default(), stream, Default::default(), Default::default());
+    let probed = symphonia::default::get_probe().probe(
+        &Default::default(),
+        stream,
+        Default::default(),
+        Default::default(),
+    );
     let mut format = probed.map_err(explain)?;
     let track = format.default_track(TrackType::Audio).ok_or(DAMAGED)?;
-    let (id, Some(CodecParameters::Audio(codec))) = (track.id, &track.codec_params) else { return Err(DAMAGED.into()) };
+    let (id, Some(CodecParameters::Audio(codec))) = (track.id, &track.codec_params) else {
+        return Err(DAMAGED.into());
+    };
     let rate = codec.sample_rate.ok_or(DAMAGED)?;
     if !SAMPLE_RATES.contains(&rate) {
-        return Err(format!("its sample rate is {rate} Hz, and the limits are 1,000 and 384,000"));
+        return Err(format!(
+            "its sample rate is {rate} Hz, and the limits are 1,000 and 384,000"
+        ));
     }
-    if codec.channels.as_ref().is_some_and(|channels| channels.count() > 2) {
+    if codec
+        .channels
+        .as_ref()
+        .is_some_and(|channels| channels.count() > 2)
+    {
         return Err("it has more than two channels; save it as mono or stereo".into());
     }
-    let mut decoder =
-        symphonia::default::get_codecs().make_audio_decoder(codec, &Default::default()).map_err(explain)?;
+    let mut decoder = symphonia::default::get_codecs()
+        .make_audio_decoder(codec, &Default::default())
+        .map_err(explain)?;
 
-    let (mut frames, mut samples) = (Vec::new(), Vec::<f32>::new());
+    let mut frames = Vec::new();
+    let mut samples = Vec::<f32>::new();
     // A packet takes at least a byte, so this bound only stops a reader that makes no progress.
     for _ in 0..bytes.len() {
         let packet = match format.next_packet() {
@@ -54,7 +76,9 @@ fn frames(bytes: &Arc<[u8]>) -> Result<(u32, Vec<Frame>), String> {
             Ok(Some(_)) => continue,
             Ok(None) => return Ok((rate, frames)),
             // A WAV that was written to a pipe claims the greatest length there is, and just ends.
-            Err(Error::IoError(error)) if error.kind() == ErrorKind::UnexpectedEof && is_streamed_wav(bytes) => {
+            Err(Error::IoError(error))
+                if error.kind() == ErrorKind::UnexpectedEof && is_streamed_wav(bytes) =>
+            {
                 return Ok((rate, frames));
             }
             Err(error) => return Err(explain(error)),
@@ -76,7 +100,9 @@ fn is_streamed_wav(bytes: &[u8]) -> bool {
 
 fn explain(error: Error) -> String {
     match error {
-        Error::Unsupported(_) => "its encoding cannot be read; save it as PCM WAV, Ogg Vorbis, FLAC or MP3".into(),
+        Error::Unsupported(_) => {
+            "its encoding cannot be read; save it as PCM WAV, Ogg Vorbis, FLAC or MP3".into()
+        }
         _ => DAMAGED.into(),
     }
 }
@@ -85,14 +111,23 @@ fn explain(error: Error) -> String {
 mod tests {
     use super::*;
 
-    /// Each file is a quarter of a second of a sine at half of full scale, whose squares sum to 2,000 / 8.
+    /// Each file is a quarter of a second of a sine at half of full scale, whose squares sum to
+    /// 2,000 / 8.
     #[test]
     fn each_compressed_format_gives_the_tone_that_it_holds() {
         let ogg = &include_bytes!("../../tests/files/fixtures/tone.ogg")[..];
         let flac = include_bytes!("../../tests/files/fixtures/tone.flac");
-        for bytes in [ogg, flac, include_bytes!("../../tests/files/fixtures/tone.mp3")] {
+        for bytes in [
+            ogg,
+            flac,
+            include_bytes!("../../tests/files/fixtures/tone.mp3"),
+        ] {
             let sound = decode(&bytes.into()).unwrap();
-            let energy: f32 = sound.frames.iter().map(|frame| frame.left * frame.right).sum();
+            let energy: f32 = sound
+                .frames
+                .iter()
+                .map(|frame| frame.left * frame.right)
+                .sum();
             assert_eq!(sound.sample_rate, 8_000);
             assert!((energy - 250.0).abs() < 30.0, "{energy}");
         }

@@ -8,9 +8,9 @@ use super::path;
 
 /// Somewhere to read effect files and assets from: a folder, memory, or the game's own pack.
 ///
-/// Paths have `/` between folders and no `.` parts. They come from effect files, so they may start with `..` or be
-/// absolute: a source that reaches the file system for a mod should refuse those, as [`Directory`](super::Directory)
-/// does.
+/// Paths have `/` between folders and no `.` parts. They come from effect files, so they may start
+/// with `..` or be absolute: a source that reaches the file system for a mod should refuse those,
+/// as [`Directory`](super::Directory) does.
 ///
 /// ```
 /// use std::io::{self, Read};
@@ -31,10 +31,12 @@ use super::path;
 /// # Ok::<(), flak::LoadError>(())
 /// ```
 pub trait AssetSource {
-    /// Opens a file. The loader stops reading at its size limits, and shows an error's text to the designer.
+    /// Opens a file. The loader stops reading at its size limits, and shows an error's text to the
+    /// designer.
     fn open(&self, path: &str) -> io::Result<Box<dyn Read + '_>>;
 
-    /// The same text for all paths that lead to one file, so that it is included only once. Default: the path.
+    /// The same text for all paths that lead to one file, so that it is included only once.
+    /// Default: the path.
     fn identity(&self, path: &str) -> String {
         path.to_owned()
     }
@@ -63,19 +65,28 @@ impl Memory {
     /// Adds a file, or replaces it.
     #[must_use]
     pub fn with(mut self, path: impl AsRef<str>, bytes: impl AsRef<[u8]>) -> Self {
-        self.files.insert(path::tidy(path.as_ref()), bytes.as_ref().to_vec());
+        self.files
+            .insert(path::tidy(path.as_ref()), bytes.as_ref().to_vec());
         self
     }
 }
 
 impl AssetSource for Memory {
     fn open(&self, path: &str) -> io::Result<Box<dyn Read + '_>> {
-        Ok(Box::new(self.files.get(path).ok_or(io::ErrorKind::NotFound)?.as_slice()))
+        Ok(Box::new(
+            self.files
+                .get(path)
+                .ok_or(io::ErrorKind::NotFound)?
+                .as_slice(),
+        ))
     }
 
     fn list(&self, folder: &str) -> Vec<String> {
         let files = self.files.keys().map(|file| path::split(file));
-        files.filter(|&(parent, _)| parent == folder).map(|(_, name)| name.to_owned()).collect()
+        files
+            .filter(|&(parent, _)| parent == folder)
+            .map(|(_, name)| name.to_owned())
+            .collect()
     }
 }
 

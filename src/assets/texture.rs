@@ -19,7 +19,12 @@ pub struct Texture {
 impl Texture {
     /// `rgba` holds `width * height * 4` bytes.
     pub(crate) fn new(width: u32, height: u32, rgba: Vec<u8>) -> Self {
-        Self { id: super::content_id(&[&width.to_le_bytes(), &rgba]), width, height, rgba: rgba.into() }
+        Self {
+            id: super::content_id(&[&width.to_le_bytes(), &rgba]),
+            width,
+            height,
+            rgba: rgba.into(),
+        }
     }
 
     /// Decodes a PNG file, or says in a designer's words why it cannot be.
@@ -28,15 +33,25 @@ impl Texture {
             return Err("it is not a PNG file".into());
         }
         let damaged = |_| "the PNG file is damaged or cut short".to_owned();
-        // This bounds what the decoder spends on text and colour profiles. The pixels are bounded below.
+        // This bounds what the decoder spends on text and colour profiles. The pixels are bounded
+        // below.
         let mut limits = Limits::default();
         limits.max_alloc = Some(64 << 20);
         let decoder = PngDecoder::with_limits(Cursor::new(bytes), limits).map_err(damaged)?;
         let (width, height) = decoder.dimensions();
         if width.max(height) > MAX_SIDE {
-            return Err(format!("it is {width} by {height} pixels, and the limit is {MAX_SIDE} a side"));
+            return Err(format!(
+                "it is {width} by {height} pixels, and the limit is {MAX_SIDE} a side"
+            ));
         }
-        Ok(Self::new(width, height, DynamicImage::from_decoder(decoder).map_err(damaged)?.into_rgba8().into_raw()))
+        Ok(Self::new(
+            width,
+            height,
+            DynamicImage::from_decoder(decoder)
+                .map_err(damaged)?
+                .into_rgba8()
+                .into_raw(),
+        ))
     }
 
     /// A number that changes with the contents: the key for a renderer's cache.

@@ -19,9 +19,17 @@ pub enum AudioError {
 impl fmt::Display for AudioError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::NoSpeakerSupport => write!(f, "no sound: on Linux, speakers need a build with `--features alsa`"),
-            Self::NoDevice(reason) => write!(f, "no sound: no audio device could be opened ({reason})"),
-            Self::NoRoom => write!(f, "kira has no room for flak's track: raise its `sub_track_capacity`"),
+            Self::NoSpeakerSupport => write!(
+                f,
+                "no sound: on Linux, speakers need a build with `--features alsa`"
+            ),
+            Self::NoDevice(reason) => {
+                write!(f, "no sound: no audio device could be opened ({reason})")
+            }
+            Self::NoRoom => write!(
+                f,
+                "kira has no room for flak's track: raise its `sub_track_capacity`"
+            ),
             Self::NotFinite(argument) => write!(f, "`{argument}` is not finite"),
         }
     }

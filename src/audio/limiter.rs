@@ -8,8 +8,8 @@ const RELEASE_SECONDS: f64 = 0.15;
 
 /// A peak limiter with no attack time.
 ///
-/// kira's compressor treats each ear alone, which would pull a loud sound at one side to the middle. This turns both
-/// down together.
+/// kira's compressor treats each ear alone, which would pull a loud sound at one side to the
+/// middle. This turns both down together.
 pub(super) struct Limiter {
     gain: f32,
 }

@@ -6,7 +6,8 @@ use super::AudioError;
 use crate::defs::Viewpoint;
 use crate::math::Site;
 
-/// Sounds nearer than this many metres drift to the middle, so that one passing through the head does not flip.
+/// Sounds nearer than this many metres drift to the middle, so that one passing through the head
+/// does not flip.
 const HEAD_RADIUS: f32 = 0.1;
 /// At this pan a sound at one side is 4.4 times as loud in that ear, and the other still hears it.
 const WIDEST_PAN: f32 = 0.9;
@@ -24,13 +25,19 @@ pub struct Listener {
 impl Listener {
     /// A listener at `position`, facing -Z.
     pub fn at(position: Vec3) -> Self {
-        Self { position, rotation: Quat::IDENTITY }
+        Self {
+            position,
+            rotation: Quat::IDENTITY,
+        }
     }
 
     /// Faces along `direction`, with +Y as near up as it can be. Zero leaves it as it is.
     #[must_use]
     pub fn facing(self, direction: Vec3) -> Self {
-        Site::at(self.position).rotated(self.rotation).facing(direction).into()
+        Site::at(self.position)
+            .rotated(self.rotation)
+            .facing(direction)
+            .into()
     }
 
     /// Takes a whole rotation, for a listener that can roll.
@@ -46,10 +53,13 @@ impl Listener {
         if !self.rotation.is_finite() {
             return Err(AudioError::NotFinite("listener.rotation"));
         }
-        Ok(self.rotated(Quat::from_vec4(glam::Vec4::from(self.rotation).normalize_or(glam::Vec4::W))))
+        Ok(self.rotated(Quat::from_vec4(
+            glam::Vec4::from(self.rotation).normalize_or(glam::Vec4::W),
+        )))
     }
 
-    /// The left and right gains of a source, at equal power. Straight ahead and within `near`, both are its amplitude.
+    /// The left and right gains of a source, at equal power. Straight ahead and within `near`, both
+    /// are its amplitude.
     pub(super) fn gains(&self, source: &Source) -> [f32; 2] {
         let offset = source.position - self.position;
         let distance = offset.length();

@@ -1,7 +1,8 @@
-//! Plays a simulation's [`SoundRequest`]s through [kira]: to the speakers, into the host's own mixer, or offline.
+//! Plays a simulation's [`SoundRequest`]s through [kira]: to the speakers, into the host's own
+//! mixer, or offline.
 //!
-//! Make an [`Audio`], and once a frame give it the [`Listener`] and the latest requests. `docs/audio.md` is the
-//! guide.
+//! Make an [`Audio`], and once a frame give it the [`Listener`] and the latest requests.
+//! `docs/audio.md` is the guide.
 
 mod error;
 mod limiter;
@@ -29,11 +30,11 @@ use voices::Voices;
 /// Frames a second in an offline mix.
 pub const SAMPLE_RATE: u32 = 48_000;
 
-/// Places sounds round a listener, keeps each within its `voices` and `cooldown`, and limits the mix so that it never
-/// clips.
+/// Places sounds round a listener, keeps each within its `voices` and `cooldown`, and limits the
+/// mix so that it never clips.
 ///
-/// At most 96 sounds play at once, the nearest winning. Dropping it fades its loops; in a host's mixer its other
-/// sounds ring out.
+/// At most 96 sounds play at once, the nearest winning. Dropping it fades its loops; in a host's
+/// mixer its other sounds ring out.
 pub struct Audio {
     output: Output,
     voices: Voices,
@@ -49,8 +50,8 @@ impl Audio {
         Self::or_silent(Output::speakers())
     }
 
-    /// Mixes only when [`mix_until`](Self::mix_until) asks. Each sound starts on the frame of its request's time, and
-    /// the same requests give the same mix.
+    /// Mixes only when [`mix_until`](Self::mix_until) asks. Each sound starts on the frame of its
+    /// request's time, and the same requests give the same mix.
     pub fn offline() -> Self {
         Self::or_silent(Output::offline())
     }
@@ -60,13 +61,15 @@ impl Audio {
         Self::hosted(|track| manager.add_sub_track(track))
     }
 
-    /// Plays into a new sub-track of the host's track, so that its volume, effects and pausing apply. Fails if the
-    /// track has no room for one.
+    /// Plays into a new sub-track of the host's track, so that its volume, effects and pausing
+    /// apply. Fails if the track has no room for one.
     pub fn in_track(parent: &mut TrackHandle) -> Result<Self, AudioError> {
         Self::hosted(|track| parent.add_sub_track(track))
     }
 
-    fn hosted(add: impl FnOnce(TrackBuilder) -> Result<TrackHandle, ResourceLimitReached>) -> Result<Self, AudioError> {
+    fn hosted(
+        add: impl FnOnce(TrackBuilder) -> Result<TrackHandle, ResourceLimitReached>,
+    ) -> Result<Self, AudioError> {
         Output::hosted(add).map(|output| Self::or_silent(Ok(output)))
     }
 
@@ -75,7 +78,12 @@ impl Audio {
             Ok(output) => (output, None),
             Err(error) => (Output::Silent, Some(error)),
         };
-        Self { output, voices: Voices::default(), listener: Listener::default(), warning }
+        Self {
+            output,
+            voices: Voices::default(),
+            listener: Listener::default(),
+            warning,
+        }
     }
 
     /// Why nothing will be heard, the first time that it is asked.
@@ -89,22 +97,26 @@ impl Audio {
         Ok(())
     }
 
-    /// Scales the whole mix, from 0 for silence to 1, the default. Other finite values are clamped to these.
+    /// Scales the whole mix, from 0 for silence to 1, the default. Other finite values are clamped
+    /// to these.
     pub fn set_volume(&mut self, amplitude: f32) -> Result<(), AudioError> {
         if !amplitude.is_finite() {
             return Err(AudioError::NotFinite("amplitude"));
         }
         if let Some(track) = self.output.track() {
             // The floor is kira's silence: minus infinity would turn its mix to NaN.
-            track.set_volume(Decibels(20.0 * amplitude.clamp(1e-4, 1.0).log10()), Tween::default());
+            track.set_volume(
+                Decibels(20.0 * amplitude.clamp(1e-4, 1.0).log10()),
+                Tween::default(),
+            );
         }
         Ok(())
     }
 
     /// Starts the new sounds, moves the loops, and fades the loops that are no longer listed.
     ///
-    /// Call it once after each step or update, even when there are no requests. While the game is paused, pass `&[]`:
-    /// its loops fade, and come back when they are listed again.
+    /// Call it once after each step or update, even when there are no requests. While the game is
+    /// paused, pass `&[]`: its loops fade, and come back when they are listed again.
     pub fn play(&mut self, requests: &[SoundRequest]) {
         self.voices.play(requests, &self.listener, &mut self.output);
     }
@@ -114,8 +126,8 @@ impl Audio {
         self.voices.stop();
     }
 
-    /// Follows [`Simulation::shift_origin`](crate::Simulation::shift_origin), for the listener and the sounds that are
-    /// still ringing.
+    /// Follows [`Simulation::shift_origin`](crate::Simulation::shift_origin), for the listener and
+    /// the sounds that are still ringing.
     pub fn shift_origin(&mut self, new_origin: Vec3) -> Result<(), AudioError> {
         let position = self.listener.position - new_origin;
         if !position.is_finite() {
@@ -131,13 +143,18 @@ impl Audio {
         self.voices.counts(name)
     }
 
-    /// The offline mix as `[left, right]` frames at [`SAMPLE_RATE`], from where the last call ended to `time` seconds
-    /// after the simulation began. Call it after each [`play`](Self::play), with the simulation's time.
+    /// The offline mix as `[left, right]` frames at [`SAMPLE_RATE`], from where the last call ended
+    /// to `time` seconds after the simulation began. Call it after each [`play`](Self::play), with
+    /// the simulation's time.
     ///
-    /// Frames are mixed as they are read, so memory does not grow with the length. There are none unless this was made
-    /// by [`offline`](Self::offline), or if `time` is not finite.
+    /// Frames are mixed as they are read, so memory does not grow with the length. There are none
+    /// unless this was made by [`offline`](Self::offline), or if `time` is not finite.
     pub fn mix_until(&mut self, time: f64) -> impl Iterator<Item = [f32; 2]> {
-        let end = if time.is_finite() { (time * f64::from(SAMPLE_RATE)).round() as u64 } else { 0 };
+        let end = if time.is_finite() {
+            (time * f64::from(SAMPLE_RATE)).round() as u64
+        } else {
+            0
+        };
         std::iter::from_fn(move || self.output.next_frame(end))
     }
 }
@@ -148,6 +165,8 @@ struct Guide;
 
 impl std::fmt::Debug for Audio {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Audio").field("listener", &self.listener).finish_non_exhaustive()
+        f.debug_struct("Audio")
+            .field("listener", &self.listener)
+            .finish_non_exhaustive()
     }
 }

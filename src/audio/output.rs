@@ -18,7 +18,10 @@ const BLOCK: u64 = 1024;
 pub(super) enum Output {
     Silent,
     Hosted(Box<TrackHandle>),
-    Speakers { track: Box<TrackHandle>, _manager: Box<AudioManager<DefaultBackend>> },
+    Speakers {
+        track: Box<TrackHandle>,
+        _manager: Box<AudioManager<DefaultBackend>>,
+    },
     Offline(Box<Offline>),
 }
 
@@ -37,13 +40,22 @@ impl Output {
         let mut manager = AudioManager::<DefaultBackend>::new(AudioManagerSettings::default())
             .map_err(|error| AudioError::NoDevice(format!("{error:?}")))?;
         let track = add_track(|track| manager.add_sub_track(track))?;
-        Ok(Self::Speakers { track: Box::new(track), _manager: Box::new(manager) })
+        Ok(Self::Speakers {
+            track: Box::new(track),
+            _manager: Box::new(manager),
+        })
     }
 
     pub fn offline() -> Result<Self, AudioError> {
         let Ok(mut manager) = AudioManager::<OnDemand>::new(AudioManagerSettings::default());
         let track = add_track(|track| manager.add_sub_track(track))?;
-        Ok(Self::Offline(Box::new(Offline { track, manager, mixed: 0, block: Vec::new(), read: 0 })))
+        Ok(Self::Offline(Box::new(Offline {
+            track,
+            manager,
+            mixed: 0,
+            block: Vec::new(),
+            read: 0,
+        })))
     }
 
     pub fn track(&mut self) -> Option<&mut TrackHandle> {
@@ -64,12 +76,15 @@ impl Output {
 
     /// Whether the voice will be heard.
     pub fn start(&mut self, voice: Voice) -> bool {
-        self.track().is_some_and(|track| track.num_sounds() < MOST_SOUNDS && track.play(voice).is_ok())
+        self.track()
+            .is_some_and(|track| track.num_sounds() < MOST_SOUNDS && track.play(voice).is_ok())
     }
 
     /// The next offline frame, mixing no further than frame `end`.
     pub fn next_frame(&mut self, end: u64) -> Option<[f32; 2]> {
-        let Self::Offline(offline) = self else { return None };
+        let Self::Offline(offline) = self else {
+            return None;
+        };
         if offline.read == offline.block.len() {
             offline.mix(end.saturating_sub(offline.mixed).min(BLOCK));
         }

@@ -1,7 +1,7 @@
 //! One playing clip, on the audio thread, and the handle that steers it.
 //!
-//! kira's own static sound starts only between blocks, and its cost grows with its pitch. This one starts on an exact
-//! frame and costs the same at any pitch.
+//! kira's own static sound starts only between blocks, and its cost grows with its pitch. This one
+//! starts on an exact frame and costs the same at any pitch.
 
 use std::convert::Infallible;
 use std::sync::Arc;
@@ -12,7 +12,8 @@ use kira::{Frame, info::Info, interpolate_frame};
 
 use crate::assets::Clip;
 
-/// Gains move toward their targets with this time constant, so that a step in position is not a click.
+/// Gains move toward their targets with this time constant, so that a step in position is not a
+/// click.
 const SMOOTHING_SECONDS: f64 = 0.008;
 
 #[derive(Default)]
@@ -56,7 +57,13 @@ pub(super) struct Voice {
 }
 
 impl Voice {
-    pub fn new(clip: &Clip, pitch: f32, looping: bool, wait: f64, gains: [f32; 2]) -> (Self, VoiceHandle) {
+    pub fn new(
+        clip: &Clip,
+        pitch: f32,
+        looping: bool,
+        wait: f64,
+        gains: [f32; 2],
+    ) -> (Self, VoiceHandle) {
         let handle = VoiceHandle(Arc::default());
         handle.set_gains(gains);
         let voice = Self {
@@ -75,15 +82,22 @@ impl Voice {
 
     /// The clip at the cursor, as one channel.
     fn sample(&self) -> f32 {
-        let (whole, length) = (self.cursor as usize, self.frames.len());
+        let whole = self.cursor as usize;
+        let length = self.frames.len();
         let [a, b, c, d] = match self.frames.get(whole.wrapping_sub(1)..whole + 3) {
             Some(&[a, b, c, d]) => [a, b, c, d],
             _ => std::array::from_fn(|i| {
-                let index = if self.looping { (whole + length + i - 1) % length } else { (whole + i).wrapping_sub(1) };
+                let index = if self.looping {
+                    (whole + length + i - 1) % length
+                } else {
+                    (whole + i).wrapping_sub(1)
+                };
                 self.frames.get(index).copied().unwrap_or(Frame::ZERO)
             }),
         };
-        interpolate_frame(a, b, c, d, (self.cursor - whole as f64) as f32).as_mono().left
+        interpolate_frame(a, b, c, d, (self.cursor - whole as f64) as f32)
+            .as_mono()
+            .left
     }
 }
 
@@ -91,12 +105,20 @@ impl Sound for Voice {
     fn process(&mut self, out: &mut [Frame], dt: f64, _: &Info) {
         out.fill(Frame::ZERO);
         let silent = ((self.wait / dt).round() as usize).min(out.len());
-        self.wait = if silent < out.len() { 0.0 } else { self.wait - silent as f64 * dt };
+        self.wait = if silent < out.len() {
+            0.0
+        } else {
+            self.wait - silent as f64 * dt
+        };
 
         let target: [f32; 2] = bytemuck::cast(self.shared.gains.load(Relaxed));
         let smoothing = (dt / SMOOTHING_SECONDS).min(1.0) as f32;
         let fade_seconds = f32::from_bits(self.shared.fade_seconds.load(Relaxed));
-        let fade = if fade_seconds > 0.0 { dt as f32 / fade_seconds } else { 0.0 };
+        let fade = if fade_seconds > 0.0 {
+            dt as f32 / fade_seconds
+        } else {
+            0.0
+        };
         self.envelope -= fade * silent as f32;
         let length = self.frames.len() as f64;
 
@@ -104,7 +126,8 @@ impl Sound for Voice {
             if self.finished() {
                 break;
             }
-            self.gains = [0, 1].map(|ear| self.gains[ear] + (target[ear] - self.gains[ear]) * smoothing);
+            self.gains =
+                [0, 1].map(|ear| self.gains[ear] + (target[ear] - self.gains[ear]) * smoothing);
             *frame = Frame::new(self.gains[0], self.gains[1]) * (self.sample() * self.envelope);
             self.envelope -= fade;
             self.cursor += self.frames_a_second * dt;

@@ -6,8 +6,8 @@ use crate::math::Aabb;
 
 const LEAF: usize = 6;
 
-/// A balanced tree over items that have boxes. Node `n` has the children `2n + 1` and `2n + 2`, and each holds half
-/// of its items, so only the boxes need storing.
+/// A balanced tree over items that have boxes. Node `n` has the children `2n + 1` and `2n + 2`, and
+/// each holds half of its items, so only the boxes need storing.
 #[derive(Clone, Debug)]
 pub(crate) struct BoxTree<T> {
     items: Vec<(Aabb, T)>,
@@ -16,7 +16,10 @@ pub(crate) struct BoxTree<T> {
 
 impl<T> Default for BoxTree<T> {
     fn default() -> Self {
-        Self { items: Vec::new(), nodes: Vec::new() }
+        Self {
+            items: Vec::new(),
+            nodes: Vec::new(),
+        }
     }
 }
 
@@ -25,7 +28,10 @@ impl<T: Copy> BoxTree<T> {
         self.items.clear();
         self.items.extend(items);
         self.nodes.clear();
-        self.nodes.resize(2 * self.items.len().div_ceil(LEAF).next_power_of_two(), Aabb::EMPTY);
+        self.nodes.resize(
+            2 * self.items.len().div_ceil(LEAF).next_power_of_two(),
+            Aabb::EMPTY,
+        );
         split(&mut self.nodes, 0, &mut self.items);
     }
 
@@ -42,7 +48,10 @@ impl<T: Copy> BoxTree<T> {
             return;
         }
         if items.len() <= LEAF {
-            return items.iter().filter(|item| item.0.overlaps(bounds)).for_each(|item| visit(item.1));
+            return items
+                .iter()
+                .filter(|item| item.0.overlaps(bounds))
+                .for_each(|item| visit(item.1));
         }
         let (low, high) = items.split_at(items.len() / 2);
         self.descend(2 * node + 1, low, bounds, visit);
@@ -90,10 +99,13 @@ impl<T: Copy> BoxTree<T> {
 }
 
 fn split<T>(nodes: &mut [Aabb], node: usize, items: &mut [(Aabb, T)]) {
-    let bounds = items.iter().fold(Aabb::EMPTY, |all, item| all.union(item.0));
+    let bounds = items
+        .iter()
+        .fold(Aabb::EMPTY, |all, item| all.union(item.0));
     nodes[node] = bounds;
     if items.len() > LEAF {
-        let (axis, middle) = (bounds.size().max_position(), items.len() / 2);
+        let axis = bounds.size().max_position();
+        let middle = items.len() / 2;
         let centre = |item: &(Aabb, T)| item.0.min[axis] + item.0.max[axis];
         items.select_nth_unstable_by(middle, |a, b| centre(a).total_cmp(&centre(b)));
         let (low, high) = items.split_at_mut(middle);
@@ -112,17 +124,28 @@ mod tests {
         let mut random = Key(1).random();
         let mut tree = BoxTree::default();
         for count in (0..60).chain([1000]) {
-            let points: Vec<Vec3> = (0..count).map(|_| random.on_sphere() * 10.0 * random.unit()).collect();
-            tree.rebuild(points.iter().enumerate().map(|(i, &point)| (Aabb::around(point, 0.0), i)));
+            let points: Vec<Vec3> = (0..count)
+                .map(|_| random.on_sphere() * 10.0 * random.unit())
+                .collect();
+            tree.rebuild(
+                points
+                    .iter()
+                    .enumerate()
+                    .map(|(i, &point)| (Aabb::around(point, 0.0), i)),
+            );
             let centre = random.on_sphere() * 3.0;
             let mut found = Vec::new();
             tree.overlapping(&Aabb::around(centre, 2.0), &mut |i| found.push(i));
             found.sort_unstable();
-            let inside: Vec<usize> = (0..count).filter(|&i| (points[i] - centre).abs().max_element() <= 2.0).collect();
+            let inside: Vec<usize> = (0..count)
+                .filter(|&i| (points[i] - centre).abs().max_element() <= 2.0)
+                .collect();
             assert_eq!(found, inside);
-            let nearest = (0..count)
-                .step_by(2)
-                .min_by(|&a, &b| points[a].distance(centre).total_cmp(&points[b].distance(centre)));
+            let nearest = (0..count).step_by(2).min_by(|&a, &b| {
+                points[a]
+                    .distance(centre)
+                    .total_cmp(&points[b].distance(centre))
+            });
             assert_eq!(tree.nearest(centre, f32::INFINITY, |i| i % 2 == 0), nearest);
         }
     }

@@ -1,6 +1,7 @@
 //! Storage that costs nothing until it is used.
 
-/// One value for each particle, stored only as far as the last one that differs from the usual value.
+/// One value for each particle, stored only as far as the last one that differs from the usual
+/// value.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Column<T> {
     values: Vec<T>,
@@ -9,7 +10,10 @@ pub(crate) struct Column<T> {
 
 impl<T: Clone> Column<T> {
     pub fn new(usual: T) -> Self {
-        Self { values: Vec::new(), usual }
+        Self {
+            values: Vec::new(),
+            usual,
+        }
     }
 
     pub fn is_unused(&self) -> bool {
@@ -59,10 +63,14 @@ impl<T: Clone> Column<T> {
         }
     }
 
-    /// Removes these rows, which are in order, from a store of `len`, as `swap_remove` from the last of them would.
+    /// Removes these rows, which are in order, from a store of `len`, as `swap_remove` from the
+    /// last of them would.
     pub fn remove_rows(&mut self, rows: &[u32], len: usize) {
         if !self.is_unused() {
-            rows.iter().rev().zip((0..len).rev()).for_each(|(&row, last)| self.swap_remove(row as usize, last));
+            rows.iter()
+                .rev()
+                .zip((0..len).rev())
+                .for_each(|(&row, last)| self.swap_remove(row as usize, last));
         }
     }
 
@@ -76,7 +84,8 @@ impl<T: Clone> Column<T> {
     }
 }
 
-/// Makes room for `len` values, with an eighth to spare where `Vec` would double: memory follows use.
+/// Makes room for `len` values, with an eighth to spare where `Vec` would double: memory follows
+/// use.
 #[inline]
 pub(crate) fn grow_gently<T>(values: &mut Vec<T>, len: usize) {
     if len > values.capacity() {

@@ -25,7 +25,10 @@ impl FreeSlots {
 
     #[inline]
     pub fn free(&mut self, slot: usize) {
-        debug_assert!(self.used[slot / 64] >> (slot % 64) & 1 == 1, "a slot is freed only once");
+        debug_assert!(
+            self.used[slot / 64] >> (slot % 64) & 1 == 1,
+            "a slot is freed only once"
+        );
         self.used[slot / 64] &= !(1 << (slot % 64));
         self.first_open = self.first_open.min(slot / 64);
     }
@@ -39,7 +42,9 @@ mod tests {
     fn the_lowest_free_slot_is_taken_first() {
         let mut free_slots = FreeSlots::default();
         assert!((0..200).all(|slot| free_slots.take() == slot));
-        [130, 7, 64].into_iter().for_each(|slot| free_slots.free(slot));
+        [130, 7, 64]
+            .into_iter()
+            .for_each(|slot| free_slots.free(slot));
         assert_eq!([(); 4].map(|()| free_slots.take()), [7, 64, 130, 200]);
     }
 }

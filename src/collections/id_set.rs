@@ -1,6 +1,7 @@
 //! A small ordered set.
 
-/// Ids in ascending order. A step keeps the systems that have particles in one, and never visits the rest.
+/// Ids in ascending order. A step keeps the systems that have particles in one, and never visits
+/// the rest.
 #[derive(Clone, Debug)]
 pub(crate) struct IdSet<I>(Vec<I>);
 
@@ -22,7 +23,8 @@ impl<I: Copy + Ord> IdSet<I> {
         self.0.iter().copied()
     }
 
-    /// Moves `cursor`, which starts as `None`, on to the next id. Unlike an iterator, it lets the set grow on the way.
+    /// Moves `cursor`, which starts as `None`, on to the next id. Unlike an iterator, it lets the
+    /// set grow on the way.
     pub fn advance(&self, cursor: &mut Option<I>) -> Option<I> {
         let next = self.0.partition_point(|&id| Some(id) <= *cursor);
         *cursor = Some(*self.0.get(next)?);

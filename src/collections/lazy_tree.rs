@@ -1,12 +1,13 @@
-//! Searches among things that all move in each step. The first few searches of a step look at everything, and only a
-//! step that has many, such as a chain of a thousand mines, builds a tree.
+//! Searches among things that all move in each step. The first few searches of a step look at
+//! everything, and only a step that has many, such as a chain of a thousand mines, builds a tree.
 
 use super::BoxTree;
 use crate::math::Aabb;
 
 /// A tree costs about as much as this many plain searches.
 const PLAIN_SEARCHES: u32 = 8;
-/// Each search looks at all the things that have changed, so past this many the tree is built again.
+/// Each search looks at all the things that have changed, so past this many the tree is built
+/// again.
 const MOST_CHANGED: usize = 256;
 
 #[derive(Clone, Debug, Default)]
@@ -33,7 +34,8 @@ impl<T: Copy + Ord> LazyTree<T> {
         }
     }
 
-    /// Puts the things whose boxes overlap `bounds` in `found`, in order. A thing that is gone has no box.
+    /// Puts the things whose boxes overlap `bounds` in `found`, in order. A thing that is gone has
+    /// no box.
     pub fn find(
         &mut self,
         bounds: &Aabb,
@@ -48,10 +50,13 @@ impl<T: Copy + Ord> LazyTree<T> {
             found.extend(all.filter(overlaps));
         } else {
             if self.searches == PLAIN_SEARCHES + 1 {
-                self.tree.rebuild(all.filter_map(|thing| Some((box_of(thing)?, thing))));
+                self.tree
+                    .rebuild(all.filter_map(|thing| Some((box_of(thing)?, thing))));
                 self.changed.clear();
             }
-            self.tree.overlapping(bounds, &mut |thing| found.extend(Some(thing).filter(overlaps)));
+            self.tree.overlapping(bounds, &mut |thing| {
+                found.extend(Some(thing).filter(overlaps))
+            });
             found.extend(self.changed.iter().copied().filter(overlaps));
         }
         found.sort_unstable();

@@ -13,7 +13,11 @@ pub(crate) struct Slab<T> {
 
 impl<T> Default for Slab<T> {
     fn default() -> Self {
-        Self { records: Vec::new(), generations: Vec::new(), free: Vec::new() }
+        Self {
+            records: Vec::new(),
+            generations: Vec::new(),
+            free: Vec::new(),
+        }
     }
 }
 
@@ -56,11 +60,19 @@ impl<T> Slab<T> {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &T> {
-        self.records.iter().zip(&self.generations).filter(|(_, generation)| *generation % 2 == 1).map(|pair| pair.0)
+        self.records
+            .iter()
+            .zip(&self.generations)
+            .filter(|(_, generation)| *generation % 2 == 1)
+            .map(|pair| pair.0)
     }
 
     pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
-        self.records.iter_mut().zip(&self.generations).filter(|(_, generation)| *generation % 2 == 1).map(|pair| pair.0)
+        self.records
+            .iter_mut()
+            .zip(&self.generations)
+            .filter(|(_, generation)| *generation % 2 == 1)
+            .map(|pair| pair.0)
     }
 }
 

@@ -1,5 +1,5 @@
-//! A ball against a convex shape, from the shape's distance function. This is quicker than parry's general cast,
-//! and exact on boxes of any size.
+//! A ball against a convex shape, from the shape's distance function. This is quicker than parry's
+//! general cast, and exact on boxes of any size.
 
 use glam::{Vec3, Vec3A};
 use rapier3d::parry::shape::{Shape, TypedShape};
@@ -11,18 +11,26 @@ pub(super) fn distance(shape: &dyn Shape, point: Vec3) -> (f32, Vec3) {
     (distance, normal.into())
 }
 
-/// The share of `travel` after which a ball at `start` first touches the convex shape, and the normal there.
-/// One that starts inside touches at 0.
+/// The share of `travel` after which a ball at `start` first touches the convex shape, and the
+/// normal there. One that starts inside touches at 0.
 #[inline]
-pub(super) fn cast(shape: &dyn Shape, start: Vec3, travel: Vec3, radius: f32) -> Option<(f32, Vec3)> {
-    let (field, start, travel) = (Field::of(shape), Vec3A::from(start), Vec3A::from(travel));
-    // Distance along a line is convex, so Newton's method closes in from before the hit and never steps past it.
-    // A face takes one step, and a graze halves what is left each time.
+pub(super) fn cast(
+    shape: &dyn Shape,
+    start: Vec3,
+    travel: Vec3,
+    radius: f32,
+) -> Option<(f32, Vec3)> {
+    let field = Field::of(shape);
+    let start = Vec3A::from(start);
+    let travel = Vec3A::from(travel);
+    // Distance along a line is convex, so Newton's method closes in from before the hit and never
+    // steps past it. A face takes one step, and a graze halves what is left each time.
     let tolerance = 2e-5 + 2e-7 * (start.abs().max_element() + travel.abs().max_element());
     let mut share = 0.0;
     for _ in 0..32 {
         let (distance, normal) = field.at(start + travel * share);
-        let (gap, closing) = (distance - radius, -normal.dot(travel));
+        let gap = distance - radius;
+        let closing = -normal.dot(travel);
         if gap <= 0.0 || (gap <= tolerance && closing > 0.0) {
             return Some((share, normal.into()));
         }
@@ -72,7 +80,11 @@ impl<'a> Field<'a> {
             Self::Other(shape) => {
                 let nearest = shape.project_local_point(point.into(), false);
                 let (away, distance) = (point - Vec3A::from(nearest.point)).normalize_and_length();
-                if nearest.is_inside { (-distance, -away) } else { (distance, away) }
+                if nearest.is_inside {
+                    (-distance, -away)
+                } else {
+                    (distance, away)
+                }
             }
         }
     }

@@ -1,9 +1,10 @@
 //! Keeps `Rigid` bodies that are on top of each other from swamping rapier's broad phase.
 //!
-//! rapier makes a pair of every two colliders that overlap, before any hook can say that they ignore each other, so
-//! 4,000 pellets from one point, or drones on one target, would be eight million pairs. Only a few in any one place
-//! keep their colliders. The rest are held back until there is room: nothing hits them, and flak's own sweeps find
-//! their hits and keep them out of what they rest on.
+//! rapier makes a pair of every two colliders that overlap, before any hook can say that they
+//! ignore each other, so 4,000 pellets from one point, or drones on one target, would be eight
+//! million pairs. Only a few in any one place keep their colliders. The rest are held back until
+//! there is room: nothing hits them, and flak's own sweeps find their hits and keep them out of
+//! what they rest on.
 
 use glam::{Vec3, Vec3A};
 
@@ -14,7 +15,8 @@ use crate::program::BodySystem;
 const MOST_IN_A_QUIET_CELL: u32 = 16;
 /// All are let in if they would make no more pairs than this.
 const HARMLESS_PAIRS: u64 = 2000;
-/// None is held back until there are this many pairs. The gap between the two keeps a crowd from flickering.
+/// None is held back until there are this many pairs. The gap between the two keeps a crowd from
+/// flickering.
 const HARMFUL_PAIRS: u64 = 4 * HARMLESS_PAIRS;
 /// The metres by which rapier pads the boxes of two colliders, together.
 const BOX_PADDING: f32 = 0.1;
@@ -35,8 +37,8 @@ impl CrowdGrid {
         u64::from(bodies).pow(2) / 2 > HARMFUL_PAIRS
     }
 
-    /// Sorts bodies, given as slot, position and scale, into cells. Returns whether they are a crowd. The cells are
-    /// then empty again, for [`admit`](Self::admit).
+    /// Sorts bodies, given as slot, position and scale, into cells. Returns whether they are a
+    /// crowd. The cells are then empty again, for [`admit`](Self::admit).
     pub fn count(
         &mut self,
         slots: usize,
@@ -51,8 +53,11 @@ impl CrowdGrid {
         let mut fullest = 0;
         for (slot, position, scale) in bodies {
             let cell = Vec3A::from(position) / cell_side(system, scale) + ROUNDER;
-            let mix = |hash: u32, part: f32| (hash.rotate_left(11) ^ part.to_bits()).wrapping_mul(0x9e37_79b1);
-            self.cells[slot] = cell.to_array().into_iter().fold(0, mix) >> (32 - len.trailing_zeros());
+            let mix = |hash: u32, part: f32| {
+                (hash.rotate_left(11) ^ part.to_bits()).wrapping_mul(0x9e37_79b1)
+            };
+            self.cells[slot] =
+                cell.to_array().into_iter().fold(0, mix) >> (32 - len.trailing_zeros());
             let count = &mut self.counts[self.cells[slot] as usize];
             self.pairs += u64::from(*count);
             *count += 1;
@@ -62,8 +67,8 @@ impl CrowdGrid {
         self.pairs > HARMFUL_PAIRS && fullest > MOST_IN_A_QUIET_CELL
     }
 
-    /// Whether a body's cell has room for its collider, which it then takes. One that has a collider already keeps it
-    /// until the cell is twice as full as would let another in.
+    /// Whether a body's cell has room for its collider, which it then takes. One that has a
+    /// collider already keeps it until the cell is twice as full as would let another in.
     pub fn admit(&mut self, slot: usize, was_held: bool, system: &BodySystem, scale: f32) -> bool {
         let count = &mut self.counts[self.cells[slot] as usize];
         let room = room(system, scale) * if was_held { 1 } else { 2 };

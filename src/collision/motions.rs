@@ -1,5 +1,5 @@
-//! How far each collider moved in rapier's step. rapier keeps only where things ended, which is not enough to
-//! hit something that is fast.
+//! How far each collider moved in rapier's step. rapier keeps only where things ended, which is not
+//! enough to hit something that is fast.
 
 use glam::Vec3;
 use rapier3d::prelude::{ColliderHandle, PhysicsWorld, Pose, RigidBodyHandle};
@@ -41,14 +41,19 @@ impl ColliderMotions {
         self.step = step;
         for handle in hosts_awake(world, surfaces) {
             if let Some(body) = world.bodies.get(handle) {
-                let start = Start { of: Some((handle, step)), pose: *body.position(), velocity: body.linvel() };
+                let start = Start {
+                    of: Some((handle, step)),
+                    pose: *body.position(),
+                    velocity: body.linvel(),
+                };
                 *self.starts.get_mut(handle.into_raw_parts().0 as usize) = start;
             }
         }
     }
 
     fn start(&self, handle: RigidBodyHandle) -> Option<&Start> {
-        Some(self.starts.get(handle.into_raw_parts().0 as usize)).filter(|start| start.of == Some((handle, self.step)))
+        Some(self.starts.get(handle.into_raw_parts().0 as usize))
+            .filter(|start| start.of == Some((handle, self.step)))
     }
 
     /// A body's velocity before rapier's step, if it was awake then.
@@ -59,10 +64,14 @@ impl ColliderMotions {
     pub fn note_ends(&mut self, world: &PhysicsWorld, surfaces: &Surfaces, dt: f32) {
         self.clear();
         for handle in hosts_awake(world, surfaces) {
-            let Some(body) = world.bodies.get(handle) else { continue };
+            let Some(body) = world.bodies.get(handle) else {
+                continue;
+            };
             let start = self.start(handle).map(|start| start.pose);
             for &part in body.colliders() {
-                let Some(collider) = world.colliders.get(part) else { continue };
+                let Some(collider) = world.colliders.get(part) else {
+                    continue;
+                };
                 let shift = match start.zip(collider.position_wrt_parent()) {
                     Some((start, offset)) => collider.translation() - start * offset.translation,
                     // It was added or woken in this step.
@@ -122,6 +131,12 @@ impl ColliderMotions {
     }
 }
 
-fn hosts_awake<'a>(world: &'a PhysicsWorld, surfaces: &'a Surfaces) -> impl Iterator<Item = RigidBodyHandle> + 'a {
-    world.islands.active_bodies().filter(|&handle| !surfaces.is_particle_body(handle))
+fn hosts_awake<'a>(
+    world: &'a PhysicsWorld,
+    surfaces: &'a Surfaces,
+) -> impl Iterator<Item = RigidBodyHandle> + 'a {
+    world
+        .islands
+        .active_bodies()
+        .filter(|&handle| !surfaces.is_particle_body(handle))
 }

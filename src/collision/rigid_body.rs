@@ -2,8 +2,9 @@
 
 use glam::Vec3;
 use rapier3d::prelude::{
-    ActiveHooks, CoefficientCombineRule, ColliderBuilder, ColliderHandle, MassProperties, PhysicsWorld, Pose,
-    RigidBody, RigidBodyActivation, RigidBodyBuilder, RigidBodyHandle, SharedShape,
+    ActiveHooks, CoefficientCombineRule, ColliderBuilder, ColliderHandle, MassProperties,
+    PhysicsWorld, Pose, RigidBody, RigidBodyActivation, RigidBodyBuilder, RigidBodyHandle,
+    SharedShape,
 };
 
 use crate::program::BodySystem;
@@ -22,7 +23,13 @@ pub(crate) struct RigidSetup<'a> {
 }
 
 impl RigidSetup<'_> {
-    pub fn insert(&self, pose: Pose, velocity: Vec3, spin: Vec3, world: &mut PhysicsWorld) -> RigidHandles {
+    pub fn insert(
+        &self,
+        pose: Pose,
+        velocity: Vec3,
+        spin: Vec3,
+        world: &mut PhysicsWorld,
+    ) -> RigidHandles {
         let common = &self.system.system;
         let is_guided = self.system.guidance.is_some();
         let is_still = velocity == Vec3::ZERO && spin == Vec3::ZERO && common.gravity == 0.0;
@@ -36,7 +43,8 @@ impl RigidSetup<'_> {
             .allow_fast_rotation(true)
             // Gyroscopic forces make a guided body overshoot its bearing.
             .gyroscopic_forces_enabled(!is_guided)
-            // rapier would freeze a slow drift in mid-air, so one that moves may sleep only once it has landed.
+            // rapier would freeze a slow drift in mid-air, so one that moves may sleep only once it
+            // has landed.
             .can_sleep(is_still && !is_guided);
         let collider = ColliderBuilder::new(self.shape.clone())
             .density(0.0)
@@ -50,8 +58,12 @@ impl RigidSetup<'_> {
 
     /// Applies a reloaded system to a body that is already in the world.
     pub fn update(&self, handles: RigidHandles, world: &mut PhysicsWorld) {
-        let Some(body) = world.bodies.get_mut(handles.body) else { return };
-        let Some(collider) = world.colliders.get_mut(handles.collider) else { return };
+        let Some(body) = world.bodies.get_mut(handles.body) else {
+            return;
+        };
+        let Some(collider) = world.colliders.get_mut(handles.collider) else {
+            return;
+        };
         let common = &self.system.system;
         body.set_gravity_scale(common.gravity * self.scale, true);
         body.enable_gyroscopic_forces(self.system.guidance.is_none());
@@ -70,7 +82,11 @@ impl RigidSetup<'_> {
 
 /// The speed under which it falls asleep grows with its `scale`, as all its speeds do.
 pub(crate) fn set_may_sleep(body: &mut RigidBody, may_sleep: bool, scale: f32) {
-    let usual = if may_sleep { RigidBodyActivation::active() } else { RigidBodyActivation::cannot_sleep() };
+    let usual = if may_sleep {
+        RigidBodyActivation::active()
+    } else {
+        RigidBodyActivation::cannot_sleep()
+    };
     body.activation_mut().normalized_linear_threshold = usual.normalized_linear_threshold * scale;
     body.activation_mut().angular_threshold = usual.angular_threshold;
 }

@@ -1,4 +1,5 @@
-//! What each collider is to flak, in a side table, so that the host keeps its groups and `user_data`.
+//! What each collider is to flak, in a side table, so that the host keeps its groups and
+//! `user_data`.
 
 use rapier3d::prelude::{ColliderHandle, RigidBodyHandle};
 
@@ -18,10 +19,13 @@ pub struct Surface {
 }
 
 impl Surface {
-    /// A surface with the host's own number for its object, which events hand back. Bodies never hit a collider
-    /// whose tag is their effect's [owner](crate::PlayOptions::owner).
+    /// A surface with the host's own number for its object, which events hand back. Bodies never
+    /// hit a collider whose tag is their effect's [owner](crate::PlayOptions::owner).
     pub fn tag(tag: u64) -> Self {
-        Self { tag: Some(tag), ..Self::default() }
+        Self {
+            tag: Some(tag),
+            ..Self::default()
+        }
     }
 
     /// Adds a name that filters and guidance targets can match it by. There may be any number.
@@ -34,7 +38,10 @@ impl Surface {
     /// Sets its team, for `"ally"` and `"enemy"`. Default: none, which is neither.
     #[must_use]
     pub fn team(self, team: &str) -> Self {
-        Self { team: Some(team.to_owned()), ..self }
+        Self {
+            team: Some(team.to_owned()),
+            ..self
+        }
     }
 }
 
@@ -60,8 +67,8 @@ pub(crate) struct RigidParticle {
     pub absent_in: u64,
 }
 
-/// The tables are indexed as rapier's arena is. An entry for a removed collider is harmless: its handle no longer
-/// matches, and the next collider in that place overwrites it.
+/// The tables are indexed as rapier's arena is. An entry for a removed collider is harmless: its
+/// handle no longer matches, and the next collider in that place overwrites it.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Surfaces {
     described: Vec<Option<Described>>,
@@ -88,13 +95,29 @@ impl Surfaces {
         if index >= 1 << 26 || old.is_some_and(|old| old.handle.into_raw_parts().1 > generation) {
             return;
         }
-        let layers = surface.layers.iter().map(|layer| names.intern(layer)).collect();
+        let layers = surface
+            .layers
+            .iter()
+            .map(|layer| names.intern(layer))
+            .collect();
         let team = surface.team.as_deref().map(|team| names.intern(team));
-        place(&mut self.described, handle, Described { handle, tag: surface.tag, layers, team });
+        place(
+            &mut self.described,
+            handle,
+            Described {
+                handle,
+                tag: surface.tag,
+                layers,
+                team,
+            },
+        );
     }
 
     pub fn add_particle(&mut self, particle: RigidParticle) {
-        self.bodies.set(particle.body.into_raw_parts().0 as usize, Some(particle.body));
+        self.bodies.set(
+            particle.body.into_raw_parts().0 as usize,
+            Some(particle.body),
+        );
         place(&mut self.particles, particle.handle, particle);
     }
 
@@ -110,39 +133,69 @@ impl Surfaces {
 
     #[inline]
     pub fn particle(&self, handle: ColliderHandle) -> Option<&RigidParticle> {
-        self.particles.get(index_of(handle))?.as_ref().filter(|entry| entry.handle == handle)
+        self.particles
+            .get(index_of(handle))?
+            .as_ref()
+            .filter(|entry| entry.handle == handle)
     }
 
     #[inline]
     fn described(&self, handle: ColliderHandle) -> Option<&Described> {
-        self.described.get(index_of(handle))?.as_ref().filter(|entry| entry.handle == handle)
+        self.described
+            .get(index_of(handle))?
+            .as_ref()
+            .filter(|entry| entry.handle == handle)
     }
 
     /// The host's colliders that have any of these layers, with their teams.
-    pub fn with_layers<'a>(&'a self, layers: &'a [Name]) -> impl Iterator<Item = (ColliderHandle, Option<Name>)> + 'a {
+    pub fn with_layers<'a>(
+        &'a self,
+        layers: &'a [Name],
+    ) -> impl Iterator<Item = (ColliderHandle, Option<Name>)> + 'a {
         let wanted = |entry: &&Described| entry.layers.iter().any(|layer| layers.contains(layer));
-        self.described.iter().flatten().filter(wanted).map(|entry| (entry.handle, entry.team))
+        self.described
+            .iter()
+            .flatten()
+            .filter(wanted)
+            .map(|entry| (entry.handle, entry.team))
     }
 
     /// What a collider stands for.
     #[inline]
     pub fn hittable(&self, handle: ColliderHandle) -> Hittable {
-        self.particle(handle).map_or(Hittable::Collider(handle), |rigid| Hittable::Body(rigid.particle))
+        self.particle(handle)
+            .map_or(Hittable::Collider(handle), |rigid| {
+                Hittable::Body(rigid.particle)
+            })
     }
 
     #[inline]
     pub fn thing(&self, hittable: Hittable, program: &Program) -> Thing {
         match hittable {
             Hittable::Body(body) => Thing::Particle(program.id_of(body)),
-            Hittable::Collider(handle) => {
-                Thing::Collider { handle, tag: self.described(handle).and_then(|entry| entry.tag) }
-            }
+            Hittable::Collider(handle) => Thing::Collider {
+                handle,
+                tag: self.described(handle).and_then(|entry| entry.tag),
+            },
         }
     }
 
     #[inline]
-    pub fn filter_data<'a>(&'a self, handle: ColliderHandle, is_sensor: bool, program: &'a Program) -> FilterData<'a> {
-        if let Some(&RigidParticle { particle, fingerprint, parent, owner, team, .. }) = self.particle(handle) {
+    pub fn filter_data<'a>(
+        &'a self,
+        handle: ColliderHandle,
+        is_sensor: bool,
+        program: &'a Program,
+    ) -> FilterData<'a> {
+        if let Some(&RigidParticle {
+            particle,
+            fingerprint,
+            parent,
+            owner,
+            team,
+            ..
+        }) = self.particle(handle)
+        {
             return FilterData {
                 fingerprint,
                 parent,
@@ -151,7 +204,10 @@ impl Surfaces {
                 ..FilterData::body(particle.system, &program.bodies[particle.system])
             };
         }
-        let plain = FilterData { is_sensor, ..FilterData::NOBODY };
+        let plain = FilterData {
+            is_sensor,
+            ..FilterData::NOBODY
+        };
         self.described(handle).map_or(plain, |entry| FilterData {
             labels: &entry.layers,
             team: entry.team,
@@ -234,7 +290,8 @@ impl<'a> FilterData<'a> {
 
     #[inline]
     pub fn response(&self, other: &FilterData<'_>) -> Response {
-        let same_system = self.passes_own_system.is_some() && self.passes_own_system == other.passes_own_system;
+        let same_system =
+            self.passes_own_system.is_some() && self.passes_own_system == other.passes_own_system;
         let itself = self.fingerprint != 0 && self.fingerprint == other.fingerprint;
         if same_system || itself || self.ignores(other) || other.ignores(self) {
             Response::Ignore

@@ -4,7 +4,8 @@ use rapier3d::geometry::ColliderHandle;
 
 use crate::program::{BodyRef, ParticleId};
 
-/// A [`Thing`] as a step refers to it. A `Rigid` body is a `Body` here, though it has a collider too.
+/// A [`Thing`] as a step refers to it. A `Rigid` body is a `Body` here, though it has a collider
+/// too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Hittable {
     /// One of the host's colliders.

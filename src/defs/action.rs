@@ -60,7 +60,10 @@ record! {
 impl RunEffect {
     /// Runs the effect `name` once, at once.
     pub fn new(name: impl Into<String>) -> Self {
-        Self { name: name.into(), ..Self::blank() }
+        Self {
+            name: name.into(),
+            ..Self::blank()
+        }
     }
 }
 
@@ -78,7 +81,10 @@ record! {
 impl Signal {
     /// The signal `name`, with a value of 0.
     pub fn new(name: impl Into<String>) -> Self {
-        Self { name: name.into(), ..Self::blank() }
+        Self {
+            name: name.into(),
+            ..Self::blank()
+        }
     }
 }
 
@@ -100,7 +106,11 @@ record! {
 impl Blast {
     /// A blast that pushes everything.
     pub fn new(radius: f32, impulse: f32) -> Self {
-        Self { radius, impulse, ..Self::blank() }
+        Self {
+            radius,
+            impulse,
+            ..Self::blank()
+        }
     }
 }
 
@@ -121,6 +131,10 @@ record! {
 impl Within {
     /// Runs `then` for everything within `radius` metres.
     pub fn new(radius: f32, then: Vec<Action>) -> Self {
-        Self { radius, then, ..Self::blank() }
+        Self {
+            radius,
+            then,
+            ..Self::blank()
+        }
     }
 }

@@ -63,8 +63,8 @@ impl Defs {
         sprite.or_else(|| self.bodies.get(name).map(|body| &body.system))
     }
 
-    /// Reads what one file defines, with its paths as written. Each value that cannot be read is reported, and a
-    /// default or a placeholder takes its place.
+    /// Reads what one file defines, with its paths as written. Each value that cannot be read is
+    /// reported, and a default or a placeholder takes its place.
     pub(crate) fn read(tree: &SyntaxTree, report: &mut Report) -> Self {
         let mut reader = Reader::new(&tree.file, report);
         let file = read_record::<EffectFile>(&mut reader, &tree.root, "the file", Self::NAME);
@@ -82,21 +82,32 @@ impl Defs {
     }
 }
 
-/// The paths that a file includes. Anything else that stands in their place is reported by [`Defs::read`].
+/// The paths that a file includes. Anything else that stands in their place is reported by
+/// [`Defs::read`].
 pub(crate) fn includes(root: &Node) -> Vec<(String, Span)> {
     let is_record = !matches!(root.kind, NodeKind::Tuple(_));
     let paths = match root.field("include").filter(|_| is_record) {
-        Some(Node { kind: NodeKind::List(paths), .. }) => paths,
+        Some(Node {
+            kind: NodeKind::List(paths),
+            ..
+        }) => paths,
         Some(path) => std::slice::from_ref(path),
         None => &[],
     };
-    paths.iter().filter_map(|path| Some((path.text()?.to_owned(), path.label))).collect()
+    paths
+        .iter()
+        .filter_map(|path| Some((path.text()?.to_owned(), path.label)))
+        .collect()
 }
 
 /// How many definitions and rules a file holds, counted before memory is spent on them.
 pub(crate) fn count_definitions(root: &Node) -> usize {
-    let sections = ["sprites", "bodies", "sounds", "effects", "rules"].into_iter().filter_map(|name| root.field(name));
-    sections.map(|section| section.entries().len() + section.items().len()).sum()
+    let sections = ["sprites", "bodies", "sounds", "effects", "rules"]
+        .into_iter()
+        .filter_map(|name| root.field(name));
+    sections
+        .map(|section| section.entries().len() + section.items().len())
+        .sum()
 }
 
 /// Every type that a file can hold, with the kind, unit, default, limits and meaning of each field.
@@ -108,5 +119,8 @@ pub fn describe_schema() -> impl Serialize {
     }
     let mut types = TypeTable::new();
     describe_record::<EffectFile>(&mut types);
-    Schema { root: EffectFile::NAME, types }
+    Schema {
+        root: EffectFile::NAME,
+        types,
+    }
 }

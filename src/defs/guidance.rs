@@ -44,7 +44,10 @@ record! {
 impl Guidance {
     /// Guidance toward `goal`, with the default limits.
     pub fn new(goal: Goal) -> Self {
-        Self { goal, ..Self::blank() }
+        Self {
+            goal,
+            ..Self::blank()
+        }
     }
 }
 
@@ -110,6 +113,9 @@ record! {
 impl Flock {
     /// A flock with neighbours within `radius` metres, and the default weights.
     pub fn new(radius: f32) -> Self {
-        Self { radius, ..Self::blank() }
+        Self {
+            radius,
+            ..Self::blank()
+        }
     }
 }

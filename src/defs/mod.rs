@@ -1,11 +1,12 @@
 //! The contents of an effect file, as plain Rust values.
 //!
-//! Each type mirrors a part of the file format, with the same names, units and defaults: metres, seconds,
-//! kilograms and degrees; +Y is up and forward is -Z. Colours are linear `(r, g, b, a)`. To build effects in Rust,
-//! start from `default()` or `new()`, set fields, and check the result with
-//! [`Library::from_defs`](crate::Library::from_defs).
+//! Each type mirrors a part of the file format, with the same names, units and defaults: metres,
+//! seconds, kilograms and degrees; +Y is up and forward is -Z. Colours are linear `(r, g, b, a)`.
+//! To build effects in Rust, start from `default()` or `new()`, set fields, and check the result
+//! with [`Library::from_defs`](crate::Library::from_defs).
 //!
-//! Every type has serde's `Serialize` and `Deserialize`, so a tool can write an effect file with the `ron` crate:
+//! Every type has serde's `Serialize` and `Deserialize`, so a tool can write an effect file with
+//! the `ron` crate:
 //!
 //! ```
 //! use flak::{Library, defs};
@@ -17,8 +18,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! `Deserialize` reads what `Serialize` writes, and checks nothing. Files that people write use short forms, such as
-//! hex colours, that only a [`Library`](crate::Library) reads.
+//! `Deserialize` reads what `Serialize` writes, and checks nothing. Files that people write use
+//! short forms, such as hex colours, that only a [`Library`](crate::Library) reads.
 
 mod action;
 mod body;

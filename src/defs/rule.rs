@@ -44,7 +44,12 @@ record! {
 impl Rule {
     /// A rule with no filters.
     pub fn new(on: Trigger, system: impl Into<String>, then: Vec<Action>) -> Self {
-        Self { on, systems: vec![system.into()], then, ..Self::blank() }
+        Self {
+            on,
+            systems: vec![system.into()],
+            then,
+            ..Self::blank()
+        }
     }
 }
 

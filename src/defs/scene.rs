@@ -95,7 +95,10 @@ record! {
 impl Play {
     /// Plays `effect` at the origin, at time 0.
     pub fn new(effect: impl Into<String>) -> Self {
-        Self { effect: effect.into(), ..Self::blank() }
+        Self {
+            effect: effect.into(),
+            ..Self::blank()
+        }
     }
 }
 

@@ -30,6 +30,9 @@ record! {
 impl Sound {
     /// A sound that plays one file, with the default settings.
     pub fn new(file: impl Into<String>) -> Self {
-        Self { file: vec![file.into()], ..Self::blank() }
+        Self {
+            file: vec![file.into()],
+            ..Self::blank()
+        }
     }
 }

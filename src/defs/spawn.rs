@@ -43,7 +43,10 @@ record! {
 impl Spawn {
     /// One particle of `system`, at rest at the site.
     pub fn new(system: impl Into<String>) -> Self {
-        Self { system: system.into(), ..Self::blank() }
+        Self {
+            system: system.into(),
+            ..Self::blank()
+        }
     }
 }
 

@@ -1,7 +1,9 @@
 //! Sprite systems.
 
 use super::schema::field::AssetKind;
-use super::schema::limits::{MAX_FLIPBOOK_FRAMES, NON_NEGATIVE, POSITIVE, RATIO, SIGNED, WEIGHT, between};
+use super::schema::limits::{
+    MAX_FLIPBOOK_FRAMES, NON_NEGATIVE, POSITIVE, RATIO, SIGNED, WEIGHT, between,
+};
 use super::schema::macros::{choice, default_from_schema, record};
 use super::system::{Blend, System};
 use super::values::Range;

@@ -33,7 +33,8 @@ impl Trigger {
         }
     }
 
-    /// Whether the delayed and lasting actions that it starts move with the particle, and end with it.
+    /// Whether the delayed and lasting actions that it starts move with the particle, and end with
+    /// it.
     pub(crate) fn follows_particle(self) -> bool {
         match self {
             Self::Birth | Self::Aligned => true,
@@ -70,7 +71,10 @@ impl Choice for TriggerClause {
     const VARIANT_MEANINGS: &'static [&'static str] = Trigger::VARIANT_MEANINGS;
 
     fn blank(index: usize) -> Self {
-        Self { on: Trigger::ALL[index], systems: Vec::new() }
+        Self {
+            on: Trigger::ALL[index],
+            systems: Vec::new(),
+        }
     }
 
     fn index(&self) -> usize {
@@ -78,5 +82,6 @@ impl Choice for TriggerClause {
     }
 }
 
-// A rule's filters would be judged against the wrong trigger, so a rule whose trigger cannot be read is dropped.
+// A rule's filters would be judged against the wrong trigger, so a rule whose trigger cannot be
+// read is dropped.
 choice_impls!(TriggerClause as "a trigger", valid_placeholder: false);

@@ -20,7 +20,10 @@ impl Range {
 
 impl From<f32> for Range {
     fn from(value: f32) -> Self {
-        Self { min: value, max: value }
+        Self {
+            min: value,
+            max: value,
+        }
     }
 }
 
@@ -34,26 +37,36 @@ impl From<(f32, f32)> for Range {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Curve<T> {
-    /// At least one `(life, value)`, in order of life. The first and last values hold beyond their keys.
+    /// At least one `(life, value)`, in order of life. The first and last values hold beyond their
+    /// keys.
     pub keys: Vec<(f32, T)>,
 }
 
 impl<T> Curve<T> {
     /// A curve through `(life, value)` keys.
     pub fn new(keys: impl IntoIterator<Item = (f32, T)>) -> Self {
-        Self { keys: keys.into_iter().collect() }
+        Self {
+            keys: keys.into_iter().collect(),
+        }
     }
 
     /// A curve through evenly spaced values.
     pub fn even(values: impl IntoIterator<Item = T>) -> Self {
         let values: Vec<T> = values.into_iter().collect();
         let last = values.len().saturating_sub(1).max(1) as f32;
-        Self::new(values.into_iter().enumerate().map(|(i, value)| (i as f32 / last, value)))
+        Self::new(
+            values
+                .into_iter()
+                .enumerate()
+                .map(|(i, value)| (i as f32 / last, value)),
+        )
     }
 }
 
 impl<T> From<T> for Curve<T> {
     fn from(value: T) -> Self {
-        Self { keys: vec![(0.0, value)] }
+        Self {
+            keys: vec![(0.0, value)],
+        }
     }
 }

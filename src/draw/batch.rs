@@ -17,11 +17,18 @@ pub struct Camera {
 }
 
 impl Camera {
-    /// A camera at `position` that looks along `forward`. A zero or non-finite direction means -Z, and a position
-    /// that is not finite means the origin.
+    /// A camera at `position` that looks along `forward`. A zero or non-finite direction means -Z,
+    /// and a position that is not finite means the origin.
     pub fn new(position: Vec3, forward: Vec3) -> Self {
-        let position = if position.is_finite() { position } else { Vec3::ZERO };
-        Self { position, forward: forward.normalize_or(Vec3::NEG_Z) }
+        let position = if position.is_finite() {
+            position
+        } else {
+            Vec3::ZERO
+        };
+        Self {
+            position,
+            forward: forward.normalize_or(Vec3::NEG_Z),
+        }
     }
 }
 
@@ -91,7 +98,11 @@ pub struct Sprites<'a> {
 impl<'a> Sprites<'a> {
     /// Each quad with its shape, for a renderer that builds them one by one.
     pub fn quads(&self) -> impl Iterator<Item = (&'a SpriteInstance, &'a SpriteShape)> + use<'a> {
-        self.instances.iter().zip(self.shapes.iter().chain(std::iter::repeat(&SpriteShape::PLAIN)))
+        self.instances.iter().zip(
+            self.shapes
+                .iter()
+                .chain(std::iter::repeat(&SpriteShape::PLAIN)),
+        )
     }
 }
 

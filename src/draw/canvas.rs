@@ -6,8 +6,8 @@ use bytemuck::Zeroable;
 
 use super::sort::Sorter;
 use super::{
-    Batch, BodyInstances, Bounds, Camera, DrawMoment, Geometry, MeshInstance, Meshes, RibbonVertex, Ribbons,
-    SpriteInstance, SpriteShape, Sprites, ribbons, sprites,
+    Batch, BodyInstances, Bounds, Camera, DrawMoment, Geometry, MeshInstance, Meshes, RibbonVertex,
+    Ribbons, SpriteInstance, SpriteShape, Sprites, ribbons, sprites,
 };
 use crate::assets::Model;
 use crate::defs::Blend;
@@ -46,7 +46,11 @@ struct Pool<T> {
 
 impl<T> Default for Pool<T> {
     fn default() -> Self {
-        Self { all: Vec::new(), used: 0, spare: Vec::new() }
+        Self {
+            all: Vec::new(),
+            used: 0,
+            spare: Vec::new(),
+        }
     }
 }
 
@@ -83,48 +87,99 @@ struct BatchEntry {
 #[derive(Debug)]
 enum BatchRanges {
     Meshes(Range<usize>, Model),
-    Quads { instances: Range<usize>, shapes: Range<usize> },
-    Ribbons { vertices: Range<usize>, indices: Range<usize> },
+    Quads {
+        instances: Range<usize>,
+        shapes: Range<usize>,
+    },
+    Ribbons {
+        vertices: Range<usize>,
+        indices: Range<usize>,
+    },
 }
 
 impl Clone for Canvas {
     fn clone(&self) -> Self {
-        Self { lag: self.lag, ..Self::default() }
+        Self {
+            lag: self.lag,
+            ..Self::default()
+        }
     }
 }
 
 impl Canvas {
     /// Writes the instances of all that there is to see, in place of the last frame's.
-    pub fn fill(&mut self, program: &Program, state: &SimState, camera: &Camera, workers: &Workers) {
+    pub fn fill(
+        &mut self,
+        program: &Program,
+        state: &SimState,
+        camera: &Camera,
+        workers: &Workers,
+    ) {
         self.entries.clear();
         self.meshes.clear();
         self.vertices.clear();
         self.indices.clear();
         self.quads.used = 0;
         self.shapes.used = 0;
-        let SimState { clock, gameplay, decoration, .. } = state;
-        let moment = DrawMoment { lag: self.lag * clock.dt, clock, anchors: &gameplay.plays.anchors };
+        let SimState {
+            clock,
+            gameplay,
+            decoration,
+            ..
+        } = state;
+        let moment = DrawMoment {
+            lag: self.lag * clock.dt,
+            clock,
+            anchors: &gameplay.plays.anchors,
+        };
         for system in gameplay.bodies.active.iter() {
-            let bodies =
-                BodyInstances { store: &gameplay.bodies.stores[system], body: &program.bodies[system], moment };
+            let bodies = BodyInstances {
+                store: &gameplay.bodies.stores[system],
+                body: &program.bodies[system],
+                moment,
+            };
             match &bodies.body.appearance {
                 _ if bodies.store.counts.alive == 0 => {}
-                Appearance::Model(model) => self.add_meshes(SystemId::Body(system), bodies, model, camera),
-                Appearance::Sprite(sprite) => self.add_body_quads(SystemId::Body(system), bodies, sprite, camera),
+                Appearance::Model(model) => {
+                    self.add_meshes(SystemId::Body(system), bodies, model, camera)
+                }
+                Appearance::Sprite(sprite) => {
+                    self.add_body_quads(SystemId::Body(system), bodies, sprite, camera)
+                }
                 Appearance::Nothing => {}
             }
         }
         for system in decoration.active_body_trails.iter() {
-            self.add_trails(SystemId::Body(system), program, &decoration.body_trails[system], moment, camera);
+            self.add_trails(
+                SystemId::Body(system),
+                program,
+                &decoration.body_trails[system],
+                moment,
+                camera,
+            );
         }
         for system in decoration.active_sprites.iter() {
             let store = &decoration.sprites[system];
             if store.len() > 0 {
-                self.add_sprites(SystemId::Sprite(system), store, &program.sprites[system], moment, camera, workers);
+                self.add_sprites(
+                    SystemId::Sprite(system),
+                    store,
+                    &program.sprites[system],
+                    moment,
+                    camera,
+                    workers,
+                );
             }
-            self.add_trails(SystemId::Sprite(system), program, &store.trails, moment, camera);
+            self.add_trails(
+                SystemId::Sprite(system),
+                program,
+                &store.trails,
+                moment,
+                camera,
+            );
         }
-        self.entries.sort_unstable_by_key(|entry| (entry.order, entry.system));
+        self.entries
+            .sort_unstable_by_key(|entry| (entry.order, entry.system));
     }
 
     pub fn batches<'a>(
@@ -134,18 +189,24 @@ impl Canvas {
     ) -> impl ExactSizeIterator<Item = Batch<'a>> + Clone {
         self.entries.iter().map(|entry| Batch {
             name: names.text(program.system(entry.system).name),
-            bounds: Bounds { min: entry.bounds.min.into(), max: entry.bounds.max.into() },
+            bounds: Bounds {
+                min: entry.bounds.min.into(),
+                max: entry.bounds.max.into(),
+            },
             geometry: self.geometry(entry, program),
         })
     }
 
     fn geometry<'a>(&'a self, entry: &'a BatchEntry, program: &'a Program) -> Geometry<'a> {
         match &entry.ranges {
-            BatchRanges::Meshes(range, model) => {
-                Geometry::Meshes(Meshes { instances: &self.meshes[range.clone()], model })
-            }
+            BatchRanges::Meshes(range, model) => Geometry::Meshes(Meshes {
+                instances: &self.meshes[range.clone()],
+                model,
+            }),
             BatchRanges::Quads { instances, shapes } => {
-                let Some(quad) = program.quad_style(entry.system) else { unreachable!("quads are made from a style") };
+                let Some(quad) = program.quad_style(entry.system) else {
+                    unreachable!("quads are made from a style")
+                };
                 Geometry::Sprites(Sprites {
                     instances: &self.quads.all[instances.clone()],
                     shapes: &self.shapes.all[shapes.clone()],
@@ -178,30 +239,51 @@ impl Canvas {
         workers: &Workers,
     ) {
         let instances = self.quads.take(store.len());
-        let shapes = self.shapes.take(if sprites::has_shapes(store, sprite) { store.len() } else { 0 });
-        let out = (&mut self.quads.all[instances.clone()], &mut self.shapes.all[shapes.clone()]);
-        let bounds = sprites::write_quads(store, sprite, moment, out, workers, &mut self.block_bounds);
+        let shapes = self.shapes.take(if sprites::has_shapes(store, sprite) {
+            store.len()
+        } else {
+            0
+        });
+        let out = (
+            &mut self.quads.all[instances.clone()],
+            &mut self.shapes.all[shapes.clone()],
+        );
+        let bounds =
+            sprites::write_quads(store, sprite, moment, out, workers, &mut self.block_bounds);
         if sprite.quad.blend == Blend::Alpha {
-            let positions = self.quads.all[instances.clone()].iter().map(|quad| quad.position);
+            let positions = self.quads.all[instances.clone()]
+                .iter()
+                .map(|quad| quad.position);
             self.sorter.sort(positions, camera, |row| store.age(row));
         }
         self.add_quads(system, instances, shapes, bounds, &sprite.quad);
     }
 
-    fn add_body_quads(&mut self, system: SystemId, bodies: BodyInstances<'_>, sprite: &SpriteSystem, camera: &Camera) {
+    fn add_body_quads(
+        &mut self,
+        system: SystemId,
+        bodies: BodyInstances<'_>,
+        sprite: &SpriteSystem,
+        camera: &Camera,
+    ) {
         let count = bodies.store.counts.alive as usize;
         let instances = self.quads.take(count);
         let shapes = self.shapes.take(count);
         let mut bounds = Aabb::EMPTY;
-        let out = self.quads.all[instances.clone()].iter_mut().zip(&mut self.shapes.all[shapes.clone()]);
+        let out = self.quads.all[instances.clone()]
+            .iter_mut()
+            .zip(&mut self.shapes.all[shapes.clone()]);
         for ((instance, shape), slot) in out.zip(bodies.store.living()) {
             (*instance, *shape) = bodies.quad(slot, sprite);
             bounds = bounds.union(instance.bounds(shape));
         }
         if sprite.quad.blend == Blend::Alpha {
             self.note_ages(bodies);
-            let positions = self.quads.all[instances.clone()].iter().map(|quad| quad.position);
-            self.sorter.sort(positions, camera, |index| self.ages[index]);
+            let positions = self.quads.all[instances.clone()]
+                .iter()
+                .map(|quad| quad.position);
+            self.sorter
+                .sort(positions, camera, |index| self.ages[index]);
         }
         self.add_quads(system, instances, shapes, bounds, &sprite.quad);
     }
@@ -216,33 +298,70 @@ impl Canvas {
         quad: &QuadStyle,
     ) {
         if quad.blend == Blend::Alpha {
-            self.sorter.arrange(&mut self.quads.all[instances.clone()], &mut self.quads.spare);
-            self.sorter.arrange(&mut self.shapes.all[shapes.clone()], &mut self.shapes.spare);
+            self.sorter.arrange(
+                &mut self.quads.all[instances.clone()],
+                &mut self.quads.spare,
+            );
+            self.sorter
+                .arrange(&mut self.shapes.all[shapes.clone()], &mut self.shapes.spare);
         }
-        let order = DrawOrder::Flat { order: quad.order, is_additive: quad.blend == Blend::Additive, is_quads: true };
-        self.entries.push(BatchEntry { order, system, bounds, ranges: BatchRanges::Quads { instances, shapes } });
+        let order = DrawOrder::Flat {
+            order: quad.order,
+            is_additive: quad.blend == Blend::Additive,
+            is_quads: true,
+        };
+        self.entries.push(BatchEntry {
+            order,
+            system,
+            bounds,
+            ranges: BatchRanges::Quads { instances, shapes },
+        });
     }
 
-    fn add_meshes(&mut self, system: SystemId, bodies: BodyInstances<'_>, model: &Model, camera: &Camera) {
+    fn add_meshes(
+        &mut self,
+        system: SystemId,
+        bodies: BodyInstances<'_>,
+        model: &Model,
+        camera: &Camera,
+    ) {
         let first = self.meshes.len();
-        self.meshes.extend(bodies.store.living().map(|slot| bodies.mesh(slot)));
-        let bounds_of = |mesh: &MeshInstance| Aabb::around(mesh.position, model.radius() * mesh.scale.abs());
-        let bounds = self.meshes[first..].iter().map(bounds_of).fold(Aabb::EMPTY, Aabb::union);
+        self.meshes
+            .extend(bodies.store.living().map(|slot| bodies.mesh(slot)));
+        let bounds_of =
+            |mesh: &MeshInstance| Aabb::around(mesh.position, model.radius() * mesh.scale.abs());
+        let bounds = self.meshes[first..]
+            .iter()
+            .map(bounds_of)
+            .fold(Aabb::EMPTY, Aabb::union);
         let is_blended = self.meshes[first..].iter().any(|mesh| mesh.color[3] < 1.0);
         if is_blended {
             self.note_ages(bodies);
             let meshes = &mut self.meshes[first..];
-            self.sorter.sort(meshes.iter().map(|mesh| mesh.position), camera, |index| self.ages[index]);
+            self.sorter
+                .sort(meshes.iter().map(|mesh| mesh.position), camera, |index| {
+                    self.ages[index]
+                });
             self.sorter.arrange(meshes, &mut self.spare_meshes);
         }
-        let order = if is_blended { DrawOrder::BlendedMeshes } else { DrawOrder::OpaqueMeshes };
+        let order = if is_blended {
+            DrawOrder::BlendedMeshes
+        } else {
+            DrawOrder::OpaqueMeshes
+        };
         let ranges = BatchRanges::Meshes(first..self.meshes.len(), model.clone());
-        self.entries.push(BatchEntry { order, system, bounds, ranges });
+        self.entries.push(BatchEntry {
+            order,
+            system,
+            bounds,
+            ranges,
+        });
     }
 
     fn note_ages(&mut self, bodies: BodyInstances<'_>) {
         self.ages.clear();
-        self.ages.extend(bodies.store.living().map(|slot| bodies.age(slot).0));
+        self.ages
+            .extend(bodies.store.living().map(|slot| bodies.age(slot).0));
     }
 
     fn add_trails(
@@ -253,11 +372,20 @@ impl Canvas {
         moment: DrawMoment<'_>,
         camera: &Camera,
     ) {
-        let Some(style) = &program.system(system).trail else { return };
+        let Some(style) = &program.system(system).trail else {
+            return;
+        };
         let first_vertex = self.vertices.len();
         let first_index = self.indices.len();
         let time = moment.clock.end - f64::from(moment.lag);
-        let bounds = ribbons::write(trails, style, time, camera, &mut self.vertices, &mut self.indices);
+        let bounds = ribbons::write(
+            trails,
+            style,
+            time,
+            camera,
+            &mut self.vertices,
+            &mut self.indices,
+        );
         if self.indices.len() > first_index {
             let order = DrawOrder::Flat {
                 order: program.quad_style(system).map_or(0, |quad| quad.order),
@@ -268,7 +396,12 @@ impl Canvas {
                 vertices: first_vertex..self.vertices.len(),
                 indices: first_index..self.indices.len(),
             };
-            self.entries.push(BatchEntry { order, system, bounds, ranges });
+            self.entries.push(BatchEntry {
+                order,
+                system,
+                bounds,
+                ranges,
+            });
         }
     }
 }

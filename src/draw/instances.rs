@@ -10,8 +10,8 @@ pub struct SpriteInstance {
     pub position: [f32; 3],
     /// Its full height in metres, with growth and stretch applied.
     pub size: f32,
-    /// Multiplies the texture. These are the bits of four half floats, which a GPU reads as they are; on the CPU,
-    /// call [`rgba`](Self::rgba).
+    /// Multiplies the texture. These are the bits of four half floats, which a GPU reads as they
+    /// are; on the CPU, call [`rgba`](Self::rgba).
     pub color: [u16; 4],
 }
 
@@ -19,7 +19,9 @@ impl SpriteInstance {
     /// Its colour, unpacked.
     pub fn rgba(&self) -> [f32; 4] {
         // A half float's bits are those of an `f32` that is 2¹¹² times smaller.
-        self.color.map(|half| f32::from_bits(u32::from(half & 0x7fff) << 13) * f32::from_bits((127 + 112) << 23))
+        self.color.map(|half| {
+            f32::from_bits(u32::from(half & 0x7fff) << 13) * f32::from_bits((127 + 112) << 23)
+        })
     }
 }
 
@@ -31,9 +33,9 @@ pub struct SpriteShape {
     pub aspect: f32,
     /// Radians anticlockwise in its own plane, applied after it has been turned as `axis` says.
     pub rotation: f32,
-    /// A unit vector times 32,767. With `Velocity` facing the quad's height lies along it, and the quad turns
-    /// about it toward the camera. With `Fixed` facing it is the quad's normal, and the quad's height is as near
-    /// to +Y as it can be. With `Camera` facing it is zero.
+    /// A unit vector times 32,767. With `Velocity` facing the quad's height lies along it, and the
+    /// quad turns about it toward the camera. With `Fixed` facing it is the quad's normal, and the
+    /// quad's height is as near to +Y as it can be. With `Camera` facing it is zero.
     pub axis: [i16; 3],
     /// The flipbook frame, counted from the top left along the rows.
     pub frame: u16,
@@ -41,7 +43,12 @@ pub struct SpriteShape {
 
 impl SpriteShape {
     /// The shape of every quad in a batch that has no [`shapes`](super::Sprites::shapes).
-    pub const PLAIN: Self = Self { aspect: 1.0, rotation: 0.0, axis: [0; 3], frame: 0 };
+    pub const PLAIN: Self = Self {
+        aspect: 1.0,
+        rotation: 0.0,
+        axis: [0; 3],
+        frame: 0,
+    };
 }
 
 /// One copy of a model: 48 bytes.
@@ -82,7 +89,12 @@ mod tests {
         let color = packed_color(Vec4::new(1.0, 0.0, 1e6, 0.333_333));
         assert_eq!(color, [0x3c00, 0, 0x7bff, 0x3555]);
         assert_eq!(
-            SpriteInstance { position: [0.0; 3], size: 0.0, color }.rgba(),
+            SpriteInstance {
+                position: [0.0; 3],
+                size: 0.0,
+                color
+            }
+            .rgba(),
             [1.0, 0.0, 65_504.0, 1365.0 / 4096.0]
         );
     }

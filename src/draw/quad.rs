@@ -29,7 +29,10 @@ pub(crate) fn shape_quad(
     let frames = quad.flipbook.columns * quad.flipbook.rows;
     if frames > 1 {
         let once = || ((life * frames as f32) as u32).min(frames - 1);
-        shape.frame = quad.flipbook.fps.map_or_else(once, |fps| (age * fps) as u32 % frames) as u16;
+        shape.frame = quad
+            .flipbook
+            .fps
+            .map_or_else(once, |fps| (age * fps) as u32 % frames) as u16;
     }
     if let Facing::Velocity { stretch } = quad.facing {
         let (along, speed) = velocity().normalize_and_length();
@@ -43,6 +46,9 @@ impl SpriteInstance {
     /// A box that holds it however it is turned.
     #[inline]
     pub(crate) fn bounds(&self, shape: &SpriteShape) -> Aabb {
-        Aabb::around(self.position, self.size * (1.0 + shape.aspect * shape.aspect).sqrt() / 2.0)
+        Aabb::around(
+            self.position,
+            self.size * (1.0 + shape.aspect * shape.aspect).sqrt() / 2.0,
+        )
     }
 }

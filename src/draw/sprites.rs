@@ -24,7 +24,8 @@ pub(super) fn has_shapes(store: &SpriteStore, sprite: &SpriteSystem) -> bool {
         || !store.aspect.is_unused()
 }
 
-/// Fills an instance for each row and, if there is room for them, a shape. Returns a box that holds them all.
+/// Fills an instance for each row and, if there is room for them, a shape. Returns a box that holds
+/// them all.
 pub(super) fn write_quads(
     store: &SpriteStore,
     sprite: &SpriteSystem,
@@ -40,31 +41,48 @@ pub(super) fn write_quads(
         lag: moment.lag,
         samples: curves.samples(),
     };
-    let is_baked =
-        store.common.tint.is_unused() && sprite.system.lifetime.is_none_or(|life| life.max <= LONGEST_BAKED_LIFE);
-    let is_plain = is_baked && out.1.is_empty() && store.scale.is_unused() && store.carrier.is_unused();
-    let blocks = workers.each_block((out, store.len()), BLOCK, block_bounds, |first, (instances, shapes), bounds| {
-        let rows = first..first + instances.len();
-        let columns = PlainColumns {
-            positions: &store.positions[rows.clone()],
-            velocities: &store.velocities[rows.clone()],
-            born: &store.born[rows.clone()],
-            inverse_lifetime: &store.inverse_lifetime[rows.clone()],
-        };
-        let [low, high] = with_simd!(_simd => plain::write(&columns, &parameters, instances));
-        *bounds = Aabb { min: Vec3A::from_vec4(low), max: Vec3A::from_vec4(high) }
+    let is_baked = store.common.tint.is_unused()
+        && sprite
+            .system
+            .lifetime
+            .is_none_or(|life| life.max <= LONGEST_BAKED_LIFE);
+    let is_plain =
+        is_baked && out.1.is_empty() && store.scale.is_unused() && store.carrier.is_unused();
+    let blocks = workers.each_block(
+        (out, store.len()),
+        BLOCK,
+        block_bounds,
+        |first, (instances, shapes), bounds| {
+            let rows = first..first + instances.len();
+            let columns = PlainColumns {
+                positions: &store.positions[rows.clone()],
+                velocities: &store.velocities[rows.clone()],
+                born: &store.born[rows.clone()],
+                inverse_lifetime: &store.inverse_lifetime[rows.clone()],
+            };
+            let [low, high] = with_simd!(_simd => plain::write(&columns, &parameters, instances));
+            *bounds = Aabb {
+                min: Vec3A::from_vec4(low),
+                max: Vec3A::from_vec4(high),
+            }
             .padded(high.w * curves.largest * std::f32::consts::FRAC_1_SQRT_2);
-        // The rest is done while the block is still in the cache, and only for a system that needs it.
-        if !is_plain {
-            let mut shapes = shapes.iter_mut();
-            *bounds = rows.zip(instances).fold(Aabb::EMPTY, |all, (row, instance)| {
-                let shape = refine(store, row, sprite, moment, is_baked, instance);
-                shapes.next().into_iter().for_each(|out| *out = shape);
-                all.union(instance.bounds(&shape))
-            });
-        }
-    });
-    blocks.iter().fold(Aabb::EMPTY, |all, bounds| all.union(*bounds))
+            // The rest is done while the block is still in the cache, and only for a system that
+            // needs it.
+            if !is_plain {
+                let mut shapes = shapes.iter_mut();
+                *bounds = rows
+                    .zip(instances)
+                    .fold(Aabb::EMPTY, |all, (row, instance)| {
+                        let shape = refine(store, row, sprite, moment, is_baked, instance);
+                        shapes.next().into_iter().for_each(|out| *out = shape);
+                        all.union(instance.bounds(&shape))
+                    });
+            }
+        },
+    );
+    blocks
+        .iter()
+        .fold(Aabb::EMPTY, |all, bounds| all.union(*bounds))
 }
 
 /// Adds to a plain instance all that the optional columns hold, and returns its shape.
@@ -77,8 +95,11 @@ fn refine(
     is_baked: bool,
     instance: &mut SpriteInstance,
 ) -> SpriteShape {
-    let (age, mut shape) =
-        ((store.age(row) - moment.lag).max(0.0), SpriteShape { aspect: store.aspect.get(row).0, ..SpriteShape::PLAIN });
+    let age = (store.age(row) - moment.lag).max(0.0);
+    let mut shape = SpriteShape {
+        aspect: store.aspect.get(row).0,
+        ..SpriteShape::PLAIN
+    };
     if !is_baked {
         let (color, size) = store.color_and_size(row, sprite, age);
         (instance.color, instance.size) = (packed_color(color), size);
@@ -92,9 +113,11 @@ fn refine(
         .map(|id| &moment.anchors[id])
         .filter(|anchor| moment.lag > 0.0 && anchor.moved_in == moment.clock.step)
     {
-        let (now, then) = (anchor.to.0, anchor.site_at(moment.clock.end - f64::from(moment.lag)));
+        let now = anchor.to.0;
+        let then = anchor.site_at(moment.clock.end - f64::from(moment.lag));
         instance.position = (then.position
-            + then.rotation * (now.rotation.inverse() * (Vec3::from(instance.position) - now.position)))
+            + then.rotation
+                * (now.rotation.inverse() * (Vec3::from(instance.position) - now.position)))
             .into();
     }
     if !store.turn.is_unused() {
@@ -102,10 +125,16 @@ fn refine(
     }
     if sprite.quad.facing == Facing::Fixed {
         // Sprites from before a reload that made them `Fixed` have no normal, and lie flat.
-        shape.axis = Some(*store.normal.get(row)).filter(|normal| *normal != [0; 3]).unwrap_or(packed_axis(Vec3::Y));
+        shape.axis = Some(*store.normal.get(row))
+            .filter(|normal| *normal != [0; 3])
+            .unwrap_or(packed_axis(Vec3::Y));
     }
-    shape_quad((instance, &mut shape), &sprite.quad, age, age * store.inverse_lifetime[row], || {
-        store.motion(row, moment.lag).1
-    });
+    shape_quad(
+        (instance, &mut shape),
+        &sprite.quad,
+        age,
+        age * store.inverse_lifetime[row],
+        || store.motion(row, moment.lag).1,
+    );
     shape
 }

@@ -7,7 +7,9 @@ use crate::math::{Key, Site};
 use crate::sim::plays::{EffectId, Follows, MovingPoint, PlayState, TargetRef};
 
 fn check_tint(tint: Vec4) -> Result<(), Error> {
-    tint.to_array().into_iter().try_for_each(|part| check_range("tint", part, 0.0..=1e6))
+    tint.to_array()
+        .into_iter()
+        .try_for_each(|part| check_range("tint", part, 0.0..=1e6))
 }
 
 fn check_intensity(intensity: f32) -> Result<(), Error> {
@@ -28,11 +30,27 @@ impl Simulation {
     ///
     /// # Errors
     /// If there is no such effect, or a number is not finite or out of its range.
-    pub fn play_with(&mut self, effect: &str, site: Site, options: PlayOptions) -> Result<EffectId, Error> {
-        let found = self.names.find(effect).and_then(|name| Some((name, *self.program.effects.get(&name)?)));
+    pub fn play_with(
+        &mut self,
+        effect: &str,
+        site: Site,
+        options: PlayOptions,
+    ) -> Result<EffectId, Error> {
+        let found = self
+            .names
+            .find(effect)
+            .and_then(|name| Some((name, *self.program.effects.get(&name)?)));
         let (name, action) = found.ok_or_else(|| self.unknown_effect(effect))?;
         let site = site.checked()?;
-        let PlayOptions { owner, scale, tint, intensity, delay, prewarm, .. } = options;
+        let PlayOptions {
+            owner,
+            scale,
+            tint,
+            intensity,
+            delay,
+            prewarm,
+            ..
+        } = options;
         check_range("scale", scale, 1e-3..=1e3)?;
         check_tint(tint)?;
         check_intensity(intensity)?;
@@ -47,7 +65,12 @@ impl Simulation {
             holds: 0,
             effect: name,
             key: Key(self.settings.seed).with_text(effect).with(*serial),
-            anchor: self.state.gameplay.plays.anchors.add(Follows::Host(None), site, began),
+            anchor: self
+                .state
+                .gameplay
+                .plays
+                .anchors
+                .add(Follows::Host(None), site, began),
             began,
             owner,
             team: options.team.as_deref().map(|team| self.names.intern(team)),
@@ -62,7 +85,8 @@ impl Simulation {
     }
 
     fn unknown_effect(&self, name: &str) -> Error {
-        let closeness = |known: &&String| strsim::jaro_winkler(&known.to_lowercase(), &name.to_lowercase());
+        let closeness =
+            |known: &&String| strsim::jaro_winkler(&known.to_lowercase(), &name.to_lowercase());
         let similar = self
             .library
             .defs()
@@ -71,7 +95,9 @@ impl Simulation {
             .filter(|known| name.len() < 200 && known.len() < 200 && closeness(known) > 0.7);
         Error::UnknownEffect {
             name: name.to_owned(),
-            suggestion: similar.max_by(|a, b| closeness(a).total_cmp(&closeness(b))).cloned(),
+            suggestion: similar
+                .max_by(|a, b| closeness(a).total_cmp(&closeness(b)))
+                .cloned(),
         }
     }
 
@@ -81,7 +107,11 @@ impl Simulation {
             Some(&Target::Point { position, velocity }) => {
                 check_vector("target.position", position)?;
                 check_vector("target.velocity", velocity)?;
-                Some(TargetRef::Point(MovingPoint { position, velocity, time: self.time() }))
+                Some(TargetRef::Point(MovingPoint {
+                    position,
+                    velocity,
+                    time: self.time(),
+                }))
             }
             Some(Target::Named(name)) => Some(TargetRef::Named(self.names.intern(name))),
             Some(&Target::Collider(handle)) => Some(TargetRef::Collider(handle)),
@@ -90,7 +120,11 @@ impl Simulation {
     }
 
     fn playing(&mut self, effect: EffectId) -> Option<&mut PlayState> {
-        self.state.gameplay.plays.find(effect).map(|play| &mut self.state.gameplay.plays[play])
+        self.state
+            .gameplay
+            .plays
+            .find(effect)
+            .map(|play| &mut self.state.gameplay.plays[play])
     }
 
     /// Whether anything of an effect is left: false once its `Finished` event has come.
@@ -98,8 +132,9 @@ impl Simulation {
         self.state.gameplay.plays.find(effect).is_some()
     }
 
-    /// Sends an effect to where it should be at the end of the next step, or of the next update that takes any.
-    /// It travels there evenly and emits along the way; to jump, use [`teleport`](Self::teleport).
+    /// Sends an effect to where it should be at the end of the next step, or of the next update
+    /// that takes any. It travels there evenly and emits along the way; to jump, use
+    /// [`teleport`](Self::teleport).
     ///
     /// # Errors
     /// If a number is not finite.
@@ -111,7 +146,8 @@ impl Simulation {
         Ok(())
     }
 
-    /// Puts an effect and its `Local` sprites somewhere else at once, leaving nothing along the way.
+    /// Puts an effect and its `Local` sprites somewhere else at once, leaving nothing along the
+    /// way.
     ///
     /// # Errors
     /// If a number is not finite.
@@ -129,7 +165,9 @@ impl Simulation {
     /// If a number is not finite.
     pub fn retarget(&mut self, effect: EffectId, target: Option<Target>) -> Result<(), Error> {
         let target = self.resolve(target.as_ref())?;
-        self.playing(effect).into_iter().for_each(|play| play.target = target);
+        self.playing(effect)
+            .into_iter()
+            .for_each(|play| play.target = target);
         Ok(())
     }
 
@@ -139,7 +177,9 @@ impl Simulation {
     /// If a number is not finite, or is out of its range.
     pub fn set_tint(&mut self, effect: EffectId, tint: Vec4) -> Result<(), Error> {
         check_tint(tint)?;
-        self.playing(effect).into_iter().for_each(|play| play.tint = tint);
+        self.playing(effect)
+            .into_iter()
+            .for_each(|play| play.tint = tint);
         Ok(())
     }
 
@@ -149,15 +189,18 @@ impl Simulation {
     /// If the number is not finite, or is out of its range.
     pub fn set_intensity(&mut self, effect: EffectId, intensity: f32) -> Result<(), Error> {
         check_intensity(intensity)?;
-        if let Some(play) = self.playing(effect).filter(|play| play.intensity != intensity) {
+        if let Some(play) = self
+            .playing(effect)
+            .filter(|play| play.intensity != intensity)
+        {
             play.intensity = intensity;
             self.commands.must_wake_timers = true;
         }
         Ok(())
     }
 
-    /// Ends the delayed and lasting actions at an effect's site. Its particles live on, with their rules, and it
-    /// finishes when they are gone. To clear them too, use [`kill`](Self::kill).
+    /// Ends the delayed and lasting actions at an effect's site. Its particles live on, with their
+    /// rules, and it finishes when they are gone. To clear them too, use [`kill`](Self::kill).
     pub fn stop(&mut self, effect: EffectId) {
         if let Some(anchor) = self.playing(effect).map(|play| play.anchor) {
             let anchor = &mut self.state.gameplay.plays.anchors[anchor];
@@ -166,8 +209,8 @@ impl Simulation {
         }
     }
 
-    /// Clears all of an effect in the next step. Its bodies report `Destroy` with [`Cause::Host`](crate::Cause::Host),
-    /// but none of its rules run.
+    /// Clears all of an effect in the next step. Its bodies report `Destroy` with
+    /// [`Cause::Host`](crate::Cause::Host), but none of its rules run.
     pub fn kill(&mut self, effect: EffectId) {
         self.stop(effect);
         if let Some(play) = self.playing(effect) {

@@ -37,11 +37,18 @@ impl fmt::Display for Error {
         match self {
             Self::UnknownEffect { name, suggestion } => {
                 write!(f, "there is no effect named {name:?}")?;
-                suggestion.iter().try_for_each(|similar| write!(f, "; did you mean {similar:?}?"))
+                suggestion
+                    .iter()
+                    .try_for_each(|similar| write!(f, "; did you mean {similar:?}?"))
             }
             Self::NotFinite { argument } => write!(f, "`{argument}` must be a finite number"),
             Self::OutOfRange { argument, allowed } => {
-                write!(f, "`{argument}` must be between {} and {}", allowed.start(), allowed.end())
+                write!(
+                    f,
+                    "`{argument}` must be between {} and {}",
+                    allowed.start(),
+                    allowed.end()
+                )
             }
         }
     }
@@ -66,7 +73,10 @@ pub(crate) fn check_range(
 
 pub(crate) fn check_vector(argument: &'static str, vector: glam::Vec3) -> Result<(), Error> {
     let largest = LARGEST_COORDINATE;
-    vector.to_array().into_iter().try_for_each(|part| check_range(argument, part, -largest..=largest))
+    vector
+        .to_array()
+        .into_iter()
+        .try_for_each(|part| check_range(argument, part, -largest..=largest))
 }
 
 impl Site {

@@ -8,7 +8,8 @@ use crate::sim::decoration::SoundRequest;
 
 /// The events of one step or update, in the order in which they were dealt with.
 ///
-/// It reads as a slice. It does not borrow the simulation, so effects can be played while looping over it.
+/// It reads as a slice. It does not borrow the simulation, so effects can be played while looping
+/// over it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Events(Arc<Vec<Event>>);
 
@@ -25,7 +26,10 @@ impl IntoIterator for Events {
     type IntoIter = EventsIter;
 
     fn into_iter(self) -> EventsIter {
-        EventsIter { events: self, next: 0 }
+        EventsIter {
+            events: self,
+            next: 0,
+        }
     }
 }
 
@@ -49,7 +53,10 @@ impl Iterator for EventsIter {
     type Item = Event;
 
     fn next(&mut self) -> Option<Event> {
-        self.events.get(self.next).copied().inspect(|_| self.next += 1)
+        self.events
+            .get(self.next)
+            .copied()
+            .inspect(|_| self.next += 1)
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
@@ -61,8 +68,8 @@ impl Iterator for EventsIter {
 impl ExactSizeIterator for EventsIter {}
 
 impl Simulation {
-    /// What happened in the last step, or in all the steps of the last update. It is not copied, and its memory
-    /// is used again if you have dropped it by the next step.
+    /// What happened in the last step, or in all the steps of the last update. It is not copied,
+    /// and its memory is used again if you have dropped it by the next step.
     pub fn events(&self) -> Events {
         Events(self.published.clone())
     }
@@ -86,6 +93,9 @@ impl Simulation {
             Some(published) => *published = events,
             None => self.published = Arc::new(events),
         }
-        self.state.decoration.sounds.list_loops(&self.state.gameplay.plays);
+        self.state
+            .decoration
+            .sounds
+            .list_loops(&self.state.gameplay.plays);
     }
 }

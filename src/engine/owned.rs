@@ -10,7 +10,8 @@ use crate::engine::{Error, check_range};
 use crate::library::Library;
 use crate::math::{Key, TOP_SPEED};
 
-/// A [`Simulation`] with a rapier world of its own, which it steps. It has all of that type's methods.
+/// A [`Simulation`] with a rapier world of its own, which it steps. It has all of that type's
+/// methods.
 ///
 /// ```
 /// use flak::rapier3d::prelude::ColliderBuilder;
@@ -36,7 +37,8 @@ pub struct Engine {
     owed: f64,
 }
 
-/// All of an [`Engine`] at one moment, its rapier world and library included. It lives only in memory.
+/// All of an [`Engine`] at one moment, its rapier world and library included. It lives only in
+/// memory.
 pub struct Snapshot(Engine);
 
 impl Engine {
@@ -45,11 +47,16 @@ impl Engine {
     /// # Errors
     /// If a setting is outside its range.
     pub fn new(library: Library, settings: Settings) -> Result<Self, Error> {
-        let (simulation, mut world) = (Simulation::new(library, settings)?, PhysicsWorld::new());
+        let simulation = Simulation::new(library, settings)?;
+        let mut world = PhysicsWorld::new();
         world.integration_parameters.dt = simulation.state.clock.dt;
         // rapier's own cap is 400 m/s.
         world.integration_parameters.normalized_max_linear_velocity = 2.0 * TOP_SPEED;
-        Ok(Self { simulation, world, owed: 0.0 })
+        Ok(Self {
+            simulation,
+            world,
+            owed: 0.0,
+        })
     }
 
     /// The rapier world, for ray casts and reading bodies.
@@ -62,14 +69,16 @@ impl Engine {
         &mut self.world
     }
 
-    /// Takes exactly one step, for a host with a fixed loop of its own. Otherwise use [`update`](Self::update).
+    /// Takes exactly one step, for a host with a fixed loop of its own. Otherwise use
+    /// [`update`](Self::update).
     pub fn step(&mut self) {
         self.take_steps(1, |_| ());
         self.simulation.set_interpolation(1.0);
     }
 
-    /// Lets `seconds` pass: takes the fixed steps that are due, up to [`Settings::max_catch_up`], and has
-    /// [`draw`](Simulation::draw) show the moment between the last two. Returns how many it took.
+    /// Lets `seconds` pass: takes the fixed steps that are due, up to [`Settings::max_catch_up`],
+    /// and has [`draw`](Simulation::draw) show the moment between the last two. Returns how many it
+    /// took.
     ///
     /// # Errors
     /// If `seconds` is negative or not finite.
@@ -78,7 +87,11 @@ impl Engine {
     }
 
     /// As [`update`](Self::update), calling `before_step` before each step.
-    pub(crate) fn update_with(&mut self, seconds: f32, before_step: impl FnMut(&mut Self)) -> Result<u32, Error> {
+    pub(crate) fn update_with(
+        &mut self,
+        seconds: f32,
+        before_step: impl FnMut(&mut Self),
+    ) -> Result<u32, Error> {
         let steps;
         (steps, self.owed) = self.steps_due(seconds)?;
         self.take_steps(steps, before_step);
@@ -86,13 +99,17 @@ impl Engine {
         Ok(steps)
     }
 
-    /// The steps that an update of `seconds` would take, and the share of a step that it would leave over.
+    /// The steps that an update of `seconds` would take, and the share of a step that it would
+    /// leave over.
     pub(crate) fn steps_due(&self, seconds: f32) -> Result<(u32, f64), Error> {
         check_range("seconds", seconds, 0.0..=f64::from(f32::MAX))?;
         let owed = self.owed + f64::from(seconds) * self.settings.hz;
         // A frame of exactly one step must not fall short by the rounding of an `f32`.
         let due = (owed + 1e-4).floor();
-        Ok(((due as u32).min(self.settings.max_catch_up), (owed - due).min(1.0)))
+        Ok((
+            (due as u32).min(self.settings.max_catch_up),
+            (owed - due).min(1.0),
+        ))
     }
 
     #[cfg(feature = "hecs")]
@@ -108,7 +125,8 @@ impl Engine {
         for steps_left in (1..=steps).rev() {
             before_step(self);
             self.simulation.begin_step(&mut self.world, steps_left);
-            self.world.step_with_events(&self.simulation.hooks(&()), &());
+            self.world
+                .step_with_events(&self.simulation.hooks(&()), &());
             self.simulation.finish_step(&mut self.world);
         }
         self.simulation.publish_output();
@@ -119,8 +137,9 @@ impl Engine {
         Snapshot(self.copy())
     }
 
-    /// Goes back to a snapshot. Given the same calls, it then makes the same events and hashes as it did before.
-    /// Ids and rapier handles from before the snapshot hold; forget those from after it.
+    /// Goes back to a snapshot. Given the same calls, it then makes the same events and hashes as
+    /// it did before. Ids and rapier handles from before the snapshot hold; forget those from after
+    /// it.
     pub fn restore(&mut self, snapshot: &Snapshot) {
         let old = std::mem::replace(self, snapshot.0.copy()).simulation;
         // These change no result, and keeping them keeps their memory.
@@ -147,11 +166,16 @@ impl Engine {
             soft_bodies: own.soft_bodies.clone(),
             ..PhysicsWorld::new()
         };
-        Self { simulation: self.simulation.clone(), world, owed: self.owed }
+        Self {
+            simulation: self.simulation.clone(),
+            world,
+            owed: self.owed,
+        }
     }
 
-    /// Makes `new_origin` the origin, for large worlds: it is taken off the position of every particle, site and
-    /// target, and of every rigid body and collider in the world. Soft bodies are left to you.
+    /// Makes `new_origin` the origin, for large worlds: it is taken off the position of every
+    /// particle, site and target, and of every rigid body and collider in the world. Soft bodies
+    /// are left to you.
     ///
     /// # Errors
     /// If a number is not finite.
@@ -171,11 +195,16 @@ impl Engine {
 
     /// As [`Simulation::state_hash`], with the world's rigid bodies too.
     pub fn state_hash(&self) -> u64 {
-        let key = self.world.bodies.iter().fold(Key(self.simulation.state_hash()), |key, (_, body)| {
-            let vectors =
-                [body.translation(), body.linvel(), body.angvel()].into_iter().flat_map(|vector| vector.to_array());
-            key.with_floats(vectors.chain(body.rotation().to_array()))
-        });
+        let key =
+            self.world
+                .bodies
+                .iter()
+                .fold(Key(self.simulation.state_hash()), |key, (_, body)| {
+                    let vectors = [body.translation(), body.linvel(), body.angvel()]
+                        .into_iter()
+                        .flat_map(|vector| vector.to_array());
+                    key.with_floats(vectors.chain(body.rotation().to_array()))
+                });
         key.0
     }
 }
@@ -202,12 +231,16 @@ impl Clone for Snapshot {
 
 impl std::fmt::Debug for Engine {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Engine").field("steps", &self.steps()).finish_non_exhaustive()
+        f.debug_struct("Engine")
+            .field("steps", &self.steps())
+            .finish_non_exhaustive()
     }
 }
 
 impl std::fmt::Debug for Snapshot {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Snapshot").field("steps", &self.0.steps()).finish_non_exhaustive()
+        f.debug_struct("Snapshot")
+            .field("steps", &self.0.steps())
+            .finish_non_exhaustive()
     }
 }

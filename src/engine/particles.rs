@@ -24,7 +24,8 @@ pub struct Particle {
     pub rotation: Quat,
     /// Its axis of spin, as long as its degrees a second.
     pub spin: Vec3,
-    /// As drawn: a quad's height in metres before any stretch, or what a model's size is multiplied by.
+    /// As drawn: a quad's height in metres before any stretch, or what a model's size is multiplied
+    /// by.
     pub size: f32,
     /// As drawn: linear, with straight alpha.
     pub color: Vec4,
@@ -38,45 +39,64 @@ impl Simulation {
     /// A particle, unless it has ended.
     pub fn particle(&self, id: ParticleId) -> Option<Particle> {
         Some(match self.program.ref_of(id)? {
-            ParticleRef::Body(body) => self.read_body(body.system, self.state.gameplay.bodies.slot_of(body)?),
-            ParticleRef::Sprite(sprite) => self.read_sprite(sprite.system, self.state.decoration.row_of(sprite)?),
+            ParticleRef::Body(body) => {
+                self.read_body(body.system, self.state.gameplay.bodies.slot_of(body)?)
+            }
+            ParticleRef::Sprite(sprite) => {
+                self.read_sprite(sprite.system, self.state.decoration.row_of(sprite)?)
+            }
         })
     }
 
-    /// The living particles of a system, in no set order. To show them, [`draw`](Self::draw) is far quicker.
+    /// The living particles of a system, in no set order. To show them, [`draw`](Self::draw) is far
+    /// quicker.
     pub fn particles(&self, system: &str) -> impl Iterator<Item = Particle> + use<'_> {
-        let system = self.names.find(system).and_then(|name| self.program.find_system(name));
+        let system = self
+            .names
+            .find(system)
+            .and_then(|name| self.program.find_system(name));
         let (bodies, sprites) = match system {
             Some(SystemId::Body(system)) => (Some(system), None),
             Some(SystemId::Sprite(system)) => (None, Some(system)),
             None => (None, None),
         };
         let bodies = bodies.into_iter().flat_map(move |system| {
-            self.state.gameplay.bodies.stores[system].living().map(move |slot| self.read_body(system, slot))
+            self.state.gameplay.bodies.stores[system]
+                .living()
+                .map(move |slot| self.read_body(system, slot))
         });
         bodies.chain(sprites.into_iter().flat_map(move |system| {
             let store = &self.state.decoration.sprites[system];
-            (0..store.len()).filter(|&row| store.is_alive(row)).map(move |row| self.read_sprite(system, row))
+            (0..store.len())
+                .filter(|&row| store.is_alive(row))
+                .map(move |row| self.read_sprite(system, row))
         }))
     }
 
     /// The `Rigid` particle that a collider belongs to, such as one that a ray cast has found.
     pub fn particle_of(&self, collider: ColliderHandle) -> Option<ParticleId> {
-        self.state.gameplay.surfaces.particle(collider).map(|rigid| self.program.id_of(rigid.particle))
+        self.state
+            .gameplay
+            .surfaces
+            .particle(collider)
+            .map(|rigid| self.program.id_of(rigid.particle))
     }
 
-    /// Gives a body an impulse through its centre, in newton-seconds, at the start of the next step. Sprites have no
-    /// mass, and are not pushed.
+    /// Gives a body an impulse through its centre, in newton-seconds, at the start of the next
+    /// step. Sprites have no mass, and are not pushed.
     ///
     /// # Errors
     /// If a number is not finite.
     pub fn push(&mut self, id: ParticleId, impulse: Vec3) -> Result<(), Error> {
         check_vector("impulse", impulse)?;
-        self.commands.pushes.extend(self.program.body_of(id).map(|body| (body, impulse)));
+        self.commands
+            .pushes
+            .extend(self.program.body_of(id).map(|body| (body, impulse)));
         Ok(())
     }
 
-    /// Ends a particle at the start of the next step, with [`Cause::Host`](crate::Cause::Host). Its `Destroy` rules run.
+    /// Ends a particle at the start of the next step, with [`Cause::Host`](crate::Cause::Host). Its
+    /// `Destroy` rules run.
     pub fn destroy(&mut self, id: ParticleId) {
         self.commands.destroys.extend(self.program.ref_of(id));
     }
@@ -86,7 +106,15 @@ impl Simulation {
         let plays = &self.state.gameplay.plays;
         let store = &self.state.gameplay.bodies.stores[system];
         let body = &self.program.bodies[system];
-        let instances = BodyInstances { store, body, moment: DrawMoment { lag: 0.0, clock, anchors: &plays.anchors } };
+        let instances = BodyInstances {
+            store,
+            body,
+            moment: DrawMoment {
+                lag: 0.0,
+                clock,
+                anchors: &plays.anchors,
+            },
+        };
         let mesh = instances.mesh(slot);
         let (color, size) = match &body.appearance {
             Appearance::Sprite(sprite) => instances.color_and_size(slot, &mesh, sprite),
@@ -114,7 +142,9 @@ impl Simulation {
         let (color, size) = store.color_and_size(row, sprite, age);
         let (rotation, spin) = store.rotation_and_spin(row, sprite, age);
         Particle {
-            id: store.sprite_ref(system, row).map(|sprite| self.program.id_of(sprite)),
+            id: store
+                .sprite_ref(system, row)
+                .map(|sprite| self.program.id_of(sprite)),
             effect: self.state.gameplay.plays.id(store.play(row)),
             position,
             velocity,

@@ -5,7 +5,8 @@ use rapier3d::geometry::ColliderHandle;
 
 use crate::program::ParticleId;
 
-/// What an effect's guided bodies steer by when their `guidance` names no target, and what `aim: Target` aims at.
+/// What an effect's guided bodies steer by when their `guidance` names no target, and what
+/// `aim: Target` aims at.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Target {
@@ -53,25 +54,36 @@ impl Default for PlayOptions {
 }
 
 impl PlayOptions {
-    /// The [tag](crate::Surface::tag) of the colliders that its particles never hit. Events carry it. Default: none.
+    /// The [tag](crate::Surface::tag) of the colliders that its particles never hit. Events carry
+    /// it. Default: none.
     #[must_use]
     pub fn owner(self, tag: u64) -> Self {
-        Self { owner: Some(tag), ..self }
+        Self {
+            owner: Some(tag),
+            ..self
+        }
     }
 
     /// Its team, for `"ally"` and `"enemy"`. Default: none.
     #[must_use]
     pub fn team(self, team: &str) -> Self {
-        Self { team: Some(team.to_owned()), ..self }
+        Self {
+            team: Some(team.to_owned()),
+            ..self
+        }
     }
 
     /// Its target. Default: none.
     #[must_use]
     pub fn target(self, target: Target) -> Self {
-        Self { target: Some(target), ..self }
+        Self {
+            target: Some(target),
+            ..self
+        }
     }
 
-    /// Multiplies every length, and so every speed and acceleration. From 0.001 to 1,000. Default 1.
+    /// Multiplies every length, and so every speed and acceleration. From 0.001 to 1,000. Default
+    /// 1.
     #[must_use]
     pub fn scale(self, scale: f32) -> Self {
         Self { scale, ..self }
@@ -92,12 +104,18 @@ impl PlayOptions {
     /// Starts it this many seconds after the start of the next step. Default 0.
     #[must_use]
     pub fn delay(self, seconds: f64) -> Self {
-        Self { delay: seconds, ..self }
+        Self {
+            delay: seconds,
+            ..self
+        }
     }
 
     /// Starts its sprites as if it had already run this many seconds, up to 600. Default 0.
     #[must_use]
     pub fn prewarm(self, seconds: f32) -> Self {
-        Self { prewarm: seconds, ..self }
+        Self {
+            prewarm: seconds,
+            ..self
+        }
     }
 }

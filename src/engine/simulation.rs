@@ -19,8 +19,8 @@ use crate::workers::Workers;
 
 /// Particles, rules and effects, in a rapier world that the host owns and steps.
 ///
-/// If you have no rapier world of your own, use [`Engine`](crate::Engine), which has one and all these methods.
-/// Otherwise make these three calls in each fixed step:
+/// If you have no rapier world of your own, use [`Engine`](crate::Engine), which has one and all
+/// these methods. Otherwise make these three calls in each fixed step:
 ///
 /// ```
 /// # use flak::{Library, Settings, Simulation, rapier3d::prelude::PhysicsWorld};
@@ -34,8 +34,8 @@ use crate::workers::Workers;
 /// # Ok::<(), flak::Error>(())
 /// ```
 ///
-/// It calls nothing back, prints nothing and holds no global state. A clone, with a copy of the world, carries on
-/// exactly as the original would.
+/// It calls nothing back, prints nothing and holds no global state. A clone, with a copy of the
+/// world, carries on exactly as the original would.
 #[derive(Clone, Debug)]
 pub struct Simulation {
     pub(super) library: Library,
@@ -95,8 +95,9 @@ impl Simulation {
         Ok(simulation)
     }
 
-    /// The hooks to step rapier with, wrapped round your own (`&()` if you have none). They apply owners and
-    /// layers to `Rigid` particles, and ask yours about every pair that they would have been asked about anyway.
+    /// The hooks to step rapier with, wrapped round your own (`&()` if you have none). They apply
+    /// owners and layers to `Rigid` particles, and ask yours about every pair that they would have
+    /// been asked about anyway.
     pub fn hooks<'a>(&'a self, host: &'a dyn PhysicsHooks) -> impl PhysicsHooks + 'a {
         self.hooks_were_taken.0.store(true, Ordering::Relaxed);
         Hooks {
@@ -104,34 +105,53 @@ impl Simulation {
             program: &self.program,
             surfaces: &self.state.gameplay.surfaces,
             is_touching: |body: BodyRef, collider| {
-                self.state.gameplay.bodies.stores[body.system].is_touching(body.slot as usize, collider)
+                self.state.gameplay.bodies.stores[body.system]
+                    .is_touching(body.slot as usize, collider)
             },
             dt: self.state.clock.dt,
         }
     }
 
-    /// Says what one of your colliders is, in place of anything said before. A removed collider needs no tidying.
+    /// Says what one of your colliders is, in place of anything said before. A removed collider
+    /// needs no tidying.
     pub fn describe(&mut self, collider: ColliderHandle, surface: Surface) {
-        self.state.gameplay.surfaces.describe(collider, &surface, &mut self.names);
+        self.state
+            .gameplay
+            .surfaces
+            .describe(collider, &surface, &mut self.names);
     }
 
-    /// Sets a named target for guided bodies, as it is at the start of the next step, in metres and m/s. It moves
-    /// on at that velocity until it is set again.
+    /// Sets a named target for guided bodies, as it is at the start of the next step, in metres and
+    /// m/s. It moves on at that velocity until it is set again.
     ///
     /// # Errors
     /// If a number is not finite.
     pub fn set_target(&mut self, name: &str, position: Vec3, velocity: Vec3) -> Result<(), Error> {
         check_vector("position", position)?;
         check_vector("velocity", velocity)?;
-        let point = MovingPoint { position, velocity, time: self.time() };
-        self.state.gameplay.targets.entry(self.names.intern(name)).or_default().point = Some(point);
+        let point = MovingPoint {
+            position,
+            velocity,
+            time: self.time(),
+        };
+        self.state
+            .gameplay
+            .targets
+            .entry(self.names.intern(name))
+            .or_default()
+            .point = Some(point);
         Ok(())
     }
 
     /// Sets the team of a named target. Bodies never choose an ally. Default: none.
     pub fn set_target_team(&mut self, name: &str, team: Option<&str>) {
         let team = team.map(|team| self.names.intern(team));
-        self.state.gameplay.targets.entry(self.names.intern(name)).or_default().team = team;
+        self.state
+            .gameplay
+            .targets
+            .entry(self.names.intern(name))
+            .or_default()
+            .team = team;
     }
 
     /// Removes a named target. Bodies that had it follow their `on_lost`.
@@ -141,8 +161,9 @@ impl Simulation {
         }
     }
 
-    /// Makes `new_origin` the origin: it is taken off every position that flak holds. Move everything in your rapier
-    /// world by as much, `Rigid` particles included; [`Engine::shift_origin`](crate::Engine::shift_origin) does.
+    /// Makes `new_origin` the origin: it is taken off every position that flak holds. Move
+    /// everything in your rapier world by as much, `Rigid` particles included;
+    /// [`Engine::shift_origin`](crate::Engine::shift_origin) does.
     ///
     /// # Errors
     /// If a number is not finite.
@@ -157,7 +178,8 @@ impl Simulation {
         self.names.text(name)
     }
 
-    /// The [`Name`] for a text, to compare with events without comparing strings. `None` if nothing is called that.
+    /// The [`Name`] for a text, to compare with events without comparing strings. `None` if nothing
+    /// is called that.
     pub fn find_name(&self, text: &str) -> Option<Name> {
         self.names.find(text)
     }
@@ -182,8 +204,8 @@ impl Simulation {
         self.state.clock.end
     }
 
-    /// A hash of every particle, effect and timer, to check that two runs agree. It takes time in proportion to
-    /// their number, and may differ between versions of flak.
+    /// A hash of every particle, effect and timer, to check that two runs agree. It takes time in
+    /// proportion to their number, and may differ between versions of flak.
     pub fn state_hash(&self) -> u64 {
         self.state.hash(Key(self.settings.seed)).0
     }

@@ -42,26 +42,48 @@ pub struct SystemStats {
 impl Simulation {
     /// Counts of what there is, and of what has been dropped.
     pub fn stats(&self) -> Stats {
-        let SimState { gameplay, decoration, .. } = &self.state;
+        let SimState {
+            gameplay,
+            decoration,
+            ..
+        } = &self.state;
         let count = |id| {
             let system = self.program.system(id);
-            let &ParticleCounts { born, alive, dropped, .. } = self.state.counts(id);
-            SystemStats { name: self.name(system.name).to_owned(), born, alive, dropped, capacity: system.capacity }
+            let &ParticleCounts {
+                born,
+                alive,
+                dropped,
+                ..
+            } = self.state.counts(id);
+            SystemStats {
+                name: self.name(system.name).to_owned(),
+                born,
+                alive,
+                dropped,
+                capacity: system.capacity,
+            }
         };
         let mut systems: Vec<_> = self.program.system_ids().map(count).collect();
         systems.sort_by(|a, b| a.name.cmp(&b.name));
         let schedulers = [&gameplay.scheduler, &decoration.scheduler];
-        let dropped = schedulers.iter().flat_map(|each| [each.budget.dropped_actions, each.budget.dropped_emitters]);
+        let dropped = schedulers
+            .iter()
+            .flat_map(|each| [each.budget.dropped_actions, each.budget.dropped_emitters]);
         Stats {
             effects_alive: gameplay.plays.len(),
             rapier_bodies: gameplay.bodies.rigid_count(),
-            emitters: schedulers.iter().map(|each| each.timer_count()).sum::<usize>() + decoration.sounds.loop_count(),
+            emitters: schedulers
+                .iter()
+                .map(|each| each.timer_count())
+                .sum::<usize>()
+                + decoration.sounds.loop_count(),
             dropped_actions: dropped.fold(0, u64::saturating_add),
             systems,
         }
     }
 
-    /// Everything that has gone wrong since the beginning, once each and oldest first. Log the new ones.
+    /// Everything that has gone wrong since the beginning, once each and oldest first. Log the new
+    /// ones.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
     }
@@ -72,7 +94,8 @@ impl Simulation {
         }
     }
 
-    /// Looks for settings of the host's world that would quietly spoil the step that is about to be taken.
+    /// Looks for settings of the host's world that would quietly spoil the step that is about to be
+    /// taken.
     pub(super) fn check_world(&mut self, world: &PhysicsWorld) {
         let parameters = &world.integration_parameters;
         if (parameters.dt / self.state.clock.dt - 1.0).abs() > 1e-3 {
@@ -85,7 +108,10 @@ impl Simulation {
             let too_fast = |slot: usize| store.motion[slot].velocity.length_squared() > cap * cap;
             if store.is_rigid && !store.counts.warned_of_speed && store.living().any(too_fast) {
                 store.counts.warned_of_speed = true;
-                let system = self.names.text(self.program.bodies[system].system.name).to_owned();
+                let system = self
+                    .names
+                    .text(self.program.bodies[system].system.name)
+                    .to_owned();
                 self.warnings.push(Warning::SpeedCap { system });
             }
         }
@@ -93,18 +119,32 @@ impl Simulation {
 
     /// Call it before idle systems stop being active.
     pub(super) fn check_limits(&mut self) {
-        let SimState { gameplay, decoration, .. } = &mut self.state;
+        let SimState {
+            gameplay,
+            decoration,
+            ..
+        } = &mut self.state;
         let mut check = |system: &CompiledSystem, counts: &mut ParticleCounts| {
-            if counts.dropped > 0 && !system.replaces_oldest && !std::mem::replace(&mut counts.warned_of_capacity, true)
+            if counts.dropped > 0
+                && !system.replaces_oldest
+                && !std::mem::replace(&mut counts.warned_of_capacity, true)
             {
-                self.warnings.push(Warning::Capacity { system: self.names.text(system.name).to_owned() });
+                self.warnings.push(Warning::Capacity {
+                    system: self.names.text(system.name).to_owned(),
+                });
             }
         };
         for system in decoration.active_sprites.iter() {
-            check(&self.program.sprites[system].system, &mut decoration.sprites[system].counts);
+            check(
+                &self.program.sprites[system].system,
+                &mut decoration.sprites[system].counts,
+            );
         }
         for system in gameplay.bodies.active.iter() {
-            check(&self.program.bodies[system].system, &mut gameplay.bodies.stores[system].counts);
+            check(
+                &self.program.bodies[system].system,
+                &mut gameplay.bodies.stores[system].counts,
+            );
         }
         let budgets = [&gameplay.scheduler.budget, &decoration.scheduler.budget];
         let dropped_actions = budgets.iter().any(|budget| budget.dropped_actions > 0);

@@ -2,13 +2,16 @@
 
 use std::fmt;
 
-/// Something that did not stop the simulation, but makes it do less than was asked. Its text names the fix.
+/// Something that did not stop the simulation, but makes it do less than was asked. Its text names
+/// the fix.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Warning {
-    /// rapier was stepped without [`Simulation::hooks`](crate::Simulation::hooks) while there were `Rigid` particles.
+    /// rapier was stepped without [`Simulation::hooks`](crate::Simulation::hooks) while there were
+    /// `Rigid` particles.
     HooksMissing,
-    /// [`Simulation::before_physics`](crate::Simulation::before_physics) and [`Simulation::after_physics`](crate::Simulation::after_physics) were not called in turn.
+    /// [`Simulation::before_physics`](crate::Simulation::before_physics) and
+    /// [`Simulation::after_physics`](crate::Simulation::after_physics) were not called in turn.
     StepOrder,
     /// The world's `dt` is not one over [`Settings::hz`](crate::Settings::hz).
     StepMismatch,

@@ -4,10 +4,12 @@ use glam::Vec3;
 
 use super::{Limits, stopping_speed};
 
-/// The acceleration for this step that stops on a target soonest, without overshoot, and then keeps station.
+/// The acceleration for this step that stops on a target soonest, without overshoot, and then keeps
+/// station.
 ///
-/// `offset` is the target's position less your own. Holding against `gravity` comes out of `limits.max_accel`:
-/// add `(acceleration + gravity) * dt` to the velocity, and then `velocity * dt` to the position.
+/// `offset` is the target's position less your own. Holding against `gravity` comes out of
+/// `limits.max_accel`: add `(acceleration + gravity) * dt` to the velocity, and then
+/// `velocity * dt` to the position.
 pub fn arrive_acceleration(
     offset: Vec3,
     velocity: Vec3,
@@ -25,7 +27,8 @@ pub fn arrive_acceleration(
 
 /// [`arrive_acceleration`] as a force in newtons, for a body of `mass` kilograms.
 ///
-/// With rapier, apply `force * dt` as an impulse: a force is spread over substeps, which moves the body less.
+/// With rapier, apply `force * dt` as an impulse: a force is spread over substeps, which moves the
+/// body less.
 pub fn arrive_force(
     mass: f32,
     offset: Vec3,
@@ -40,7 +43,13 @@ pub fn arrive_force(
 
 /// The velocity to aim for: the target's, plus the fastest approach that can still be braked.
 #[inline(always)]
-pub(crate) fn arrival_velocity(offset: Vec3, target_velocity: Vec3, gravity: Vec3, limits: Limits, dt: f32) -> Vec3 {
+pub(crate) fn arrival_velocity(
+    offset: Vec3,
+    target_velocity: Vec3,
+    gravity: Vec3,
+    limits: Limits,
+    dt: f32,
+) -> Vec3 {
     let (toward, distance) = offset.normalize_and_length();
     let Some(allowed) = farthest_within(target_velocity, toward, limits.max_speed) else {
         let approach = stopping_speed(distance, limits.max_accel, dt);
@@ -49,11 +58,17 @@ pub(crate) fn arrival_velocity(offset: Vec3, target_velocity: Vec3, gravity: Vec
     let braking = farthest_within(-gravity, -toward, limits.max_accel).unwrap_or(limits.max_accel);
     // Most of a long flight is far enough out that the speed limit decides.
     let is_cruising = allowed * (allowed + 2.0 * braking * dt) <= 2.0 * braking * distance;
-    target_velocity + toward * if is_cruising { allowed } else { stopping_speed(distance, braking, dt).min(allowed) }
+    target_velocity
+        + toward
+            * if is_cruising {
+                allowed
+            } else {
+                stopping_speed(distance, braking, dt).min(allowed)
+            }
 }
 
-/// The push, no longer than `budget`, that first cancels `drift` and then makes as much of `change` as it can.
-/// All three are changes of velocity over one step.
+/// The push, no longer than `budget`, that first cancels `drift` and then makes as much of `change`
+/// as it can. All three are changes of velocity over one step.
 #[inline(always)]
 pub(crate) fn spend(change: Vec3, drift: Vec3, budget: f32) -> Vec3 {
     let whole = change - drift;
@@ -70,12 +85,14 @@ pub(crate) fn spend(change: Vec3, drift: Vec3, budget: f32) -> Vec3 {
     }
 }
 
-/// How far one can go from `start` along a unit `direction` and stay within `radius` of the origin, if `start` is.
+/// How far one can go from `start` along a unit `direction` and stay within `radius` of the origin,
+/// if `start` is.
 #[inline]
 fn farthest_within(start: Vec3, direction: Vec3, radius: f32) -> Option<f32> {
     if start == Vec3::ZERO {
         return Some(radius).filter(|&radius| radius > 0.0);
     }
-    let (room, along) = (radius * radius - start.length_squared(), start.dot(direction));
+    let room = radius * radius - start.length_squared();
+    let along = start.dot(direction);
     (room > 0.0 && radius > 0.0).then(|| (along * along + room).sqrt() - along)
 }

@@ -1,9 +1,9 @@
 //! Time-optimal steering, as plain functions for your own turrets, cameras and ships.
 //!
-//! The laws are exact for steps in which the velocity changes first and the position follows. Lengths are in
-//! metres and times in seconds. As in glam and rapier, and unlike in effect files, **angles are in radians**.
-//! Zero, parallel and opposite vectors all give finite answers, and a limit or step that is not positive
-//! gives no acceleration.
+//! The laws are exact for steps in which the velocity changes first and the position follows.
+//! Lengths are in metres and times in seconds. As in glam and rapier, and unlike in effect files,
+//! **angles are in radians**. Zero, parallel and opposite vectors all give finite answers, and a
+//! limit or step that is not positive gives no acceleration.
 //!
 //! ```
 //! use flak::glam::{Quat, Vec3};

@@ -11,11 +11,12 @@ use crate::sim::plays::EffectId;
 
 /// Plays an effect that follows the entity.
 ///
-/// Removing or replacing the component, or despawning the entity, stops the effect and lets its particles drain. When
-/// an effect finishes by itself the component stays, and does nothing more.
+/// Removing or replacing the component, or despawning the entity, stops the effect and lets its
+/// particles drain. When an effect finishes by itself the component stays, and does nothing more.
 #[derive(Debug)]
 pub struct Effect {
-    /// Multiplies colours. Default: white. It can be changed while the effect plays, as can the next two.
+    /// Multiplies colours. Default: white. It can be changed while the effect plays, as can the
+    /// next two.
     pub tint: Vec4,
     /// Multiplies `rate` and `per_meter`. Default 1.
     pub intensity: f32,
@@ -37,32 +38,53 @@ enum State {
 impl Effect {
     /// Plays the effect of this name, owned by the entity that it is on.
     pub fn new(name: impl Into<String>) -> Self {
-        let (name, options) = (name.into(), PlayOptions::default());
-        Self { tint: Vec4::ONE, intensity: 1.0, target: None, name, options, owner: None, state: State::New }
+        let name = name.into();
+        let options = PlayOptions::default();
+        Self {
+            tint: Vec4::ONE,
+            intensity: 1.0,
+            target: None,
+            name,
+            options,
+            owner: None,
+            state: State::New,
+        }
     }
 
-    /// Makes another entity the owner, whose colliders its bodies never hit: the ship that carries a gun.
+    /// Makes another entity the owner, whose colliders its bodies never hit: the ship that carries
+    /// a gun.
     #[must_use]
     pub fn owner(self, owner: Entity) -> Self {
-        Self { owner: Some(owner), ..self }
+        Self {
+            owner: Some(owner),
+            ..self
+        }
     }
 
     /// Sets [`target`](#structfield.target).
     #[must_use]
     pub fn target(self, target: Entity) -> Self {
-        Self { target: Some(target), ..self }
+        Self {
+            target: Some(target),
+            ..self
+        }
     }
 
-    /// Sets the team, scale, delay and prewarm. The owner, tint and intensity are always the component's own.
+    /// Sets the team, scale, delay and prewarm. The owner, tint and intensity are always the
+    /// component's own.
     #[must_use]
     pub fn options(self, options: PlayOptions) -> Self {
         Self { options, ..self }
     }
 
-    /// Its id, from the first update on: for [`kill`](Simulation::kill), [`teleport`](Simulation::teleport) and
-    /// [`is_playing`](Simulation::is_playing).
+    /// Its id, from the first update on: for [`kill`](Simulation::kill),
+    /// [`teleport`](Simulation::teleport) and [`is_playing`](Simulation::is_playing).
     pub fn id(&self) -> Option<EffectId> {
-        if let State::Played(id) = self.state { Some(id) } else { None }
+        if let State::Played(id) = self.state {
+            Some(id)
+        } else {
+            None
+        }
     }
 }
 
@@ -85,17 +107,26 @@ impl Effects {
         self.0.get(&effect).map(|played| played.source)
     }
 
-    pub fn sync<T: Transform>(&mut self, world: &World, fx: &mut Simulation, seconds: f32) -> Result<(), BridgeError> {
+    pub fn sync<T: Transform>(
+        &mut self,
+        world: &World,
+        fx: &mut Simulation,
+        seconds: f32,
+    ) -> Result<(), BridgeError> {
         // Only now have the events of a finished effect been read.
         self.0.retain(|&id, _| fx.is_playing(id));
         let mut query = world.query::<(Entity, (&T, &mut Effect))>();
         let outcome = in_order(&mut query, |entity, (transform, effect)| {
-            let target = effect.target.and_then(|target| aim_at::<T>(world, target, seconds));
+            let target = effect
+                .target
+                .and_then(|target| aim_at::<T>(world, target, seconds));
             match effect.state {
                 State::New => self.start(fx, entity, effect, transform.site(), target),
                 State::Played(id) => self.0.get_mut(&id).map_or(Ok(()), |played| {
                     (played.source, played.seen) = (entity, true);
-                    played.adjust(fx, id, effect, target).and(fx.set_site(id, transform.site()))
+                    played
+                        .adjust(fx, id, effect, target)
+                        .and(fx.set_site(id, transform.site()))
                 }),
                 State::Unknown => Ok(()),
             }
@@ -116,18 +147,37 @@ impl Effects {
         site: crate::Site,
         target: Option<Target>,
     ) -> Result<(), Error> {
-        let Effect { tint, intensity, .. } = *effect;
+        let Effect {
+            tint, intensity, ..
+        } = *effect;
         let owner = tag_of(effect.owner.unwrap_or(source));
-        let options = effect.options.clone().owner(owner).tint(tint).intensity(intensity);
+        let options = effect
+            .options
+            .clone()
+            .owner(owner)
+            .tint(tint)
+            .intensity(intensity);
         let options = target.iter().cloned().fold(options, PlayOptions::target);
-        let id = fx.play_with(&effect.name, site, options).inspect_err(|error| {
-            // A bad number may be mended by the next frame. A bad name is reported once.
-            if matches!(error, Error::UnknownEffect { .. }) {
-                effect.state = State::Unknown;
-            }
-        })?;
+        let id = fx
+            .play_with(&effect.name, site, options)
+            .inspect_err(|error| {
+                // A bad number may be mended by the next frame. A bad name is reported once.
+                if matches!(error, Error::UnknownEffect { .. }) {
+                    effect.state = State::Unknown;
+                }
+            })?;
         effect.state = State::Played(id);
-        self.0.insert(id, Played { source, seen: true, stopped: false, tint, intensity, target });
+        self.0.insert(
+            id,
+            Played {
+                source,
+                seen: true,
+                stopped: false,
+                tint,
+                intensity,
+                target,
+            },
+        );
         Ok(())
     }
 }
@@ -159,9 +209,16 @@ impl Played {
 
 /// By its collider if it has one, so that bodies which `avoid` things do not avoid their target.
 fn aim_at<T: Transform>(world: &World, entity: Entity, seconds: f32) -> Option<Target> {
-    if let Some(handle) = world.get::<&Collider>(entity).ok().and_then(|collider| collider.handle()) {
+    if let Some(handle) = world
+        .get::<&Collider>(entity)
+        .ok()
+        .and_then(|collider| collider.handle())
+    {
         return Some(Target::Collider(handle));
     }
     let site = world.get::<&T>(entity).ok()?.site();
-    Some(Target::Point { position: position_before(site, seconds), velocity: site.velocity })
+    Some(Target::Point {
+        position: position_before(site, seconds),
+        velocity: site.velocity,
+    })
 }

@@ -1,7 +1,8 @@
-//! Effects, targets, colliders and the listener as [hecs] components, kept in step by one call a frame.
+//! Effects, targets, colliders and the listener as [hecs] components, kept in step by one call a
+//! frame.
 //!
-//! Give an entity a transform and any of the components here. The transform is a [`Site`], or your own type with
-//! [`Transform`] implemented. A change takes hold at the next [`Bridge::update`].
+//! Give an entity a transform and any of the components here. The transform is a [`Site`], or your
+//! own type with [`Transform`] implemented. A change takes hold at the next [`Bridge::update`].
 //!
 //! ```
 //! use flak::hecs::{Bridge, Collider, Effect};
@@ -55,9 +56,11 @@ impl Transform for Site {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Listener;
 
-/// Carries one hecs world's components over to one simulation. `T` is the world's transform component.
+/// Carries one hecs world's components over to one simulation. `T` is the world's transform
+/// component.
 ///
-/// Entities are always taken in the order of their ids, so the order of hecs's queries decides nothing.
+/// Entities are always taken in the order of their ids, so the order of hecs's queries decides
+/// nothing.
 #[derive(Debug)]
 pub struct Bridge<T = Site> {
     colliders: colliders::Colliders,
@@ -71,16 +74,31 @@ impl<T: Transform> Bridge<T> {
     /// A bridge that has carried nothing over yet.
     pub fn new() -> Self {
         let (colliders, targets, effects) = Default::default();
-        Self { colliders, targets, effects, listener: None, transform: PhantomData }
+        Self {
+            colliders,
+            targets,
+            effects,
+            listener: None,
+            transform: PhantomData,
+        }
     }
 
-    /// Applies the world's components, then [updates](Engine::update) the engine by `seconds` and returns the steps
-    /// that it took. Call it once a frame, after moving the entities.
+    /// Applies the world's components, then [updates](Engine::update) the engine by `seconds` and
+    /// returns the steps that it took. Call it once a frame, after moving the entities.
     ///
-    /// A refused component, such as one with an unknown effect or a transform that is not finite, holds nothing else
-    /// up: the update still happens, and the first refusal is returned afterwards.
-    pub fn update(&mut self, world: &mut World, fx: &mut Engine, seconds: f32) -> Result<u32, BridgeError> {
-        let refused = |error| BridgeError { entity: None, error };
+    /// A refused component, such as one with an unknown effect or a transform that is not finite,
+    /// holds nothing else up: the update still happens, and the first refusal is returned
+    /// afterwards.
+    pub fn update(
+        &mut self,
+        world: &mut World,
+        fx: &mut Engine,
+        seconds: f32,
+    ) -> Result<u32, BridgeError> {
+        let refused = |error| BridgeError {
+            entity: None,
+            error,
+        };
         let (steps, _) = fx.steps_due(seconds).map_err(refused)?;
         let (simulation, physics) = fx.parts_mut();
         let applied = self.apply(world, simulation, physics, steps);
@@ -88,8 +106,8 @@ impl<T: Transform> Bridge<T> {
         applied.map(|()| steps)
     }
 
-    /// For a host that steps its own rapier world: applies the components for the next step. Call it before each
-    /// [`Simulation::before_physics`]. Refusals are as for [`update`](Self::update).
+    /// For a host that steps its own rapier world: applies the components for the next step. Call
+    /// it before each [`Simulation::before_physics`]. Refusals are as for [`update`](Self::update).
     pub fn sync(
         &mut self,
         world: &mut World,
@@ -116,8 +134,8 @@ impl<T: Transform> Bridge<T> {
         })
     }
 
-    /// Where the entity with a [`Listener`] was at the last update; of several, the one with the lowest id. It converts
-    /// into the listener that `flak::audio` takes.
+    /// Where the entity with a [`Listener`] was at the last update; of several, the one with the
+    /// lowest id. It converts into the listener that `flak::audio` takes.
     pub fn listener(&self) -> Option<Site> {
         self.listener
     }
@@ -130,8 +148,13 @@ impl<T: Transform> Bridge<T> {
         steps: u32,
     ) -> Result<(), BridgeError> {
         let seconds = (f64::from(steps) / fx.settings().hz) as f32;
-        let listeners = world.query_mut::<(Entity, &T)>().with::<&Listener>().into_iter();
-        self.listener = listeners.min_by_key(|(entity, _)| entity.id()).map(|(_, transform)| transform.site());
+        let listeners = world
+            .query_mut::<(Entity, &T)>()
+            .with::<&Listener>()
+            .into_iter();
+        self.listener = listeners
+            .min_by_key(|(entity, _)| entity.id())
+            .map(|(_, transform)| transform.site());
         // Effects come last, because they aim at the others.
         let colliders = self.colliders.sync::<T>(world, fx, physics, seconds);
         let targets = self.targets.sync::<T>(world, fx, seconds);
@@ -172,7 +195,9 @@ pub struct BridgeError {
 
 impl fmt::Display for BridgeError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.entity.iter().try_for_each(|entity| write!(f, "entity {entity:?}: "))?;
+        self.entity
+            .iter()
+            .try_for_each(|entity| write!(f, "entity {entity:?}: "))?;
         self.error.fmt(f)
     }
 }
@@ -184,7 +209,8 @@ fn tag_of(entity: Entity) -> u64 {
     entity.to_bits().get()
 }
 
-/// Visits every row in the order of its entity's id, even after one is refused, and returns the first refusal.
+/// Visits every row in the order of its entity's id, even after one is refused, and returns the
+/// first refusal.
 fn in_order<R>(
     rows: impl IntoIterator<Item = (Entity, R)>,
     mut visit: impl FnMut(Entity, R) -> Result<(), Error>,
@@ -193,7 +219,10 @@ fn in_order<R>(
     rows.sort_unstable_by_key(|(entity, _)| entity.id());
     let mut outcome = Ok(());
     for (entity, row) in rows {
-        outcome = outcome.and(visit(entity, row).map_err(|error| BridgeError { entity: Some(entity), error }));
+        outcome = outcome.and(visit(entity, row).map_err(|error| BridgeError {
+            entity: Some(entity),
+            error,
+        }));
     }
     outcome
 }

@@ -13,7 +13,8 @@ const MAX_FILE_MIB: usize = 64;
 /// For all of a library's assets, as read and as decoded.
 const MAX_TOTAL_MIB: usize = 1024;
 
-/// Assets of one kind, by the path that stands in the definitions. A library that loads holds no faults.
+/// Assets of one kind, by the path that stands in the definitions. A library that loads holds no
+/// faults.
 type AssetCache<T> = BTreeMap<String, Result<T, Fault>>;
 
 #[derive(Debug, Default)]
@@ -27,13 +28,28 @@ impl AssetTable {
     /// Loads the file of every field that the schema declares as an asset.
     pub fn load(defs: &Defs, source: &dyn AssetSource, diagnostics: &mut Diagnostics<'_>) -> Self {
         let mut table = Self::default();
-        let mut loader = AssetLoader { source, diagnostics, bytes: 0 };
+        let mut loader = AssetLoader {
+            source,
+            diagnostics,
+            bytes: 0,
+        };
         defs.walk(&mut |at, finding| {
-            let Finding::Text { role: Role::Asset(kind), text: path, .. } = finding else { return };
+            let Finding::Text {
+                role: Role::Asset(kind),
+                text: path,
+                ..
+            } = finding
+            else {
+                return;
+            };
             let at = &Place::from(at);
             match kind {
-                AssetKind::Texture => loader.load_once(&mut table.textures, path, at, AssetLoader::texture),
-                AssetKind::Model => loader.load_once(&mut table.models, path, at, AssetLoader::model),
+                AssetKind::Texture => {
+                    loader.load_once(&mut table.textures, path, at, AssetLoader::texture)
+                }
+                AssetKind::Model => {
+                    loader.load_once(&mut table.models, path, at, AssetLoader::model)
+                }
                 AssetKind::Clip => loader.load_once(&mut table.clips, path, at, AssetLoader::clip),
             }
         });
@@ -53,26 +69,45 @@ struct AssetLoader<'a, 'f> {
 }
 
 /// Gives an asset and the bytes that it takes, or the reason why the file cannot be used.
-type DecodeFn<'a, 'f, T> = fn(&mut AssetLoader<'a, 'f>, &str, Vec<u8>, &Place<'_>) -> Result<(T, usize), String>;
+type DecodeFn<'a, 'f, T> =
+    fn(&mut AssetLoader<'a, 'f>, &str, Vec<u8>, &Place<'_>) -> Result<(T, usize), String>;
 
 impl<'a, 'f> AssetLoader<'a, 'f> {
-    /// Loads a file unless `cache` has it. A file that cannot be used is reported at each place that names it.
-    fn load_once<T>(&mut self, cache: &mut AssetCache<T>, path: &str, at: &Place<'_>, decode: DecodeFn<'a, 'f, T>) {
+    /// Loads a file unless `cache` has it. A file that cannot be used is reported at each place
+    /// that names it.
+    fn load_once<T>(
+        &mut self,
+        cache: &mut AssetCache<T>,
+        path: &str,
+        at: &Place<'_>,
+        decode: DecodeFn<'a, 'f, T>,
+    ) {
         if self.is_full() {
             return;
         }
-        if let Err(fault) = cache.entry(path.to_owned()).or_insert_with(|| self.load(path, at, decode)) {
+        if let Err(fault) = cache
+            .entry(path.to_owned())
+            .or_insert_with(|| self.load(path, at, decode))
+        {
             self.diagnostics.add(at, fault.clone());
         }
     }
 
-    fn load<T>(&mut self, path: &str, at: &Place<'_>, decode: DecodeFn<'a, 'f, T>) -> Result<T, Fault> {
+    fn load<T>(
+        &mut self,
+        path: &str,
+        at: &Place<'_>,
+        decode: DecodeFn<'a, 'f, T>,
+    ) -> Result<T, Fault> {
         let decoded = self.read(path).and_then(|bytes| {
-            decode(self, path, bytes, at).map_err(|why| Fault::new(format!("{} cannot be used: {why}", quoted(path))))
+            decode(self, path, bytes, at)
+                .map_err(|why| Fault::new(format!("{} cannot be used: {why}", quoted(path))))
         });
         self.bytes += decoded.as_ref().map_or(0, |&(_, weight)| weight);
         if self.is_full() {
-            return Err(Fault::new(format!("the assets are too large: the limit is {MAX_TOTAL_MIB} MiB in all")));
+            return Err(Fault::new(format!(
+                "the assets are too large: the limit is {MAX_TOTAL_MIB} MiB in all"
+            )));
         }
         decoded.map(|(asset, _)| asset)
     }
@@ -82,12 +117,22 @@ impl<'a, 'f> AssetLoader<'a, 'f> {
     }
 
     fn read(&mut self, path: &str) -> Result<Vec<u8>, Fault> {
-        let bytes = read_file(self.source, path, MAX_FILE_MIB, self.diagnostics.has_room(false))?;
+        let bytes = read_file(
+            self.source,
+            path,
+            MAX_FILE_MIB,
+            self.diagnostics.has_room(false),
+        )?;
         self.bytes += bytes.len();
         Ok(bytes)
     }
 
-    fn texture(&mut self, _: &str, bytes: Vec<u8>, _: &Place<'_>) -> Result<(Texture, usize), String> {
+    fn texture(
+        &mut self,
+        _: &str,
+        bytes: Vec<u8>,
+        _: &Place<'_>,
+    ) -> Result<(Texture, usize), String> {
         Texture::decode(&bytes).map(|texture| (texture.clone(), texture.rgba().len()))
     }
 
@@ -95,12 +140,22 @@ impl<'a, 'f> AssetLoader<'a, 'f> {
         Clip::decode(path, bytes).map(|clip| (clip.clone(), clip.weight()))
     }
 
-    fn model(&mut self, path: &str, bytes: Vec<u8>, at: &Place<'_>) -> Result<(Model, usize), String> {
-        let mut fetch = |uri: &str| self.read(&path::beside(path, uri)).map_err(|fault| fault.message);
+    fn model(
+        &mut self,
+        path: &str,
+        bytes: Vec<u8>,
+        at: &Place<'_>,
+    ) -> Result<(Model, usize), String> {
+        let mut fetch = |uri: &str| {
+            self.read(&path::beside(path, uri))
+                .map_err(|fault| fault.message)
+        };
         let (model, omission) = Model::decode(&bytes, &mut fetch)?;
         if let Some(omission) = omission {
-            let fault = Fault::warning(format!("{} is not shown in full: {omission}", quoted(path)));
-            self.diagnostics.add(at, fault.help("export it with one PNG for its base colour"));
+            let fault =
+                Fault::warning(format!("{} is not shown in full: {omission}", quoted(path)));
+            self.diagnostics
+                .add(at, fault.help("export it with one PNG for its base colour"));
         }
         Ok((model.clone(), model.weight()))
     }

@@ -15,7 +15,11 @@ pub(super) struct Diagnostics<'f> {
 impl<'f> Diagnostics<'f> {
     /// `report` holds the problems that came up while the files were read.
     pub fn new(sources: SourceMap<'f>, report: Report) -> Self {
-        Self { sources, has_placeholders: report.has_errors(), report }
+        Self {
+            sources,
+            has_placeholders: report.has_errors(),
+            report,
+        }
     }
 
     /// Whether one more would be listed. If not, it is not worth looking for a suggestion.
@@ -28,7 +32,11 @@ impl<'f> Diagnostics<'f> {
         if fault.is_warning && self.has_placeholders {
             return;
         }
-        match self.has_room(fault.is_warning).then(|| self.sources.find(place)).flatten() {
+        match self
+            .has_room(fault.is_warning)
+            .then(|| self.sources.find(place))
+            .flatten()
+        {
             Some(source) => self.report.add(source.file, source.label, fault),
             None => self.report.add_named(place, fault),
         }

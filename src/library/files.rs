@@ -19,22 +19,34 @@ pub(super) struct ParsedFile {
     pub tree: SyntaxTree,
 }
 
-/// Every file that parses, each once and after those that it includes. `title` gives a path's name in messages.
+/// Every file that parses, each once and after those that it includes. `title` gives a path's name
+/// in messages.
 pub(super) fn parse_with_includes(
     source: &dyn AssetSource,
     root: &str,
     title: &dyn Fn(&str) -> String,
     report: &mut Report,
 ) -> Vec<ParsedFile> {
-    let mut loader = IncludeLoader { source, title, report, seen: HashSet::new(), bytes: 0, files: Vec::new() };
+    let mut loader = IncludeLoader {
+        source,
+        title,
+        report,
+        seen: HashSet::new(),
+        bytes: 0,
+        files: Vec::new(),
+    };
     loader.visit(root, None, 0);
     let mut definitions = 0;
     for file in &loader.files {
         definitions += count_definitions(&file.tree.root);
         if definitions > MAX_DEFINITIONS {
-            let message =
-                format!("there are too many definitions and rules: the limit is {}", grouped(MAX_DEFINITIONS as f64));
-            loader.report.add(&file.tree.file, file.tree.root.label, Fault::new(message));
+            let message = format!(
+                "there are too many definitions and rules: the limit is {}",
+                grouped(MAX_DEFINITIONS as f64)
+            );
+            loader
+                .report
+                .add(&file.tree.file, file.tree.root.label, Fault::new(message));
             return Vec::new();
         }
     }
@@ -64,20 +76,34 @@ impl IncludeLoader<'_> {
             (Err(fault), Some((file, span))) => return self.report.add(file, span, fault),
             (Err(fault), None) => return self.report.add_named((self.title)(path), fault),
         };
-        let Some(tree) = syntax::parse((self.title)(path), &bytes, self.report) else { return };
+        let Some(tree) = syntax::parse((self.title)(path), &bytes, self.report) else {
+            return;
+        };
         drop(bytes);
         for (include, span) in includes(&tree.root) {
-            self.visit(&path::beside(path, &include), Some((&tree.file, span)), depth + 1);
+            self.visit(
+                &path::beside(path, &include),
+                Some((&tree.file, span)),
+                depth + 1,
+            );
         }
-        self.files.push(ParsedFile { path: path.to_owned(), tree });
+        self.files.push(ParsedFile {
+            path: path.to_owned(),
+            tree,
+        });
     }
 
     fn read(&mut self, path: &str, depth: usize) -> Result<Vec<u8>, Fault> {
         if depth > MAX_INCLUDE_DEPTH {
-            return Err(Fault::new(format!("includes are nested too deeply: the limit is {MAX_INCLUDE_DEPTH}")));
+            return Err(Fault::new(format!(
+                "includes are nested too deeply: the limit is {MAX_INCLUDE_DEPTH}"
+            )));
         }
         if self.seen.len() > MAX_FILES {
-            return Err(Fault::new(format!("too many files are included: the limit is {}", grouped(MAX_FILES as f64))));
+            return Err(Fault::new(format!(
+                "too many files are included: the limit is {}",
+                grouped(MAX_FILES as f64)
+            )));
         }
         let bytes = read_file(self.source, path, MAX_FILE_MIB, self.report.has_room(false))?;
         self.bytes += bytes.len();
@@ -90,27 +116,51 @@ impl IncludeLoader<'_> {
     }
 }
 
-/// The whole of a file of up to `max_mib` MiB. With `suggest`, a missing one is compared with its neighbours.
-pub(super) fn read_file(source: &dyn AssetSource, path: &str, max_mib: usize, suggest: bool) -> Result<Vec<u8>, Fault> {
+/// The whole of a file of up to `max_mib` MiB. With `suggest`, a missing one is compared with its
+/// neighbours.
+pub(super) fn read_file(
+    source: &dyn AssetSource,
+    path: &str,
+    max_mib: usize,
+    suggest: bool,
+) -> Result<Vec<u8>, Fault> {
     if path.is_empty() {
         return Err(Fault::new("this path names no file"));
     }
     let limit = max_mib << 20;
     let mut bytes = Vec::new();
-    let read: io::Result<_> = source.open(path).and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes));
+    let read: io::Result<_> = source
+        .open(path)
+        .and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes));
     let shown = quoted(path);
     match read {
-        Ok(length) if length > limit => Err(Fault::new(format!("{shown} is too large: the limit is {max_mib} MiB"))),
+        Ok(length) if length > limit => Err(Fault::new(format!(
+            "{shown} is too large: the limit is {max_mib} MiB"
+        ))),
         Ok(_) => Ok(bytes),
         // In "sounds\thud.wav" the `\t` is a tab, which nobody means.
         Err(_) if path.contains(['\t', '\n', '\r', '\0']) => {
-            let fault = Fault::new(format!("the file {} was not found", quoted(&path.escape_debug().to_string())));
-            Err(fault.help("a lone backslash starts an escape; write `/` between folders, or double it"))
+            let fault = Fault::new(format!(
+                "the file {} was not found",
+                quoted(&path.escape_debug().to_string())
+            ));
+            Err(fault
+                .help("a lone backslash starts an escape; write `/` between folders, or double it"))
         }
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
             let (folder, name) = path::split(path);
-            let neighbours = if suggest { source.list(folder) } else { Vec::new() };
-            let likely = similar(name, neighbours.iter().map(String::as_str).filter(|&other| other != name));
+            let neighbours = if suggest {
+                source.list(folder)
+            } else {
+                Vec::new()
+            };
+            let likely = similar(
+                name,
+                neighbours
+                    .iter()
+                    .map(String::as_str)
+                    .filter(|&other| other != name),
+            );
             let fault = Fault::new(format!("the file {shown} was not found"));
             Err(fault.maybe_help(likely.map(|likely| format!("did you mean {}?", quoted(likely)))))
         }

@@ -17,19 +17,37 @@ pub(super) struct Merged<'f> {
 
 /// The root file comes last, and only its scene is kept.
 pub(super) fn merge<'f>(files: &'f [ParsedFile], report: &mut Report) -> Merged<'f> {
-    let Merged { mut defs, mut sources, mut first_effect } = Merged::default();
+    let Merged {
+        mut defs,
+        mut sources,
+        mut first_effect,
+    } = Merged::default();
     for (index, ParsedFile { path, tree }) in files.iter().enumerate() {
         let is_root = index + 1 == files.len();
         let mut own = Defs::read(tree, report);
         resolve_paths(&mut own, path);
         // Naming every section makes a new one fail to compile until it is merged.
-        let Defs { host, sprites, bodies, sounds, effects, rules, scene } = own;
+        let Defs {
+            host,
+            sprites,
+            bodies,
+            sounds,
+            effects,
+            rules,
+            scene,
+        } = own;
 
         if is_root || first_effect.is_none() {
-            let first = entries(tree, "effects").iter().find_map(|(key, _)| key.key());
+            let first = entries(tree, "effects")
+                .iter()
+                .find_map(|(key, _)| key.key());
             first_effect = first.map(str::to_owned).or(first_effect);
         }
-        let mut merger = SectionMerger { tree, sources: &mut sources, report };
+        let mut merger = SectionMerger {
+            tree,
+            sources: &mut sources,
+            report,
+        };
         merger.add("sprites", sprites, &mut defs.sprites);
         merger.add("bodies", bodies, &mut defs.bodies);
         merger.add("sounds", sounds, &mut defs.sounds);
@@ -38,7 +56,9 @@ pub(super) fn merge<'f>(files: &'f [ParsedFile], report: &mut Report) -> Merged<
 
         let source = |node| SourceNode::new(&tree.file, node);
         let rule_nodes = tree.root.field("rules").map_or(&[][..], Node::items);
-        sources.rules.extend(rule_nodes.iter().take(rules.len()).map(source));
+        sources
+            .rules
+            .extend(rule_nodes.iter().take(rules.len()).map(source));
         defs.rules.extend(rules);
         debug_assert_eq!(sources.rules.len(), defs.rules.len());
         if is_root {
@@ -46,7 +66,11 @@ pub(super) fn merge<'f>(files: &'f [ParsedFile], report: &mut Report) -> Merged<
             sources.scene = tree.root.field("scene").map(source);
         }
     }
-    Merged { defs, sources, first_effect }
+    Merged {
+        defs,
+        sources,
+        first_effect,
+    }
 }
 
 /// Makes the paths of assets, as written in the file `holder`, start from the source's root.
@@ -67,20 +91,36 @@ struct SectionMerger<'a, 'f> {
 }
 
 impl SectionMerger<'_, '_> {
-    /// Moves the file's `own` definitions into `all`, except those whose name an earlier file has taken.
-    fn add<T>(&mut self, section: &'static str, mut own: BTreeMap<String, T>, all: &mut BTreeMap<String, T>) {
+    /// Moves the file's `own` definitions into `all`, except those whose name an earlier file has
+    /// taken.
+    fn add<T>(
+        &mut self,
+        section: &'static str,
+        mut own: BTreeMap<String, T>,
+        all: &mut BTreeMap<String, T>,
+    ) {
         let file = &self.tree.file;
         for (key, node) in entries(self.tree, section) {
-            // A name that comes twice in this file has been reported, and only its first definition was kept.
+            // A name that comes twice in this file has been reported, and only its first definition
+            // was kept.
             let Some(name) = key.key() else { continue };
-            let Some((owned_name, value)) = own.remove_entry(name) else { continue };
+            let Some((owned_name, value)) = own.remove_entry(name) else {
+                continue;
+            };
             if let Some(first) = self.sources.named.get(&(section, name)) {
                 let position = || (first.label.line(&first.file.text), first.file.name.as_str());
                 let fault = defined_twice(name, self.report.has_room(false).then(position));
                 self.report.add(file, key.label, fault);
             } else {
                 all.insert(owned_name, value);
-                self.sources.named.insert((section, name), SourceNode { file, node, label: key.label });
+                self.sources.named.insert(
+                    (section, name),
+                    SourceNode {
+                        file,
+                        node,
+                        label: key.label,
+                    },
+                );
             }
         }
     }

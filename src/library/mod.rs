@@ -1,7 +1,8 @@
 //! Checked definitions, with their assets.
 //!
-//! The engine trusts a [`Library`]: every name and path in it resolves, every number is within its limits, and no
-//! chain of actions is without end. [`check`] sees to that, for files and for definitions built in Rust alike.
+//! The engine trusts a [`Library`]: every name and path in it resolves, every number is within its
+//! limits, and no chain of actions is without end. [`check`] sees to that, for files and for
+//! definitions built in Rust alike.
 
 mod asset_table;
 mod check;
@@ -61,7 +62,8 @@ impl Library {
         Self::from_source(&Memory::new().with("effects.ron", text), "effects.ron")
     }
 
-    /// Checks definitions built in Rust as a file would be checked, and loads their assets from `source`.
+    /// Checks definitions built in Rust as a file would be checked, and loads their assets from
+    /// `source`.
     ///
     /// ```
     /// use flak::{Library, assets::Memory, defs};
@@ -75,22 +77,42 @@ impl Library {
     pub fn from_defs(mut defs: Defs, source: &dyn AssetSource) -> Result<Self, LoadError> {
         merge::resolve_paths(&mut defs, "");
         let first_effect = defs.effects.keys().next().cloned();
-        Self::checked(defs, first_effect, source, Diagnostics::new(SourceMap::default(), Report::default()))
+        Self::checked(
+            defs,
+            first_effect,
+            source,
+            Diagnostics::new(SourceMap::default(), Report::default()),
+        )
     }
 
     /// `source` reads the files of `disk`, which messages name as the user would type them.
     fn from_disk(disk: &FileSystem, source: &dyn AssetSource) -> Result<Self, LoadError> {
-        Self::from_files(source, &disk.name, &|path| disk.resolve(path).display().to_string())
+        Self::from_files(source, &disk.name, &|path| {
+            disk.resolve(path).display().to_string()
+        })
     }
 
-    fn from_files(source: &dyn AssetSource, root: &str, title: &dyn Fn(&str) -> String) -> Result<Self, LoadError> {
+    fn from_files(
+        source: &dyn AssetSource,
+        root: &str,
+        title: &dyn Fn(&str) -> String,
+    ) -> Result<Self, LoadError> {
         let mut report = Report::default();
         let files = files::parse_with_includes(source, root, title, &mut report);
         let all_parsed = !report.has_errors();
         let merged = merge::merge(&files, &mut report);
         // With a file missing, its names would all be reported as unknown.
-        let defs = if all_parsed { merged.defs } else { Defs::default() };
-        Self::checked(defs, merged.first_effect, source, Diagnostics::new(merged.sources, report))
+        let defs = if all_parsed {
+            merged.defs
+        } else {
+            Defs::default()
+        };
+        Self::checked(
+            defs,
+            merged.first_effect,
+            source,
+            Diagnostics::new(merged.sources, report),
+        )
     }
 
     fn checked(
@@ -101,11 +123,16 @@ impl Library {
     ) -> Result<Self, LoadError> {
         let assets = AssetTable::load(&defs, source, &mut diagnostics);
         check::check(&defs, &assets, &mut diagnostics);
-        Ok(Self(Arc::new(LibraryData { warnings: diagnostics.finish()?, defs, assets, first_effect })))
+        Ok(Self(Arc::new(LibraryData {
+            warnings: diagnostics.finish()?,
+            defs,
+            assets,
+            first_effect,
+        })))
     }
 
-    /// The definitions, with includes merged. Paths in them start from the source's root, or from the folder of the
-    /// file given to [`load`](Self::load).
+    /// The definitions, with includes merged. Paths in them start from the source's root, or from
+    /// the folder of the file given to [`load`](Self::load).
     pub fn defs(&self) -> &Defs {
         &self.0.defs
     }
@@ -115,7 +142,8 @@ impl Library {
         &self.0.warnings
     }
 
-    /// The effect that a file with no scene previews: the first that the root file defines, or else its includes.
+    /// The effect that a file with no scene previews: the first that the root file defines, or else
+    /// its includes.
     pub(crate) fn first_effect(&self) -> Option<&str> {
         self.0.first_effect.as_deref()
     }
@@ -140,10 +168,18 @@ mod tests {
     #[test]
     fn the_first_effect_is_the_root_files_first_as_written() {
         let first = |root: &str| {
-            let source = Memory::new().with("root", root).with("part", r#"(effects: {"n": [], "m": []})"#);
-            Library::from_source(&source, "root").unwrap().first_effect().map(str::to_owned)
+            let source = Memory::new()
+                .with("root", root)
+                .with("part", r#"(effects: {"n": [], "m": []})"#);
+            Library::from_source(&source, "root")
+                .unwrap()
+                .first_effect()
+                .map(str::to_owned)
         };
-        assert_eq!(first(r#"(include: "part", effects: {"z": [], "a": []})"#).as_deref(), Some("z"));
+        assert_eq!(
+            first(r#"(include: "part", effects: {"z": [], "a": []})"#).as_deref(),
+            Some("z")
+        );
         assert_eq!(first(r#"(include: "part")"#).as_deref(), Some("n"));
         assert_eq!(first("()"), None);
     }

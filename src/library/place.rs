@@ -5,7 +5,8 @@ use std::{fmt, rc::Rc};
 use crate::defs::{FieldPath, PathSegment};
 use crate::syntax::quoted;
 
-/// A path into the definitions, such as `sprites["spark"].trail.width`. Unlike a [`FieldPath`], it can be kept.
+/// A path into the definitions, such as `sprites["spark"].trail.width`. Unlike a [`FieldPath`], it
+/// can be kept.
 #[derive(Clone)]
 pub(super) struct Place<'d>(Rc<(Option<Self>, PathSegment<'d>)>);
 

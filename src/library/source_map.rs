@@ -17,17 +17,25 @@ pub(super) struct SourceNode<'f> {
 
 impl<'f> SourceNode<'f> {
     pub fn new(file: &'f SourceFile, node: &'f Node) -> Self {
-        Self { file, node, label: node.label }
+        Self {
+            file,
+            node,
+            label: node.label,
+        }
     }
 
-    /// The part at `segment`. A part that is not written out, such as a default, is blamed on what holds it.
+    /// The part at `segment`. A part that is not written out, such as a default, is blamed on what
+    /// holds it.
     fn child(self, segment: &PathSegment<'_>) -> Self {
         let child = match *segment {
             PathSegment::Field(name) => self.node.field(name),
             PathSegment::Item(index) => self.node.items().get(index),
-            PathSegment::Key(name) => {
-                self.node.entries().iter().find(|(key, _)| key.key() == Some(name)).map(|(_, value)| value)
-            }
+            PathSegment::Key(name) => self
+                .node
+                .entries()
+                .iter()
+                .find(|(key, _)| key.key() == Some(name))
+                .map(|(_, value)| value),
         };
         child.map_or(self, |node| Self::new(self.file, node))
     }

@@ -17,17 +17,19 @@ use crate::syntax::LoadError;
 
 /// How long the files must be still before they are read.
 const SETTLE_TIME: Duration = Duration::from_millis(40);
-/// How much longer they must be still before an error is believed, and not put down to a save in progress.
+/// How much longer they must be still before an error is believed, and not put down to a save in
+/// progress.
 const ERROR_DELAY: Duration = Duration::from_millis(120);
-/// How often the files are looked at unprompted, for drives that send no notices and folders that appear later.
+/// How often the files are looked at unprompted, for drives that send no notices and folders that
+/// appear later.
 const POLL_INTERVAL: Duration = Duration::from_millis(200);
 
 type LoadResult = Result<Library, LoadError>;
 
 /// Loads an effect file again whenever it, an include or an asset changes, on a thread of its own.
 ///
-/// A save is noticed within half a second, however the editor makes it. Each load is all or nothing, so keep the last
-/// good library when one fails. Dropping the watcher ends the thread.
+/// A save is noticed within half a second, however the editor makes it. Each load is all or
+/// nothing, so keep the last good library when one fails. Dropping the watcher ends the thread.
 ///
 /// ```no_run
 /// // Watch first and load second, so that no save falls between the two.
@@ -54,8 +56,8 @@ enum Wake {
 }
 
 impl Watcher {
-    /// Starts to watch the file at `path`, which may be broken or missing for now. It is loaded once, to learn what
-    /// it names.
+    /// Starts to watch the file at `path`, which may be broken or missing for now. It is loaded
+    /// once, to learn what it names.
     pub fn new(path: impl AsRef<Path>) -> io::Result<Self> {
         let (wake, woken) = channel();
         let prompt = wake.clone();
@@ -77,11 +79,14 @@ impl Watcher {
         drop(worker.load());
         let latest = Arc::default();
         let outbox = Arc::clone(&latest);
-        thread::Builder::new().name("flak watcher".into()).spawn(move || worker.run(&outbox))?;
+        thread::Builder::new()
+            .name("flak watcher".into())
+            .spawn(move || worker.run(&outbox))?;
         Ok(Self { latest, wake })
     }
 
-    /// The result of the newest load since the last call, if a file has changed. It never waits for one.
+    /// The result of the newest load since the last call, if a file has changed. It never waits for
+    /// one.
     pub fn poll(&mut self) -> Option<Result<Library, LoadError>> {
         self.latest.try_lock().ok()?.take()
     }
@@ -119,7 +124,10 @@ fn stamp(path: &Path) -> Option<FileStamp> {
 }
 
 fn restamp(stamps: &Stamps) -> Stamps {
-    stamps.keys().map(|path| (path.clone(), stamp(path))).collect()
+    stamps
+        .keys()
+        .map(|path| (path.clone(), stamp(path)))
+        .collect()
 }
 
 /// Stamps each file just before it is read.
@@ -130,7 +138,10 @@ struct StampingSource {
 
 impl AssetSource for StampingSource {
     fn open(&self, path: &str) -> io::Result<Box<dyn Read + '_>> {
-        self.stamps.borrow_mut().entry(self.disk.resolve(path)).or_insert_with_key(|path| stamp(path));
+        self.stamps
+            .borrow_mut()
+            .entry(self.disk.resolve(path))
+            .or_insert_with_key(|path| stamp(path));
         self.disk.open(path)
     }
 
@@ -148,7 +159,8 @@ struct WatchThread {
     /// The folder that was current at the start.
     root: PathBuf,
     stamps: Stamps,
-    /// Folders are watched, not files, because many editors save by renaming a new file over the old.
+    /// Folders are watched, not files, because many editors save by renaming a new file over the
+    /// old.
     folders: BTreeSet<PathBuf>,
     notices: Option<RecommendedWatcher>,
     woken: Receiver<Wake>,
@@ -186,18 +198,29 @@ impl WatchThread {
     }
 
     fn is_stale(&self) -> bool {
-        self.stamps.iter().any(|(path, known)| stamp(path) != *known)
+        self.stamps
+            .iter()
+            .any(|(path, known)| stamp(path) != *known)
     }
 
     fn load(&mut self) -> LoadResult {
         let disk = FileSystem::around(&self.root.join(self.disk.resolve(&self.disk.name)));
-        let source = StampingSource { disk, stamps: RefCell::default() };
+        let source = StampingSource {
+            disk,
+            stamps: RefCell::default(),
+        };
         let outcome = Library::from_disk(&self.disk, &source);
         self.stamps = source.stamps.into_inner();
-        let folders: BTreeSet<_> = self.stamps.keys().filter_map(|file| file.parent()?.canonicalize().ok()).collect();
+        let folders: BTreeSet<_> = self
+            .stamps
+            .keys()
+            .filter_map(|file| file.parent()?.canonicalize().ok())
+            .collect();
         if let Some(notices) = &mut self.notices {
             // A folder that cannot be watched is left to polling.
-            self.folders.difference(&folders).for_each(|folder| drop(notices.unwatch(folder)));
+            self.folders
+                .difference(&folders)
+                .for_each(|folder| drop(notices.unwatch(folder)));
             folders
                 .difference(&self.folders)
                 .for_each(|folder| drop(notices.watch(folder, RecursiveMode::NonRecursive)));

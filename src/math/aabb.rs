@@ -16,29 +16,44 @@ impl Default for Aabb {
 }
 
 impl Aabb {
-    pub const EMPTY: Self = Self { min: Vec3A::INFINITY, max: Vec3A::NEG_INFINITY };
+    pub const EMPTY: Self = Self {
+        min: Vec3A::INFINITY,
+        max: Vec3A::NEG_INFINITY,
+    };
 
     #[inline(always)]
     pub fn around(centre: impl Into<Vec3A>, radius: f32) -> Self {
         let centre = centre.into();
-        Self { min: centre - radius, max: centre + radius }
+        Self {
+            min: centre - radius,
+            max: centre + radius,
+        }
     }
 
     /// All that it covers as it moves by `travel`.
     #[inline(always)]
     pub fn swept(self, travel: impl Into<Vec3A>) -> Self {
         let travel = travel.into();
-        Self { min: self.min + travel.min(Vec3A::ZERO), max: self.max + travel.max(Vec3A::ZERO) }
+        Self {
+            min: self.min + travel.min(Vec3A::ZERO),
+            max: self.max + travel.max(Vec3A::ZERO),
+        }
     }
 
     #[inline(always)]
     pub fn padded(self, margin: f32) -> Self {
-        Self { min: self.min - margin, max: self.max + margin }
+        Self {
+            min: self.min - margin,
+            max: self.max + margin,
+        }
     }
 
     #[inline(always)]
     pub fn union(self, other: Self) -> Self {
-        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+        Self {
+            min: self.min.min(other.min),
+            max: self.max.max(other.max),
+        }
     }
 
     #[inline(always)]
@@ -59,7 +74,10 @@ impl Aabb {
 impl From<RapierAabb> for Aabb {
     #[inline]
     fn from(aabb: RapierAabb) -> Self {
-        Self { min: aabb.mins.into(), max: aabb.maxs.into() }
+        Self {
+            min: aabb.mins.into(),
+            max: aabb.maxs.into(),
+        }
     }
 }
 

@@ -13,7 +13,13 @@ pub(crate) struct Clock {
 impl Clock {
     /// A clock that has taken no steps.
     pub fn new(hz: f64) -> Self {
-        Self { hz, step: 0, dt: (1.0 / hz) as f32, start: 0.0, end: 0.0 }
+        Self {
+            hz,
+            step: 0,
+            dt: (1.0 / hz) as f32,
+            start: 0.0,
+            end: 0.0,
+        }
     }
 
     /// Times come from the count, so no rounding builds up.
@@ -23,7 +29,8 @@ impl Clock {
         self.end = self.step as f64 / self.hz;
     }
 
-    /// A body that is born or set off late catches up by one step at most, so nothing that it does is earlier than this.
+    /// A body that is born or set off late catches up by one step at most, so nothing that it does
+    /// is earlier than this.
     pub fn previous_start(&self) -> f64 {
         self.start - f64::from(self.dt)
     }

@@ -1,9 +1,10 @@
 //! Picks the instructions for a hot loop when the program runs, so that nobody needs `target-cpu`.
 
-/// Evaluates `work` with a [`Simd`](fearless_simd::Simd) token, compiled for AVX2 if the processor has it.
+/// Evaluates `work` with a [`Simd`](fearless_simd::Simd) token, compiled for AVX2 if the processor
+/// has it.
 ///
-/// Mark all that it calls `#[inline(always)]`, or that part is compiled without. Use no `mul_add` and no approximate
-/// operation, so that the results are the same either way.
+/// Mark all that it calls `#[inline(always)]`, or that part is compiled without. Use no `mul_add`
+/// and no approximate operation, so that the results are the same either way.
 macro_rules! with_simd {
     ($simd:pat => $work:expr) => {{
         let level = fearless_simd::Level::new();

@@ -2,7 +2,8 @@
 
 use std::ops::{Add, Mul};
 
-/// Where `drag * seconds` is under this, the closed form cancels badly and its series is exact to an `f32`.
+/// Where `drag * seconds` is under this, the closed form cancels badly and its series is exact to
+/// an `f32`.
 const SERIES_BELOW: f32 = 0.25;
 
 /// The solution of `v' = a - drag * v` over a span of time, for any start and any steady `a`.
@@ -19,30 +20,50 @@ pub(crate) struct Flight {
 impl Flight {
     #[inline]
     pub fn new(drag: f32, seconds: f32) -> Self {
-        if drag * seconds < SERIES_BELOW { Self::series(drag, seconds) } else { Self::closed(drag, seconds) }
+        if drag * seconds < SERIES_BELOW {
+            Self::series(drag, seconds)
+        } else {
+            Self::closed(drag, seconds)
+        }
     }
 
-    /// Exact while `drag * seconds` is small. Like the next, it has no branch, so a loop can do it in SIMD lanes.
+    /// Exact while `drag * seconds` is small. Like the next, it has no branch, so a loop can do it
+    /// in SIMD lanes.
     #[inline(always)]
     pub fn series(drag: f32, seconds: f32) -> Self {
         let x = drag * seconds;
         let fall = 0.5 - x * (1.0 / 6.0 - x * (1.0 / 24.0 - x * (1.0 / 120.0 - x * (1.0 / 720.0))));
         let glide = 1.0 - x * fall;
-        Self { decay: 1.0 - x * glide, glide: glide * seconds, fall: fall * seconds * seconds }
+        Self {
+            decay: 1.0 - x * glide,
+            glide: glide * seconds,
+            fall: fall * seconds * seconds,
+        }
     }
 
-    /// For a `drag` of 0.1 or more its rounding moves nothing by a tenth of a millimetre, however short the time.
+    /// For a `drag` of 0.1 or more its rounding moves nothing by a tenth of a millimetre, however
+    /// short the time.
     #[inline(always)]
     pub fn closed(drag: f32, seconds: f32) -> Self {
         // exp(-x) is 2 to the power of -n, times the exponential of what little is left.
-        let x = if drag * seconds < 60.0 { drag * seconds } else { 60.0 };
+        let x = if drag * seconds < 60.0 {
+            drag * seconds
+        } else {
+            60.0
+        };
         let rounded = x * std::f32::consts::LOG2_E + super::ROUNDER;
         let r = (rounded - super::ROUNDER) * std::f32::consts::LN_2 - x;
-        let rest =
-            1.0 + r * (1.0 + r * (0.5 + r * (1.0 / 6.0 + r * (1.0 / 24.0 + r * (1.0 / 120.0 + r * (1.0 / 720.0))))));
+        let rest = 1.0
+            + r * (1.0
+                + r * (0.5
+                    + r * (1.0 / 6.0 + r * (1.0 / 24.0 + r * (1.0 / 120.0 + r * (1.0 / 720.0))))));
         let decay = f32::from_bits(rest.to_bits().wrapping_sub(rounded.to_bits() << 23));
         let glide = (1.0 - decay) * (1.0 / drag);
-        Self { decay, glide, fall: (seconds - glide) * (1.0 / drag) }
+        Self {
+            decay,
+            glide,
+            fall: (seconds - glide) * (1.0 / drag),
+        }
     }
 
     #[inline(always)]
@@ -66,8 +87,15 @@ mod tests {
             let flight = Flight::new(drag as f32, 1.0);
 
             let glide = (1.0 - (-drag).exp()) / drag;
-            assert!((f64::from(flight.velocity(2.0, 3.0)) - (2.0 * (-drag).exp() + 3.0 * glide)).abs() < 1e-5);
-            assert!((f64::from(flight.travel(2.0, 3.0)) - (2.0 * glide + 3.0 * (1.0 - glide) / drag)).abs() < 2e-5);
+            assert!(
+                (f64::from(flight.velocity(2.0, 3.0)) - (2.0 * (-drag).exp() + 3.0 * glide)).abs()
+                    < 1e-5
+            );
+            assert!(
+                (f64::from(flight.travel(2.0, 3.0)) - (2.0 * glide + 3.0 * (1.0 - glide) / drag))
+                    .abs()
+                    < 2e-5
+            );
         }
     }
 }

@@ -29,7 +29,11 @@ pub(crate) struct Vectors<S: Simd> {
 impl<S: Simd> Vectors<S> {
     #[inline(always)]
     pub fn splat(simd: S, Vec3 { x, y, z }: Vec3) -> Self {
-        Self { x: x.simd_into(simd), y: y.simd_into(simd), z: z.simd_into(simd) }
+        Self {
+            x: x.simd_into(simd),
+            y: y.simd_into(simd),
+            z: z.simd_into(simd),
+        }
     }
 
     #[inline(always)]
@@ -54,13 +58,21 @@ impl<S: Simd> Vectors<S> {
     /// Itself in the lanes of `mask`, and `other` in the rest.
     #[inline(always)]
     pub fn if_else(self, mask: Mask<S>, other: Self) -> Self {
-        Self { x: mask.select(self.x, other.x), y: mask.select(self.y, other.y), z: mask.select(self.z, other.z) }
+        Self {
+            x: mask.select(self.x, other.x),
+            y: mask.select(self.y, other.y),
+            z: mask.select(self.z, other.z),
+        }
     }
 
     /// Itself in the lanes of `mask`, and zero in the rest.
     #[inline(always)]
     pub fn only_if(self, mask: Mask<S>) -> Self {
-        Self { x: only_if(self.x, mask), y: only_if(self.y, mask), z: only_if(self.z, mask) }
+        Self {
+            x: only_if(self.x, mask),
+            y: only_if(self.y, mask),
+            z: only_if(self.z, mask),
+        }
     }
 
     #[inline(always)]
@@ -70,12 +82,20 @@ impl<S: Simd> Vectors<S> {
 
     #[inline(always)]
     pub fn min(self, other: Self) -> Self {
-        Self { x: self.x.min(other.x), y: self.y.min(other.y), z: self.z.min(other.z) }
+        Self {
+            x: self.x.min(other.x),
+            y: self.y.min(other.y),
+            z: self.z.min(other.z),
+        }
     }
 
     #[inline(always)]
     pub fn max(self, other: Self) -> Self {
-        Self { x: self.x.max(other.x), y: self.y.max(other.y), z: self.z.max(other.z) }
+        Self {
+            x: self.x.max(other.x),
+            y: self.y.max(other.y),
+            z: self.z.max(other.z),
+        }
     }
 
     #[inline(always)]
@@ -117,7 +137,9 @@ impl<S: Simd> Vectors<S> {
     #[inline(always)]
     pub fn clamp_length_max(self, most: Lanes<S>) -> Self {
         let squared = self.length_squared();
-        self * squared.simd_gt(most * most).select(most / squared.sqrt(), 1.0.simd_into(most.simd))
+        self * squared
+            .simd_gt(most * most)
+            .select(most / squared.sqrt(), 1.0.simd_into(most.simd))
     }
 }
 
@@ -132,7 +154,11 @@ impl<S: Simd> Add for Vectors<S> {
 
     #[inline(always)]
     fn add(self, other: Self) -> Self {
-        Self { x: self.x + other.x, y: self.y + other.y, z: self.z + other.z }
+        Self {
+            x: self.x + other.x,
+            y: self.y + other.y,
+            z: self.z + other.z,
+        }
     }
 }
 
@@ -141,7 +167,11 @@ impl<S: Simd> Sub for Vectors<S> {
 
     #[inline(always)]
     fn sub(self, other: Self) -> Self {
-        Self { x: self.x - other.x, y: self.y - other.y, z: self.z - other.z }
+        Self {
+            x: self.x - other.x,
+            y: self.y - other.y,
+            z: self.z - other.z,
+        }
     }
 }
 
@@ -150,7 +180,11 @@ impl<S: Simd> Neg for Vectors<S> {
 
     #[inline(always)]
     fn neg(self) -> Self {
-        Self { x: -self.x, y: -self.y, z: -self.z }
+        Self {
+            x: -self.x,
+            y: -self.y,
+            z: -self.z,
+        }
     }
 }
 
@@ -159,7 +193,11 @@ impl<S: Simd> Mul<Lanes<S>> for Vectors<S> {
 
     #[inline(always)]
     fn mul(self, factor: Lanes<S>) -> Self {
-        Self { x: self.x * factor, y: self.y * factor, z: self.z * factor }
+        Self {
+            x: self.x * factor,
+            y: self.y * factor,
+            z: self.z * factor,
+        }
     }
 }
 

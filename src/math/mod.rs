@@ -21,20 +21,24 @@ pub(crate) use random::{Key, Random};
 pub use site::Site;
 pub(crate) use site::{SMALL_TURN_SQUARED, look_along, turned};
 
-/// Bodies end when they are farther than this from the origin, in metres: an `f32` there is 8 mm coarse.
+/// Bodies end when they are farther than this from the origin, in metres: an `f32` there is 8 mm
+/// coarse.
 pub(crate) const WORLD_RADIUS: f32 = 100_000.0;
 
 /// No particle is made or pushed faster than this, in m/s, so that chains cannot overflow.
 pub(crate) const TOP_SPEED: f32 = 1e6;
 
-/// Adding this, 1.5 * 2²³, rounds a number under 2²² to a whole one and leaves it in the float's low bits. That is
-/// quicker than a cast.
+/// Adding this, 1.5 * 2²³, rounds a number under 2²² to a whole one and leaves it in the float's
+/// low bits. That is quicker than a cast.
 pub(crate) const ROUNDER: f32 = 12_582_912.0;
 
-/// No part of a position or a velocity that flak takes from the host is larger than this. It is far past any use, and
-/// keeps the squares of lengths finite.
+/// No part of a position or a velocity that flak takes from the host is larger than this. It is far
+/// past any use, and keeps the squares of lengths finite.
 pub(crate) const LARGEST_COORDINATE: f64 = 1e12;
 
 pub(crate) fn is_usable(vector: glam::Vec3) -> bool {
-    vector.abs().cmple(glam::Vec3::splat(LARGEST_COORDINATE as f32)).all()
+    vector
+        .abs()
+        .cmple(glam::Vec3::splat(LARGEST_COORDINATE as f32))
+        .all()
 }

@@ -1,6 +1,7 @@
 //! Asks for memory before it is needed.
 
-/// Starts to bring `value` into the cache, on processors that can be asked to. It changes no result.
+/// Starts to bring `value` into the cache, on processors that can be asked to. It changes no
+/// result.
 #[inline(always)]
 pub(crate) fn prefetch<T>(value: Option<&T>) {
     #[cfg(target_arch = "x86_64")]
@@ -13,6 +14,8 @@ pub(crate) fn prefetch<T>(value: Option<&T>) {
 #[inline(always)]
 pub(crate) fn prefetch_whole<T>(value: Option<&T>) {
     // An empty slice at its end has the address of its end.
-    value.into_iter().for_each(|value| prefetch(std::slice::from_ref(value)[1..].as_array::<0>()));
+    value
+        .into_iter()
+        .for_each(|value| prefetch(std::slice::from_ref(value)[1..].as_array::<0>()));
     prefetch(value);
 }

@@ -1,7 +1,8 @@
 //! Counter-based random numbers.
 //!
-//! There is no shared generator. Each draw follows from a [`Key`], and each key from its parent's and a name or a
-//! count, so nothing that happens elsewhere (on another thread, in another effect) can shift it.
+//! There is no shared generator. Each draw follows from a [`Key`], and each key from its parent's
+//! and a name or a count, so nothing that happens elsewhere (on another thread, in another effect)
+//! can shift it.
 
 use std::f32::consts::TAU;
 
@@ -24,18 +25,26 @@ fn scramble(mut bits: u64) -> u64 {
 impl Key {
     #[inline]
     pub fn with(self, value: u64) -> Self {
-        Self(scramble(self.0.rotate_left(23) ^ value.wrapping_add(1).wrapping_mul(GOLDEN)))
+        Self(scramble(
+            self.0.rotate_left(23) ^ value.wrapping_add(1).wrapping_mul(GOLDEN),
+        ))
     }
 
     pub fn with_text(self, text: &str) -> Self {
-        text.bytes().fold(self.with(text.len() as u64), |key, byte| key.with(byte.into()))
+        text.bytes()
+            .fold(self.with(text.len() as u64), |key, byte| {
+                key.with(byte.into())
+            })
     }
 
     pub fn with_floats(self, values: impl IntoIterator<Item = f32>) -> Self {
-        values.into_iter().fold(self, |key, value| key.with(value.to_bits().into()))
+        values
+            .into_iter()
+            .fold(self, |key, value| key.with(value.to_bits().into()))
     }
 
-    /// A short form of the key, by which a particle knows the one that spawned it. It is never 0, which means none.
+    /// A short form of the key, by which a particle knows the one that spawned it. It is never 0,
+    /// which means none.
     pub fn fingerprint(self) -> u32 {
         (self.0 as u32).max(1)
     }
@@ -92,17 +101,22 @@ impl Random {
 
     #[inline]
     pub fn on_circle(&mut self) -> Vec2 {
-        // The series are exact to an `f32` within an eighth of a turn, and doubling the angle twice covers the rest.
-        // That is quicker than the maths library, and the same on every platform.
+        // The series are exact to an `f32` within an eighth of a turn, and doubling the angle twice
+        // covers the rest. That is quicker than the maths library, and the same on every platform.
         let angle = (self.unit() - 0.5) * (TAU / 4.0);
         let square = angle * angle;
-        let sine = angle * (1.0 - square * (1.0 / 6.0 - square * (1.0 / 120.0 - square * (1.0 / 5040.0))));
-        let cosine = 1.0 - square * (0.5 - square * (1.0 / 24.0 - square * (1.0 / 720.0 - square * (1.0 / 40_320.0))));
+        let sine =
+            angle * (1.0 - square * (1.0 / 6.0 - square * (1.0 / 120.0 - square * (1.0 / 5040.0))));
+        let cosine = 1.0
+            - square
+                * (0.5
+                    - square * (1.0 / 24.0 - square * (1.0 / 720.0 - square * (1.0 / 40_320.0))));
         let half = Vec2::new(cosine, sine).rotate(Vec2::new(cosine, sine));
         half.rotate(half)
     }
 
-    /// Evenly over the cap of the unit sphere round +Z that is `height` deep; 2 is the whole sphere.
+    /// Evenly over the cap of the unit sphere round +Z that is `height` deep; 2 is the whole
+    /// sphere.
     #[inline]
     pub fn on_cap(&mut self, height: f32) -> Vec3 {
         let depth = height * self.unit();

@@ -17,10 +17,14 @@ pub struct Site {
 impl Site {
     /// A site at rest that faces -Z.
     pub fn at(position: Vec3) -> Self {
-        Self { position, ..Self::default() }
+        Self {
+            position,
+            ..Self::default()
+        }
     }
 
-    /// Turns it to a direction of any length, with +Y as near up as it can be. Zero leaves it as it is.
+    /// Turns it to a direction of any length, with +Y as near up as it can be. Zero leaves it as it
+    /// is.
     #[must_use]
     pub fn facing(self, direction: Vec3) -> Self {
         match direction.try_normalize() {
@@ -52,7 +56,11 @@ impl Site {
         let same = self.rotation == other.rotation;
         Self {
             position: self.position + (other.position - self.position) * share,
-            rotation: if same { self.rotation } else { self.rotation.slerp(other.rotation, share) },
+            rotation: if same {
+                self.rotation
+            } else {
+                self.rotation.slerp(other.rotation, share)
+            },
             velocity: self.velocity + (other.velocity - self.velocity) * share,
         }
     }
@@ -63,21 +71,31 @@ impl Site {
 pub(crate) fn look_along(forward: Vec3, up: Vec3) -> Quat {
     let mut right = forward.cross(up);
     if right.length_squared() < 1e-10 {
-        let side = if forward.x.abs() < 0.9 { Vec3::X } else { Vec3::Z };
+        let side = if forward.x.abs() < 0.9 {
+            Vec3::X
+        } else {
+            Vec3::Z
+        };
         right = side.reject_from_normalized(forward);
     }
     let y = right.cross(forward).normalize();
-    let (x, z) = (forward.cross(y), -forward);
-    // Each row is the quaternion times one of its own parts. The longest is the most exact, and picking it from a
-    // table needs no branch.
-    let (sums, spin) = (Vec3::new(y.z + z.y, z.x + x.z, x.y + y.x), Vec3::new(y.z - z.y, z.x - x.z, x.y - y.x));
+    let x = forward.cross(y);
+    let z = -forward;
+    // Each row is the quaternion times one of its own parts. The longest is the most exact, and
+    // picking it from a table needs no branch.
+    let sums = Vec3::new(y.z + z.y, z.x + x.z, x.y + y.x);
+    let spin = Vec3::new(y.z - z.y, z.x - x.z, x.y - y.x);
     let rows = [
         Vec4::new(1.0 + x.x - y.y - z.z, sums.z, sums.y, spin.x),
         Vec4::new(sums.z, 1.0 - x.x + y.y - z.z, sums.x, spin.y),
         Vec4::new(sums.y, sums.x, 1.0 - x.x - y.y + z.z, spin.z),
         spin.extend(1.0 + x.x + y.y + z.z),
     ];
-    let row = if z.z <= 0.0 { usize::from(y.y > x.x) } else { 2 + usize::from(x.x + y.y > 0.0) };
+    let row = if z.z <= 0.0 {
+        usize::from(y.y > x.x)
+    } else {
+        2 + usize::from(x.x + y.y > 0.0)
+    };
     Quat::from_vec4(rows[row].normalize())
 }
 
@@ -91,9 +109,10 @@ pub(crate) fn turned(rotation: Quat, turn: Vec3) -> Quat {
     if square > SMALL_TURN_SQUARED {
         return (Quat::from_scaled_axis(turn) * rotation).normalize();
     }
-    // For the small turn of one step, these series and one step of Newton's method on the length are as exact.
-    let (sine, cosine) =
-        (0.5 - square * (1.0 / 48.0 - square * (1.0 / 3840.0)), 1.0 - square * (0.125 - square * (1.0 / 384.0)));
+    // For the small turn of one step, these series and one step of Newton's method on the length
+    // are as exact.
+    let sine = 0.5 - square * (1.0 / 48.0 - square * (1.0 / 3840.0));
+    let cosine = 1.0 - square * (0.125 - square * (1.0 / 384.0));
     let product = Quat::from_vec4((turn * sine).extend(cosine)) * rotation;
     product * (1.5 - 0.5 * product.length_squared())
 }
@@ -104,8 +123,14 @@ mod tests {
 
     #[test]
     fn a_site_faces_any_direction_with_its_right_hand_level() {
-        for direction in [Vec3::X, Vec3::Y, Vec3::NEG_Y, Vec3::Z, Vec3::new(1.0, 2.0, -3.0), Vec3::new(1e-4, 1.0, 0.0)]
-        {
+        for direction in [
+            Vec3::X,
+            Vec3::Y,
+            Vec3::NEG_Y,
+            Vec3::Z,
+            Vec3::new(1.0, 2.0, -3.0),
+            Vec3::new(1e-4, 1.0, 0.0),
+        ] {
             let site = Site::default().facing(direction * 7.0);
             assert!(site.direction().distance(direction.normalize()) < 1e-5);
             assert!((site.rotation * Vec3::X).y.abs() < 1e-5);

@@ -39,7 +39,11 @@ pub(crate) enum Op {
 pub(crate) enum GameplayOp {
     Spawn(BodySystemId, Box<defs::Spawn>),
     Blast(CompiledBlast),
-    Within { radius: f32, with: Filter, then: Arc<[ActionId]> },
+    Within {
+        radius: f32,
+        with: Filter,
+        then: Arc<[ActionId]>,
+    },
 }
 
 /// What is only seen or heard.

@@ -21,7 +21,8 @@ pub(crate) struct LifeCurves {
 
 pub(crate) const CURVE_SAMPLES: usize = 1024;
 
-/// The colour and size at one of [`CURVE_SAMPLES`] even steps through a life, as an instance holds it.
+/// The colour and size at one of [`CURVE_SAMPLES`] even steps through a life, as an instance holds
+/// it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct CurveSample {
     pub color: [u16; 4],
@@ -41,30 +42,55 @@ impl Piece {
     #[inline(always)]
     fn at(&self, life: f32) -> (Vec4, f32) {
         let along = life - self.start;
-        (self.color + self.color_slope * along, self.size + self.size_slope * along)
+        (
+            self.color + self.color_slope * along,
+            self.size + self.size_slope * along,
+        )
     }
 }
 
 impl LifeCurves {
     pub fn new(color: &Curve<Vec4>, size: &Curve<f32>) -> Self {
-        let keys = color.keys.iter().map(|key| key.0).chain(size.keys.iter().map(|key| key.0));
+        let keys = color
+            .keys
+            .iter()
+            .map(|key| key.0)
+            .chain(size.keys.iter().map(|key| key.0));
         let mut cuts: Vec<f32> = keys.chain([0.0, 1.0]).collect();
         cuts.sort_by(f32::total_cmp);
         cuts.dedup_by(|later, earlier| *later - *earlier < 1e-6);
         let piece = |span: &[f32]| {
             let (color, color_slope) = line(color, span[0], span[1]);
             let (size, size_slope) = line(size, span[0], span[1]);
-            Piece { start: span[0], size, size_slope, color, color_slope }
+            Piece {
+                start: span[0],
+                size,
+                size_slope,
+                color,
+                color_slope,
+            }
         };
-        let largest = size.keys.iter().fold(0.0, |most, key| key.1.abs().max(most));
-        Self { pieces: cuts.windows(2).map(piece).collect(), largest, samples: OnceLock::new() }
+        let largest = size
+            .keys
+            .iter()
+            .fold(0.0, |most, key| key.1.abs().max(most));
+        Self {
+            pieces: cuts.windows(2).map(piece).collect(),
+            largest,
+            samples: OnceLock::new(),
+        }
     }
 
     /// The curves at even steps through a life, for drawing many sprites by lookup.
     pub fn samples(&self) -> &[CurveSample; CURVE_SAMPLES] {
         let sample = |step: usize| self.at(step as f32 / (CURVE_SAMPLES - 1) as f32);
         self.samples.get_or_init(|| {
-            Box::new(std::array::from_fn(sample).map(|(color, size)| CurveSample { color: packed_color(color), size }))
+            Box::new(
+                std::array::from_fn(sample).map(|(color, size)| CurveSample {
+                    color: packed_color(color),
+                    size,
+                }),
+            )
         })
     }
 
@@ -81,13 +107,18 @@ fn line<T>(curve: &Curve<T>, from: f32, to: f32) -> (T, T)
 where
     T: Copy + Default + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>,
 {
-    let (before, after) = curve.keys.split_at(curve.keys.partition_point(|key| key.0 <= from.midpoint(to)));
+    let (before, after) = curve
+        .keys
+        .split_at(curve.keys.partition_point(|key| key.0 <= from.midpoint(to)));
     match (before.last(), after.first()) {
         (Some(&(start, first)), Some(&(end, last))) => {
             let slope = (last - first) * (1.0 / (end - start).max(1e-6));
             (first + slope * (from - start), slope)
         }
-        (one, other) => (one.or(other).map(|key| key.1).unwrap_or_default(), T::default()),
+        (one, other) => (
+            one.or(other).map(|key| key.1).unwrap_or_default(),
+            T::default(),
+        ),
     }
 }
 
@@ -99,10 +130,18 @@ mod tests {
     fn both_curves_keep_their_own_keys_steps_and_ends() {
         let color = Curve::new([(0.5, Vec4::ZERO), (0.5, Vec4::ONE), (0.9, Vec4::splat(3.0))]);
         let curves = LifeCurves::new(&color, &Curve::new([(0.0, 1.0), (0.25, 3.0), (1.0, 0.0)]));
-        for (life, red, size) in [(0.0, 0.0, 1.0), (0.125, 0.0, 2.0), (0.5, 1.0, 2.0), (0.7, 2.0, 1.2), (1.0, 3.0, 0.0)]
-        {
+        for (life, red, size) in [
+            (0.0, 0.0, 1.0),
+            (0.125, 0.0, 2.0),
+            (0.5, 1.0, 2.0),
+            (0.7, 2.0, 1.2),
+            (1.0, 3.0, 0.0),
+        ] {
             let got = curves.at(life);
-            assert!((got.0.x - red).abs() < 1e-5 && (got.1 - size).abs() < 1e-5, "at {life}: {got:?}");
+            assert!(
+                (got.0.x - red).abs() < 1e-5 && (got.1 - size).abs() < 1e-5,
+                "at {life}: {got:?}"
+            );
         }
     }
 }

@@ -11,7 +11,11 @@ pub(crate) struct Filter {
 }
 
 impl Filter {
-    pub const NOTHING: &Self = &Self { names: Vec::new(), ally: false, enemy: false };
+    pub const NOTHING: &Self = &Self {
+        names: Vec::new(),
+        ally: false,
+        enemy: false,
+    };
 
     pub fn new(words: &[String], names: &mut Names) -> Self {
         let mut filter = Self::default();
@@ -39,7 +43,12 @@ impl Filter {
     /// Whether a thing with these `labels` and `team` matches, as seen from `own_team`.
     #[inline]
     pub fn matches(&self, labels: &[Name], team: Option<Name>, own_team: Option<Name>) -> bool {
-        let by_team = team.zip(own_team).is_some_and(|(team, own)| if team == own { self.ally } else { self.enemy });
-        by_team || labels.iter().any(|label| self.names.binary_search(label).is_ok())
+        let by_team = team
+            .zip(own_team)
+            .is_some_and(|(team, own)| if team == own { self.ally } else { self.enemy });
+        by_team
+            || labels
+                .iter()
+                .any(|label| self.names.binary_search(label).is_ok())
     }
 }

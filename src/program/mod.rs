@@ -11,14 +11,16 @@ mod systems;
 mod tables;
 
 pub(crate) use actions::{
-    ActionId, CompiledAction, CompiledBlast, CompiledRule, CompiledSound, DecorationOp, GameplayOp, Op,
+    ActionId, CompiledAction, CompiledBlast, CompiledRule, CompiledSound, DecorationOp, GameplayOp,
+    Op,
 };
 pub(crate) use compile::compile;
 pub(crate) use curves::{CURVE_SAMPLES, CurveSample};
 pub(crate) use filter::Filter;
 pub(crate) use forces::ForceCentre;
 pub(crate) use ids::{
-    BodyRef, BodySystemId, ParticleRef, PerBodySystem, PerSpriteSystem, SpriteRef, SpriteSystemId, SystemId,
+    BodyRef, BodySystemId, ParticleRef, PerBodySystem, PerSpriteSystem, SpriteRef, SpriteSystemId,
+    SystemId,
 };
 pub use ids::{Name, ParticleId};
 pub(crate) use names::Names;

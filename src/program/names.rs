@@ -14,7 +14,8 @@ pub(crate) struct Names {
 impl Names {
     pub fn intern(&mut self, text: &str) -> Name {
         self.find(text).unwrap_or_else(|| {
-            let (name, text) = (Name(self.texts.len() as u32), Arc::<str>::from(text));
+            let name = Name(self.texts.len() as u32);
+            let text = Arc::<str>::from(text);
             self.texts.push(text.clone());
             self.by_text.insert(text, name);
             name

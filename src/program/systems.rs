@@ -111,9 +111,29 @@ pub(crate) struct QuadStyle {
 
 impl QuadStyle {
     fn new(def: &defs::Sprite, library: &Library) -> Self {
-        let &defs::Sprite { size, aspect, rotation, blend, order, facing, soft, .. } = def;
-        let (texture, flipbook) = (texture(library, &def.texture), def.flipbook.unwrap_or_default());
-        Self { size, aspect, rotation, texture, flipbook, blend, order, facing, soft }
+        let &defs::Sprite {
+            size,
+            aspect,
+            rotation,
+            blend,
+            order,
+            facing,
+            soft,
+            ..
+        } = def;
+        let texture = texture(library, &def.texture);
+        let flipbook = def.flipbook.unwrap_or_default();
+        Self {
+            size,
+            aspect,
+            rotation,
+            texture,
+            flipbook,
+            blend,
+            order,
+            facing,
+            soft,
+        }
     }
 }
 
@@ -126,7 +146,12 @@ pub(crate) struct SpriteSystem {
 }
 
 impl SpriteSystem {
-    pub(super) fn new(name: &str, def: &defs::Sprite, library: &Library, names: &mut Names) -> Self {
+    pub(super) fn new(
+        name: &str,
+        def: &defs::Sprite,
+        library: &Library,
+        names: &mut Names,
+    ) -> Self {
         Self {
             system: CompiledSystem::new(name, &def.system, library, names),
             quad: QuadStyle::new(def, library),
@@ -175,17 +200,27 @@ impl BodySystem {
         // A library has been checked, so the fallback is never taken.
         let shape = solid(def.shape, model).unwrap_or_else(|| SharedShape::ball(0.1));
         let bounds = shape.compute_local_bounding_sphere();
-        let sprite = def.sprite.as_ref().and_then(|name| library.defs().sprites.get_key_value(name));
+        let sprite = def
+            .sprite
+            .as_ref()
+            .and_then(|name| library.defs().sprites.get_key_value(name));
         let appearance = match sprite {
             _ if !def.visible => Appearance::Nothing,
-            Some((name, sprite)) => Appearance::Sprite(Box::new(SpriteSystem::new(name, sprite, library, names))),
-            None => {
-                model.cloned().or_else(|| Model::of_shape(def.shape)).map_or(Appearance::Nothing, Appearance::Model)
+            Some((name, sprite)) => {
+                Appearance::Sprite(Box::new(SpriteSystem::new(name, sprite, library, names)))
             }
+            None => model
+                .cloned()
+                .or_else(|| Model::of_shape(def.shape))
+                .map_or(Appearance::Nothing, Appearance::Model),
         };
         let guidance = def.guidance.as_ref().map(|def| CompiledGuidance {
             def: def.clone(),
-            targets: def.target.iter().map(|target| names.intern(target)).collect(),
+            targets: def
+                .target
+                .iter()
+                .map(|target| names.intern(target))
+                .collect(),
         });
         Self {
             system: CompiledSystem::new(name, &def.system, library, names),

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::{
-    ActionId, Appearance, BodyRef, BodySystem, CompiledAction, CompiledSystem, Name, ParticleId, ParticleRef,
-    PerBodySystem, PerSpriteSystem, QuadStyle, SpriteRef, SpriteSystem, SystemId,
+    ActionId, Appearance, BodyRef, BodySystem, CompiledAction, CompiledSystem, Name, ParticleId,
+    ParticleRef, PerBodySystem, PerSpriteSystem, QuadStyle, SpriteRef, SpriteSystem, SystemId,
 };
 use crate::math::Key;
 
-/// A system keeps its id across reloads. One that a reload removes stays, retired, so no id ever dangles.
+/// A system keeps its id across reloads. One that a reload removes stays, retired, so no id ever
+/// dangles.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Program {
     pub sprites: PerSpriteSystem<SpriteSystem>,
@@ -70,15 +71,36 @@ impl Program {
     #[inline]
     pub fn id_of(&self, particle: impl Into<ParticleRef>) -> ParticleId {
         let particle = particle.into();
-        let (ParticleRef::Body(BodyRef { slot, serial, .. }) | ParticleRef::Sprite(SpriteRef { slot, serial, .. })) =
-            particle;
-        ParticleId { system: self.system(particle.system()).name, serial, slot }
+        let (ParticleRef::Body(BodyRef { slot, serial, .. })
+        | ParticleRef::Sprite(SpriteRef { slot, serial, .. })) = particle;
+        ParticleId {
+            system: self.system(particle.system()).name,
+            serial,
+            slot,
+        }
     }
 
-    pub fn ref_of(&self, ParticleId { system, serial, slot }: ParticleId) -> Option<ParticleRef> {
+    pub fn ref_of(
+        &self,
+        ParticleId {
+            system,
+            serial,
+            slot,
+        }: ParticleId,
+    ) -> Option<ParticleRef> {
         Some(match self.find_system(system)? {
-            SystemId::Sprite(system) => SpriteRef { system, slot, serial }.into(),
-            SystemId::Body(system) => BodyRef { system, slot, serial }.into(),
+            SystemId::Sprite(system) => SpriteRef {
+                system,
+                slot,
+                serial,
+            }
+            .into(),
+            SystemId::Body(system) => BodyRef {
+                system,
+                slot,
+                serial,
+            }
+            .into(),
         })
     }
 

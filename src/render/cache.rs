@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
-/// Frames for which an unused upload is kept: long enough to span the gaps in an effect that comes and goes.
+/// Frames for which an unused upload is kept: long enough to span the gaps in an effect that comes
+/// and goes.
 pub(super) const GRACE_FRAMES: u32 = 1800;
 
-/// A map that forgets what has not been asked for lately, such as the old version of an edited texture.
+/// A map that forgets what has not been asked for lately, such as the old version of an edited
+/// texture.
 pub(super) struct Cache<K, V>(BTreeMap<K, (V, u32)>);
 
 impl<K: Ord, V> Cache<K, V> {

@@ -2,7 +2,10 @@
 
 use bytemuck::{Pod, Zeroable, cast_slice};
 use wgpu::util::{DeviceExt, TextureDataOrder};
-use wgpu::{AddressMode, BindGroup, BindGroupLayout, BindingResource, BufferUsages, Device, Queue, TextureView};
+use wgpu::{
+    AddressMode, BindGroup, BindGroupLayout, BindingResource, BufferUsages, Device, Queue,
+    TextureView,
+};
 
 use super::{bindings, cache::Cache, mipmaps, stream::Span};
 use crate::assets::{Model, Texture};
@@ -22,7 +25,11 @@ pub(super) struct Look {
 
 impl Look {
     pub fn blended(blend: Blend) -> Self {
-        Self { frames: [1, 1], additive: (blend == Blend::Additive).into(), ..Self::zeroed() }
+        Self {
+            frames: [1, 1],
+            additive: (blend == Blend::Additive).into(),
+            ..Self::zeroed()
+        }
     }
 
     pub fn of_sprites(sprites: &crate::draw::Sprites) -> Self {
@@ -32,11 +39,19 @@ impl Look {
             Facing::Fixed => 2,
         };
         let frames = sprites.frames.map(|count| count.max(1));
-        Self { frames, facing, soft_bits: sprites.soft.to_bits(), ..Self::blended(sprites.blend) }
+        Self {
+            frames,
+            facing,
+            soft_bits: sprites.soft.to_bits(),
+            ..Self::blended(sprites.blend)
+        }
     }
 
     pub fn of_models() -> Self {
-        Self { tiled: 1, ..Self::blended(Blend::Alpha) }
+        Self {
+            tiled: 1,
+            ..Self::blended(Blend::Alpha)
+        }
     }
 }
 
@@ -66,7 +81,10 @@ impl Materials {
         Self {
             device: device.clone(),
             queue: queue.clone(),
-            layout: bindings::layout(device, &[bindings::UNIFORM, bindings::IMAGE, bindings::SAMPLER]),
+            layout: bindings::layout(
+                device,
+                &[bindings::UNIFORM, bindings::IMAGE, bindings::SAMPLER],
+            ),
             samplers: [AddressMode::ClampToEdge, AddressMode::Repeat].map(sampler),
             textures: Cache::new(),
             groups: Cache::new(),
@@ -84,13 +102,23 @@ impl Materials {
     pub fn group(&mut self, texture: Option<&Texture>, look: Look) -> BindGroup {
         let id = texture.map(Texture::id);
         let view = self.textures.get((id, look.frames), || {
-            let texture = texture.cloned().unwrap_or_else(|| Texture::new(1, 1, vec![255; 4]));
+            let texture = texture
+                .cloned()
+                .unwrap_or_else(|| Texture::new(1, 1, vec![255; 4]));
             upload(&self.device, &self.queue, &texture, look.frames)
         });
         let make = || {
-            let uniform = bindings::filled(&self.device, bytemuck::bytes_of(&look), BufferUsages::UNIFORM);
+            let uniform = bindings::filled(
+                &self.device,
+                bytemuck::bytes_of(&look),
+                BufferUsages::UNIFORM,
+            );
             let sampler = BindingResource::Sampler(&self.samplers[look.tiled as usize]);
-            let resources = [uniform.as_entire_binding(), BindingResource::TextureView(view), sampler];
+            let resources = [
+                uniform.as_entire_binding(),
+                BindingResource::TextureView(view),
+                sampler,
+            ];
             bindings::group(&self.device, &self.layout, resources)
         };
         self.groups.get((id, look), make).clone()
@@ -121,7 +149,11 @@ fn upload(device: &Device, queue: &Queue, texture: &Texture, frames: [u32; 2]) -
         ..bindings::flat_texture(levels[0].size, wgpu::TextureFormat::Rgba8UnormSrgb)
     };
     let pixels: Vec<[u8; 4]> = levels.into_iter().flat_map(|level| level.pixels).collect();
-    let texture =
-        device.create_texture_with_data(queue, &descriptor, TextureDataOrder::MipMajor, pixels.as_flattened());
+    let texture = device.create_texture_with_data(
+        queue,
+        &descriptor,
+        TextureDataOrder::MipMajor,
+        pixels.as_flattened(),
+    );
     texture.create_view(&Default::default())
 }

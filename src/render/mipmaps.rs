@@ -1,6 +1,7 @@
 //! A texture's chain of ever smaller copies.
 //!
-//! They are premultiplied and averaged in linear light, so that the colour of clear pixels never shows as a fringe.
+//! They are premultiplied and averaged in linear light, so that the colour of clear pixels never
+//! shows as a fringe.
 
 use std::sync::LazyLock;
 
@@ -22,7 +23,12 @@ pub(super) struct Level {
 }
 
 fn decode([red, green, blue, alpha]: [u8; 4]) -> Vec4 {
-    Vec4::new(LINEAR[red as usize], LINEAR[green as usize], LINEAR[blue as usize], f32::from(alpha) / 255.0)
+    Vec4::new(
+        LINEAR[red as usize],
+        LINEAR[green as usize],
+        LINEAR[blue as usize],
+        f32::from(alpha) / 255.0,
+    )
 }
 
 /// A texture's pixel in linear light, times its alpha.
@@ -32,7 +38,13 @@ pub(crate) fn premultiplied(pixel: [u8; 4]) -> Vec4 {
 }
 
 fn encode(color: Vec4) -> [u8; 4] {
-    let srgb = |part: f32| if part <= 0.003_130_8 { part * 12.92 } else { 1.055 * part.powf(1.0 / 2.4) - 0.055 };
+    let srgb = |part: f32| {
+        if part <= 0.003_130_8 {
+            part * 12.92
+        } else {
+            1.055 * part.powf(1.0 / 2.4) - 0.055
+        }
+    };
     [srgb(color.x), srgb(color.y), srgb(color.z), color.w].map(|part| (part * 255.0 + 0.5) as u8)
 }
 
@@ -40,18 +52,32 @@ impl Level {
     fn halved(&self) -> Self {
         let [width, height] = self.size;
         let size = self.size.map(|side| (side / 2).max(1));
-        let at = |x: u32, y: u32| decode(self.pixels[(y.min(height - 1) * width + x.min(width - 1)) as usize]);
+        let at = |x: u32, y: u32| {
+            decode(self.pixels[(y.min(height - 1) * width + x.min(width - 1)) as usize])
+        };
         let mean = |x, y| encode((at(x, y) + at(x + 1, y) + at(x, y + 1) + at(x + 1, y + 1)) / 4.0);
-        let pixels = (0..size[1]).flat_map(|y| (0..size[0]).map(move |x| mean(2 * x, 2 * y))).collect();
+        let pixels = (0..size[1])
+            .flat_map(|y| (0..size[0]).map(move |x| mean(2 * x, 2 * y)))
+            .collect();
         Self { size, pixels }
     }
 }
 
-/// At least one level, none with a side over `max_side`. A flipbook's chain stops before its frames would merge.
+/// At least one level, none with a side over `max_side`. A flipbook's chain stops before its frames
+/// would merge.
 pub(super) fn chain(texture: &Texture, frames: [u32; 2], max_side: u32) -> Vec<Level> {
-    let convert = |&pixel: &[u8; 4]| if pixel[3] == 255 { pixel } else { encode(premultiplied(pixel)) };
+    let convert = |&pixel: &[u8; 4]| {
+        if pixel[3] == 255 {
+            pixel
+        } else {
+            encode(premultiplied(pixel))
+        }
+    };
     let pixels = texture.rgba().as_chunks().0.iter().map(convert).collect();
-    let mut first = Level { size: [texture.width(), texture.height()], pixels };
+    let mut first = Level {
+        size: [texture.width(), texture.height()],
+        pixels,
+    };
     while first.size.iter().any(|&side| side > max_side) {
         first = first.halved();
     }
@@ -59,7 +85,10 @@ pub(super) fn chain(texture: &Texture, frames: [u32; 2], max_side: u32) -> Vec<L
         [1, 1] => width.max(height) > 1,
         [columns, rows] => (width / columns).min(height / rows) >= 16,
     };
-    std::iter::successors(Some(first), |level| can_halve(level.size).then(|| level.halved())).collect()
+    std::iter::successors(Some(first), |level| {
+        can_halve(level.size).then(|| level.halved())
+    })
+    .collect()
 }
 
 #[cfg(test)]
@@ -70,13 +99,21 @@ mod tests {
     fn clear_pixels_lend_no_colour() {
         let red_beside_clear_green = Texture::new(2, 1, vec![255, 0, 0, 255, 0, 255, 0, 0]);
         // Half of full light is 188 in sRGB.
-        assert_eq!(chain(&red_beside_clear_green, [1, 1], 8)[1].pixels, [[188, 0, 0, 128]]);
+        assert_eq!(
+            chain(&red_beside_clear_green, [1, 1], 8)[1].pixels,
+            [[188, 0, 0, 128]]
+        );
     }
 
     #[test]
     fn a_chain_fits_the_device_and_keeps_frames_apart() {
         let texture = Texture::new(64, 32, vec![255; 64 * 32 * 4]);
-        let widths = |frames, side| chain(&texture, frames, side).iter().map(|level| level.size[0]).collect::<Vec<_>>();
+        let widths = |frames, side| {
+            chain(&texture, frames, side)
+                .iter()
+                .map(|level| level.size[0])
+                .collect::<Vec<_>>()
+        };
         assert_eq!(widths([1, 1], 16), [16, 8, 4, 2, 1]);
         assert_eq!(widths([4, 2], 64), [64, 32]);
     }

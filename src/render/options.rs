@@ -18,28 +18,47 @@ pub struct Target {
 impl Target {
     /// One colour attachment, with no depth and no multisampling.
     ///
-    /// Float and `Srgb` formats get linear light. `Rgba8Unorm`, `Bgra8Unorm` and `Rgb10a2Unorm` get sRGB values.
+    /// Float and `Srgb` formats get linear light. `Rgba8Unorm`, `Bgra8Unorm` and `Rgb10a2Unorm` get
+    /// sRGB values.
     pub fn new(color: TextureFormat) -> Self {
-        Self { color, depth: None, samples: 1, reversed_depth: false }
+        Self {
+            color,
+            depth: None,
+            samples: 1,
+            reversed_depth: false,
+        }
     }
 
-    /// The pass has a depth attachment of this format. Without one, nothing hides anything drawn after it.
+    /// The pass has a depth attachment of this format. Without one, nothing hides anything drawn
+    /// after it.
     pub fn with_depth(self, format: TextureFormat) -> Self {
-        Self { depth: Some(format), ..self }
+        Self {
+            depth: Some(format),
+            ..self
+        }
     }
 
     /// The attachments have this many samples a pixel. Default 1.
     pub fn with_samples(self, samples: u32) -> Self {
-        Self { samples: samples.max(1), ..self }
+        Self {
+            samples: samples.max(1),
+            ..self
+        }
     }
 
     /// Depth is 1 at the near plane and 0 far away. Default: the other way round.
     pub fn with_reversed_depth(self) -> Self {
-        Self { reversed_depth: true, ..self }
+        Self {
+            reversed_depth: true,
+            ..self
+        }
     }
 
     pub(super) fn holds_srgb_values(self) -> bool {
-        matches!(self.color, TextureFormat::Rgba8Unorm | TextureFormat::Bgra8Unorm | TextureFormat::Rgb10a2Unorm)
+        matches!(
+            self.color,
+            TextureFormat::Rgba8Unorm | TextureFormat::Bgra8Unorm | TextureFormat::Rgb10a2Unorm
+        )
     }
 }
 
@@ -69,26 +88,46 @@ pub(crate) struct FrameUniform {
 }
 
 impl<'a> View<'a> {
-    /// `view` takes the world to a right-handed camera that looks along -Z. `projection`, perspective or
-    /// orthographic, takes that to wgpu's clip space. `size` is the viewport's width and height in pixels.
+    /// `view` takes the world to a right-handed camera that looks along -Z. `projection`,
+    /// perspective or orthographic, takes that to wgpu's clip space. `size` is the viewport's width
+    /// and height in pixels.
     pub fn new(view: Mat4, projection: Mat4, size: [u32; 2]) -> Self {
         let toward_sun = Vec3::new(0.4, 0.8, 0.45).normalize();
-        let (sunlight, ambient) = (Vec3::new(0.8, 0.76, 0.7), Vec3::new(0.25, 0.28, 0.34));
-        Self { view, projection, size, toward_sun, sunlight, ambient, scene_depth: None }
+        let sunlight = Vec3::new(0.8, 0.76, 0.7);
+        let ambient = Vec3::new(0.25, 0.28, 0.34);
+        Self {
+            view,
+            projection,
+            size,
+            toward_sun,
+            sunlight,
+            ambient,
+            scene_depth: None,
+        }
     }
 
-    /// Lights meshes from the direction `toward_sun`, with linear colours. Default: daylight from high up.
+    /// Lights meshes from the direction `toward_sun`, with linear colours. Default: daylight from
+    /// high up.
     pub fn with_light(self, toward_sun: Vec3, sunlight: Vec3, ambient: Vec3) -> Self {
-        Self { toward_sun: toward_sun.normalize_or(Vec3::Y), sunlight, ambient, ..self }
+        Self {
+            toward_sun: toward_sun.normalize_or(Vec3::Y),
+            sunlight,
+            ambient,
+            ..self
+        }
     }
 
-    /// The depth of what is already drawn, which sprites with `soft` fade into. Default: none, so edges are hard.
+    /// The depth of what is already drawn, which sprites with `soft` fade into. Default: none, so
+    /// edges are hard.
     ///
-    /// It is a depth-only view, as large as the target, of a texture with `TEXTURE_BINDING`; multisampled or not.
-    /// It may be the pass's own depth attachment if that pass only reads it: see
-    /// [`Renderer::draw_transparent`](super::Renderer::draw_transparent).
+    /// It is a depth-only view, as large as the target, of a texture with `TEXTURE_BINDING`;
+    /// multisampled or not. It may be the pass's own depth attachment if that pass only reads it:
+    /// see [`Renderer::draw_transparent`](super::Renderer::draw_transparent).
     pub fn with_scene_depth(self, depth: &'a TextureView) -> Self {
-        Self { scene_depth: Some(depth), ..self }
+        Self {
+            scene_depth: Some(depth),
+            ..self
+        }
     }
 
     pub(crate) fn uniform(&self) -> FrameUniform {
@@ -107,7 +146,8 @@ impl<'a> View<'a> {
     /// False if the box lies wholly outside one side of the view.
     pub(super) fn may_show(&self, bounds: Bounds) -> bool {
         let clip = self.projection * self.view;
-        let sides = [-clip.row(0), clip.row(0), -clip.row(1), clip.row(1)].map(|side| clip.row(3) + side);
+        let sides =
+            [-clip.row(0), clip.row(0), -clip.row(1), clip.row(1)].map(|side| clip.row(3) + side);
         !sides.into_iter().any(|plane| {
             let upper: BVec3 = plane.truncate().cmpgt(Vec3::ZERO);
             plane.dot(Vec3::select(upper, bounds.max, bounds.min).extend(1.0)) < 0.0

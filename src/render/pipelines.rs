@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use wgpu::{BindGroup, BindGroupLayout, CompareFunction, Device, RenderPipeline, VertexBufferLayout, VertexStepMode};
+use wgpu::{
+    BindGroup, BindGroupLayout, CompareFunction, Device, RenderPipeline, VertexBufferLayout,
+    VertexStepMode,
+};
 use wgpu::{VertexAttribute, vertex_attr_array};
 
 use super::{Target, bindings};
@@ -12,17 +15,33 @@ use crate::draw::{MeshInstance, RibbonVertex, SpriteInstance, SpriteShape};
 pub(crate) const COMMON_WGSL: &str = include_str!("shaders/common.wgsl");
 pub(crate) const MESH_WGSL: &str = include_str!("shaders/mesh.wgsl");
 
-const fn stream_of<T>(mode: VertexStepMode, attributes: &[VertexAttribute]) -> Option<VertexBufferLayout<'_>> {
-    Some(VertexBufferLayout { array_stride: size_of::<T>() as u64, step_mode: mode, attributes })
+const fn stream_of<T>(
+    mode: VertexStepMode,
+    attributes: &[VertexAttribute],
+) -> Option<VertexBufferLayout<'_>> {
+    Some(VertexBufferLayout {
+        array_stride: size_of::<T>() as u64,
+        step_mode: mode,
+        attributes,
+    })
 }
 
-const SPRITE_INSTANCES: Option<VertexBufferLayout> =
-    stream_of::<SpriteInstance>(VertexStepMode::Instance, &vertex_attr_array![0 => Float32x4, 1 => Float16x4]);
+const SPRITE_INSTANCES: Option<VertexBufferLayout> = stream_of::<SpriteInstance>(
+    VertexStepMode::Instance,
+    &vertex_attr_array![0 => Float32x4, 1 => Float16x4],
+);
 const SHAPE_ATTRIBUTES: &[VertexAttribute] = &vertex_attr_array![2 => Float32x2, 3 => Sint16x4];
-/// For plain sprites, which all read one shape at a stride of 0, and for those that each have their own.
+/// For plain sprites, which all read one shape at a stride of 0, and for those that each have their
+/// own.
 const SPRITE_BUFFERS: [&[Option<VertexBufferLayout>]; 2] = [
-    &[SPRITE_INSTANCES, stream_of::<()>(VertexStepMode::Instance, SHAPE_ATTRIBUTES)],
-    &[SPRITE_INSTANCES, stream_of::<SpriteShape>(VertexStepMode::Instance, SHAPE_ATTRIBUTES)],
+    &[
+        SPRITE_INSTANCES,
+        stream_of::<()>(VertexStepMode::Instance, SHAPE_ATTRIBUTES),
+    ],
+    &[
+        SPRITE_INSTANCES,
+        stream_of::<SpriteShape>(VertexStepMode::Instance, SHAPE_ATTRIBUTES),
+    ],
 ];
 const RIBBON_BUFFERS: &[Option<VertexBufferLayout>] = &[stream_of::<RibbonVertex>(
     VertexStepMode::Vertex,
@@ -67,63 +86,120 @@ pub(super) struct Pipelines {
 }
 
 impl Pipelines {
-    pub fn new(device: &Device, target: Target, material_layout: BindGroupLayout, shading: Shading) -> Self {
+    pub fn new(
+        device: &Device,
+        target: Target,
+        material_layout: BindGroupLayout,
+        shading: Shading,
+    ) -> Self {
         // Depth is read as plain floats, which every backend can load.
-        let depth =
-            |multisampled| bindings::texture(wgpu::TextureSampleType::Float { filterable: false }, multisampled);
+        let depth = |multisampled| {
+            bindings::texture(
+                wgpu::TextureSampleType::Float { filterable: false },
+                multisampled,
+            )
+        };
         Self {
             device: device.clone(),
             target,
             frame_layout: bindings::layout(device, &[bindings::UNIFORM]),
             material_layout,
-            depth_layouts: [false, true].map(|multisampled| bindings::layout(device, &[depth(multisampled)])),
+            depth_layouts: [false, true]
+                .map(|multisampled| bindings::layout(device, &[depth(multisampled)])),
             shading,
             built: BTreeMap::new(),
         }
     }
 
     pub fn get(&mut self, kind: Kind, textured: bool) -> RenderPipeline {
-        let pipeline = self.built.get(&(kind, textured)).cloned().unwrap_or_else(|| self.build(kind, textured));
-        self.built.entry((kind, textured)).or_insert(pipeline).clone()
+        let pipeline = self
+            .built
+            .get(&(kind, textured))
+            .cloned()
+            .unwrap_or_else(|| self.build(kind, textured));
+        self.built
+            .entry((kind, textured))
+            .or_insert(pipeline)
+            .clone()
     }
 
     fn build(&self, kind: Kind, textured: bool) -> RenderPipeline {
         const SPRITE_WGSL: &str = include_str!("shaders/sprite.wgsl");
-        let mut constants = format!("const TEXTURED = {textured}; const SRGB = {};", self.target.holds_srgb_values());
+        let mut constants = format!(
+            "const TEXTURED = {textured}; const SRGB = {};",
+            self.target.holds_srgb_values()
+        );
         let mut primitive = wgpu::PrimitiveState::default();
         let (sources, buffers, third_group) = match kind {
             Kind::SolidMeshes | Kind::TranslucentMeshes => {
                 primitive.cull_mode = Some(wgpu::Face::Back);
-                ([MESH_WGSL, self.shading.wgsl], MESH_BUFFERS, self.shading.resources.as_ref().map(|both| &both.0))
+                (
+                    [MESH_WGSL, self.shading.wgsl],
+                    MESH_BUFFERS,
+                    self.shading.resources.as_ref().map(|both| &both.0),
+                )
             }
-            Kind::Ribbons => ([include_str!("shaders/ribbon.wgsl"), ""], RIBBON_BUFFERS, None),
-            Kind::Sprites { shaped } => {
-                ([SPRITE_WGSL, include_str!("shaders/hard.wgsl")], SPRITE_BUFFERS[usize::from(shaped)], None)
-            }
-            Kind::SoftSprites { shaped, multisampled } => {
-                let texture = if multisampled { "texture_multisampled_2d" } else { "texture_2d" };
+            Kind::Ribbons => (
+                [include_str!("shaders/ribbon.wgsl"), ""],
+                RIBBON_BUFFERS,
+                None,
+            ),
+            Kind::Sprites { shaped } => (
+                [SPRITE_WGSL, include_str!("shaders/hard.wgsl")],
+                SPRITE_BUFFERS[usize::from(shaped)],
+                None,
+            ),
+            Kind::SoftSprites {
+                shaped,
+                multisampled,
+            } => {
+                let texture = if multisampled {
+                    "texture_multisampled_2d"
+                } else {
+                    "texture_2d"
+                };
                 constants += &format!("alias Depth = {texture}<f32>;");
                 let layout = &self.depth_layouts[usize::from(multisampled)];
-                ([SPRITE_WGSL, include_str!("shaders/soft.wgsl")], SPRITE_BUFFERS[usize::from(shaped)], Some(layout))
+                (
+                    [SPRITE_WGSL, include_str!("shaders/soft.wgsl")],
+                    SPRITE_BUFFERS[usize::from(shaped)],
+                    Some(layout),
+                )
             }
         };
         if SPRITE_BUFFERS.contains(&buffers) {
             primitive.topology = wgpu::PrimitiveTopology::TriangleStrip;
         }
         let solid = kind == Kind::SolidMeshes;
-        let nearer =
-            if self.target.reversed_depth { CompareFunction::GreaterEqual } else { CompareFunction::LessEqual };
+        let nearer = if self.target.reversed_depth {
+            CompareFunction::GreaterEqual
+        } else {
+            CompareFunction::LessEqual
+        };
         // Additive batches use the same blend, and write an alpha of 0.
         let blend = (!solid).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-        let groups = [Some(&self.frame_layout), Some(&self.material_layout), third_group];
+        let groups = [
+            Some(&self.frame_layout),
+            Some(&self.material_layout),
+            third_group,
+        ];
         let recipe = bindings::Recipe {
             groups: &groups[..2 + usize::from(third_group.is_some())],
             buffers,
             primitive,
-            depth: self.target.depth.map(|format| bindings::depth_test(format, nearer, solid)),
+            depth: self
+                .target
+                .depth
+                .map(|format| bindings::depth_test(format, nearer, solid)),
             samples: self.target.samples,
             fragment: Some(("fragment", bindings::color_target(self.target.color, blend))),
         };
-        recipe.build(&self.device, &bindings::shader(&self.device, &[&constants, COMMON_WGSL, sources[0], sources[1]]))
+        recipe.build(
+            &self.device,
+            &bindings::shader(
+                &self.device,
+                &[&constants, COMMON_WGSL, sources[0], sources[1]],
+            ),
+        )
     }
 }

@@ -7,12 +7,16 @@ use super::options::FrameUniform;
 use super::pipelines::{Kind, Pipelines, Shading};
 use super::stream::{Span, Stream};
 use super::{Target, View, bindings};
-use crate::draw::{Batch, Geometry, MeshInstance, Meshes, RibbonVertex, Ribbons, SpriteInstance, SpriteShape, Sprites};
+use crate::draw::{
+    Batch, Geometry, MeshInstance, Meshes, RibbonVertex, Ribbons, SpriteInstance, SpriteShape,
+    Sprites,
+};
 
 /// Draws batches into a pass of yours, with one call for each.
 ///
-/// It holds one frame: submit what was drawn before the next [`prepare`](Self::prepare), or keep a renderer for
-/// each view. Drawing changes the pass's pipeline, its bind groups 0 to 2, and its vertex and index buffers.
+/// It holds one frame: submit what was drawn before the next [`prepare`](Self::prepare), or keep a
+/// renderer for each view. Drawing changes the pass's pipeline, its bind groups 0 to 2, and its
+/// vertex and index buffers.
 pub struct Renderer {
     device: Device,
     queue: Queue,
@@ -64,21 +68,35 @@ impl Call {
 }
 
 impl Renderer {
-    /// A renderer for passes whose attachments match `target`. It needs no optional features of the device.
+    /// A renderer for passes whose attachments match `target`. It needs no optional features of the
+    /// device.
     pub fn new(device: &Device, queue: &Queue, target: Target) -> Self {
-        Self::shaded(device, queue, target, Shading { wgsl: include_str!("shaders/sunlit.wgsl"), resources: None })
+        Self::shaded(
+            device,
+            queue,
+            target,
+            Shading {
+                wgsl: include_str!("shaders/sunlit.wgsl"),
+                resources: None,
+            },
+        )
     }
 
     pub(crate) fn shaded(device: &Device, queue: &Queue, target: Target, shading: Shading) -> Self {
         let materials = Materials::new(device, queue);
         let pipelines = Pipelines::new(device, target, materials.layout.clone(), shading);
-        let frame_uniform = bindings::buffer(device, size_of::<FrameUniform>(), BufferUsages::UNIFORM);
+        let frame_uniform =
+            bindings::buffer(device, size_of::<FrameUniform>(), BufferUsages::UNIFORM);
         Self {
             device: device.clone(),
             queue: queue.clone(),
             vertices: Stream::new(device, queue, BufferUsages::VERTEX),
             indices: Stream::new(device, queue, BufferUsages::INDEX),
-            frame_group: bindings::group(device, &pipelines.frame_layout, [frame_uniform.as_entire_binding()]),
+            frame_group: bindings::group(
+                device,
+                &pipelines.frame_layout,
+                [frame_uniform.as_entire_binding()],
+            ),
             frame_uniform,
             pipelines,
             materials,
@@ -87,19 +105,22 @@ impl Renderer {
         }
     }
 
-    /// Uploads a frame's batches, and any texture or model that is new. Those that go unused for 1,800 frames are
-    /// freed. A batch too large for one of the device's buffers takes several calls.
+    /// Uploads a frame's batches, and any texture or model that is new. Those that go unused for
+    /// 1,800 frames are freed. A batch too large for one of the device's buffers takes several
+    /// calls.
     pub fn prepare<'a>(&mut self, view: &View, batches: impl IntoIterator<Item = Batch<'a>>) {
         self.opaque.clear();
         self.transparent.clear();
         self.materials.begin_frame();
         self.vertices.begin_frame();
         self.indices.begin_frame();
-        self.queue.write_buffer(&self.frame_uniform, 0, bytemuck::bytes_of(&view.uniform()));
+        self.queue
+            .write_buffer(&self.frame_uniform, 0, bytemuck::bytes_of(&view.uniform()));
         let scene_depth = view.scene_depth.map(|depth| {
             let multisampled = depth.texture().sample_count() > 1;
             let layout = &self.pipelines.depth_layouts[usize::from(multisampled)];
-            let group = bindings::group(&self.device, layout, [BindingResource::TextureView(depth)]);
+            let group =
+                bindings::group(&self.device, layout, [BindingResource::TextureView(depth)]);
             (multisampled, group)
         });
         for batch in batches {
@@ -124,8 +145,9 @@ impl Renderer {
         self.replay(&self.opaque, pass);
     }
 
-    /// The second half of [`draw`](Self::draw): sprites, ribbons and translucent meshes. They never write depth, so
-    /// this pass can have `depth_ops: None` and lend its depth to [`View::with_scene_depth`].
+    /// The second half of [`draw`](Self::draw): sprites, ribbons and translucent meshes. They never
+    /// write depth, so this pass can have `depth_ops: None` and lend its depth to
+    /// [`View::with_scene_depth`].
     pub fn draw_transparent(&self, pass: &mut RenderPass) {
         self.replay(&self.transparent, pass);
     }
@@ -141,60 +163,115 @@ impl Renderer {
     }
 
     fn add_meshes(&mut self, Meshes { instances, model }: Meshes) {
-        let Some(mesh) = self.materials.mesh(model) else { return };
-        let (kind, calls) = match mesh.translucent || instances.iter().any(|instance| instance.color[3] < 1.0) {
-            true => (Kind::TranslucentMeshes, &mut self.transparent),
-            false => (Kind::SolidMeshes, &mut self.opaque),
+        let Some(mesh) = self.materials.mesh(model) else {
+            return;
         };
+        let (kind, calls) =
+            match mesh.translucent || instances.iter().any(|instance| instance.color[3] < 1.0) {
+                true => (Kind::TranslucentMeshes, &mut self.transparent),
+                false => (Kind::SolidMeshes, &mut self.opaque),
+            };
         let state = State {
             pipeline: self.pipelines.get(kind, model.texture().is_some()),
             material: self.materials.group(model.texture(), Look::of_models()),
-            surroundings: self.pipelines.shading.resources.as_ref().map(|(_, group)| group.clone()),
+            surroundings: self
+                .pipelines
+                .shading
+                .resources
+                .as_ref()
+                .map(|(_, group)| group.clone()),
         };
-        calls.extend(instances.chunks(self.vertices.limit::<MeshInstance>()).map(|chunk| Call {
-            state: state.clone(),
-            streamed: self.vertices.push(chunk),
-            model: Some(mesh.vertices.clone()),
-            indices: Some(mesh.indices.clone()),
-            corners: mesh.index_count,
-            instances: chunk.len() as u32,
-        }));
+        calls.extend(
+            instances
+                .chunks(self.vertices.limit::<MeshInstance>())
+                .map(|chunk| Call {
+                    state: state.clone(),
+                    streamed: self.vertices.push(chunk),
+                    model: Some(mesh.vertices.clone()),
+                    indices: Some(mesh.indices.clone()),
+                    corners: mesh.index_count,
+                    instances: chunk.len() as u32,
+                }),
+        );
     }
 
     fn add_sprites(&mut self, sprites: Sprites, scene_depth: Option<(bool, BindGroup)>) {
         let (multisampled, surroundings) = scene_depth.filter(|_| sprites.soft > 0.0).unzip();
         let shaped = !sprites.shapes.is_empty();
         let kind =
-            multisampled.map_or(Kind::Sprites { shaped }, |multisampled| Kind::SoftSprites { shaped, multisampled });
+            multisampled.map_or(Kind::Sprites { shaped }, |multisampled| Kind::SoftSprites {
+                shaped,
+                multisampled,
+            });
         let state = State {
             pipeline: self.pipelines.get(kind, sprites.texture.is_some()),
-            material: self.materials.group(sprites.texture, Look::of_sprites(&sprites)),
+            material: self
+                .materials
+                .group(sprites.texture, Look::of_sprites(&sprites)),
             surroundings,
         };
         let limit = self.vertices.limit::<SpriteInstance>();
         let mut shapes = sprites.shapes.chunks(limit);
         for chunk in sprites.instances.chunks(limit) {
-            let (state, streamed, instances) = (state.clone(), self.vertices.push(chunk), chunk.len() as u32);
-            let model = Some(self.vertices.push(shapes.next().unwrap_or(&[SpriteShape::PLAIN])));
-            self.transparent.push(Call { state, streamed, model, indices: None, corners: 4, instances });
+            let state = state.clone();
+            let streamed = self.vertices.push(chunk);
+            let instances = chunk.len() as u32;
+            let model = Some(
+                self.vertices
+                    .push(shapes.next().unwrap_or(&[SpriteShape::PLAIN])),
+            );
+            self.transparent.push(Call {
+                state,
+                streamed,
+                model,
+                indices: None,
+                corners: 4,
+                instances,
+            });
         }
     }
 
-    fn add_ribbons(&mut self, Ribbons { vertices, indices, texture, blend }: Ribbons) {
+    fn add_ribbons(
+        &mut self,
+        Ribbons {
+            vertices,
+            indices,
+            texture,
+            blend,
+        }: Ribbons,
+    ) {
         let pipeline = self.pipelines.get(Kind::Ribbons, texture.is_some());
-        let state =
-            State { pipeline, material: self.materials.group(texture, Look::blended(blend)), surroundings: None };
+        let state = State {
+            pipeline,
+            material: self.materials.group(texture, Look::blended(blend)),
+            surroundings: None,
+        };
         let mut add = |streamed, indices, corners: usize| {
-            let (state, corners) = (state.clone(), corners as u32);
-            self.transparent.push(Call { state, streamed, model: None, indices, corners, instances: 1 });
+            let state = state.clone();
+            let corners = corners as u32;
+            self.transparent.push(Call {
+                state,
+                streamed,
+                model: None,
+                indices,
+                corners,
+                instances: 1,
+            });
         };
         let limit = self.vertices.limit::<RibbonVertex>();
         if vertices.len() <= limit && (1..=self.indices.limit::<u32>()).contains(&indices.len()) {
-            return add(self.vertices.push(vertices), Some(self.indices.push(indices)), indices.len());
+            return add(
+                self.vertices.push(vertices),
+                Some(self.indices.push(indices)),
+                indices.len(),
+            );
         }
         // Loose triangles can be cut anywhere.
         for chunk in indices.chunks(limit / 3 * 3) {
-            let corners: Vec<RibbonVertex> = chunk.iter().map(|&index| vertices[index as usize]).collect();
+            let corners: Vec<RibbonVertex> = chunk
+                .iter()
+                .map(|&index| vertices[index as usize])
+                .collect();
             add(self.vertices.push(&corners), None, corners.len());
         }
     }
@@ -202,6 +279,10 @@ impl Renderer {
 
 impl std::fmt::Debug for Renderer {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Renderer({} draw calls)", self.opaque.len() + self.transparent.len())
+        write!(
+            f,
+            "Renderer({} draw calls)",
+            self.opaque.len() + self.transparent.len()
+        )
     }
 }

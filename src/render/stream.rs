@@ -19,7 +19,10 @@ pub(super) struct Span {
 
 impl Span {
     pub fn whole(buffer: Buffer) -> Self {
-        Self { bytes: 0..buffer.size(), buffer }
+        Self {
+            bytes: 0..buffer.size(),
+            buffer,
+        }
     }
 
     pub fn slice(&self) -> wgpu::BufferSlice<'_> {
@@ -45,7 +48,13 @@ struct Page {
 impl Stream {
     pub fn new(device: &Device, queue: &Queue, usage: BufferUsages) -> Self {
         let page_limit = (device.limits().max_buffer_size.min(LARGEST_PAGE) & !3) as usize;
-        Self { device: device.clone(), queue: queue.clone(), usage, page_limit, pages: Vec::new() }
+        Self {
+            device: device.clone(),
+            queue: queue.clone(),
+            usage,
+            page_limit,
+            pages: Vec::new(),
+        }
     }
 
     /// The most of `T` that one [`push`](Self::push) can take.
@@ -55,7 +64,11 @@ impl Stream {
 
     pub fn begin_frame(&mut self) {
         self.pages.retain_mut(|page| {
-            page.idle_frames = if std::mem::take(&mut page.used) == 0 { page.idle_frames + 1 } else { 0 };
+            page.idle_frames = if std::mem::take(&mut page.used) == 0 {
+                page.idle_frames + 1
+            } else {
+                0
+            };
             page.idle_frames <= GRACE_FRAMES
         });
     }
@@ -63,14 +76,29 @@ impl Stream {
     pub fn push<T: Pod>(&mut self, items: &[T]) -> Span {
         let data: &[u8] = bytemuck::cast_slice(items);
         let length = data.len() as u64;
-        let index = self.pages.iter().position(|page| page.used + length <= page.buffer.size()).unwrap_or_else(|| {
-            let size = data.len().next_power_of_two().max(SMALLEST_PAGE).min(self.page_limit);
-            self.pages.push(Page { buffer: bindings::buffer(&self.device, size, self.usage), used: 0, idle_frames: 0 });
-            self.pages.len() - 1
-        });
+        let index = self
+            .pages
+            .iter()
+            .position(|page| page.used + length <= page.buffer.size())
+            .unwrap_or_else(|| {
+                let size = data
+                    .len()
+                    .next_power_of_two()
+                    .max(SMALLEST_PAGE)
+                    .min(self.page_limit);
+                self.pages.push(Page {
+                    buffer: bindings::buffer(&self.device, size, self.usage),
+                    used: 0,
+                    idle_frames: 0,
+                });
+                self.pages.len() - 1
+            });
         let page = &mut self.pages[index];
         self.queue.write_buffer(&page.buffer, page.used, data);
         page.used += length;
-        Span { buffer: page.buffer.clone(), bytes: page.used - length..page.used }
+        Span {
+            buffer: page.buffer.clone(),
+            bytes: page.used - length..page.used,
+        }
     }
 }

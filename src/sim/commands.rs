@@ -22,14 +22,21 @@ pub(crate) struct Commands {
     pub must_clear: bool,
     /// Some effect has been stopped or dimmed.
     pub must_wake_timers: bool,
-    /// Set by a reload, to what the random draws of sprites that get their first rules are to follow from.
+    /// Set by a reload, to what the random draws of sprites that get their first rules are to
+    /// follow from.
     pub reloaded: Option<Key>,
-    /// The keys of the actions that a reload added to effects that are playing. Each holds its play.
+    /// The keys of the actions that a reload added to effects that are playing. Each holds its
+    /// play.
     pub added_actions: Vec<(Key, ActionContext)>,
 }
 
 impl Commands {
-    pub(super) fn apply(&mut self, state: &mut SimState, program: &Program, world: &mut PhysicsWorld) {
+    pub(super) fn apply(
+        &mut self,
+        state: &mut SimState,
+        program: &Program,
+        world: &mut PhysicsWorld,
+    ) {
         let now = state.clock.start;
         if self.must_clear || self.reloaded.is_some() {
             clear_bodies(&mut state.gameplay_rules(program, world));
@@ -42,7 +49,9 @@ impl Commands {
         let mut rules = state.gameplay_rules(program, world);
         for (key, context) in self.added_actions.drain(..) {
             if let Some(action) = program.find_action(key) {
-                let site = context.anchor.map_or(context.site, |anchor| rules.env.plays.anchors[anchor].to.0);
+                let site = context
+                    .anchor
+                    .map_or(context.site, |anchor| rules.env.plays.anchors[anchor].to.0);
                 run_all(&mut rules, &[action], &ActionContext { site, ..context });
             }
             rules.env.plays.release(context.play);
@@ -54,14 +63,27 @@ impl Commands {
         let bodies = &mut state.gameplay.bodies;
         for (body, impulse) in self.pushes.drain(..) {
             if let Some(slot) = bodies.slot_of(body) {
-                bodies.stores[body.system].push(slot, &program.bodies[body.system], impulse, TOP_SPEED, world);
+                bodies.stores[body.system].push(
+                    slot,
+                    &program.bodies[body.system],
+                    impulse,
+                    TOP_SPEED,
+                    world,
+                );
             }
         }
         for particle in self.destroys.drain(..) {
             match particle {
-                ParticleRef::Body(body) => state.gameplay_rules(program, world).end(body, now, Cause::Host, None),
+                ParticleRef::Body(body) => {
+                    state
+                        .gameplay_rules(program, world)
+                        .end(body, now, Cause::Host, None)
+                }
                 ParticleRef::Sprite(sprite) => {
-                    state.decoration_rules(program, world).0.end(sprite, now, Cause::Host, None)
+                    state
+                        .decoration_rules(program, world)
+                        .0
+                        .end(sprite, now, Cause::Host, None)
                 }
             }
         }
@@ -78,8 +100,15 @@ fn clear_bodies(rules: &mut GameplayRules<'_>) {
         let is_retired = rules.env.program.bodies[system].system.retired;
         for slot in 0..rules.bodies.stores[system].end {
             let store = &rules.bodies.stores[system];
-            if store.has(slot, flag::ALIVE) && (is_retired || rules.env.plays[store.records[slot].play].is_killed) {
-                rules.end(store.body_ref(system, slot), rules.env.clock.start, Cause::Host, None);
+            if store.has(slot, flag::ALIVE)
+                && (is_retired || rules.env.plays[store.records[slot].play].is_killed)
+            {
+                rules.end(
+                    store.body_ref(system, slot),
+                    rules.env.clock.start,
+                    Cause::Host,
+                    None,
+                );
             }
         }
     }

@@ -27,7 +27,8 @@ pub struct Event {
     pub owner: Option<u64>,
 }
 
-/// The kinds of [`Event`]. Bodies raise all of theirs; sprites raise only those that a rule asks for.
+/// The kinds of [`Event`]. Bodies raise all of theirs; sprites raise only those that a rule asks
+/// for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum EventKind {

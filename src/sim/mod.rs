@@ -1,7 +1,7 @@
 //! The state of a simulation, and the step that changes it.
 //!
-//! State is of three kinds: [`gameplay`], [`decoration`] and [`scratch`]. `step.rs` lists the phases, and hands each
-//! only the parts that it needs.
+//! State is of three kinds: [`gameplay`], [`decoration`] and [`scratch`]. `step.rs` lists the
+//! phases, and hands each only the parts that it needs.
 
 pub(crate) mod bodies;
 mod commands;

@@ -8,19 +8,33 @@ use crate::math::Site;
 use crate::program::{ActionId, Program};
 
 impl SimState {
-    /// Runs `action` at the play's site when the play begins, with its sprites as if it had begun `prewarm` seconds
-    /// before that.
-    pub fn start_play(&mut self, program: &Program, action: ActionId, play: PlayState, prewarm: f32) -> PlayId {
+    /// Runs `action` at the play's site when the play begins, with its sprites as if it had begun
+    /// `prewarm` seconds before that.
+    pub fn start_play(
+        &mut self,
+        program: &Program,
+        action: ActionId,
+        play: PlayState,
+        prewarm: f32,
+    ) -> PlayId {
         let id = self.gameplay.plays.insert(play);
         let mut context = self.context_of(id, self.gameplay.plays[id].began);
         if prewarm > 0.0 {
             let began = context.began - f64::from(prewarm);
-            let past = ActionContext { scope: Scope::OnlySprites, is_decoration: true, began, ..context };
+            let past = ActionContext {
+                scope: Scope::OnlySprites,
+                is_decoration: true,
+                began,
+                ..context
+            };
             let repeats = Repeats::new(began, false).not_before(context.began);
             self.add_timer(program, Timer::new(program, action, past, repeats));
             context.scope = Scope::NoSprites;
         }
-        self.add_timer(program, Timer::new(program, action, context, Repeats::new(context.began, false)));
+        self.add_timer(
+            program,
+            Timer::new(program, action, context, Repeats::new(context.began, false)),
+        );
         id
     }
 
@@ -28,7 +42,11 @@ impl SimState {
     pub(super) fn context_of(&self, id: PlayId, time: f64) -> ActionContext {
         let play = &self.gameplay.plays[id];
         let site = self.gameplay.plays.anchors[play.anchor].to.0;
-        ActionContext { tint: play.tint, anchor: Some(play.anchor), ..ActionContext::new(site, time, id, play.key) }
+        ActionContext {
+            tint: play.tint,
+            anchor: Some(play.anchor),
+            ..ActionContext::new(site, time, id, play.key)
+        }
     }
 
     /// Gives a timer to the layer that its action belongs to.
@@ -47,7 +65,12 @@ impl SimState {
         let id = self.gameplay.plays[play].anchor;
         let anchor = &mut self.gameplay.plays.anchors[id];
         let stores = &mut self.decoration.sprites;
-        self.scratch.carried.build(self.decoration.active_sprites.iter().map(|system| (system, &stores[system])));
+        self.scratch.carried.build(
+            self.decoration
+                .active_sprites
+                .iter()
+                .map(|system| (system, &stores[system])),
+        );
         for (system, row) in self.scratch.carried.of(id) {
             stores[system].carry(row, &anchor.to.0, &site);
         }

@@ -11,16 +11,35 @@ use crate::math::Key;
 use crate::program::{ActionId, DecorationOp, Op, Program};
 
 impl SimState {
-    /// Points all that refers to an action at its place in `program`. Adds the lasting actions that are new in
-    /// playing effects to `added`, each with a hold on its play.
-    pub fn relink(&mut self, previous: &Program, program: &Program, added: &mut Vec<(Key, ActionContext)>) {
-        self.gameplay.bodies.stores.resize_with(program.bodies.len(), Default::default);
-        self.decoration.body_trails.resize_with(program.bodies.len(), Default::default);
-        self.decoration.sprites.resize_with(program.sprites.len(), Default::default);
+    /// Points all that refers to an action at its place in `program`. Adds the lasting actions that
+    /// are new in playing effects to `added`, each with a hold on its play.
+    pub fn relink(
+        &mut self,
+        previous: &Program,
+        program: &Program,
+        added: &mut Vec<(Key, ActionContext)>,
+    ) {
+        self.gameplay
+            .bodies
+            .stores
+            .resize_with(program.bodies.len(), Default::default);
+        self.decoration
+            .body_trails
+            .resize_with(program.bodies.len(), Default::default);
+        self.decoration
+            .sprites
+            .resize_with(program.sprites.len(), Default::default);
 
-        for timer in self.gameplay.scheduler.take_timers().chain(self.decoration.scheduler.take_timers()) {
+        for timer in self
+            .gameplay
+            .scheduler
+            .take_timers()
+            .chain(self.decoration.scheduler.take_timers())
+        {
             let action = program.find_action(timer.key);
-            if let Some(action) = action.filter(|&id| timer.context.scope.includes(program.action(id))) {
+            if let Some(action) =
+                action.filter(|&id| timer.context.scope.includes(program.action(id)))
+            {
                 self.add_timer(program, Timer { action, ..timer });
             }
             timer.release(&mut self.gameplay.plays);
@@ -30,40 +49,59 @@ impl SimState {
         let first_new = added.len();
         for (id, play) in self.gameplay.plays.iter() {
             // One that has yet to start will run all of its actions anyway.
-            if self.gameplay.plays.anchors[play.anchor].has_ended() || play.began >= self.clock.end - 1e-9 {
+            if self.gameplay.plays.anchors[play.anchor].has_ended()
+                || play.began >= self.clock.end - 1e-9
+            {
                 continue;
             }
-            let before = lasting_actions(previous, previous.effects.get(&play.effect).copied(), true);
+            let before =
+                lasting_actions(previous, previous.effects.get(&play.effect).copied(), true);
             let now = lasting_actions(program, program.effects.get(&play.effect).copied(), false);
             let context = self.context_of(id, self.clock.end);
-            added.extend(now.into_iter().filter(|key| !before.contains(key)).map(|key| (key, context)));
+            added.extend(
+                now.into_iter()
+                    .filter(|key| !before.contains(key))
+                    .map(|key| (key, context)),
+            );
         }
-        added[first_new..].iter().for_each(|(_, context)| self.gameplay.plays.hold(context.play));
+        added[first_new..]
+            .iter()
+            .for_each(|(_, context)| self.gameplay.plays.hold(context.play));
     }
 }
 
 /// The keys of the lasting actions and loops that running `action` starts at once, or `ever`.
 fn lasting_actions(program: &Program, action: Option<ActionId>, ever: bool) -> Vec<Key> {
-    let Some(action) = action.map(|id| program.action(id)) else { return Vec::new() };
+    let Some(action) = action.map(|id| program.action(id)) else {
+        return Vec::new();
+    };
     match &action.op {
         _ if action.timing.is_lasting() => vec![action.key],
         Op::Decoration(DecorationOp::Sound(sound)) if sound.def.looping => vec![action.key],
-        Op::All(parts) if ever || !action.is_timed => {
-            parts.iter().flat_map(|&part| lasting_actions(program, Some(part), ever)).collect()
-        }
+        Op::All(parts) if ever || !action.is_timed => parts
+            .iter()
+            .flat_map(|&part| lasting_actions(program, Some(part), ever))
+            .collect(),
         _ => Vec::new(),
     }
 }
 
 /// Gives living sprites what their reloaded systems need and they were born without.
-pub(super) fn adapt_sprites(decoration: &mut Decoration, plays: &Plays, program: &Program, seed: Key) {
+pub(super) fn adapt_sprites(
+    decoration: &mut Decoration,
+    plays: &Plays,
+    program: &Program,
+    seed: Key,
+) {
     for (store, sprite) in decoration.sprites.iter_mut().zip(&program.sprites) {
         if sprite.system.has_rules {
             store.identify_all(seed.with(sprite.system.name.0.into()));
         }
         if sprite.system.forces.needs_centre {
             for row in 0..store.len() {
-                store.common.adopt_force_centre(row, &plays.anchors[plays[store.play(row)].anchor].to.0);
+                store
+                    .common
+                    .adopt_force_centre(row, &plays.anchors[plays[store.play(row)].anchor].to.0);
             }
         }
     }
@@ -79,15 +117,27 @@ pub(super) fn adapt_bodies(rules: &mut GameplayRules<'_>) {
         for slot in 0..store.end {
             if store.has(slot, flag::ALIVE) {
                 if body.system.forces.needs_centre {
-                    store.common.adopt_force_centre(slot, &plays.anchors[plays[store.records[slot].play].anchor].to.0);
+                    store.common.adopt_force_centre(
+                        slot,
+                        &plays.anchors[plays[store.records[slot].play].anchor].to.0,
+                    );
                 }
-                store.refit_world(store.body_ref(system, slot), body, plays, rules.surfaces, rules.world);
+                store.refit_world(
+                    store.body_ref(system, slot),
+                    body,
+                    plays,
+                    rules.surfaces,
+                    rules.world,
+                );
             }
         }
         // A capacity that was lowered holds at once.
         let excess = store.counts.alive.saturating_sub(body.system.capacity) as usize;
         if excess > 0 {
-            let mut living: Vec<_> = store.living().map(|slot| store.body_ref(system, slot)).collect();
+            let mut living: Vec<_> = store
+                .living()
+                .map(|slot| store.body_ref(system, slot))
+                .collect();
             living.sort_unstable_by_key(|body| body.serial);
             store.counts.dropped += excess as u64;
             for &oldest in &living[..excess] {

@@ -1,4 +1,5 @@
-//! Grids, lists and caches that never change a result. They are kept only so that a warm step allocates nothing.
+//! Grids, lists and caches that never change a result. They are kept only so that a warm step
+//! allocates nothing.
 
 use super::bodies::SweepScratch;
 use super::decoration::SpriteScratch;
@@ -23,9 +24,16 @@ pub(crate) struct Scratch {
 impl Scratch {
     /// Makes room for each system.
     pub fn fit(&mut self, program: &Program) {
-        self.rules.area.bodies.resize_with(program.bodies.len(), Default::default);
-        self.sweeps.grids.resize_with(program.bodies.len(), Default::default);
-        self.sprites.grids.resize_with(program.sprites.len(), Default::default);
+        self.rules
+            .area
+            .bodies
+            .resize_with(program.bodies.len(), Default::default);
+        self.sweeps
+            .grids
+            .resize_with(program.bodies.len(), Default::default);
+        self.sprites
+            .grids
+            .resize_with(program.sprites.len(), Default::default);
     }
 }
 

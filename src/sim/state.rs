@@ -49,12 +49,48 @@ impl SimState {
         program: &'a Program,
         world: &'a mut PhysicsWorld,
     ) -> (GameplayRules<'a>, Hits<'a>) {
-        let Gameplay { plays, bodies, scheduler, surfaces, targets, motions, proposals, .. } = &mut self.gameplay;
-        let Scratch { rules: scratch, sweeps, fuses, .. } = &mut self.scratch;
-        let env = RuleEnv { program, clock: &self.clock, plays, events: &mut self.events };
+        let Gameplay {
+            plays,
+            bodies,
+            scheduler,
+            surfaces,
+            targets,
+            motions,
+            proposals,
+            ..
+        } = &mut self.gameplay;
+        let Scratch {
+            rules: scratch,
+            sweeps,
+            fuses,
+            ..
+        } = &mut self.scratch;
+        let env = RuleEnv {
+            program,
+            clock: &self.clock,
+            plays,
+            events: &mut self.events,
+        };
         let decoration = DecorationSink::new(&mut self.decoration);
-        let rules = GameplayRules { env, world, bodies, surfaces, targets, scheduler, decoration, scratch };
-        (rules, Hits { queue: proposals, motions, sweeps, fuses })
+        let rules = GameplayRules {
+            env,
+            world,
+            bodies,
+            surfaces,
+            targets,
+            scheduler,
+            decoration,
+            scratch,
+        };
+        (
+            rules,
+            Hits {
+                queue: proposals,
+                motions,
+                sweeps,
+                fuses,
+            },
+        )
     }
 
     /// The rules, and beside them what only the phase that moves sprites needs.
@@ -62,11 +98,32 @@ impl SimState {
         &'a mut self,
         program: &'a Program,
         world: &'a PhysicsWorld,
-    ) -> (DecorationRules<'a>, &'a mut ColliderMotions, &'a mut SpriteScratch) {
-        let Gameplay { plays, bodies, surfaces, targets, motions, .. } = &mut self.gameplay;
+    ) -> (
+        DecorationRules<'a>,
+        &'a mut ColliderMotions,
+        &'a mut SpriteScratch,
+    ) {
+        let Gameplay {
+            plays,
+            bodies,
+            surfaces,
+            targets,
+            motions,
+            ..
+        } = &mut self.gameplay;
         let rules = DecorationRules {
-            env: RuleEnv { program, clock: &self.clock, plays, events: &mut self.events },
-            gameplay: GameplayView { world, surfaces, bodies, targets },
+            env: RuleEnv {
+                program,
+                clock: &self.clock,
+                plays,
+                events: &mut self.events,
+            },
+            gameplay: GameplayView {
+                world,
+                surfaces,
+                bodies,
+                targets,
+            },
             state: &mut self.decoration,
         };
         (rules, motions, &mut self.scratch.sprites)
@@ -86,10 +143,29 @@ impl SimState {
 
     pub fn hash(&self, key: Key) -> Key {
         let mut key = key.with(self.clock.step);
-        key = self.decoration.sprites.iter().fold(key, |key, store| store.hash(key));
-        key = self.gameplay.bodies.stores.iter().fold(key, |key, store| store.hash(key));
-        key = self.gameplay.plays.iter().fold(key, |key, (_, play)| key.with(play.key.0).with(play.holds.into()));
-        let timers = self.gameplay.scheduler.all_timers().chain(self.decoration.scheduler.all_timers());
-        timers.fold(key, |key, timer| key.with(timer.key.0).with(timer.context.key.0).with(timer.repeats.made))
+        key = self
+            .decoration
+            .sprites
+            .iter()
+            .fold(key, |key, store| store.hash(key));
+        key = self
+            .gameplay
+            .bodies
+            .stores
+            .iter()
+            .fold(key, |key, store| store.hash(key));
+        key = self.gameplay.plays.iter().fold(key, |key, (_, play)| {
+            key.with(play.key.0).with(play.holds.into())
+        });
+        let timers = self
+            .gameplay
+            .scheduler
+            .all_timers()
+            .chain(self.decoration.scheduler.all_timers());
+        timers.fold(key, |key, timer| {
+            key.with(timer.key.0)
+                .with(timer.context.key.0)
+                .with(timer.repeats.made)
+        })
     }
 }

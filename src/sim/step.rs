@@ -10,8 +10,8 @@ use crate::program::Program;
 use crate::workers::Workers;
 
 impl SimState {
-    /// All that comes before rapier's step. The host's sites get to where they were sent in `steps_left` steps,
-    /// counting this one.
+    /// All that comes before rapier's step. The host's sites get to where they were sent in
+    /// `steps_left` steps, counting this one.
     pub fn begin_step(
         &mut self,
         program: &Program,
@@ -31,20 +31,41 @@ impl SimState {
         rules.choose_targets();
         run_due(&mut rules);
 
-        let Self { gameplay, clock, scratch, .. } = self;
+        let Self {
+            gameplay,
+            clock,
+            scratch,
+            ..
+        } = self;
         gameplay.steer(
             program,
             clock,
             world,
-            (&mut scratch.steering, &mut scratch.sweeps, &mut scratch.crowd),
+            (
+                &mut scratch.steering,
+                &mut scratch.sweeps,
+                &mut scratch.crowd,
+            ),
             workers,
         );
-        gameplay.motions.note_starts(world, &gameplay.surfaces, clock.step);
+        gameplay
+            .motions
+            .note_starts(world, &gameplay.surfaces, clock.step);
     }
 
     /// All that comes after rapier's step, except the removal of what has ended.
-    pub fn continue_step(&mut self, program: &Program, world: &mut PhysicsWorld, workers: &Workers) {
-        let Self { gameplay, clock, scratch, .. } = self;
+    pub fn continue_step(
+        &mut self,
+        program: &Program,
+        world: &mut PhysicsWorld,
+        workers: &Workers,
+    ) {
+        let Self {
+            gameplay,
+            clock,
+            scratch,
+            ..
+        } = self;
         scratch.fit(program);
         scratch.carried.forget();
         scratch.rules.area.forget(&gameplay.bodies);
@@ -63,7 +84,13 @@ impl SimState {
 
     /// Removes what has ended, extends trails, and reports the effects that have nothing left.
     pub fn finish_step(&mut self, program: &Program) {
-        let Self { gameplay, decoration, clock, events, .. } = self;
+        let Self {
+            gameplay,
+            decoration,
+            clock,
+            events,
+            ..
+        } = self;
         let plays = &mut gameplay.plays;
         decoration.finish_sprites(program, clock, plays);
         gameplay.bodies.remove_ended(plays);
@@ -101,7 +128,8 @@ impl SimState {
     fn end_missing_bodies(&mut self, program: &Program, world: &mut PhysicsWorld) {
         let now = self.clock.start;
         while let Some((body, cause)) = self.gameplay.missing.pop() {
-            self.gameplay_rules(program, world).end(body, now, cause, None);
+            self.gameplay_rules(program, world)
+                .end(body, now, cause, None);
         }
     }
 }

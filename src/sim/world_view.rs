@@ -19,7 +19,20 @@ pub(crate) struct WorldView<'a> {
 
 impl<'a> WorldView<'a> {
     pub fn obstacles(&self, motions: &'a ColliderMotions, grid: &'a Grid) -> Obstacles<'a> {
-        let &Self { world, program, surfaces, clock, .. } = self;
-        Obstacles { world, program, surfaces, motions, clock, grid }
+        let &Self {
+            world,
+            program,
+            surfaces,
+            clock,
+            ..
+        } = self;
+        Obstacles {
+            world,
+            program,
+            surfaces,
+            motions,
+            clock,
+            grid,
+        }
     }
 }

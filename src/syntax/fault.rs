@@ -10,11 +10,18 @@ pub(crate) struct Fault {
 
 impl Fault {
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), help: None, is_warning: false }
+        Self {
+            message: message.into(),
+            help: None,
+            is_warning: false,
+        }
     }
 
     pub fn warning(message: impl Into<String>) -> Self {
-        Self { is_warning: true, ..Self::new(message) }
+        Self {
+            is_warning: true,
+            ..Self::new(message)
+        }
     }
 
     pub fn help(self, help: impl Into<String>) -> Self {
@@ -23,6 +30,9 @@ impl Fault {
 
     /// Sets the help, unless `help` is `None`.
     pub fn maybe_help(self, help: Option<String>) -> Self {
-        Self { help: help.or(self.help), ..self }
+        Self {
+            help: help.or(self.help),
+            ..self
+        }
     }
 }

@@ -31,14 +31,18 @@ pub(super) struct Token {
 pub(super) struct Lexer<'a> {
     text: &'a str,
     at: usize,
-    /// What to report for the first string that ran past the end of its line. RON allows that, but if the file then
-    /// fails to parse, a missing quote is by far the likeliest cause.
+    /// What to report for the first string that ran past the end of its line. RON allows that, but
+    /// if the file then fails to parse, a missing quote is by far the likeliest cause.
     pub open_quote: Option<SyntaxError>,
 }
 
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, at: 0, open_quote: None }
+        Self {
+            text,
+            at: 0,
+            open_quote: None,
+        }
     }
 
     pub fn next(&mut self) -> Result<Token, SyntaxError> {
@@ -55,7 +59,9 @@ impl<'a> Lexer<'a> {
                 (TokenKind::Text, self.raw_string_length()?)
             }
             Some('0'..='9' | '+' | '-' | '.') => self.number()?,
-            Some(first) if first.is_alphabetic() || first == '_' => (TokenKind::Word, self.word_length()?),
+            Some(first) if first.is_alphabetic() || first == '_' => {
+                (TokenKind::Word, self.word_length()?)
+            }
             Some(other) => return Err((self.span(0, other.len_utf8()), hints::stray(other))),
         };
         let span = self.span(0, length);
@@ -79,12 +85,16 @@ impl<'a> Lexer<'a> {
             let length = if rest.starts_with("//") {
                 prefix_length(rest, |letter| !matches!(letter, '\n' | '\r'))
             } else if rest.starts_with("/*") {
-                let unclosed = || Fault::new("this comment is never closed").help("end it with `*/`");
+                let unclosed =
+                    || Fault::new("this comment is never closed").help("end it with `*/`");
                 comment_length(rest).ok_or_else(|| (self.span(0, 2), unclosed()))?
             } else if starts_header(rest) {
-                // A header switches on RON's extensions. The reader takes every value with or without them.
+                // A header switches on RON's extensions. The reader takes every value with or
+                // without them.
                 let unclosed = || Fault::new("this header is never closed").help("end it with `]`");
-                rest.find(']').ok_or_else(|| (self.span(0, 1), unclosed()))? + 1
+                rest.find(']')
+                    .ok_or_else(|| (self.span(0, 1), unclosed()))?
+                    + 1
             } else {
                 prefix_length(rest, is_blank)
             };
@@ -96,7 +106,10 @@ impl<'a> Lexer<'a> {
     }
 
     fn word_length(&self) -> Result<usize, SyntaxError> {
-        let name = self.rest().strip_prefix("r#").filter(|name| name.starts_with(is_word_letter));
+        let name = self
+            .rest()
+            .strip_prefix("r#")
+            .filter(|name| name.starts_with(is_word_letter));
         let length = match name {
             Some(name) => "r#".len() + prefix_length(name, is_word_letter),
             None => prefix_length(self.rest(), is_word_letter),
@@ -113,7 +126,9 @@ impl<'a> Lexer<'a> {
                 '"' => return Ok(offset + 1),
                 '\\' => drop(letters.next()),
                 '“' | '”' => curly_quote = curly_quote.or(Some((offset, letter))),
-                '\n' | '\r' if self.open_quote.is_none() => self.open_quote = Some(self.unclosed(curly_quote)),
+                '\n' | '\r' if self.open_quote.is_none() => {
+                    self.open_quote = Some(self.unclosed(curly_quote))
+                }
                 _ => {}
             }
         }
@@ -131,13 +146,18 @@ impl<'a> Lexer<'a> {
     fn raw_string_length(&self) -> Result<usize, SyntaxError> {
         let hashes = prefix_length(&self.rest()[1..], |letter| letter == '#');
         let end = format!("\"{}", "#".repeat(hashes));
-        let inside = self.rest()[hashes + 2..].find(&end).ok_or_else(|| (self.span(0, 2), hints::unclosed_quote()))?;
+        let inside = self.rest()[hashes + 2..]
+            .find(&end)
+            .ok_or_else(|| (self.span(0, 2), hints::unclosed_quote()))?;
         Ok(hashes + 2 + inside + end.len())
     }
 
     fn number(&self) -> Result<(TokenKind, usize), SyntaxError> {
-        // Units and signs are taken in too, so that the message can explain `2s` or `50%` as a whole.
-        let length = prefix_length(self.rest(), |letter| is_word_letter(letter) || "+-.%°".contains(letter));
+        // Units and signs are taken in too, so that the message can explain `2s` or `50%` as a
+        // whole.
+        let length = prefix_length(self.rest(), |letter| {
+            is_word_letter(letter) || "+-.%°".contains(letter)
+        });
         let span = self.span(0, length);
         check_length(span, length)?;
         let written = span.of(self.text);
@@ -146,12 +166,17 @@ impl<'a> Lexer<'a> {
     }
 }
 
-/// The value of a number, which may have underscores, a base such as `0x`, or a suffix such as `f32`.
+/// The value of a number, which may have underscores, a base such as `0x`, or a suffix such as
+/// `f32`.
 fn number_value(written: &str) -> Option<f64> {
-    written.parse().ok().or_else(|| ron::from_str(written).ok()).or_else(|| match ron::from_str(written) {
-        Ok(ron::Value::Number(number)) => Some(number.into_f64()),
-        _ => None,
-    })
+    written
+        .parse()
+        .ok()
+        .or_else(|| ron::from_str(written).ok())
+        .or_else(|| match ron::from_str(written) {
+            Ok(ron::Value::Number(number)) => Some(number.into_f64()),
+            _ => None,
+        })
 }
 
 /// The name that a word token stands for, which leaves out the `r#` of a raw identifier.
@@ -189,14 +214,21 @@ fn doubtful_backslash(written: &str) -> usize {
 
 fn check_length(span: Span, length: usize) -> Result<(), SyntaxError> {
     if length > MAX_LITERAL {
-        return Err((span, Fault::new(format!("this is too long: the limit is {MAX_LITERAL} bytes"))));
+        return Err((
+            span,
+            Fault::new(format!(
+                "this is too long: the limit is {MAX_LITERAL} bytes"
+            )),
+        ));
     }
     Ok(())
 }
 
 /// Whether `text` starts with `#![`, in which RON allows spaces.
 fn starts_header(text: &str) -> bool {
-    let after_bang = text.strip_prefix('#').and_then(|rest| rest.trim_start().strip_prefix('!'));
+    let after_bang = text
+        .strip_prefix('#')
+        .and_then(|rest| rest.trim_start().strip_prefix('!'));
     after_bang.is_some_and(|rest| rest.trim_start().starts_with('['))
 }
 
@@ -209,10 +241,14 @@ fn is_word_letter(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_'
 }
 
-/// White space includes what web pages and old editors leave behind: spaces of no width, direction marks, byte-order
-/// marks and an end-of-file mark.
+/// White space includes what web pages and old editors leave behind: spaces of no width, direction
+/// marks, byte-order marks and an end-of-file mark.
 fn is_blank(letter: char) -> bool {
-    letter.is_whitespace() || matches!(letter, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{1a}')
+    letter.is_whitespace()
+        || matches!(
+            letter,
+            '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{1a}'
+        )
 }
 
 /// The length of the block comment that starts `text`, if it is closed. Block comments nest.

@@ -1,7 +1,7 @@
 //! RON text as a tree that keeps every byte, and the diagnostics that point into it.
 //!
-//! [`text`] decodes the bytes, [`lexer`] splits them into tokens, and [`parser`] builds the [`tree`]. Nothing here
-//! knows what the fields of an effect file are.
+//! [`text`] decodes the bytes, [`lexer`] splits them into tokens, and [`parser`] builds the
+//! [`tree`]. Nothing here knows what the fields of an effect file are.
 
 mod fault;
 mod hints;

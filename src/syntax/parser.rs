@@ -16,10 +16,20 @@ const MAX_VALUES: usize = 4_000_000;
 /// Decodes and parses a file that messages call `name`. The first mistake of syntax ends the parse.
 pub(crate) fn parse(name: String, bytes: &[u8], report: &mut Report) -> Option<SyntaxTree> {
     let (file, warning) = SourceFile::decode(name, bytes);
-    let start = Token { kind: TokenKind::End, span: Span::new(0, 0) };
+    let start = Token {
+        kind: TokenKind::End,
+        span: Span::new(0, 0),
+    };
     let text = &file.text;
-    let mut parser =
-        Parser { text, lexer: Lexer::new(text), last: start, token: start, ahead: start, open: Vec::new(), values: 0 };
+    let mut parser = Parser {
+        text,
+        lexer: Lexer::new(text),
+        last: start,
+        token: start,
+        ahead: start,
+        open: Vec::new(),
+        values: 0,
+    };
     let root = parser.root().map_err(|error| {
         let (span, fault) = parser.lexer.open_quote.take().unwrap_or(error);
         report.add(&file, span, fault);
@@ -60,19 +70,24 @@ impl Parser<'_> {
         self.advance()?;
         let root = match (self.token.kind, self.ahead.kind) {
             (TokenKind::End, _) => {
-                let fault = Fault::new("the file is empty").help("the least that a file can hold is `()`");
+                let fault =
+                    Fault::new("the file is empty").help("the least that a file can hold is `()`");
                 return Err((Span::new(0, 0), fault));
             }
             (TokenKind::Word, TokenKind::Colon) => {
                 let fault = Fault::new("the file's outer brackets are missing");
-                return Err((self.token.span, fault.help("put `(` before this, and `)` at the end of the file")));
+                return Err((
+                    self.token.span,
+                    fault.help("put `(` before this, and `)` at the end of the file"),
+                ));
             }
             _ => self.value()?,
         };
         if self.token.kind != TokenKind::End {
             let fault = Fault::new("there is more after the bracket that ends the file");
             let line = self.line(self.last);
-            let help = format!("that bracket is on line {line}: look for one closing bracket too many");
+            let help =
+                format!("that bracket is on line {line}: look for one closing bracket too many");
             return Err((self.token.span, fault.help(help)));
         }
         Ok(root)
@@ -101,7 +116,10 @@ impl Parser<'_> {
     fn begin_value(&mut self) -> Result<Span, SyntaxError> {
         let span = self.token.span;
         if self.values == MAX_VALUES {
-            let message = format!("the file holds too much: the limit is {} values", grouped(MAX_VALUES as f64));
+            let message = format!(
+                "the file holds too much: the limit is {} values",
+                grouped(MAX_VALUES as f64)
+            );
             return Err((span, Fault::new(message)));
         }
         self.values += 1;
@@ -118,7 +136,9 @@ impl Parser<'_> {
         let fault = match (self.token.kind, self.ahead.kind) {
             (TokenKind::Open(bracket), _) => return self.group(bracket),
             (TokenKind::Number(number), _) => return self.leaf(NodeKind::Number(number)),
-            (TokenKind::Text, _) => return self.leaf(NodeKind::Text(string_value(self.text, self.token.span)?)),
+            (TokenKind::Text, _) => {
+                return self.leaf(NodeKind::Text(string_value(self.text, self.token.span)?));
+            }
             (TokenKind::Word, TokenKind::Open('(')) => {
                 let name = self.word();
                 let name_span = self.begin_value()?;
@@ -129,14 +149,19 @@ impl Parser<'_> {
             (TokenKind::Comma, _) if self.last.kind != TokenKind::Colon => {
                 Fault::new("there is a comma too many").help("remove it")
             }
-            _ => Fault::new(format!("a value is missing before {}", self.shown(self.token))),
+            _ => Fault::new(format!(
+                "a value is missing before {}",
+                self.shown(self.token)
+            )),
         };
         Err((self.token.span, fault))
     }
 
     fn group(&mut self, bracket: char) -> Result<Node, SyntaxError> {
         if self.open.len() == MAX_NESTING {
-            let fault = Fault::new(format!("brackets are nested too deeply: the limit is {MAX_NESTING}"));
+            let fault = Fault::new(format!(
+                "brackets are nested too deeply: the limit is {MAX_NESTING}"
+            ));
             return Err((self.token.span, fault));
         }
         self.open.push(self.token);
@@ -221,13 +246,20 @@ impl Parser<'_> {
         match self.token.kind {
             TokenKind::Colon => self.advance(),
             TokenKind::End => Err(self.unclosed()),
-            _ => Err((self.last.span, Fault::new("a colon is missing after this").help("write `name: value`"))),
+            _ => Err((
+                self.last.span,
+                Fault::new("a colon is missing after this").help("write `name: value`"),
+            )),
         }
     }
 
     fn nameless(&self) -> Fault {
         let line = self.open.last().map_or(1, |&opening| self.line(opening));
-        Fault::new(format!("{} stands where a field's name belongs", self.shown(self.token))).help(format!(
+        Fault::new(format!(
+            "{} stands where a field's name belongs",
+            self.shown(self.token)
+        ))
+        .help(format!(
             "write `name: value`, with no quotes round the name; or, if the `(` on line {line} \
              should have been closed by now, add the missing bracket"
         ))
@@ -239,15 +271,23 @@ impl Parser<'_> {
             Fault::new("a number cannot hold a comma")
                 .help("use a decimal point, as in 0.5, and write thousands as 1000; a range is `(min, max)`")
         } else {
-            Fault::new("this field has more than one number").help("put a range or a vector in brackets: `(1, 2)`")
+            Fault::new("this field has more than one number")
+                .help("put a range or a vector in brackets: `(1, 2)`")
         }
     }
 
     fn missing_comma(&self) -> SyntaxError {
-        let fault = Fault::new(format!("a comma is missing before {}", self.shown(self.token)));
+        let fault = Fault::new(format!(
+            "a comma is missing before {}",
+            self.shown(self.token)
+        ));
         let help = match (self.last.kind, self.token.kind) {
-            (TokenKind::Word, TokenKind::Open(_)) => "add `,` after this; or, if its values follow, put them in round brackets",
-            (TokenKind::Number(_), TokenKind::Word) if self.ahead.kind != TokenKind::Colon => "add `,` after this; numbers take no unit",
+            (TokenKind::Word, TokenKind::Open(_)) => {
+                "add `,` after this; or, if its values follow, put them in round brackets"
+            }
+            (TokenKind::Number(_), TokenKind::Word) if self.ahead.kind != TokenKind::Colon => {
+                "add `,` after this; numbers take no unit"
+            }
             _ => "add `,` after this",
         };
         (self.last.span, fault.help(help))
@@ -264,25 +304,55 @@ impl Parser<'_> {
                 "if the `(` on line {line} should have been closed by now, add the missing \
                  bracket; or name every field, as in `Spawn(system: \"spark\", count: 3)`"
             ),
-            _ => "an opening bracket is missing before it, or else the value of the field before".into(),
+            _ => "an opening bracket is missing before it, or else the value of the field before"
+                .into(),
         };
-        (self.last.span, Fault::new(format!("{} and its colon cannot stand here", self.shown(self.last))).help(help))
+        (
+            self.last.span,
+            Fault::new(format!(
+                "{} and its colon cannot stand here",
+                self.shown(self.last)
+            ))
+            .help(help),
+        )
     }
 
-    /// Explains why the innermost open bracket has met the end of the file, or a bracket of another kind.
+    /// Explains why the innermost open bracket has met the end of the file, or a bracket of another
+    /// kind.
     fn unclosed(&self) -> SyntaxError {
-        let Some(&opening @ Token { kind: TokenKind::Open(bracket), .. }) = self.open.last() else {
-            return (self.last.span, Fault::new("the end of the file comes too soon"));
+        let Some(
+            &opening @ Token {
+                kind: TokenKind::Open(bracket),
+                ..
+            },
+        ) = self.open.last()
+        else {
+            return (
+                self.last.span,
+                Fault::new("the end of the file comes too soon"),
+            );
         };
         let wanted = closing_bracket(bracket);
         if self.token.kind == TokenKind::End {
-            let fault = Fault::new(format!("this `{bracket}` is not closed by the end of the file"));
-            return (opening.span, fault.help(format!("add the missing bracket, `{wanted}`")));
+            let fault = Fault::new(format!(
+                "this `{bracket}` is not closed by the end of the file"
+            ));
+            return (
+                opening.span,
+                fault.help(format!("add the missing bracket, `{wanted}`")),
+            );
         }
         let found = self.shown(self.token);
         let line = self.line(opening);
-        let fault = Fault::new(format!("{found} cannot close the `{bracket}` on line {line}"));
-        (self.token.span, fault.help(format!("add the missing bracket, `{wanted}`, or remove this one")))
+        let fault = Fault::new(format!(
+            "{found} cannot close the `{bracket}` on line {line}"
+        ));
+        (
+            self.token.span,
+            fault.help(format!(
+                "add the missing bracket, `{wanted}`, or remove this one"
+            )),
+        )
     }
 }
 

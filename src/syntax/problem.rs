@@ -4,7 +4,8 @@ use std::{fmt, ops::Range};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
-/// Why a library could not be loaded. `Display` shows each problem with its source line and its fix.
+/// Why a library could not be loaded. `Display` shows each problem with its source line and its
+/// fix.
 #[derive(Clone)]
 pub struct LoadError {
     pub(super) problems: Vec<Problem>,
@@ -12,7 +13,8 @@ pub struct LoadError {
 }
 
 impl LoadError {
-    /// The errors, of which there is at least one, and then any warnings. Only the first 100 of each are kept.
+    /// The errors, of which there is at least one, and then any warnings. Only the first 100 of
+    /// each are kept.
     pub fn problems(&self) -> &[Problem] {
         &self.problems
     }
@@ -62,7 +64,11 @@ pub struct Problem {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum ProblemSource {
     /// In a file: a part of the line, and the bytes of that to underline.
-    Line { location: Location, excerpt: String, marked: Range<usize> },
+    Line {
+        location: Location,
+        excerpt: String,
+        marked: Range<usize>,
+    },
     /// A whole file, or a field of definitions built in Rust.
     Named(String),
 }
@@ -106,19 +112,35 @@ impl Problem {
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let level = if self.is_warning { Level::WARNING } else { Level::ERROR };
+        let level = if self.is_warning {
+            Level::WARNING
+        } else {
+            Level::ERROR
+        };
         let title = Group::with_title(level.primary_title(&self.message));
         let help = self.help.iter().map(|help| Level::HELP.message(help));
         let render = |group| Renderer::plain().render(&[Group::elements(group, help.clone())]);
         match &self.source {
             ProblemSource::Named(name) => f.write_str(&render(title.element(Origin::path(name)))),
-            ProblemSource::Line { location: Location { file, line, column }, excerpt, marked } => {
+            ProblemSource::Line {
+                location: Location { file, line, column },
+                excerpt,
+                marked,
+            } => {
                 let underline = AnnotationKind::Primary.span(marked.clone());
-                let snippet = Snippet::source(excerpt).path(file).line_start(*line).annotation(underline);
-                // The renderer counts columns in the excerpt, which leaves out the start of a very long line.
+                let snippet = Snippet::source(excerpt)
+                    .path(file)
+                    .line_start(*line)
+                    .annotation(underline);
+                // The renderer counts columns in the excerpt, which leaves out the start of a very
+                // long line.
                 let counted = excerpt[..marked.start].chars().count() + 1;
                 let text = render(title.element(snippet));
-                f.write_str(&text.replacen(&format!(":{line}:{counted}\n"), &format!(":{line}:{column}\n"), 1))
+                f.write_str(&text.replacen(
+                    &format!(":{line}:{counted}\n"),
+                    &format!(":{line}:{column}\n"),
+                    1,
+                ))
             }
         }
     }

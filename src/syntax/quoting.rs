@@ -16,10 +16,18 @@ pub(crate) fn ticked(text: &str) -> String {
 fn shortened(text: &str) -> String {
     let mut letters = text.chars().map(printable);
     let start: String = letters.by_ref().take(LONGEST_NAME).collect();
-    if letters.next().is_some() { start + "..." } else { start }
+    if letters.next().is_some() {
+        start + "..."
+    } else {
+        start
+    }
 }
 
 /// Keeps a file from sending control codes to a terminal.
 pub(super) fn printable(letter: char) -> char {
-    if letter.is_control() && letter != '\t' { char::REPLACEMENT_CHARACTER } else { letter }
+    if letter.is_control() && letter != '\t' {
+        char::REPLACEMENT_CHARACTER
+    } else {
+        letter
+    }
 }

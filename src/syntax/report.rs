@@ -18,7 +18,8 @@ pub(crate) struct Report {
     warnings: Vec<Problem>,
     /// How many more problems there were than could be kept.
     unlisted: usize,
-    /// The places that have an error. A second problem at one of them would only follow from the first.
+    /// The places that have an error. A second problem at one of them would only follow from the
+    /// first.
     error_positions: HashSet<(String, u32)>,
 }
 
@@ -29,7 +30,11 @@ impl Report {
 
     /// Whether one more would be kept. If not, it is not worth looking for a suggestion.
     pub fn has_room(&self, is_warning: bool) -> bool {
-        if is_warning { self.warnings.len() < KEPT } else { self.errors.len() < KEPT }
+        if is_warning {
+            self.warnings.len() < KEPT
+        } else {
+            self.errors.len() < KEPT
+        }
     }
 
     /// Adds a problem at a place in a file.
@@ -51,10 +56,27 @@ impl Report {
         self.keep(fault, || ProblemSource::Named(name.to_string()));
     }
 
-    fn keep(&mut self, Fault { message, help, is_warning }: Fault, source: impl FnOnce() -> ProblemSource) {
+    fn keep(
+        &mut self,
+        Fault {
+            message,
+            help,
+            is_warning,
+        }: Fault,
+        source: impl FnOnce() -> ProblemSource,
+    ) {
         if self.has_room(is_warning) {
-            let list = if is_warning { &mut self.warnings } else { &mut self.errors };
-            list.push(Problem { is_warning, message, help, source: source() });
+            let list = if is_warning {
+                &mut self.warnings
+            } else {
+                &mut self.errors
+            };
+            list.push(Problem {
+                is_warning,
+                message,
+                help,
+                source: source(),
+            });
         } else {
             self.unlisted += 1;
         }
@@ -69,7 +91,10 @@ impl Report {
             return Ok(self.warnings);
         }
         self.errors.append(&mut self.warnings);
-        Err(LoadError { problems: self.errors, unlisted: self.unlisted })
+        Err(LoadError {
+            problems: self.errors,
+            unlisted: self.unlisted,
+        })
     }
 }
 
@@ -77,7 +102,9 @@ impl Report {
 fn line_at(file: &SourceFile, span: Span) -> ProblemSource {
     /// Characters shown before the mark, in it and after it.
     const SHOWN: usize = 200;
-    let (before, rest) = file.text.split_at(file.text.floor_char_boundary(span.start as usize));
+    let (before, rest) = file
+        .text
+        .split_at(file.text.floor_char_boundary(span.start as usize));
     // An editor does not show the byte-order mark, so it takes no column.
     let before = before.strip_prefix('\u{feff}').unwrap_or(before);
     let lead = &before[before.rfind(['\n', '\r']).map_or(0, |end| end + 1)..];
@@ -86,10 +113,22 @@ fn line_at(file: &SourceFile, span: Span) -> ProblemSource {
     let column = lead.chars().count() + 1;
     let line = span.line(&file.text);
 
-    let mut excerpt: String = lead.chars().skip(column.saturating_sub(SHOWN)).map(printable).collect();
+    let mut excerpt: String = lead
+        .chars()
+        .skip(column.saturating_sub(SHOWN))
+        .map(printable)
+        .collect();
     let start = excerpt.len();
     excerpt.extend(marked.chars().take(SHOWN).map(printable));
     let marked = start..excerpt.len();
     excerpt.extend(tail.chars().take(SHOWN).map(printable));
-    ProblemSource::Line { location: Location { file: file.name.clone(), line, column }, excerpt, marked }
+    ProblemSource::Line {
+        location: Location {
+            file: file.name.clone(),
+            line,
+            column,
+        },
+        excerpt,
+        marked,
+    }
 }

@@ -10,19 +10,29 @@ pub(crate) struct Span {
 impl Span {
     pub(super) fn new(start: usize, end: usize) -> Self {
         debug_assert!(start <= end && u32::try_from(end).is_ok());
-        Self { start: start as u32, end: end as u32 }
+        Self {
+            start: start as u32,
+            end: end as u32,
+        }
     }
 
     /// The span from the start of this one to the end of `last`.
     pub fn to(self, last: Self) -> Self {
-        Self { start: self.start, end: last.end }
+        Self {
+            start: self.start,
+            end: last.end,
+        }
     }
 
     /// The line on which it starts, from 1. A line ends with LF, CRLF or a lone CR.
     pub fn line(self, text: &str) -> usize {
         let before = &text[..self.start as usize];
         let count = |end: u8| before.bytes().filter(|&byte| byte == end).count();
-        let lone_returns = if before.contains('\r') { count(b'\r') - before.matches("\r\n").count() } else { 0 };
+        let lone_returns = if before.contains('\r') {
+            count(b'\r') - before.matches("\r\n").count()
+        } else {
+            0
+        };
         1 + count(b'\n') + lone_returns
     }
 

@@ -14,7 +14,8 @@ pub(crate) struct SourceFile {
 }
 
 impl SourceFile {
-    /// Decodes `bytes`. If they are not valid UTF-8 or UTF-16, there is a warning at the first doubtful character.
+    /// Decodes `bytes`. If they are not valid UTF-8 or UTF-16, there is a warning at the first
+    /// doubtful character.
     pub(super) fn decode(name: String, bytes: &[u8]) -> (Self, Option<(Span, Fault)>) {
         let encoding = encoding_of(bytes);
         let (text, is_damaged) = encoding.decode_without_bom_handling(bytes);
@@ -28,14 +29,25 @@ impl SourceFile {
             None
         };
         let warning = doubt.map(|((start, letter), outcome)| {
-            let fault = Fault::warning(format!("this file is not valid UTF-8 or UTF-16, {outcome}"));
-            (Span::new(start, start + letter.len()), fault.help("check this character, and save the file as UTF-8"))
+            let fault =
+                Fault::warning(format!("this file is not valid UTF-8 or UTF-16, {outcome}"));
+            (
+                Span::new(start, start + letter.len()),
+                fault.help("check this character, and save the file as UTF-8"),
+            )
         });
-        (Self { name, text: text.into_owned() }, warning)
+        (
+            Self {
+                name,
+                text: text.into_owned(),
+            },
+            warning,
+        )
     }
 }
 
-/// The encoding that a file is read in. Files that have loaded must go on loading, so none of these cases can go.
+/// The encoding that a file is read in. Files that have loaded must go on loading, so none of these
+/// cases can go.
 pub(super) fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     match (Encoding::for_bom(bytes), bytes) {
         (Some((encoding, _)), _) => encoding,

@@ -5,8 +5,9 @@ use super::text::SourceFile;
 
 /// A parsed file that has lost nothing.
 ///
-/// The text is kept whole, and every node knows its bytes in it. What lies between the nodes is punctuation, white
-/// space, comments and headers, so replacing one node's bytes changes that value and nothing else.
+/// The text is kept whole, and every node knows its bytes in it. What lies between the nodes is
+/// punctuation, white space, comments and headers, so replacing one node's bytes changes that value
+/// and nothing else.
 #[derive(Debug)]
 pub(crate) struct SyntaxTree {
     pub file: SourceFile,
@@ -44,17 +45,29 @@ pub(crate) enum NodeKind {
 
 impl Node {
     pub(super) fn new(span: Span, kind: NodeKind) -> Self {
-        Self { span, label: span, kind }
+        Self {
+            span,
+            label: span,
+            kind,
+        }
     }
 
-    /// The node for `name(...)`. `Some` means nothing in an effect file, so it gives way to the value inside it.
+    /// The node for `name(...)`. `Some` means nothing in an effect file, so it gives way to the
+    /// value inside it.
     pub(super) fn named(name: String, name_span: Span, brackets: Self) -> Self {
         let span = name_span.to(brackets.span);
         if !spells(&name, "Some") {
-            return Self { span, label: name_span, kind: NodeKind::Named(Box::new((name, brackets))) };
+            return Self {
+                span,
+                label: name_span,
+                kind: NodeKind::Named(Box::new((name, brackets))),
+            };
         }
         match brackets.kind {
-            NodeKind::Tuple(items) if items.len() == 1 => Self { span, ..items.into_vec().remove(0) },
+            NodeKind::Tuple(items) if items.len() == 1 => Self {
+                span,
+                ..items.into_vec().remove(0)
+            },
             // With `unwrap_variant_newtypes`, a record or a tuple shares its brackets with `Some`.
             _ => Self { span, ..brackets },
         }
@@ -64,7 +77,10 @@ impl Node {
     pub fn field(&self, name: &str) -> Option<&Self> {
         match &self.kind {
             NodeKind::Named(named) => named.1.field(name),
-            NodeKind::Record(fields) => fields.iter().find(|(key, _)| key.is_word(name)).map(|(_, value)| value),
+            NodeKind::Record(fields) => fields
+                .iter()
+                .find(|(key, _)| key.is_word(name))
+                .map(|(_, value)| value),
             NodeKind::Tuple(items) if items.len() == 1 => items.first(),
             _ => None,
         }
@@ -118,15 +134,20 @@ impl Node {
     }
 }
 
-/// Whether `written` is the word `name`, in any letter case, with or without underscores, or in its British spelling.
+/// Whether `written` is the word `name`, in any letter case, with or without underscores, or in its
+/// British spelling.
 pub(crate) fn spells(written: &str, name: &str) -> bool {
     fn letters(word: &str) -> impl Iterator<Item = u8> {
-        word.bytes().filter(|&byte| byte != b'_').map(|byte| byte.to_ascii_lowercase())
+        word.bytes()
+            .filter(|&byte| byte != b'_')
+            .map(|byte| byte.to_ascii_lowercase())
     }
     let british = match name {
         "color" => "colour",
         "per_meter" => "per_metre",
         _ => return letters(written).eq(letters(name)),
     };
-    [name, british].iter().any(|name| letters(written).eq(letters(name)))
+    [name, british]
+        .iter()
+        .any(|name| letters(written).eq(letters(name)))
 }

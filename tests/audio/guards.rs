@@ -69,11 +69,15 @@ fn equal_near_and_far_make_a_hard_edge() {
 #[test]
 fn pitch_is_held_between_a_hundredth_and_a_hundred() {
     for (pitch, seconds) in [(0.0, 25.0), (-3.0, 25.0), (1e6, 0.0025)] {
-        let (mut tone, mut audio) = (request(""), Audio::offline());
+        let mut tone = request("");
+        let mut audio = Audio::offline();
         tone.pitch = pitch;
         audio.play(&[tone]);
         let heard = seconds_heard(&audio.mix_until(26.0).collect::<Mix>());
-        assert!((heard / seconds - 1.0).abs() < 0.02, "{heard} s at pitch {pitch}");
+        assert!(
+            (heard / seconds - 1.0).abs() < 0.02,
+            "{heard} s at pitch {pitch}"
+        );
     }
 }
 
@@ -81,8 +85,14 @@ fn pitch_is_held_between_a_hundredth_and_a_hundred() {
 fn arguments_that_are_not_finite_are_named_and_change_nothing() {
     let mut audio = Audio::offline();
     let refused = |argument| Err(AudioError::NotFinite(argument));
-    assert_eq!(audio.set_listener(Listener::at(Vec3::NAN)), refused("listener.position"));
-    assert_eq!(audio.set_listener(Listener::at(Vec3::X).facing(Vec3::INFINITY)), refused("listener.rotation"));
+    assert_eq!(
+        audio.set_listener(Listener::at(Vec3::NAN)),
+        refused("listener.position")
+    );
+    assert_eq!(
+        audio.set_listener(Listener::at(Vec3::X).facing(Vec3::INFINITY)),
+        refused("listener.rotation")
+    );
     assert_eq!(audio.set_volume(f32::NAN), refused("amplitude"));
     assert_eq!(audio.shift_origin(Vec3::NAN), refused("new_origin"));
     assert_eq!(audio.mix_until(f64::INFINITY).count(), 0);

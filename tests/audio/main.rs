@@ -18,8 +18,12 @@ const AHEAD: Vec3 = Vec3::new(0.0, 0.0, -2.0);
 
 /// A mono WAV that holds one level, so that any frame of the mix shows its gain.
 fn steady_wav(level: f32, seconds: f32, sample_rate: u32) -> Vec<u8> {
-    let spec =
-        hound::WavSpec { channels: 1, sample_rate, bits_per_sample: 32, sample_format: hound::SampleFormat::Float };
+    let spec = hound::WavSpec {
+        channels: 1,
+        sample_rate,
+        bits_per_sample: 32,
+        sample_format: hound::SampleFormat::Float,
+    };
     let mut bytes = std::io::Cursor::new(Vec::new());
     let mut writer = hound::WavWriter::new(&mut bytes, spec).unwrap();
     (0..(seconds * sample_rate as f32) as u32).for_each(|_| writer.write_sample(level).unwrap());
@@ -27,9 +31,12 @@ fn steady_wav(level: f32, seconds: f32, sample_rate: u32) -> Vec<u8> {
     bytes.into_inner()
 }
 
-/// An engine whose effect `go` plays the sound `tone`: 0.25 s at half of full scale, with these settings.
+/// An engine whose effect `go` plays the sound `tone`: 0.25 s at half of full scale, with these
+/// settings.
 fn engine(settings: &str) -> Engine {
-    engine_with(&format!(r#"sounds: {{"tone": (file: "tone.wav", {settings})}}, effects: {{"go": [Sound("tone")]}}"#))
+    engine_with(&format!(
+        r#"sounds: {{"tone": (file: "tone.wav", {settings})}}, effects: {{"go": [Sound("tone")]}}"#
+    ))
 }
 
 fn engine_with(sections: &str) -> Engine {
@@ -37,7 +44,11 @@ fn engine_with(sections: &str) -> Engine {
         .with("tone.wav", steady_wav(0.5, 0.25, SAMPLE_RATE))
         .with("slow.wav", steady_wav(0.25, 0.25, 8000))
         .with("test.ron", format!("({sections})").into_bytes());
-    Engine::new(Library::from_source(&source, "test.ron").unwrap(), Settings::default()).unwrap()
+    Engine::new(
+        Library::from_source(&source, "test.ron").unwrap(),
+        Settings::default(),
+    )
+    .unwrap()
 }
 
 /// The request for `tone` at time 0, two metres ahead.
@@ -79,11 +90,16 @@ fn at(mix: &[[f32; 2]], seconds: f32) -> [f32; 2] {
 
 fn peak(mix: &[[f32; 2]]) -> f32 {
     assert!(mix.as_flattened().iter().all(|sample| sample.is_finite()));
-    mix.as_flattened().iter().fold(0.0, |peak, sample| sample.abs().max(peak))
+    mix.as_flattened()
+        .iter()
+        .fold(0.0, |peak, sample| sample.abs().max(peak))
 }
 
 fn seconds_heard(mix: &[[f32; 2]]) -> f32 {
-    mix.iter().filter(|frame| frame[0].abs() + frame[1].abs() > 0.001).count() as f32 / SAMPLE_RATE as f32
+    mix.iter()
+        .filter(|frame| frame[0].abs() + frame[1].abs() > 0.001)
+        .count() as f32
+        / SAMPLE_RATE as f32
 }
 
 #[track_caller]

@@ -44,7 +44,13 @@ fn in_the_hosts_manager_sounds_start_now_and_keep_their_spacing() {
     audio.play(&[moved(&tone, 100.0, AHEAD), moved(&tone, 100.1, AHEAD)]);
     assert_eq!(audio.mix_until(200.0).count(), 0);
     let mix = render(&mut manager);
-    for (frame, want) in [(10, 0.05), (990, 0.05), (1010, 0.1), (2510, 0.05), (3510, 0.0)] {
+    for (frame, want) in [
+        (10, 0.05),
+        (990, 0.05),
+        (1010, 0.1),
+        (2510, 0.05),
+        (3510, 0.0),
+    ] {
         assert_near(mix[frame][0], want);
     }
 }
@@ -52,7 +58,9 @@ fn in_the_hosts_manager_sounds_start_now_and_keep_their_spacing() {
 #[test]
 fn the_hosts_track_sets_the_volume() {
     let mut manager = host_manager();
-    let mut track = manager.add_sub_track(TrackBuilder::new().volume(-20.0)).unwrap();
+    let mut track = manager
+        .add_sub_track(TrackBuilder::new().volume(-20.0))
+        .unwrap();
     Audio::in_track(&mut track).unwrap().play(&[request("")]);
     assert_near(render(&mut manager)[1000][0], 0.05);
 }
@@ -61,7 +69,10 @@ fn the_hosts_track_sets_the_volume() {
 fn dropping_it_fades_its_loops_and_lets_the_rest_ring_out() {
     let mut manager = host_manager();
     let mut audio = Audio::in_manager(&mut manager).unwrap();
-    audio.play(&[request("looping: true, volume_db: -20"), request("pitch: 0.25")]);
+    audio.play(&[
+        request("looping: true, volume_db: -20"),
+        request("pitch: 0.25"),
+    ]);
     assert_near(render(&mut manager)[4000][0], 0.55);
     drop(audio);
     assert_near(render(&mut manager)[4000][0], 0.5);
@@ -71,7 +82,9 @@ fn dropping_it_fades_its_loops_and_lets_the_rest_ring_out() {
 #[test]
 fn a_track_with_no_room_is_an_error() {
     let mut manager = host_manager();
-    let mut track = manager.add_sub_track(TrackBuilder::new().sub_track_capacity(1)).unwrap();
+    let mut track = manager
+        .add_sub_track(TrackBuilder::new().sub_track_capacity(1))
+        .unwrap();
     let _first = Audio::in_track(&mut track).unwrap();
     assert_eq!(Audio::in_track(&mut track).unwrap_err(), AudioError::NoRoom);
 }
@@ -95,13 +108,28 @@ fn a_wav_holds_the_mix() {
     wav.write([[9.0, f32::NAN]]).unwrap();
     wav.finish().unwrap();
     let mut reader = hound::WavReader::open(&path).unwrap();
-    assert_eq!((reader.spec().channels, reader.spec().sample_rate, reader.spec().bits_per_sample), (2, 48_000, 16));
-    assert_eq!(reader.samples().collect::<Result<Vec<i16>, _>>().unwrap(), [8192, -32_767, 32_767, 0]);
+    assert_eq!(
+        (
+            reader.spec().channels,
+            reader.spec().sample_rate,
+            reader.spec().bits_per_sample
+        ),
+        (2, 48_000, 16)
+    );
+    assert_eq!(
+        reader.samples().collect::<Result<Vec<i16>, _>>().unwrap(),
+        [8192, -32_767, 32_767, 0]
+    );
     assert!(WavFile::create(folder.path()).is_err());
 }
 
 #[test]
 fn audio_can_move_to_another_thread() {
     let mut audio = Audio::offline();
-    assert_eq!(std::thread::spawn(move || audio.mix_until(0.01).count()).join().unwrap(), 480);
+    assert_eq!(
+        std::thread::spawn(move || audio.mix_until(0.01).count())
+            .join()
+            .unwrap(),
+        480
+    );
 }

@@ -7,12 +7,19 @@ use flak::audio::AudioError;
 use super::*;
 
 fn reports_once_and_carries_on(is_expected: fn(&AudioError) -> bool) {
-    let (mut audio, tone) = (Audio::speakers(), request(""));
+    let mut audio = Audio::speakers();
+    let tone = request("");
     assert!(is_expected(&audio.take_warning().unwrap()));
     audio.set_volume(0.5).unwrap();
     audio.play(std::slice::from_ref(&tone));
     assert_eq!(audio.take_warning(), None);
-    assert_eq!((audio.counts(tone.name).requested, audio.counts(tone.name).played), (1, 0));
+    assert_eq!(
+        (
+            audio.counts(tone.name).requested,
+            audio.counts(tone.name).played
+        ),
+        (1, 0)
+    );
 }
 
 #[cfg(not(feature = "alsa"))]
@@ -21,7 +28,8 @@ fn without_alsa_it_names_the_feature() {
     reports_once_and_carries_on(|error| error.to_string().contains("--features alsa"));
 }
 
-/// Whether this is the process that has the configuration. If not, it runs the test again in one that has.
+/// Whether this is the process that has the configuration. If not, it runs the test again in one
+/// that has.
 #[cfg(feature = "alsa")]
 fn has_alsa_configured_as(configuration: &str) -> bool {
     const MARK: &str = "FLAK_TEST_ALSA";
@@ -31,10 +39,16 @@ fn has_alsa_configured_as(configuration: &str) -> bool {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, configuration).unwrap();
     let mut again = std::process::Command::new(std::env::current_exe().unwrap());
-    again.args(["--exact", std::thread::current().name().unwrap()]).env(MARK, "1").env("ALSA_CONFIG_PATH", file.path());
+    again
+        .args(["--exact", std::thread::current().name().unwrap()])
+        .env(MARK, "1")
+        .env("ALSA_CONFIG_PATH", file.path());
     let output = again.output().unwrap();
     let report = String::from_utf8_lossy(&output.stdout);
-    assert!(output.status.success() && report.contains("1 passed"), "{report}");
+    assert!(
+        output.status.success() && report.contains("1 passed"),
+        "{report}"
+    );
     false
 }
 
@@ -50,9 +64,11 @@ fn with_no_device_it_says_so() {
 #[test]
 fn the_null_device_plays_sounds_to_their_end() {
     if has_alsa_configured_as("pcm.!default { type null }") {
-        let (mut audio, tone) = (Audio::speakers(), request("voices: 1"));
+        let mut audio = Audio::speakers();
+        let tone = request("voices: 1");
         assert_eq!(audio.take_warning(), None);
-        // The request's time never moves, so only the audio thread finishing a sound can free the voice.
+        // The request's time never moves, so only the audio thread finishing a sound can free the
+        // voice.
         for _ in 0..6000 {
             audio.play(std::slice::from_ref(&tone));
             if audio.counts(tone.name).played == 3 {

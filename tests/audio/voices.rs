@@ -14,13 +14,21 @@ fn played(requests: &[SoundRequest]) -> (u64, Mix) {
 #[test]
 fn the_nearest_win_in_whatever_order_they_come() {
     let tone = request("voices: 2, volume_db: -20, range: (5, 50)");
-    let on_the_right = (0..500).map(|i| moved(&tone, f64::from(i) * 1e-5, Vec3::X * (40.0 - i as f32 * 0.05)));
+    let on_the_right = (0..500).map(|i| {
+        moved(
+            &tone,
+            f64::from(i) * 1e-5,
+            Vec3::X * (40.0 - i as f32 * 0.05),
+        )
+    });
     let mut requests: Vec<_> = on_the_right.collect();
     requests.insert(100, moved(&tone, 0.001, AHEAD));
     requests.push(moved(&tone, 0.006, AHEAD));
     let (played, mix) = played(&requests);
     assert_eq!(played, 2);
-    at(&mix, 0.1).into_iter().for_each(|level| assert_near(level, 0.1));
+    at(&mix, 0.1)
+        .into_iter()
+        .for_each(|level| assert_near(level, 0.1));
 }
 
 #[test]
@@ -32,7 +40,11 @@ fn a_nearer_sound_takes_the_voice_of_one_that_is_playing_and_a_farther_one_does_
         audio.mix_until(0.15).for_each(drop);
         audio.play(&[moved(&tone, 0.15, Vec3::X * distance)]);
         let [left, right] = audio.mix_until(0.2).last().unwrap();
-        assert!(if takes_it { right > 4.0 * left } else { left > 4.0 * right });
+        assert!(if takes_it {
+            right > 4.0 * left
+        } else {
+            left > 4.0 * right
+        });
     }
 }
 
@@ -57,14 +69,19 @@ fn a_voice_is_free_from_the_moment_that_its_sound_ends() {
 #[test]
 fn cooldown_spaces_the_starts() {
     let tone = request("cooldown: 0.2");
-    let requests: Vec<_> = (0..100).map(|i| moved(&tone, f64::from(i) / 100.0, AHEAD)).collect();
+    let requests: Vec<_> = (0..100)
+        .map(|i| moved(&tone, f64::from(i) / 100.0, AHEAD))
+        .collect();
     assert_eq!(played(&requests).0, 5);
 }
 
 #[test]
 fn a_sound_out_of_range_takes_no_voice_and_starts_no_cooldown() {
     let tone = request("voices: 1, cooldown: 5, range: (1, 10)");
-    let (played, mix) = played(&[moved(&tone, 0.0, Vec3::X * 11.0), moved(&tone, 0.01, Vec3::ZERO)]);
+    let (played, mix) = played(&[
+        moved(&tone, 0.0, Vec3::X * 11.0),
+        moved(&tone, 0.01, Vec3::ZERO),
+    ]);
     assert_eq!(played, 1);
     assert_near(at(&mix, 0.1)[0], 0.5);
 }

@@ -3,12 +3,25 @@
 use super::*;
 
 #[test]
-#[cfg_attr(all(feature = "viewer", not(target_os = "linux")), ignore = "it would open a window")]
+#[cfg_attr(
+    all(feature = "viewer", not(target_os = "linux")),
+    ignore = "it would open a window"
+)]
 fn a_demo_is_the_same_run_as_the_file_that_new_writes() {
     let folder = Folder::new();
     folder.succeed("new effects");
-    let hash = |arguments| folder.succeed(arguments).lines().find(|line| line.contains("hash")).unwrap().to_owned();
-    assert_eq!(hash("demo --steps 30"), hash("run effects/bullets.ron --steps 30"));
+    let hash = |arguments| {
+        folder
+            .succeed(arguments)
+            .lines()
+            .find(|line| line.contains("hash"))
+            .unwrap()
+            .to_owned()
+    };
+    assert_eq!(
+        hash("demo --steps 30"),
+        hash("run effects/bullets.ron --steps 30")
+    );
     assert_ne!(hash("demo --steps 30"), hash("demo swarm --steps 30"));
 }
 
@@ -16,18 +29,32 @@ fn a_demo_is_the_same_run_as_the_file_that_new_writes() {
 fn every_scene_that_new_writes_loads_with_its_assets() {
     let folder = Folder::new();
     folder.succeed("new a/b");
-    let names =
-        fs::read_dir(folder.path("a/b")).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    let scenes: Vec<_> = names.filter(|name| name.ends_with(".ron")).map(|name| format!("a/b/{name}")).collect();
+    let names = fs::read_dir(folder.path("a/b"))
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let scenes: Vec<_> = names
+        .filter(|name| name.ends_with(".ron"))
+        .map(|name| format!("a/b/{name}"))
+        .collect();
     assert!(scenes.len() >= 2);
-    assert_eq!(folder.succeed(&format!("check {}", scenes.join(" "))).lines().count(), scenes.len());
+    assert_eq!(
+        folder
+            .succeed(&format!("check {}", scenes.join(" ")))
+            .lines()
+            .count(),
+        scenes.len()
+    );
 }
 
 #[test]
 fn new_keeps_what_is_there_and_writes_the_rest() {
     let folder = Folder::new();
     folder.write("bullets.ron", "mine");
-    assert!(folder.succeed("new .").contains("kept 1 file already there"));
+    assert!(
+        folder
+            .succeed("new .")
+            .contains("kept 1 file already there")
+    );
     assert_eq!(folder.read("bullets.ron"), "mine");
     assert!(folder.path("swarm.ron").is_file());
 }

@@ -63,12 +63,17 @@ impl Folder {
     }
 
     fn lines(&self, name: &str) -> Vec<Value> {
-        self.read(name).lines().map(|line| line.parse().unwrap()).collect()
+        self.read(name)
+            .lines()
+            .map(|line| line.parse().unwrap())
+            .collect()
     }
 
     fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_flak"));
-        command.args(arguments.split_whitespace()).current_dir(self.0.path());
+        command
+            .args(arguments.split_whitespace())
+            .current_dir(self.0.path());
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
         command
     }
@@ -76,7 +81,11 @@ impl Folder {
     fn flak(&self, arguments: &str) -> Outcome {
         let output = self.command(arguments).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Outcome { status: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
+        Outcome {
+            status: output.status.code(),
+            out: text(output.stdout),
+            err: text(output.stderr),
+        }
     }
 
     /// Standard output, of a command that must succeed.
@@ -88,6 +97,8 @@ impl Folder {
     }
 
     fn summary(&self, flags: &str) -> Value {
-        self.succeed(&format!("run range.ron --json {flags}")).parse().unwrap()
+        self.succeed(&format!("run range.ron --json {flags}"))
+            .parse()
+            .unwrap()
     }
 }

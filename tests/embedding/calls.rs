@@ -5,7 +5,8 @@ use flak::{EffectId, Error, ParticleId, PlayOptions, Target};
 
 use super::*;
 
-const SMOKE: &str = r#"sprites: {"puff": (lifetime: 1)}, effects: {"smoke": [Spawn(system: "puff", rate: 60)]}"#;
+const SMOKE: &str =
+    r#"sprites: {"puff": (lifetime: 1)}, effects: {"smoke": [Spawn(system: "puff", rate: 60)]}"#;
 
 /// An engine with one bullet in flight at 60 m/s.
 fn in_flight(physics: &str) -> (Engine, EffectId, ParticleId) {
@@ -24,7 +25,10 @@ fn a_moved_site_travels_through_the_step_and_a_teleported_one_jumps() {
     fx.step();
     fx.teleport(smoke, Site::at(Vec3::X * 100.0)).unwrap();
     fx.step();
-    let mut places: Vec<_> = fx.particles("puff").map(|puff| puff.position.x.round() as i32).collect();
+    let mut places: Vec<_> = fx
+        .particles("puff")
+        .map(|puff| puff.position.x.round() as i32)
+        .collect();
     places.sort_unstable();
     assert_eq!(places, [0, 1, 2, 3, 100, 100, 100, 100]);
 }
@@ -40,7 +44,13 @@ fn tint_colours_what_is_born_afterwards_and_intensity_scales_the_rate() {
     run(&mut fx, 20);
     fx.set_intensity(smoke, 0.0).unwrap();
     run(&mut fx, 10);
-    assert_eq!([Vec4::ONE, red].map(|color| fx.particles("puff").filter(|puff| puff.color == color).count()), [10, 10]);
+    assert_eq!(
+        [Vec4::ONE, red].map(|color| fx
+            .particles("puff")
+            .filter(|puff| puff.color == color)
+            .count()),
+        [10, 10]
+    );
 }
 
 #[test]
@@ -49,8 +59,17 @@ fn retargeting_turns_bodies_that_are_already_flying() {
         let mut fx = engine(&format!(
             r#"bodies: {{"drone": (physics: {physics}, guidance: (goal: Arrive, max_accel: 60))}}, effects: {{"go": [Spawn(system: "drone")]}}"#
         ));
-        let point = |position| Target::Point { position, velocity: Vec3::ZERO };
-        let go = fx.play_with("go", Site::default(), PlayOptions::default().target(point(Vec3::X * 5.0))).unwrap();
+        let point = |position| Target::Point {
+            position,
+            velocity: Vec3::ZERO,
+        };
+        let go = fx
+            .play_with(
+                "go",
+                Site::default(),
+                PlayOptions::default().target(point(Vec3::X * 5.0)),
+            )
+            .unwrap();
         run(&mut fx, 10);
         fx.retarget(go, Some(point(Vec3::Y * 3.0))).unwrap();
         run(&mut fx, 120);
@@ -60,13 +79,19 @@ fn retargeting_turns_bodies_that_are_already_flying() {
 
 #[test]
 fn stopping_drains_and_killing_clears() {
-    for (end, left) in [(Simulation::stop as fn(&mut Simulation, EffectId), 10), (Simulation::kill, 0)] {
+    for (end, left) in [
+        (Simulation::stop as fn(&mut Simulation, EffectId), 10),
+        (Simulation::kill, 0),
+    ] {
         let mut fx = engine(SMOKE);
         let smoke = fx.play("smoke", Site::default()).unwrap();
         run(&mut fx, 10);
         end(&mut fx, smoke);
         let mut events = run(&mut fx, 1);
-        assert_eq!((fx.particles("puff").count(), fx.is_playing(smoke)), (left, left > 0));
+        assert_eq!(
+            (fx.particles("puff").count(), fx.is_playing(smoke)),
+            (left, left > 0)
+        );
         events.extend(run(&mut fx, 70));
         assert_eq!((finishes(&events), fx.stats().effects_alive), (1, 0));
     }
@@ -93,7 +118,8 @@ fn effects_can_be_played_while_events_are_handled() {
     run(&mut fx, 2);
     for event in fx.events() {
         if let EventKind::Collide { normal, .. } = event.kind {
-            fx.play("shot", Site::at(event.position + normal).facing(normal)).unwrap();
+            fx.play("shot", Site::at(event.position + normal).facing(normal))
+                .unwrap();
         }
     }
     fx.step();
@@ -131,19 +157,49 @@ fn a_value_that_is_not_finite_is_refused_by_name_and_changes_nothing() {
     let (mut fx, effect, bullet) = in_flight("Rigid");
     let (mut twin, ..) = in_flight("Rigid");
     for bad in [f32::NAN, f32::INFINITY, f32::NEG_INFINITY] {
-        let (vector, site, options) = (Vec3::new(0.0, bad, 0.0), Site::default(), PlayOptions::default);
-        let target = Target::Point { position: vector, velocity: Vec3::ZERO };
+        let vector = Vec3::new(0.0, bad, 0.0);
+        let site = Site::default();
+        let options = PlayOptions::default;
+        let target = Target::Point {
+            position: vector,
+            velocity: Vec3::ZERO,
+        };
         let refusals: [(&str, Option<Error>); 19] = [
             ("position", fx.play("shot", Site::at(vector)).err()),
             ("rotation", fx.play("shot", site.facing(vector)).err()),
             ("velocity", fx.play("shot", site.moving(vector)).err()),
-            ("scale", fx.play_with("shot", site, options().scale(bad)).err()),
-            ("tint", fx.play_with("shot", site, options().tint(vector.extend(1.0))).err()),
-            ("intensity", fx.play_with("shot", site, options().intensity(bad)).err()),
-            ("delay", fx.play_with("shot", site, options().delay(bad.into())).err()),
-            ("prewarm", fx.play_with("shot", site, options().prewarm(bad)).err()),
-            ("target", fx.play_with("shot", site, options().target(target.clone())).err()),
-            ("rotation", fx.set_site(effect, site.rotated(Quat::from_xyzw(bad, 0.0, 0.0, 1.0))).err()),
+            (
+                "scale",
+                fx.play_with("shot", site, options().scale(bad)).err(),
+            ),
+            (
+                "tint",
+                fx.play_with("shot", site, options().tint(vector.extend(1.0)))
+                    .err(),
+            ),
+            (
+                "intensity",
+                fx.play_with("shot", site, options().intensity(bad)).err(),
+            ),
+            (
+                "delay",
+                fx.play_with("shot", site, options().delay(bad.into()))
+                    .err(),
+            ),
+            (
+                "prewarm",
+                fx.play_with("shot", site, options().prewarm(bad)).err(),
+            ),
+            (
+                "target",
+                fx.play_with("shot", site, options().target(target.clone()))
+                    .err(),
+            ),
+            (
+                "rotation",
+                fx.set_site(effect, site.rotated(Quat::from_xyzw(bad, 0.0, 0.0, 1.0)))
+                    .err(),
+            ),
             ("position", fx.teleport(effect, Site::at(vector)).err()),
             ("target", fx.retarget(effect, Some(target)).err()),
             ("tint", fx.set_tint(effect, Vec4::splat(bad)).err()),
@@ -162,25 +218,48 @@ fn a_value_that_is_not_finite_is_refused_by_name_and_changes_nothing() {
         }
         assert!(Engine::new(Library::default(), Settings::default().with_hz(bad.into())).is_err());
     }
-    let next = |fx: &mut Engine| (fx.play("shot", Site::default()), run(fx, 5), fx.state_hash());
+    let next = |fx: &mut Engine| {
+        (
+            fx.play("shot", Site::default()),
+            run(fx, 5),
+            fx.state_hash(),
+        )
+    };
     assert_eq!(next(&mut fx), next(&mut twin));
 }
 
 #[test]
 fn an_unknown_effect_is_refused_with_a_suggestion() {
-    assert!(engine(SMOKE).play("smok", Site::default()).unwrap_err().to_string().contains("\"smoke\""));
+    assert!(
+        engine(SMOKE)
+            .play("smok", Site::default())
+            .unwrap_err()
+            .to_string()
+            .contains("\"smoke\"")
+    );
 }
 
 #[test]
 fn definitions_built_in_rust_run_as_the_same_file_does() {
     use flak::defs::{Action, Defs, Spawn, Sprite};
-    let (mut defs, mut spawn) = (Defs::default(), Spawn::new("puff"));
+    let mut defs = Defs::default();
+    let mut spawn = Spawn::new("puff");
     spawn.timing.rate = Some(60.0);
-    defs.effects.insert("smoke".into(), vec![Action::Spawn(spawn)]);
+    defs.effects
+        .insert("smoke".into(), vec![Action::Spawn(spawn)]);
     let nothing = flak::assets::Memory::new();
-    assert!(Library::from_defs(defs.clone(), &nothing).unwrap_err().to_string().contains("puff"));
+    assert!(
+        Library::from_defs(defs.clone(), &nothing)
+            .unwrap_err()
+            .to_string()
+            .contains("puff")
+    );
     defs.sprites.insert("puff".into(), Sprite::default());
-    let built = Engine::new(Library::from_defs(defs, &nothing).unwrap(), Settings::default()).unwrap();
+    let built = Engine::new(
+        Library::from_defs(defs, &nothing).unwrap(),
+        Settings::default(),
+    )
+    .unwrap();
     let [built, read] = [built, engine(SMOKE)].map(|mut fx| {
         fx.play("smoke", Site::default()).unwrap();
         run(&mut fx, 20);

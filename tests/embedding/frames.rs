@@ -13,7 +13,11 @@ fn any_frame_rate_gives_the_same_events() {
             fx.update(1.0 / fps as f32).unwrap();
             seen.extend(fx.events());
         }
-        assert_eq!((fx.steps(), fx.state_hash()), (120, stepped.state_hash()), "at {fps} frames a second");
+        assert_eq!(
+            (fx.steps(), fx.state_hash()),
+            (120, stepped.state_hash()),
+            "at {fps} frames a second"
+        );
         assert!(seen == events, "at {fps} frames a second");
     }
 }
@@ -34,7 +38,15 @@ fn a_restored_engine_continues_with_the_same_hashes_and_events() {
     let snapshot = fx.snapshot();
     let replay = |fx: &mut Engine| -> Vec<_> {
         fx.play("go", Site::at(Vec3::X)).unwrap();
-        (0..80).map(|_| (fx.update(0.021).unwrap(), fx.state_hash(), fx.events().to_vec())).collect()
+        (0..80)
+            .map(|_| {
+                (
+                    fx.update(0.021).unwrap(),
+                    fx.state_hash(),
+                    fx.events().to_vec(),
+                )
+            })
+            .collect()
     };
     let first = replay(&mut fx);
     // Another future, with another library and world, leaves no trace.
@@ -50,11 +62,17 @@ fn a_restored_engine_continues_with_the_same_hashes_and_events() {
 
 #[test]
 fn drawing_and_reading_change_nothing() {
-    let (mut watched, mut unwatched) = (battle(), battle());
+    let mut watched = battle();
+    let mut unwatched = battle();
     for _ in 0..60 {
         watched.step();
         watched.set_interpolation(0.3);
-        assert!(watched.draw(&flak::draw::Camera::new(Vec3::Z, Vec3::NEG_Z)).count() > 0);
+        assert!(
+            watched
+                .draw(&flak::draw::Camera::new(Vec3::Z, Vec3::NEG_Z))
+                .count()
+                > 0
+        );
         assert!(watched.particles("drone").count() > 0);
     }
     run(&mut unwatched, 60);
@@ -64,9 +82,17 @@ fn drawing_and_reading_change_nothing() {
 #[test]
 fn a_server_that_drops_its_sprites_gets_the_same_events() {
     let mut server = battle();
-    server.reload(library(&BATTLE.replace(r#""spark": ("#, r#""spark": (capacity: 1, "#)));
+    server.reload(library(
+        &BATTLE.replace(r#""spark": ("#, r#""spark": (capacity: 1, "#),
+    ));
     assert!(run(&mut server, 120) == run(&mut battle(), 120));
-    assert!(server.stats().systems.iter().any(|system| system.dropped > 100));
+    assert!(
+        server
+            .stats()
+            .systems
+            .iter()
+            .any(|system| system.dropped > 100)
+    );
 }
 
 #[test]
@@ -79,8 +105,13 @@ fn shifting_the_origin_moves_everything_and_changes_no_hit() {
         fx.shift_origin(Vec3::new(100.0, 0.0, -1000.0)).unwrap();
         assert_at(only(&fx, "bullet").position, [-100.0, 0.0, 995.0]);
         let hits = hits(&run(&mut fx, 30));
-        assert_eq!(hits.iter().map(|hit| hit.step).collect::<Vec<_>>(), [10, 22], "{physics}");
-        hits.iter().for_each(|hit| assert_at(hit.position, [-100.0, 0.0, 990.4]));
+        assert_eq!(
+            hits.iter().map(|hit| hit.step).collect::<Vec<_>>(),
+            [10, 22],
+            "{physics}"
+        );
+        hits.iter()
+            .for_each(|hit| assert_at(hit.position, [-100.0, 0.0, 990.4]));
     }
 }
 

@@ -28,27 +28,41 @@ struct Game {
 
 impl Game {
     fn new() -> Self {
-        Self { world: World::new(), fx: engine(EFFECTS), bridge: Bridge::new() }
+        Self {
+            world: World::new(),
+            fx: engine(EFFECTS),
+            bridge: Bridge::new(),
+        }
     }
 
     /// Frames at 30 a second, in which entities move at their velocities.
     fn run(&mut self, frames: u32) -> Vec<EntityEvent> {
         let mut events = Vec::new();
         for _ in 0..frames {
-            self.world.query_mut::<&mut Site>().into_iter().for_each(|site| site.position += site.velocity / 30.0);
-            self.bridge.update(&mut self.world, &mut self.fx, 1.0 / 30.0).unwrap();
+            self.world
+                .query_mut::<&mut Site>()
+                .into_iter()
+                .for_each(|site| site.position += site.velocity / 30.0);
+            self.bridge
+                .update(&mut self.world, &mut self.fx, 1.0 / 30.0)
+                .unwrap();
             events.extend(self.bridge.events(&self.fx));
         }
         events
     }
 
     fn ball(&mut self, z: f32, collider: impl FnOnce(Collider) -> Collider) -> Entity {
-        self.world.spawn((Site::at(Vec3::Z * z), collider(Collider::new(ColliderBuilder::ball(1.0)))))
+        self.world.spawn((
+            Site::at(Vec3::Z * z),
+            collider(Collider::new(ColliderBuilder::ball(1.0))),
+        ))
     }
 }
 
 fn signals(events: Vec<EntityEvent>) -> Vec<[Option<Entity>; 3]> {
-    let signals = events.into_iter().filter(|it| matches!(it.event.kind, EventKind::Signal { .. }));
+    let signals = events
+        .into_iter()
+        .filter(|it| matches!(it.event.kind, EventKind::Signal { .. }));
     signals.map(|it| [it.source, it.owner, it.other]).collect()
 }
 
@@ -59,11 +73,16 @@ fn events_name_the_source_the_owner_and_the_victim() {
     game.ball(-3.0, |it| it.layer("glass"));
     game.ball(-6.0, |it| it.team("red"));
     let enemy = game.ball(-9.0, |it| it.team("blue"));
-    let shot = Effect::new("shot").owner(ship).options(flak::PlayOptions::default().team("red"));
+    let shot = Effect::new("shot")
+        .owner(ship)
+        .options(flak::PlayOptions::default().team("red"));
     let gun = game.world.spawn((Site::default(), shot));
     game.run(1);
     game.world.despawn(gun).unwrap();
-    assert_eq!(signals(game.run(10)), [[Some(gun), Some(ship), Some(enemy)]]);
+    assert_eq!(
+        signals(game.run(10)),
+        [[Some(gun), Some(ship), Some(enemy)]]
+    );
 }
 
 #[test]
@@ -80,7 +99,10 @@ fn despawning_or_removing_the_component_stops_the_effect_and_lets_it_drain() {
         game.run(2);
         assert_eq!(game.fx.particles("puff").count(), 10);
         let events = game.run(20);
-        assert!(matches!(events[..], [EntityEvent { source, .. }] if source == Some(chimney)), "{events:?}");
+        assert!(
+            matches!(events[..], [EntityEvent { source, .. }] if source == Some(chimney)),
+            "{events:?}"
+        );
         assert_eq!(game.fx.stats().effects_alive, 0);
     }
 }
@@ -98,36 +120,57 @@ fn a_finished_effect_plays_again_only_when_it_is_replaced() {
 #[test]
 fn an_effect_follows_its_entity_and_takes_up_changes() {
     let mut game = Game::new();
-    let rocket = game.world.spawn((Site::default().moving(Vec3::X * 30.0), Effect::new("smoke")));
+    let rocket = game
+        .world
+        .spawn((Site::default().moving(Vec3::X * 30.0), Effect::new("smoke")));
     game.run(4);
     let effect = game.world.query_one_mut::<&mut Effect>(rocket).unwrap();
     (effect.tint, effect.intensity) = (Vec4::X, 2.0);
     game.run(1);
-    let mut red: Vec<_> = game.fx.particles("puff").filter(|it| it.color == Vec4::X).map(|it| it.position.x).collect();
+    let mut red: Vec<_> = game
+        .fx
+        .particles("puff")
+        .filter(|it| it.color == Vec4::X)
+        .map(|it| it.position.x)
+        .collect();
     red.sort_by(f32::total_cmp);
-    assert_eq!(red.iter().map(|x| (x * 100.0).round()).collect::<Vec<_>>(), [400.0, 425.0, 450.0, 475.0]);
+    assert_eq!(
+        red.iter().map(|x| (x * 100.0).round()).collect::<Vec<_>>(),
+        [400.0, 425.0, 450.0, 475.0]
+    );
 }
 
 #[test]
 fn bodies_keep_station_on_a_target_entity_and_lose_it_when_it_despawns() {
     for solid in [true, false] {
         let mut game = Game::new();
-        let prey = game.world.spawn((Site::at(Vec3::Y * 3.0).moving(Vec3::X * 2.0),));
+        let prey = game
+            .world
+            .spawn((Site::at(Vec3::Y * 3.0).moving(Vec3::X * 2.0),));
         if solid {
-            game.world.insert_one(prey, Collider::new(ColliderBuilder::ball(0.5).sensor(true))).unwrap();
+            game.world
+                .insert_one(prey, Collider::new(ColliderBuilder::ball(0.5).sensor(true)))
+                .unwrap();
         }
-        game.world.spawn((Site::default(), Effect::new("drone").target(prey)));
+        game.world
+            .spawn((Site::default(), Effect::new("drone").target(prey)));
         game.run(60);
         assert_at(only(&game.fx, "drone").position, [4.0, 3.0, 0.0]);
         game.world.despawn(prey).unwrap();
-        assert_eq!(causes(&game.run(2).iter().map(|it| it.event).collect::<Vec<_>>()), [Cause::Lost]);
+        assert_eq!(
+            causes(&game.run(2).iter().map(|it| it.event).collect::<Vec<_>>()),
+            [Cause::Lost]
+        );
     }
 }
 
 #[test]
 fn a_named_target_passes_to_the_next_entity_and_goes_with_the_last() {
     let mut game = Game::new();
-    let players = [3.0, -3.0].map(|x| game.world.spawn((Site::at(Vec3::X * x), Target::new("player"))));
+    let players = [3.0, -3.0].map(|x| {
+        game.world
+            .spawn((Site::at(Vec3::X * x), Target::new("player")))
+    });
     game.world.spawn((Site::default(), Effect::new("pet")));
     for (player, x) in players.into_iter().zip([3.0, -3.0]) {
         game.run(30);
@@ -147,7 +190,8 @@ fn a_collider_reaches_its_entitys_pose_and_goes_with_its_component() {
     game.world.insert_one(door, pose).unwrap();
     for _ in 0..2 {
         game.run(1);
-        let collider = &game.fx.physics().colliders[game.world.get::<&Collider>(door).unwrap().handle().unwrap()];
+        let collider = &game.fx.physics().colliders
+            [game.world.get::<&Collider>(door).unwrap().handle().unwrap()];
         assert_at(collider.translation(), [2.0, 0.0, 0.0]);
         assert!(collider.rotation().angle_between(pose.rotation) < 0.01);
     }
@@ -158,7 +202,9 @@ fn a_collider_reaches_its_entitys_pose_and_goes_with_its_component() {
 
 #[test]
 fn a_host_with_its_own_rapier_world_keeps_its_colliders() {
-    let (mut world, mut physics, mut bridge) = (World::new(), PhysicsWorld::new(), Bridge::<Site>::new());
+    let mut world = World::new();
+    let mut physics = PhysicsWorld::new();
+    let mut bridge = Bridge::<Site>::new();
     let mut fx = Simulation::new(library(EFFECTS), Settings::default()).unwrap();
     let wall = world.spawn((Collider::existing(wall(&mut physics, -0.5)),));
     let gun = world.spawn((Site::default(), Effect::new("shot")));
@@ -166,7 +212,10 @@ fn a_host_with_its_own_rapier_world_keeps_its_colliders() {
     fx.before_physics(&mut physics);
     physics.step_with_events(&fx.hooks(&()), &());
     fx.after_physics(&mut physics);
-    assert_eq!(signals(bridge.events(&fx).collect()), [[Some(gun), Some(gun), Some(wall)]]);
+    assert_eq!(
+        signals(bridge.events(&fx).collect()),
+        [[Some(gun), Some(gun), Some(wall)]]
+    );
     world.clear();
     bridge.sync(&mut world, &mut fx, &mut physics).unwrap();
     assert_eq!(physics.colliders.len(), 1);
@@ -178,17 +227,35 @@ fn the_order_of_queries_decides_nothing() {
         let mut game = Game::new();
         let entities = [0.0, 3.0, 6.0, 9.0].map(|x| {
             let solid = Collider::new(ColliderBuilder::ball(0.5));
-            game.world.spawn((Site::at(Vec3::X * x), Effect::new("shot"), solid, Target::new("player"), Listener))
+            game.world.spawn((
+                Site::at(Vec3::X * x),
+                Effect::new("shot"),
+                solid,
+                Target::new("player"),
+                Listener,
+            ))
         });
-        game.world.spawn((Site::at(Vec3::Y * 9.0), Effect::new("pet")));
+        game.world
+            .spawn((Site::at(Vec3::Y * 9.0), Effect::new("pet")));
         if shuffle {
             // Another component moves an entity to another table, which queries reach later.
             game.world.insert_one(entities[0], 0_u8).unwrap();
         }
-        let first = game.world.query_mut::<Entity>().with::<&Listener>().into_iter().next();
-        (first, game.run(70), game.fx.state_hash(), game.bridge.listener())
+        let first = game
+            .world
+            .query_mut::<Entity>()
+            .with::<&Listener>()
+            .into_iter()
+            .next();
+        (
+            first,
+            game.run(70),
+            game.fx.state_hash(),
+            game.bridge.listener(),
+        )
     };
-    let (plain, shuffled) = (outcome(false), outcome(true));
+    let plain = outcome(false);
+    let shuffled = outcome(true);
     assert_ne!(plain.0, shuffled.0);
     assert!((plain.1, plain.2, plain.3) == (shuffled.1, shuffled.2, Some(Site::default())));
 }
@@ -200,11 +267,23 @@ fn a_refused_entity_is_named_and_holds_nothing_up() {
     let lost = game.world.spawn((Site::at(Vec3::NAN), Effect::new("shot")));
     game.world.spawn((Site::default(), Effect::new("smoke")));
     for culprit in [misspelt, lost] {
-        assert_eq!(game.bridge.update(&mut game.world, &mut game.fx, 1.0 / 30.0).unwrap_err().entity, Some(culprit));
+        assert_eq!(
+            game.bridge
+                .update(&mut game.world, &mut game.fx, 1.0 / 30.0)
+                .unwrap_err()
+                .entity,
+            Some(culprit)
+        );
     }
     assert_eq!(game.fx.particles("puff").count(), 4);
     game.world.insert_one(lost, Site::default()).unwrap();
-    assert_eq!(game.bridge.update(&mut game.world, &mut game.fx, f32::NAN).unwrap_err().entity, None);
+    assert_eq!(
+        game.bridge
+            .update(&mut game.world, &mut game.fx, f32::NAN)
+            .unwrap_err()
+            .entity,
+        None
+    );
     game.run(1);
     assert_at(only(&game.fx, "bullet").position, [0.0, 0.0, -2.0]);
 }

@@ -16,12 +16,18 @@ struct Ice {
 
 impl PhysicsHooks for Ice {
     fn filter_contact_pair(&self, pair: &PairFilterContext) -> Option<SolverFlags> {
-        self.filtered.lock().unwrap().push([pair.collider1, pair.collider2]);
+        self.filtered
+            .lock()
+            .unwrap()
+            .push([pair.collider1, pair.collider2]);
         Some(SolverFlags::default())
     }
 
     fn modify_solver_contacts(&self, context: &mut ContactModificationContext) {
-        self.modified.lock().unwrap().push([context.collider1, context.collider2]);
+        self.modified
+            .lock()
+            .unwrap()
+            .push([context.collider1, context.collider2]);
         if let ModifiableContacts::Rigid(manifold) = &mut context.contacts {
             *manifold.friction = 0.0;
         }
@@ -36,7 +42,9 @@ fn sliding_puck(physics: &str, hooks: ActiveHooks) -> (Host, ColliderHandle) {
         effects: {{"slide": [Spawn(system: "puck", speed: 2)]}}"#
     ));
     let floor = host.floor(|floor| floor.active_hooks(hooks));
-    host.fx.play("slide", Site::at(Vec3::NEG_Y * 0.949)).unwrap();
+    host.fx
+        .play("slide", Site::at(Vec3::NEG_Y * 0.949))
+        .unwrap();
     (host, floor)
 }
 
@@ -49,7 +57,10 @@ fn its_pair_filter_is_shown_a_rigid_particle_that_it_can_identify() {
     assert!(!pairs.is_empty());
     for pair in pairs {
         assert!(pair.contains(&floor));
-        assert_eq!(pair.iter().find_map(|&it| host.fx.particle_of(it)), only(&host.fx, "puck").id);
+        assert_eq!(
+            pair.iter().find_map(|&it| host.fx.particle_of(it)),
+            only(&host.fx, "puck").id
+        );
     }
 }
 
@@ -74,7 +85,10 @@ fn its_hooks_are_not_shown_a_particle_on_a_collider_that_did_not_ask() {
         assert_eq!(ice.modified.into_inner().unwrap().len(), 0, "{physics}");
         // It stops after v² / (2 μ g) = 4 / 9.81 m.
         let puck = only(&host.fx, "puck");
-        assert!((puck.position.z + 0.408).abs() < 0.04, "{physics}: {puck:?}");
+        assert!(
+            (puck.position.z + 0.408).abs() < 0.04,
+            "{physics}: {puck:?}"
+        );
     }
 }
 
@@ -83,7 +97,11 @@ fn a_pair_filter_that_accepts_does_not_overrule_what_a_particle_ignores() {
     for physics in KINDS {
         let (mut host, floor) = sliding_puck(physics, ActiveHooks::FILTER_CONTACT_PAIRS);
         host.fx.describe(floor, Surface::default().layer("mist"));
-        assert_eq!(hits(&host.run_with(60, &Ice::default(), &())), [], "{physics}");
+        assert_eq!(
+            hits(&host.run_with(60, &Ice::default(), &())),
+            [],
+            "{physics}"
+        );
         assert_at(only(&host.fx, "puck").velocity, [0.0, -9.81, -2.0]);
     }
 }

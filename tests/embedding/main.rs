@@ -1,6 +1,10 @@
 //! What a host is promised: its own rapier world, its calls, rollback, hecs, and the stage.
 
-#![allow(clippy::panic, clippy::unwrap_used, reason = "helpers of tests may panic as tests do")]
+#![allow(
+    clippy::panic,
+    clippy::unwrap_used,
+    reason = "helpers of tests may panic as tests do"
+)]
 
 mod calls;
 mod frames;
@@ -13,7 +17,9 @@ mod stage;
 
 use flak::glam::Vec3;
 use flak::rapier3d::prelude::{ColliderBuilder, ColliderHandle, PhysicsWorld, RigidBodyBuilder};
-use flak::{Cause, Engine, Event, EventKind, Library, Particle, Settings, Simulation, Site, Surface};
+use flak::{
+    Cause, Engine, Event, EventKind, Library, Particle, Settings, Simulation, Site, Surface,
+};
 
 const KINDS: [&str; 2] = ["Rigid", "Swept"];
 const WALL: u64 = 1;
@@ -55,12 +61,18 @@ const BATTLE: &str = r#"
 
 /// A thin wall whose near face is at `z`.
 fn wall(world: &mut PhysicsWorld, z: f32) -> ColliderHandle {
-    world.insert_collider(ColliderBuilder::cuboid(20.0, 20.0, 0.01).translation(Vec3::Z * (z - 0.01)), None)
+    world.insert_collider(
+        ColliderBuilder::cuboid(20.0, 20.0, 0.01).translation(Vec3::Z * (z - 0.01)),
+        None,
+    )
 }
 
 /// A floor two metres down, a wall and some crates.
 fn arena(world: &mut PhysicsWorld) {
-    world.insert_collider(ColliderBuilder::cuboid(30.0, 0.5, 30.0).translation(Vec3::NEG_Y * 2.5), None);
+    world.insert_collider(
+        ColliderBuilder::cuboid(30.0, 0.5, 30.0).translation(Vec3::NEG_Y * 2.5),
+        None,
+    );
     wall(world, -12.0);
     for x in [-2.5, 0.0, 2.5] {
         world.insert(
@@ -88,23 +100,40 @@ fn run(fx: &mut Engine, steps: u32) -> Vec<Event> {
 }
 
 fn hits(events: &[Event]) -> Vec<Event> {
-    events.iter().filter(|event| matches!(event.kind, EventKind::Collide { .. })).copied().collect()
+    events
+        .iter()
+        .filter(|event| matches!(event.kind, EventKind::Collide { .. }))
+        .copied()
+        .collect()
 }
 
 fn causes(events: &[Event]) -> Vec<Cause> {
     events
         .iter()
-        .filter_map(|event| if let EventKind::Destroy { cause, .. } = event.kind { Some(cause) } else { None })
+        .filter_map(|event| {
+            if let EventKind::Destroy { cause, .. } = event.kind {
+                Some(cause)
+            } else {
+                None
+            }
+        })
         .collect()
 }
 
 fn finishes(events: &[Event]) -> usize {
-    events.iter().filter(|event| matches!(event.kind, EventKind::Finished { .. })).count()
+    events
+        .iter()
+        .filter(|event| matches!(event.kind, EventKind::Finished { .. }))
+        .count()
 }
 
 #[track_caller]
 fn only(fx: &Simulation, system: &str) -> Particle {
-    assert_eq!(fx.particles(system).count(), 1, "live particles of {system}");
+    assert_eq!(
+        fx.particles(system).count(),
+        1,
+        "live particles of {system}"
+    );
     fx.particles(system).next().unwrap()
 }
 

@@ -17,7 +17,9 @@ const EFFECTS: &str = r#"
     rules: [(on: Collide("bullet"), then: [Destroy])]"#;
 
 fn file(props: &str, play: &str) -> Library {
-    library(&format!("{EFFECTS}, scene: (gravity: (0, -2, 0), props: [{props}], play: [{play}])"))
+    library(&format!(
+        "{EFFECTS}, scene: (gravity: (0, -2, 0), props: [{props}], play: [{play}])"
+    ))
 }
 
 fn stage(props: &str, play: &str) -> Stage {
@@ -47,24 +49,55 @@ const EVERY_KIND: &str = r#"
 fn each_kind_of_prop_moves_in_its_own_way() {
     let mut stage = stage(EVERY_KIND, "");
     run(&mut stage, 60);
-    let want = [[0.0; 3], [11.0, -1.0, 0.0], [20.0, 0.0, 4.0], [30.0, 5.0, 0.0]];
-    stage.props().zip(want).for_each(|(prop, want)| assert_at(prop.position, want));
-    assert!(stage.props().map(|prop| (prop.tag, prop.moves)).eq([(0, false), (1, true), (2, true), (3, true)]));
-    assert_at(prop(&stage, "fixed").rotation * Vec3::NEG_Z, [1.0, 0.0, 0.0]);
+    let want = [
+        [0.0; 3],
+        [11.0, -1.0, 0.0],
+        [20.0, 0.0, 4.0],
+        [30.0, 5.0, 0.0],
+    ];
+    stage
+        .props()
+        .zip(want)
+        .for_each(|(prop, want)| assert_at(prop.position, want));
+    assert!(stage.props().map(|prop| (prop.tag, prop.moves)).eq([
+        (0, false),
+        (1, true),
+        (2, true),
+        (3, true)
+    ]));
+    assert_at(
+        prop(&stage, "fixed").rotation * Vec3::NEG_Z,
+        [1.0, 0.0, 0.0],
+    );
     assert!(prop(&stage, "point").collider.is_none() && prop(&stage, "point").model.is_none());
-    assert!((stage.engine().physics().colliders[prop(&stage, "dynamic").collider.unwrap()].mass() - 3.0).abs() < 1e-4);
+    assert!(
+        (stage.engine().physics().colliders[prop(&stage, "dynamic").collider.unwrap()].mass()
+            - 3.0)
+            .abs()
+            < 1e-4
+    );
 }
 
 #[test]
 fn a_play_starts_at_its_time_inside_a_step_and_its_site_moves() {
-    let mut stage = stage("", r#"(effect: "smoke", time: 0.105, at: (1, 0, 0), velocity: (30, 0, 0))"#);
+    let mut stage = stage(
+        "",
+        r#"(effect: "smoke", time: 0.105, at: (1, 0, 0), velocity: (30, 0, 0))"#,
+    );
     run(&mut stage, 6);
     assert_eq!(stage.engine().stats().effects_alive, 0);
     run(&mut stage, 12);
-    let mut puffs: Vec<_> = stage.engine().particles("puff").map(|puff| [puff.position.x, puff.age * 10.0]).collect();
+    let mut puffs: Vec<_> = stage
+        .engine()
+        .particles("puff")
+        .map(|puff| [puff.position.x, puff.age * 10.0])
+        .collect();
     puffs.sort_by(|a, b| a[0].total_cmp(&b[0]));
     assert_eq!(puffs.len(), 2);
-    assert_at(Vec3::new(puffs[0][0], puffs[1][0], puffs[0][1]), [1.0, 4.0, 1.95]);
+    assert_at(
+        Vec3::new(puffs[0][0], puffs[1][0], puffs[0][1]),
+        [1.0, 4.0, 1.95],
+    );
 }
 
 #[test]
@@ -73,16 +106,30 @@ fn a_shot_spares_its_owner_and_passes_where_a_prop_was() {
         (name: "wall", shape: Ball(radius: 1), at: (0, 0, -20))"#;
     let mut stage = stage(props, r#"(effect: "shot", owner: "ship")"#);
     let hits = hits(&run(&mut stage, 30));
-    let [Event { kind: EventKind::Collide { other, .. }, owner, .. }] = hits[..] else { panic!("{hits:?}") };
-    assert_eq!([owner, other.tag(), Some(1)].map(|tag| stage.prop_name(tag?)), ["ship", "wall", "gone"].map(Some));
+    let [
+        Event {
+            kind: EventKind::Collide { other, .. },
+            owner,
+            ..
+        },
+    ] = hits[..]
+    else {
+        panic!("{hits:?}")
+    };
+    assert_eq!(
+        [owner, other.tag(), Some(1)].map(|tag| stage.prop_name(tag?)),
+        ["ship", "wall", "gone"].map(Some)
+    );
     assert_eq!(stage.props().count(), 2);
 }
 
 #[test]
 fn a_moved_prop_takes_its_followers_with_it() {
     for shape in ["", "shape: Ball(radius: 0.5), sensor: true"] {
-        let mut stage =
-            stage(&format!(r#"(name: "goal", at: (0, 3, 0), {shape})"#), r#"(effect: "drone", target: "goal")"#);
+        let mut stage = stage(
+            &format!(r#"(name: "goal", at: (0, 3, 0), {shape})"#),
+            r#"(effect: "drone", target: "goal")"#,
+        );
         run(&mut stage, 60);
         assert_at(only(stage.engine(), "drone").position, [0.0, 3.0, 0.0]);
         assert!(stage.move_prop("goal", Vec3::NAN, Vec3::ZERO).is_err());
@@ -96,16 +143,26 @@ fn a_moved_prop_takes_its_followers_with_it() {
 fn a_file_with_no_scene_previews_the_first_effect_written() {
     let mut stage = Stage::new(library(EFFECTS), Settings::default()).unwrap();
     stage.step();
-    assert_eq!(["puff", "drone"].map(|system| stage.engine().particles(system).count()), [1, 0]);
+    assert_eq!(
+        ["puff", "drone"].map(|system| stage.engine().particles(system).count()),
+        [1, 0]
+    );
 }
 
 #[test]
 fn an_update_gathers_its_steps_and_draws_props_between_them() {
     let plays = r#"(effect: "shot", at: (5, 0, 0)), (effect: "shot", at: (5, 0, 0), time: 0.04)"#;
-    let (mut updated, mut stepped) = (stage(EVERY_KIND, plays), stage(EVERY_KIND, plays));
+    let mut updated = stage(EVERY_KIND, plays);
+    let mut stepped = stage(EVERY_KIND, plays);
     assert_eq!(updated.update(3.5 / 60.0), Ok(3));
-    assert_eq!((updated.events().len(), updated.events().to_vec()), (2, run(&mut stepped, 3)));
-    assert_at(prop(&updated, "point").position, [30.0, 5.0 * 2.5 / 60.0, 0.0]);
+    assert_eq!(
+        (updated.events().len(), updated.events().to_vec()),
+        (2, run(&mut stepped, 3))
+    );
+    assert_at(
+        prop(&updated, "point").position,
+        [30.0, 5.0 * 2.5 / 60.0, 0.0],
+    );
     assert_eq!((updated.update(0.0), updated.events().len()), (Ok(0), 0));
     assert!(updated.update(f32::NAN).is_err());
 }
@@ -134,7 +191,10 @@ fn a_reload_makes_again_only_the_props_that_were_edited() {
         .replace("fixed", "new");
     stage.reload(file(&edited, ""));
     assert_at(prop(&stage, "dynamic").position, [11.0, -1.0, 0.0]);
-    assert_eq!(prop(&stage, "dynamic").color.to_array(), [1.0, 0.0, 0.0, 1.0]);
+    assert_eq!(
+        prop(&stage, "dynamic").color.to_array(),
+        [1.0, 0.0, 0.0, 1.0]
+    );
     assert_at(prop(&stage, "kinematic").position, [25.0, 0.0, 0.0]);
     assert!(stage.props().map(|prop| prop.tag).eq([4, 1, 2, 3]));
     assert_eq!(stage.engine().physics().colliders.len(), 3);
@@ -144,11 +204,21 @@ fn a_reload_makes_again_only_the_props_that_were_edited() {
 fn a_reload_moves_an_edited_play_starts_a_new_one_and_clears_a_deleted_one() {
     let mut stage = stage("", r#"(effect: "drone"), (effect: "smoke")"#);
     run(&mut stage, 12);
-    stage.reload(file("", r#"(effect: "smoke", at: (7, 0, 0)), (effect: "shot")"#));
+    stage.reload(file(
+        "",
+        r#"(effect: "smoke", at: (7, 0, 0)), (effect: "shot")"#,
+    ));
     run(&mut stage, 6);
-    let mut puffs: Vec<_> = stage.engine().particles("puff").map(|puff| puff.position.x as i32).collect();
+    let mut puffs: Vec<_> = stage
+        .engine()
+        .particles("puff")
+        .map(|puff| puff.position.x as i32)
+        .collect();
     puffs.sort_unstable();
-    assert_eq!((puffs, stage.engine().particles("drone").count()), (vec![0, 0, 7], 0));
+    assert_eq!(
+        (puffs, stage.engine().particles("drone").count()),
+        (vec![0, 0, 7], 0)
+    );
     assert_at(only(stage.engine(), "bullet").position, [0.0, 0.0, -6.0]);
 }
 

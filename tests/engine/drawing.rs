@@ -33,20 +33,38 @@ fn unpack(sprites: &Sprites<'_>) -> Vec<Quad> {
 
 fn quads(rig: &mut Rig) -> Vec<Quad> {
     rig.draw(&camera())
-        .flat_map(|batch| if let Geometry::Sprites(sprites) = batch.geometry { unpack(&sprites) } else { Vec::new() })
+        .flat_map(|batch| {
+            if let Geometry::Sprites(sprites) = batch.geometry {
+                unpack(&sprites)
+            } else {
+                Vec::new()
+            }
+        })
         .collect()
 }
 
 fn meshes(rig: &mut Rig) -> Vec<MeshInstance> {
     rig.draw(&camera())
-        .flat_map(|batch| if let Geometry::Meshes(meshes) = batch.geometry { meshes.instances } else { &[] })
+        .flat_map(|batch| {
+            if let Geometry::Meshes(meshes) = batch.geometry {
+                meshes.instances
+            } else {
+                &[]
+            }
+        })
         .copied()
         .collect()
 }
 
 fn ribbon(rig: &mut Rig) -> Vec<RibbonVertex> {
     rig.draw(&camera())
-        .flat_map(|batch| if let Geometry::Ribbons(ribbons) = batch.geometry { ribbons.vertices } else { &[] })
+        .flat_map(|batch| {
+            if let Geometry::Ribbons(ribbons) = batch.geometry {
+                ribbons.vertices
+            } else {
+                &[]
+            }
+        })
         .copied()
         .collect()
 }
@@ -54,7 +72,12 @@ fn ribbon(rig: &mut Rig) -> Vec<RibbonVertex> {
 #[test]
 fn instances_have_the_documented_sizes() {
     assert_eq!(
-        [size_of::<SpriteInstance>(), size_of::<SpriteShape>(), size_of::<MeshInstance>(), size_of::<RibbonVertex>()],
+        [
+            size_of::<SpriteInstance>(),
+            size_of::<SpriteShape>(),
+            size_of::<MeshInstance>(),
+            size_of::<RibbonVertex>()
+        ],
         [24, 16, 48, 36]
     );
 }
@@ -69,14 +92,23 @@ fn each_system_is_one_batch_in_order_and_within_its_bounds() {
     );
     rig.go();
     let batches: Vec<_> = rig.run(3).draw(&camera()).collect();
-    assert_eq!(batches.iter().map(|batch| batch.name).collect::<Vec<_>>(), ["rock", "c_smoke", "b_fire", "a_top"]);
+    assert_eq!(
+        batches.iter().map(|batch| batch.name).collect::<Vec<_>>(),
+        ["rock", "c_smoke", "b_fire", "a_top"]
+    );
     assert!(batches[0].bounds.max.cmpge(Vec3::new(0.5, 1.0, 1.5)).all());
     for batch in &batches[1..] {
-        let Geometry::Sprites(sprites) = batch.geometry else { panic!("{} is not sprites", batch.name) };
+        let Geometry::Sprites(sprites) = batch.geometry else {
+            panic!("{} is not sprites", batch.name)
+        };
         assert_eq!(sprites.shapes.is_empty(), batch.name != "c_smoke");
         for quad in unpack(&sprites) {
-            let (centre, reach) = (Vec3::from(quad.position), quad.size[0].hypot(quad.size[1]) / 2.0 - 1e-4);
-            assert!(batch.bounds.min.cmple(centre - reach).all() && batch.bounds.max.cmpge(centre + reach).all());
+            let centre = Vec3::from(quad.position);
+            let reach = quad.size[0].hypot(quad.size[1]) / 2.0 - 1e-4;
+            assert!(
+                batch.bounds.min.cmple(centre - reach).all()
+                    && batch.bounds.max.cmpge(centre + reach).all()
+            );
         }
         assert!((batch.bounds.max - batch.bounds.min).max_element() < 12.0);
     }
@@ -94,7 +126,12 @@ fn alpha_batches_are_back_to_front_with_the_older_first_at_equal_depth() {
         rig.go();
         assert!(quads(rig.run(50)).is_sorted_by_key(|quad| quad.position[0] - 20.0));
 
-        let mut rig = puffs("lifetime: 0.5, color: [(0, 0, 0, 1), (1, 1, 1, 1)]", &format!("rate: {rate}"), "", 60.0);
+        let mut rig = puffs(
+            "lifetime: 0.5, color: [(0, 0, 0, 1), (1, 1, 1, 1)]",
+            &format!("rate: {rate}"),
+            "",
+            60.0,
+        );
         rig.go();
         assert!(quads(rig.run(50)).is_sorted_by_key(|quad| -quad.color[0]));
     }
@@ -103,9 +140,17 @@ fn alpha_batches_are_back_to_front_with_the_older_first_at_equal_depth() {
 #[test]
 fn a_flipbook_plays_once_over_the_life_or_loops_at_its_rate() {
     for (fps, frames) in [("", [0, 2, 4, 7]), ("fps: 20", [1, 6, 3, 3])] {
-        let mut rig = puffs(&format!("flipbook: (columns: 4, rows: 2, {fps})"), "", "", 60.0);
+        let mut rig = puffs(
+            &format!("flipbook: (columns: 4, rows: 2, {fps})"),
+            "",
+            "",
+            60.0,
+        );
         rig.go();
-        assert_eq!([4, 15, 15, 24].map(|steps| quads(rig.run(steps))[0].frame), frames);
+        assert_eq!(
+            [4, 15, 15, 24].map(|steps| quads(rig.run(steps))[0].frame),
+            frames
+        );
     }
 }
 
@@ -120,11 +165,17 @@ fn facing_sets_the_axis_and_stretch_the_length() {
         );
         rig.go_at(Site::default().facing(Vec3::Y));
         let quad = quads(rig.run(1))[0];
-        (quad.size, quad.axis.map(|part| (f32::from(part) / 32_767.0).round()))
+        (
+            quad.size,
+            quad.axis.map(|part| (f32::from(part) / 32_767.0).round()),
+        )
     };
     assert_eq!(quad("Camera"), ([0.5, 2.0], [0.0; 3]));
     assert_eq!(quad("Fixed"), ([0.5, 2.0], [0.0, 1.0, 0.0]));
-    assert_eq!(quad("Velocity(stretch: 0.5)"), ([0.5, 7.0], [0.0, 0.0, 1.0]));
+    assert_eq!(
+        quad("Velocity(stretch: 0.5)"),
+        ([0.5, 7.0], [0.0, 0.0, 1.0])
+    );
 }
 
 #[test]
@@ -141,7 +192,14 @@ fn motion_is_even_at_144_frames_a_second() {
             let mesh = meshes(&mut rig)[0];
             near(-quads(&mut rig)[0].position[2], frame.into(), 2e-3);
             near(-mesh.position[2], frame.into(), 2e-3);
-            near(Quat::from_array(mesh.rotation).to_axis_angle().1.to_degrees(), frame.into(), 0.05);
+            near(
+                Quat::from_array(mesh.rotation)
+                    .to_axis_angle()
+                    .1
+                    .to_degrees(),
+                frame.into(),
+                0.05,
+            );
         }
     }
 }
@@ -153,7 +211,8 @@ fn a_body_grows_and_can_borrow_the_look_of_a_sprite() {
         bodies: {"orb": (physics: Swept, sprite: "glow", lifetime: 1, grow: [0, 4], color: (1, 0.5, 1, 1)), "rock": (physics: Swept, lifetime: 1, grow: [0, 4])}"#,
     );
     rig.go();
-    let (orb, rock) = (quads(rig.run(30))[0], meshes(&mut rig));
+    let orb = quads(rig.run(30))[0];
+    let rock = meshes(&mut rig);
     near(orb.size[1], 6.0, 1e-4);
     assert_eq!((orb.color, rock.len()), ([2.0, 1.0, 0.0, 1.0], 1));
     near(rock[0].scale, 2.0, 1e-4);
@@ -167,7 +226,8 @@ fn a_trail_is_as_long_as_its_seconds_faces_the_camera_and_outlives_its_particle(
         ));
         let effect = rig.go();
         let ends = |vertices: &[RibbonVertex]| {
-            [vertices[0], vertices[vertices.len() - 1]].map(|vertex| Vec3::from(vertex.position).abs())
+            [vertices[0], vertices[vertices.len() - 1]]
+                .map(|vertex| Vec3::from(vertex.position).abs())
         };
         let [head, tail] = ends(&ribbon(rig.run(45)));
         close(head, (0.0, 1.0, 7.5), 1e-3);
@@ -189,7 +249,12 @@ fn what_is_drawn_is_what_the_particles_are() {
         ("forces: [Attract(strength: 3)]", ""),
         ("rotation: (0, 90)", ""),
     ] {
-        let mut rig = puffs(&format!("{look}, {more}"), &format!("rate: 700, speed: 9, spread: 90, {spawn}"), "", 60.0);
+        let mut rig = puffs(
+            &format!("{look}, {more}"),
+            &format!("rate: 700, speed: 9, spread: 90, {spawn}"),
+            "",
+            60.0,
+        );
         rig.go();
         rig.go_with(flak::PlayOptions::default().scale(if spawn.is_empty() { 1.0 } else { 2.0 }));
         let drawn = quads(rig.run(300));

@@ -12,7 +12,11 @@ const ENDS: &str = r#"(on: Collide("bullet"), then: [Destroy])"#;
 
 /// A 20 g ball of radius 5 cm, unless `body` gives another shape.
 fn gun(physics: &str, body: &str, spawn: &str, rules: &str) -> Rig {
-    let shape = if body.contains("shape") { "" } else { "shape: Ball(radius: 0.05)," };
+    let shape = if body.contains("shape") {
+        ""
+    } else {
+        "shape: Ball(radius: 0.05),"
+    };
     Rig::new(&format!(
         r#"bodies: {{"bullet": (physics: {physics}, mass: 0.02, {shape} {body})}},
            effects: {{"go": [Spawn(system: "bullet", {spawn})]}}, rules: [{rules}]"#
@@ -27,7 +31,8 @@ proptest! {
         rigid: bool, shape in 0..3_usize, log_speed in 0.0..1_f32, step in 1..12_u32, share in 0.2..0.8_f32, slant in 0.0..0.7_f32,
     ) {
         let shapes = ["Ball(radius: 0.05)", "Capsule(radius: 0.02, length: 0.06)", "Box(size: (0.04, 0.04, 0.1))"];
-        let (speed, when) = (5.0 * 300_f32.powf(log_speed), (step as f32 - share) / 60.0);
+        let speed = 5.0 * 300_f32.powf(log_speed);
+        let when = (step as f32 - share) / 60.0;
         let (sine, cosine) = slant.sin_cos();
         let nose = [0.05, 0.02 + 0.03 * cosine, 0.05 * cosine + 0.02 * sine][shape];
         let distance = speed * when * cosine + nose;
@@ -47,7 +52,10 @@ proptest! {
 
 #[test]
 fn passing_within_five_millimetres_is_no_hit_and_no_deflection() {
-    for (physics, speed) in BOTH.into_iter().flat_map(|physics| [3.0, 40.0, 900.0].map(|speed| (physics, speed))) {
+    for (physics, speed) in BOTH
+        .into_iter()
+        .flat_map(|physics| [3.0, 40.0, 900.0].map(|speed| (physics, speed)))
+    {
         let mut rig = gun(physics, "", &format!("speed: {speed}"), "");
         rig.add(ColliderBuilder::cuboid(1.0, 1.0, 1.0).translation(Vec3::new(1.055, 0.0, -3.0)));
         rig.go();
@@ -72,12 +80,15 @@ fn a_slow_body_reports_its_touch_once() {
 #[test]
 fn it_hits_a_thing_that_crosses_its_path_within_one_step() {
     for physics in BOTH {
-        // They meet 0.105 s in. The ball moves 3.3 m a step, so at no step's end is it near the line of fire.
+        // They meet 0.105 s in. The ball moves 3.3 m a step, so at no step's end is it near the
+        // line of fire.
         for (lateness, hits) in [(0.0, 1), (1.0, 0)] {
             let mut rig = gun(physics, "", "speed: 600", ENDS);
             let start = Vec3::new(-21.0 - lateness, 0.0, -63.0);
             rig.add_body(
-                RigidBodyBuilder::kinematic_velocity_based().translation(start).linvel(Vec3::X * 200.0),
+                RigidBodyBuilder::kinematic_velocity_based()
+                    .translation(start)
+                    .linvel(Vec3::X * 200.0),
                 ColliderBuilder::ball(0.3),
             );
             rig.go();
@@ -90,7 +101,10 @@ fn it_hits_a_thing_that_crosses_its_path_within_one_step() {
 fn an_oncoming_bat_sends_it_back_with_twice_its_own_speed_added() {
     for physics in BOTH {
         let mut rig = gun(physics, "restitution: 1", "speed: 30", "");
-        rig.add_body(RigidBodyBuilder::kinematic_velocity_based().linvel(Vec3::Z * 20.0), sheet(5.2));
+        rig.add_body(
+            RigidBodyBuilder::kinematic_velocity_based().linvel(Vec3::Z * 20.0),
+            sheet(5.2),
+        );
         rig.go();
         assert_eq!(rig.run(30).hits().len(), 1);
         close(rig.only("bullet").velocity, Vec3::Z * 70.0, 0.1);
@@ -99,16 +113,28 @@ fn an_oncoming_bat_sends_it_back_with_twice_its_own_speed_added() {
 
 #[test]
 fn momentum_is_kept_and_a_hit_off_centre_spins_the_crate() {
-    for (physics, rules) in BOTH.into_iter().flat_map(|physics| [(physics, ENDS), (physics, "")]) {
+    for (physics, rules) in BOTH
+        .into_iter()
+        .flat_map(|physics| [(physics, ENDS), (physics, "")])
+    {
         let mut rig = gun(physics, "friction: 0", "speed: 400", rules);
-        let cube = ColliderBuilder::cuboid(0.5, 0.5, 0.5).mass(6.0).friction(0.0);
-        let cube = rig.add_body(RigidBodyBuilder::dynamic().translation(Vec3::new(0.25, 0.0, -9.0)), cube);
+        let cube = ColliderBuilder::cuboid(0.5, 0.5, 0.5)
+            .mass(6.0)
+            .friction(0.0);
+        let cube = rig.add_body(
+            RigidBodyBuilder::dynamic().translation(Vec3::new(0.25, 0.0, -9.0)),
+            cube,
+        );
         rig.go();
         rig.run(2);
         // The cube's inertia is m / 6 = 1, so the impulse is 400 / (1 / 0.02 + 1 / 6 + 0.25²).
         let impulse = 400.0 / (50.0 + 1.0 / 6.0 + 0.0625);
         close(rig.velocity_of(cube), Vec3::NEG_Z * impulse / 6.0, 0.005);
-        close(rig.physics().bodies[cube].angvel(), Vec3::NEG_Y * impulse * 0.25, 0.01);
+        close(
+            rig.physics().bodies[cube].angvel(),
+            Vec3::NEG_Y * impulse * 0.25,
+            0.01,
+        );
         assert_eq!(rig.run(20).hits().len(), 1, "{physics}");
     }
 }
@@ -123,7 +149,11 @@ fn many_pellets_cannot_push_a_light_thing_faster_than_they_fly() {
         );
         rig.go();
         // Each leaves the can 0.8 as far short of 300 m/s as it was.
-        near(-rig.run(1).velocity_of(can).z, 300.0 * (1.0 - 0.8_f64.powi(50)), 0.05);
+        near(
+            -rig.run(1).velocity_of(can).z,
+            300.0 * (1.0 - 0.8_f64.powi(50)),
+            0.05,
+        );
     }
 }
 
@@ -152,11 +182,23 @@ fn a_second_bullet_flies_on_through_where_the_first_has_killed() {
         let hits = rig.run(1).hits();
         let others: Vec<_> = hits
             .iter()
-            .map(|hit| if let Thing::Particle(id) = hit.other { rig.name(id.system()) } else { "wall" })
+            .map(|hit| {
+                if let Thing::Particle(id) = hit.other {
+                    rig.name(id.system())
+                } else {
+                    "wall"
+                }
+            })
             .collect();
-        assert!(others == ["balloon", "bullet", "wall"] || others == ["bullet", "balloon", "wall"], "{others:?}");
+        assert!(
+            others == ["balloon", "bullet", "wall"] || others == ["bullet", "balloon", "wall"],
+            "{others:?}"
+        );
         assert_eq!(rig.causes(), [Cause::Rule; 3]);
-        assert_eq!((rig.stats().rapier_bodies, rig.physics().bodies.len()), (0, 0));
+        assert_eq!(
+            (rig.stats().rapier_bodies, rig.physics().bodies.len()),
+            (0, 0)
+        );
     }
 }
 
@@ -164,7 +206,11 @@ fn a_second_bullet_flies_on_through_where_the_first_has_killed() {
 fn a_rigid_bullet_is_not_held_to_rapiers_own_speed_cap() {
     let mut rig = gun("Rigid", "", "speed: 1500", "");
     rig.go();
-    close(rig.run(60).only("bullet").position, Vec3::NEG_Z * 1500.0, 0.1);
+    close(
+        rig.run(60).only("bullet").position,
+        Vec3::NEG_Z * 1500.0,
+        0.1,
+    );
 }
 
 #[test]
@@ -172,16 +218,29 @@ fn shots_fired_inside_a_step_are_evenly_spaced() {
     for physics in BOTH {
         let mut rig = gun(physics, "", "speed: 100, rate: 250", "");
         rig.go();
-        let mut flown: Vec<f32> = rig.run(6).all("bullet").iter().map(|bullet| -bullet.position.z).collect();
+        let mut flown: Vec<f32> = rig
+            .run(6)
+            .all("bullet")
+            .iter()
+            .map(|bullet| -bullet.position.z)
+            .collect();
         flown.sort_by(f32::total_cmp);
         assert_eq!(flown.len(), 25);
-        flown.iter().zip(1..).for_each(|(&flown, place)| near(flown, 0.4 * f64::from(place), 1e-3));
+        flown
+            .iter()
+            .zip(1..)
+            .for_each(|(&flown, place)| near(flown, 0.4 * f64::from(place), 1e-3));
     }
 }
 
 #[test]
 fn a_crowd_of_bullets_hits_what_is_added_or_moved_into_its_way() {
-    let mut rig = gun("Swept", "", "speed: 6, count: 5000, from: Disc(radius: 5)", ENDS);
+    let mut rig = gun(
+        "Swept",
+        "",
+        "speed: 6, count: 5000, from: Disc(radius: 5)",
+        ENDS,
+    );
     let post = rig.add(ColliderBuilder::cuboid(0.5, 0.5, 0.5).translation(Vec3::X * 50.0));
     rig.go();
     assert!(rig.run(10).hits().is_empty());

@@ -13,8 +13,9 @@ fn a_full_system_drops_the_new_or_replaces_the_oldest() {
         r#"bodies: {"p": (physics: Swept, "#,
         r#"bodies: {"p": (physics: Rigid, "#,
     ];
-    for (kind, (policy, oldest)) in
-        kinds.into_iter().flat_map(|kind| [(kind, ("DropNew", 1.0)), (kind, ("ReplaceOldest", 0.4))])
+    for (kind, (policy, oldest)) in kinds
+        .into_iter()
+        .flat_map(|kind| [(kind, ("DropNew", 1.0)), (kind, ("ReplaceOldest", 0.4))])
     {
         let mut rig = Rig::new(&format!(
             r#"{kind} capacity: 8, overflow: {policy})}}, effects: {{"go": [Spawn(system: "p", count: 2, rate: 10)]}}"#
@@ -22,8 +23,18 @@ fn a_full_system_drops_the_new_or_replaces_the_oldest() {
         rig.go();
         let counts = rig.run(60).counts("p");
         assert_eq!((counts.alive, counts.dropped), (8, 12), "{kind} {policy}");
-        near(rig.all("p").iter().map(|particle| particle.age).fold(0.0, f32::max), oldest, 1e-4);
-        let told = rig.warnings().iter().any(|warning| warning.to_string().contains(r#""p" was full"#));
+        near(
+            rig.all("p")
+                .iter()
+                .map(|particle| particle.age)
+                .fold(0.0, f32::max),
+            oldest,
+            1e-4,
+        );
+        let told = rig
+            .warnings()
+            .iter()
+            .any(|warning| warning.to_string().contains(r#""p" was full"#));
         assert_eq!(told, policy == "DropNew");
     }
 }
@@ -38,7 +49,10 @@ fn a_runaway_chain_makes_no_more_than_its_capacity_in_a_step() {
             ));
             rig.go();
             let counts = rig.run(20).counts("p");
-            assert!(counts.born <= 20 * 300 && counts.alive <= 300 && counts.dropped > 10_000_000, "{counts:?}");
+            assert!(
+                counts.born <= 20 * 300 && counts.alive <= 300 && counts.dropped > 10_000_000,
+                "{counts:?}"
+            );
         }
     }
 }
@@ -69,7 +83,14 @@ fn destroy_rules_past_the_budget_wait_and_none_is_lost() {
     );
     rig.go();
     assert!(rig.run(1).signals().len() < 600 && rig.of("Finished").is_empty());
-    assert_eq!((rig.run(2).signals().len(), rig.of("Finished").len(), rig.stats().dropped_actions), (1200, 1, 0));
+    assert_eq!(
+        (
+            rig.run(2).signals().len(),
+            rig.of("Finished").len(),
+            rig.stats().dropped_actions
+        ),
+        (1200, 1, 0)
+    );
 }
 
 #[test]
@@ -81,7 +102,10 @@ fn a_body_ends_a_hundred_kilometres_out_and_plain_destroy_rules_ignore_that() {
         ));
         rig.go();
         assert_eq!(rig.run(66).counts("p").alive, 1);
-        assert_eq!((rig.run(1).causes(), rig.signals()), (vec![Cause::Bounds], vec!["far"]));
+        assert_eq!(
+            (rig.run(1).causes(), rig.signals()),
+            (vec![Cause::Bounds], vec!["far"])
+        );
     }
 }
 
@@ -89,9 +113,20 @@ fn a_body_ends_a_hundred_kilometres_out_and_plain_destroy_rules_ignore_that() {
 fn a_body_that_rapier_quarantines_ends_once() {
     let mut rig = Rig::new(r#"bodies: {"p": ()}, effects: {"go": [Spawn("p")]}"#);
     rig.go();
-    rig.run(1).physics_mut().bodies.iter_mut().for_each(|(_, body)| body.set_linvel(Vec3::NAN, true));
-    assert_eq!((rig.run(3).causes(), rig.physics().bodies.len()), (vec![Cause::Bounds], 0));
-    assert!(rig.log.iter().all(|event| event.position.is_finite() && event.velocity.is_finite()));
+    rig.run(1)
+        .physics_mut()
+        .bodies
+        .iter_mut()
+        .for_each(|(_, body)| body.set_linvel(Vec3::NAN, true));
+    assert_eq!(
+        (rig.run(3).causes(), rig.physics().bodies.len()),
+        (vec![Cause::Bounds], 0)
+    );
+    assert!(
+        rig.log
+            .iter()
+            .all(|event| event.position.is_finite() && event.velocity.is_finite())
+    );
 }
 
 #[test]

@@ -12,14 +12,19 @@ const RULES_PAGE: &str = include_str!("../../docs/rules.md");
 const RECIPES: [&str; 4] = ["shot", "spiral", "show", "field"];
 
 fn files_in(page: &str) -> Vec<&str> {
-    page.split("```ron").skip(1).map(|rest| rest.split("```").next().unwrap().trim()).collect()
+    page.split("```ron")
+        .skip(1)
+        .map(|rest| rest.split("```").next().unwrap().trim())
+        .collect()
 }
 
 /// Loads a recipe, and plays it for the team "heroes" under gravity of 10 m/s².
 fn play(effect: &str, at: Vec3) -> (Rig, EffectId) {
     let text = files_in(RULES_PAGE)[RECIPES.iter().position(|&it| it == effect).unwrap()];
     let mut rig = Rig::new(&text[1..text.len() - 1]).falling();
-    let id = rig.play_with(effect, Site::at(at), PlayOptions::default().team("heroes")).unwrap();
+    let id = rig
+        .play_with(effect, Site::at(at), PlayOptions::default().team("heroes"))
+        .unwrap();
     (rig, id)
 }
 
@@ -35,7 +40,13 @@ fn the_readmes_gun_throws_sparks_from_its_wall() {
     // Ten shots are fired in the first 0.95 s, and each takes 0.036 s to reach the wall.
     (0..57).for_each(|_| stage.step());
     let systems = stage.engine().stats().systems;
-    let born = |name| systems.iter().find(|system| system.name == name).unwrap().born;
+    let born = |name| {
+        systems
+            .iter()
+            .find(|system| system.name == name)
+            .unwrap()
+            .born
+    };
     assert_eq!(["bullet", "spark", "puff"].map(born), [10, 250, 0]);
 }
 
@@ -90,7 +101,11 @@ fn the_spiral_turns_spares_its_ally_and_hurts_all_round() {
     assert_eq!(count(&rig, "damage"), 75);
     let births = rig.of("Birth");
     near(degrees(births[0].velocity, births[1].velocity), 72.0, 0.01);
-    near(degrees(births[0].velocity, births[5].velocity), 50.0 / 15.0, 0.01);
+    near(
+        degrees(births[0].velocity, births[5].velocity),
+        50.0 / 15.0,
+        0.01,
+    );
 }
 
 #[test]
@@ -104,7 +119,11 @@ fn a_firework_bursts_high_up_in_one_tint_and_crackles() {
     let stars = rig.all("star");
     assert_eq!(stars.len(), 150);
     assert!(stars.iter().all(|star| star.color == stars[0].color));
-    assert!(stars[0].color.min_element() < 0.1, "{} is not a tint", stars[0].color);
+    assert!(
+        stars[0].color.min_element() < 0.1,
+        "{} is not a tint",
+        stars[0].color
+    );
     let trail = rig.counts("ember").born;
     near(trail as f64, 4.0 * 29.0, 4.0 * 2.5);
     // 45 stars crackle on average, with a standard deviation of 5.6.
@@ -122,7 +141,11 @@ fn a_firework_that_hits_a_roof_falls_back_before_it_bursts() {
     assert_eq!(rig.hits().len(), 1);
     // It stops at 9.9 m after 0.435 s.
     let burst = rig.of("Timeout")[0];
-    near(burst.position.y, 9.9 - 5.0 * (burst.time - 0.435).powi(2), 0.2);
+    near(
+        burst.position.y,
+        9.9 - 5.0 * (burst.time - 0.435).powi(2),
+        0.2,
+    );
     assert_eq!(rig.counts("star").born, 150);
 }
 
@@ -131,32 +154,57 @@ fn a_struck_mine_sets_off_its_neighbours_in_a_ripple_and_hurts_an_enemy() {
     let (mut rig, _) = play("field", Vec3::Y * 0.26);
     rig.add(floor());
     let enemy = Vec3::Y * 1.5;
-    rig.add_as(ColliderBuilder::ball(0.5).translation(enemy), Surface::tag(1).team("monsters"));
+    rig.add_as(
+        ColliderBuilder::ball(0.5).translation(enemy),
+        Surface::tag(1).team("monsters"),
+    );
     let mines = rig.run(60).all("mine");
     assert_eq!(mines.len(), 30, "settling must set none off");
 
-    let struck = *mines.iter().min_by(|a, b| a.position.length().total_cmp(&b.position.length())).unwrap();
+    let struck = *mines
+        .iter()
+        .min_by(|a, b| a.position.length().total_cmp(&b.position.length()))
+        .unwrap();
     let mut chain = vec![struck];
-    let stone = RigidBodyBuilder::dynamic().translation(struck.position + Vec3::Y * 0.6).linvel(Vec3::NEG_Y * 15.0);
+    let stone = RigidBodyBuilder::dynamic()
+        .translation(struck.position + Vec3::Y * 0.6)
+        .linvel(Vec3::NEG_Y * 15.0);
     rig.add_body(stone, ColliderBuilder::ball(0.1));
     rig.run(180);
     // Blasts move the mines a little, so only those within 2.5 m of each other are sure to go.
-    while let Some(next) = mines
-        .iter()
-        .find(|mine| !chain.contains(mine) && chain.iter().any(|it| it.position.distance(mine.position) < 2.5))
-    {
+    while let Some(next) = mines.iter().find(|mine| {
+        !chain.contains(mine)
+            && chain
+                .iter()
+                .any(|it| it.position.distance(mine.position) < 2.5)
+    }) {
         chain.push(*next);
     }
-    assert!(chain.len() > 5, "only {} mines are in the chain", chain.len());
+    assert!(
+        chain.len() > 5,
+        "only {} mines are in the chain",
+        chain.len()
+    );
     for mine in chain {
         assert_eq!(rig.particle(mine.id.unwrap()), None);
     }
 
     let blasts = rig.of("Destroy");
-    let waves: Vec<f64> = blasts.iter().map(|blast| (blast.time - blasts[0].time) / 0.15).collect();
-    waves.iter().for_each(|&wave| near(wave, wave.round(), 0.01));
-    assert!(waves[1] > 0.99 && waves[waves.len() - 1] > 1.99, "{waves:?}");
-    let in_reach = blasts.iter().filter(|blast| blast.position.distance(enemy) < 3.5).count();
+    let waves: Vec<f64> = blasts
+        .iter()
+        .map(|blast| (blast.time - blasts[0].time) / 0.15)
+        .collect();
+    waves
+        .iter()
+        .for_each(|&wave| near(wave, wave.round(), 0.01));
+    assert!(
+        waves[1] > 0.99 && waves[waves.len() - 1] > 1.99,
+        "{waves:?}"
+    );
+    let in_reach = blasts
+        .iter()
+        .filter(|blast| blast.position.distance(enemy) < 3.5)
+        .count();
     assert!(in_reach > 0);
     assert_eq!(count(&rig, "damage"), in_reach);
 }

@@ -17,9 +17,17 @@ fn particles_and_ids_survive_by_name_and_take_up_the_edit() {
         r#"sprites: {"a_new": (), "s": (color: (1, 0, 0, 1))}, bodies: {"also_new": (), "m": (physics: Swept, drag: 2)},
         effects: {"go": []}, rules: [(on: Timeout("s"), then: [Signal("end")])]"#,
     ));
-    near(rig.run(30).particle(id).unwrap().velocity.length(), 2.0 / 1_f64.exp(), 1e-4);
+    near(
+        rig.run(30).particle(id).unwrap().velocity.length(),
+        2.0 / 1_f64.exp(),
+        1e-4,
+    );
     assert_eq!(
-        (rig.only("s").color, rig.causes(), rig.physics().bodies.len()),
+        (
+            rig.only("s").color,
+            rig.causes(),
+            rig.physics().bodies.len()
+        ),
         (Vec4::new(1.0, 0.0, 0.0, 1.0), vec![Cause::Host], 0)
     );
     assert!(rig.is_playing(effect));
@@ -33,11 +41,18 @@ fn a_running_emitter_takes_up_a_new_rate_and_added_or_removed_actions() {
             r#"sprites: {{"a": (lifetime: 99), "b": (lifetime: 99), "c": (lifetime: 99)}}, effects: {{"go": [{actions}]}}"#
         )
     };
-    let mut rig = Rig::new(&file(r#"Spawn(system: "a", rate: 10), Spawn(system: "b", rate: 10)"#));
+    let mut rig = Rig::new(&file(
+        r#"Spawn(system: "a", rate: 10), Spawn(system: "b", rate: 10)"#,
+    ));
     rig.go();
-    rig.run(60).reload(library(&file(r#"Spawn(system: "c", rate: 5), Spawn("c"), Spawn(system: "a", rate: 100)"#)));
+    rig.run(60).reload(library(&file(
+        r#"Spawn(system: "c", rate: 5), Spawn("c"), Spawn(system: "a", rate: 100)"#,
+    )));
     assert_eq!(
-        ["a", "b", "c"].map(|system| rig.run(if system == "a" { 60 } else { 0 }).counts(system).born),
+        ["a", "b", "c"].map(|system| rig
+            .run(if system == "a" { 60 } else { 0 })
+            .counts(system)
+            .born),
         [110, 10, 5]
     );
 }
@@ -92,10 +107,16 @@ fn taking_a_delay_away_does_not_start_a_running_emitter_again() {
 #[test]
 fn a_prewarmed_sprite_system_can_become_a_body_system() {
     let go = r#"effects: {"go": [Spawn(system: "x", rate: 10)]}"#;
-    let mut rig = Rig::new(&format!(r#"sprites: {{"x": ()}}, bodies: {{"a": ()}}, {go}"#));
+    let mut rig = Rig::new(&format!(
+        r#"sprites: {{"x": ()}}, bodies: {{"a": ()}}, {go}"#
+    ));
     rig.go_with(flak::PlayOptions::default().prewarm(2.0));
-    rig.run(10).reload(library(&format!(r#"bodies: {{"a": (), "x": ()}}, {go}"#)));
-    assert_eq!((rig.run(10).causes().len(), rig.stats().effects_alive), (0, 0));
+    rig.run(10)
+        .reload(library(&format!(r#"bodies: {{"a": (), "x": ()}}, {go}"#)));
+    assert_eq!(
+        (rig.run(10).causes().len(), rig.stats().effects_alive),
+        (0, 0)
+    );
 }
 
 #[test]
@@ -108,7 +129,10 @@ fn a_force_added_under_living_particles_pulls_toward_their_effect() {
     };
     let mut rig = Rig::new(&file(""));
     rig.go_at(flak::Site::at(Vec3::X * 100.0));
-    rig.run(1).reload(library(&file("forces: [Attract(strength: 2)]")));
+    rig.run(1)
+        .reload(library(&file("forces: [Attract(strength: 2)]")));
     rig.run(60);
-    ["s", "b"].into_iter().for_each(|system| close(rig.only(system).velocity, Vec3::NEG_Y * 2.0, 0.01));
+    ["s", "b"]
+        .into_iter()
+        .for_each(|system| close(rig.only(system).velocity, Vec3::NEG_Y * 2.0, 0.01));
 }

@@ -5,8 +5,8 @@ use std::ops::{Deref, DerefMut};
 use flak::glam::Vec3;
 use flak::rapier3d::prelude::{ColliderBuilder, ColliderHandle, RigidBodyBuilder, RigidBodyHandle};
 use flak::{
-    Cause, EffectId, Engine, Event, EventKind, Library, Particle, PlayOptions, Settings, Site, Surface, SystemStats,
-    Thing,
+    Cause, EffectId, Engine, Event, EventKind, Library, Particle, PlayOptions, Settings, Site,
+    Surface, SystemStats, Thing,
 };
 
 pub const BOTH: [&str; 2] = ["Swept", "Rigid"];
@@ -40,13 +40,19 @@ pub fn floor() -> ColliderBuilder {
 #[track_caller]
 pub fn near(got: impl Into<f64>, want: f64, within: f64) {
     let got = got.into();
-    assert!((got - want).abs() <= within, "got {got}, want {want} within {within}");
+    assert!(
+        (got - want).abs() <= within,
+        "got {got}, want {want} within {within}"
+    );
 }
 
 #[track_caller]
 pub fn close(got: Vec3, want: impl Into<Vec3>, within: f32) {
     let want = want.into();
-    assert!(got.distance(want) <= within, "got {got}, want {want} within {within}");
+    assert!(
+        got.distance(want) <= within,
+        "got {got}, want {want} within {within}"
+    );
 }
 
 /// Degrees between two vectors, exact near 0.
@@ -62,7 +68,10 @@ impl Rig {
     pub fn with(sections: &str, settings: Settings) -> Self {
         let mut engine = Engine::new(library(sections), settings).unwrap();
         engine.physics_mut().gravity = Vec3::ZERO;
-        Self { engine, log: Vec::new() }
+        Self {
+            engine,
+            log: Vec::new(),
+        }
     }
 
     /// With gravity of 10 m/s².
@@ -81,7 +90,11 @@ impl Rig {
         handle
     }
 
-    pub fn add_body(&mut self, body: RigidBodyBuilder, collider: ColliderBuilder) -> RigidBodyHandle {
+    pub fn add_body(
+        &mut self,
+        body: RigidBodyBuilder,
+        collider: ColliderBuilder,
+    ) -> RigidBodyHandle {
         self.physics_mut().insert(body, collider).0
     }
 
@@ -127,35 +140,61 @@ impl Rig {
     }
 
     pub fn counts(&self, system: &str) -> SystemStats {
-        self.stats().systems.into_iter().find(|stats| stats.name == system).unwrap()
+        self.stats()
+            .systems
+            .into_iter()
+            .find(|stats| stats.name == system)
+            .unwrap()
     }
 
     pub fn hits(&self) -> Vec<Hit> {
         let hit = |&event: &Event| match event.kind {
-            EventKind::Collide { normal, other, .. } => Some(Hit { event, normal, other }),
+            EventKind::Collide { normal, other, .. } => Some(Hit {
+                event,
+                normal,
+                other,
+            }),
             _ => None,
         };
         self.log.iter().filter_map(hit).collect()
     }
 
     pub fn tags_hit(&self) -> Vec<u64> {
-        self.hits().iter().filter_map(|hit| hit.other.tag()).collect()
+        self.hits()
+            .iter()
+            .filter_map(|hit| hit.other.tag())
+            .collect()
     }
 
     pub fn signals(&self) -> Vec<&str> {
-        let name =
-            |event: &Event| if let EventKind::Signal { name, .. } = event.kind { Some(self.name(name)) } else { None };
+        let name = |event: &Event| {
+            if let EventKind::Signal { name, .. } = event.kind {
+                Some(self.name(name))
+            } else {
+                None
+            }
+        };
         self.log.iter().filter_map(name).collect()
     }
 
     pub fn causes(&self) -> Vec<Cause> {
-        let cause = |event: &Event| if let EventKind::Destroy { cause, .. } = event.kind { Some(cause) } else { None };
+        let cause = |event: &Event| {
+            if let EventKind::Destroy { cause, .. } = event.kind {
+                Some(cause)
+            } else {
+                None
+            }
+        };
         self.log.iter().filter_map(cause).collect()
     }
 
     /// The events whose kind has this name.
     pub fn of(&self, kind: &str) -> Vec<Event> {
-        self.log.iter().filter(|event| format!("{:?}", event.kind).starts_with(kind)).copied().collect()
+        self.log
+            .iter()
+            .filter(|event| format!("{:?}", event.kind).starts_with(kind))
+            .copied()
+            .collect()
     }
 }
 

@@ -34,16 +34,26 @@ fn every_matching_rule_runs_in_order_even_after_a_destroy() {
         rig.add_as(sheet(1.0), Surface::default().layer("cloth"));
         rig.add_as(
             sheet(2.0),
-            (0..40).fold(Surface::default(), |surface, n| surface.layer(&n.to_string())).layer("metal"),
+            (0..40)
+                .fold(Surface::default(), |surface, n| {
+                    surface.layer(&n.to_string())
+                })
+                .layer("metal"),
         );
         rig.go();
-        assert_eq!(rig.run(1).signals(), ["any", "after", "either", "firm", "gone"]);
+        assert_eq!(
+            rig.run(1).signals(),
+            ["any", "after", "either", "firm", "gone"]
+        );
     }
 }
 
 #[test]
 fn sensors_and_pierced_things_are_each_met_once_and_only_by_rules_that_ask() {
-    for (physics, speed) in BOTH.into_iter().flat_map(|physics| [0.9, 60.0, 1000.0].map(|speed| (physics, speed))) {
+    for (physics, speed) in BOTH
+        .into_iter()
+        .flat_map(|physics| [0.9, 60.0, 1000.0].map(|speed| (physics, speed)))
+    {
         let mut rig = shot(
             physics,
             r#"pierce: "flesh""#,
@@ -53,14 +63,26 @@ fn sensors_and_pierced_things_are_each_met_once_and_only_by_rules_that_ask() {
             (on: Collide("bullet"), with: ["flesh", "cloth"], then: [Signal("through")])"#,
         );
         let ball = |z: f32| ColliderBuilder::ball(0.6).translation(Vec3::NEG_Z * z);
-        (1..=4).for_each(|tag| _ = rig.add_as(ball(0.9 + 0.2 * tag as f32), Surface::tag(tag).layer("flesh")));
+        (1..=4).for_each(|tag| {
+            _ = rig.add_as(
+                ball(0.9 + 0.2 * tag as f32),
+                Surface::tag(tag).layer("flesh"),
+            )
+        });
         rig.add_as(ball(3.0).sensor(true), Surface::tag(5).layer("cloth"));
         rig.add_as(ball(3.5).sensor(true), Surface::tag(6));
         rig.add_as(sheet(4.0), Surface::tag(7));
         rig.add_as(ball(5.0).sensor(true), Surface::tag(8).layer("cloth"));
         rig.go();
-        assert_eq!(rig.run(300).tags_hit(), [1, 2, 3, 4, 5, 6, 7], "{physics} at {speed}");
-        assert_eq!(rig.signals(), [["through"; 5].as_slice(), &["solid"]].concat());
+        assert_eq!(
+            rig.run(300).tags_hit(),
+            [1, 2, 3, 4, 5, 6, 7],
+            "{physics} at {speed}"
+        );
+        assert_eq!(
+            rig.signals(),
+            [["through"; 5].as_slice(), &["solid"]].concat()
+        );
         close(rig.hits()[6].event.velocity, Vec3::NEG_Z * speed, 1e-3);
     }
 }
@@ -76,9 +98,18 @@ fn teams_and_skip_make_a_slug_that_wounds_two_enemies() {
             (on: Collide("bullet"), with: "enemy", then: [Signal(name: "wound", value: 2.5)]),
             (on: Collide("bullet"), with: "enemy", skip: 1, then: [Destroy])"#,
         );
-        for (tag, team) in [(1, Some("us")), (2, None), (3, Some("them")), (4, Some("others")), (5, Some("them"))] {
+        for (tag, team) in [
+            (1, Some("us")),
+            (2, None),
+            (3, Some("them")),
+            (4, Some("others")),
+            (5, Some("them")),
+        ] {
             let surface = Surface::tag(tag).layer("flesh");
-            rig.add_as(sheet(tag as f32), team.map_or(surface.clone(), |team| surface.team(team)));
+            rig.add_as(
+                sheet(tag as f32),
+                team.map_or(surface.clone(), |team| surface.team(team)),
+            );
         }
         rig.go_with(PlayOptions::default().team("us").owner(9));
         let wounds: Vec<_> = rig
@@ -86,7 +117,9 @@ fn teams_and_skip_make_a_slug_that_wounds_two_enemies() {
             .of("Signal")
             .iter()
             .map(|event| match event.kind {
-                EventKind::Signal { value, other, .. } => (event.owner, other.unwrap().tag(), value),
+                EventKind::Signal { value, other, .. } => {
+                    (event.owner, other.unwrap().tag(), value)
+                }
                 _ => unreachable!(),
             })
             .collect();
@@ -107,7 +140,14 @@ fn what_a_hit_spawns_is_there_in_that_step_and_outside_the_surface() {
         );
         rig.add(sheet(1.0));
         rig.go_at(Site::default().facing(Vec3::new(3.0, 0.0, -4.0)));
-        assert_eq!(rig.run(1).all("spark").iter().filter(|spark| spark.position.z > -1.0).count(), 200);
+        assert_eq!(
+            rig.run(1)
+                .all("spark")
+                .iter()
+                .filter(|spark| spark.position.z > -1.0)
+                .count(),
+            200
+        );
         close(rig.run(30).only("bullet").velocity, (3.0, 0.0, 4.0), 1e-3);
         assert_eq!(rig.hits().len(), 1);
     }
@@ -134,8 +174,17 @@ fn chance_and_one_of_are_fair() {
     );
     rig.go();
     let signals = rig.run(1).signals();
-    for (name, expected) in [("lucky", 2250.0), ("a", 3000.0), ("b", 3000.0), ("c", 3000.0)] {
-        near(signals.iter().filter(|signal| **signal == name).count() as f64, expected, 180.0);
+    for (name, expected) in [
+        ("lucky", 2250.0),
+        ("a", 3000.0),
+        ("b", 3000.0),
+        ("c", 3000.0),
+    ] {
+        near(
+            signals.iter().filter(|signal| **signal == name).count() as f64,
+            expected,
+            180.0,
+        );
     }
 }
 
@@ -147,7 +196,10 @@ fn generations_are_counted_through_other_systems() {
         rules: [(on: Timeout("hen"), max_generation: 2, then: [Spawn(system: "egg", count: 3)]), (on: Timeout("egg"), then: [Spawn("hen")])]"#,
     );
     rig.go();
-    assert_eq!((rig.run(60).counts("hen").born, rig.counts("egg").born), (1 + 3 + 9 + 27, 3 + 9 + 27));
+    assert_eq!(
+        (rig.run(60).counts("hen").born, rig.counts("egg").born),
+        (1 + 3 + 9 + 27, 3 + 9 + 27)
+    );
     near(rig.of("Timeout").last().unwrap().time, 7.0 * 0.05, 1e-5);
 }
 
@@ -160,9 +212,13 @@ fn a_blast_falls_off_is_capped_filtered_and_pushes_a_body_once() {
                                  Blast(radius: 8, impulse: 32, with: ["rock", "wood"], max_speed: 20)]}}"#
         ));
         let bodies = [(4.0, 1.0), (-6.0, 0.01), (9.0, 1.0)].map(|(x, mass)| {
-            let body = rig.physics_mut().insert_body(RigidBodyBuilder::dynamic().translation(Vec3::X * x));
+            let body = rig
+                .physics_mut()
+                .insert_body(RigidBodyBuilder::dynamic().translation(Vec3::X * x));
             for _ in 0..2 {
-                let collider = rig.physics_mut().insert_collider(ColliderBuilder::ball(1.5).mass(mass), Some(body));
+                let collider = rig
+                    .physics_mut()
+                    .insert_collider(ColliderBuilder::ball(1.5).mass(mass), Some(body));
                 rig.describe(collider, Surface::default().layer("wood"));
             }
             body
@@ -181,8 +237,14 @@ fn a_blast_falls_off_is_capped_filtered_and_pushes_a_body_once() {
 #[test]
 fn within_finds_what_reaches_in_and_says_how_far_it_is() {
     let mut rig = Rig::new(r#"effects: {"go": [Within(radius: 3, then: [Signal("found")])]}"#);
-    rig.add_as(ColliderBuilder::cuboid(4.0, 1.0, 1.0).translation(Vec3::X * 6.5), Surface::tag(1));
-    rig.add_as(ColliderBuilder::ball(1.0).translation(Vec3::new(3.0, 3.0, 0.0)), Surface::tag(2));
+    rig.add_as(
+        ColliderBuilder::cuboid(4.0, 1.0, 1.0).translation(Vec3::X * 6.5),
+        Surface::tag(1),
+    );
+    rig.add_as(
+        ColliderBuilder::ball(1.0).translation(Vec3::new(3.0, 3.0, 0.0)),
+        Surface::tag(2),
+    );
     rig.add_as(ColliderBuilder::ball(1.0).sensor(true), Surface::tag(3));
     rig.go();
     let found = rig.run(1).of("Signal");
@@ -199,7 +261,9 @@ fn a_long_chain_of_mines_goes_off_in_one_step_and_stops_at_a_gap() {
             r#"bodies: {{"mine": (physics: {physics})}}, effects: {{"go": [Spawn("mine")]}},
                rules: [(on: Destroy("mine"), then: [Within(radius: 1, with: "mine", then: [Destroy])])]"#
         ));
-        (0..3000).filter(|&x| x != 2500).for_each(|x| _ = rig.go_at(Site::at(Vec3::X * x as f32)));
+        (0..3000)
+            .filter(|&x| x != 2500)
+            .for_each(|x| _ = rig.go_at(Site::at(Vec3::X * x as f32)));
         let first = rig.run(1).all("mine")[0].id.unwrap();
         rig.destroy(first);
         assert_eq!(rig.run(1).counts("mine").alive, 499);
@@ -213,14 +277,25 @@ fn tint_scale_and_intensity_are_handed_down() {
         effects: {"go": [Spawn(system: "shell", count: 40, from: Ball(radius: 9), tint: [(1, 0, 0, 1), (0, 1, 0, 1)])]},
         rules: [(on: Timeout("shell"), then: [Spawn(system: "star", rate: 10, duration: 1)])]"#,
     );
-    rig.go_with(PlayOptions::default().tint(Vec4::new(4.0, 3.0, 1.0, 1.0)).scale(2.0).intensity(0.5));
+    rig.go_with(
+        PlayOptions::default()
+            .tint(Vec4::new(4.0, 3.0, 1.0, 1.0))
+            .scale(2.0)
+            .intensity(0.5),
+    );
     let stars = rig.run(90).all("star");
     assert_eq!(stars.len(), 40 * 5);
     for star in &stars {
         assert!(
-            star.size == 1.0 && [Vec4::new(2.0, 0.0, 0.0, 1.0), Vec4::new(0.0, 3.0, 0.0, 1.0)].contains(&star.color)
+            star.size == 1.0
+                && [Vec4::new(2.0, 0.0, 0.0, 1.0), Vec4::new(0.0, 3.0, 0.0, 1.0)]
+                    .contains(&star.color)
         );
-        assert!(stars.iter().all(|other| other.position != star.position || other.color == star.color));
+        assert!(
+            stars
+                .iter()
+                .all(|other| other.position != star.position || other.color == star.color)
+        );
     }
     assert!(stars.iter().any(|star| star.color != stars[0].color));
 }
@@ -240,7 +315,11 @@ fn sparks_and_their_overflow_never_change_what_bodies_do() {
         );
         rig.add(sheet(3.0));
         rig.go();
-        (rig.run(60).all("bullet"), rig.causes().len(), rig.stats().dropped_actions > 0)
+        (
+            rig.run(60).all("bullet"),
+            rig.causes().len(),
+            rig.stats().dropped_actions > 0,
+        )
     };
     let plain = run("", "");
     let flooded = run(
@@ -260,7 +339,10 @@ fn fragments_from_an_oncoming_wall_fly_clear_of_it() {
             100.0,
             r#"(on: Collide("bullet"), max_generation: 0, then: [Spawn(system: "bullet", speed: 60), Destroy])"#,
         );
-        rig.add_body(RigidBodyBuilder::kinematic_velocity_based().linvel(Vec3::Z * 30.0), sheet(4.5));
+        rig.add_body(
+            RigidBodyBuilder::kinematic_velocity_based().linvel(Vec3::Z * 30.0),
+            sheet(4.5),
+        );
         rig.go();
         close(rig.run(20).only("bullet").velocity, Vec3::Z * 60.0, 1e-3);
     }
@@ -270,25 +352,40 @@ fn fragments_from_an_oncoming_wall_fly_clear_of_it() {
 fn a_fuse_or_a_splash_earlier_in_the_step_forestalls_a_hit() {
     let fuse = r#"(on: Birth("bullet"), then: [Effect(name: "end", delay: 0.02)])"#;
     let splash = r#"(on: Timeout("mine"), then: [Within(radius: 0.5, then: [Destroy])])"#;
-    for (physics, rule) in BOTH.into_iter().flat_map(|physics| [(physics, fuse), (physics, splash)]) {
+    for (physics, rule) in BOTH
+        .into_iter()
+        .flat_map(|physics| [(physics, fuse), (physics, splash)])
+    {
         let mut rig = Rig::new(&format!(
             r#"bodies: {{"bullet": (physics: {physics}), "mine": (physics: Swept, lifetime: 0.02)}}, rules: [{rule}],
                effects: {{"go": [Spawn(system: "bullet", speed: 300), Spawn(system: "mine", offset: (0.4, 0, -6))], "end": [Destroy]}}"#
         ));
         rig.add(sheet(9.0));
         rig.go();
-        assert_eq!((rig.run(2).hits().len(), rig.counts("bullet").alive), (0, 0), "{physics} {rule}");
-        rig.of("Destroy").iter().for_each(|end| near(end.position.z, -6.0, 0.01));
+        assert_eq!(
+            (rig.run(2).hits().len(), rig.counts("bullet").alive),
+            (0, 0),
+            "{physics} {rule}"
+        );
+        rig.of("Destroy")
+            .iter()
+            .for_each(|end| near(end.position.z, -6.0, 0.01));
     }
 }
 
 #[test]
 fn a_closed_mesh_is_pierced_once_and_not_again_on_the_way_out() {
     let (corners, faces) = flak::rapier3d::parry::shape::Cuboid::new(Vec3::splat(2.0)).to_trimesh();
-    for (physics, speed) in BOTH.into_iter().flat_map(|physics| [5.0, 1000.0].map(|speed| (physics, speed))) {
+    for (physics, speed) in BOTH
+        .into_iter()
+        .flat_map(|physics| [5.0, 1000.0].map(|speed| (physics, speed)))
+    {
         let mut rig = shot(physics, r#"pierce: "flesh""#, speed, "");
         let mesh = ColliderBuilder::trimesh(corners.clone(), faces.clone()).unwrap();
-        rig.add_as(mesh.translation(Vec3::new(0.3, 0.0, -4.0)), Surface::tag(1).layer("flesh"));
+        rig.add_as(
+            mesh.translation(Vec3::new(0.3, 0.0, -4.0)),
+            Surface::tag(1).layer("flesh"),
+        );
         rig.add_as(sheet(9.0), Surface::tag(2));
         rig.go();
         assert_eq!(rig.run(120).tags_hit(), [1, 2], "{physics} at {speed}");

@@ -74,16 +74,36 @@ proptest! {
 #[test]
 fn it_holds_station_on_a_moving_target_against_gravity_and_drag() {
     for physics in BOTH {
-        let mut rig = guided(physics, "goal: Arrive, max_accel: 25", "drag: 0.5", "", Vec3::ZERO, 60.0).falling();
-        rig.set_target("goal", Vec3::new(6.0, 9.0, 0.0), Vec3::new(0.0, 1.0, 4.0)).unwrap();
-        close(rig.run(360).only("drone").position, (6.0, 15.0, 24.0), 0.005);
+        let mut rig = guided(
+            physics,
+            "goal: Arrive, max_accel: 25",
+            "drag: 0.5",
+            "",
+            Vec3::ZERO,
+            60.0,
+        )
+        .falling();
+        rig.set_target("goal", Vec3::new(6.0, 9.0, 0.0), Vec3::new(0.0, 1.0, 4.0))
+            .unwrap();
+        close(
+            rig.run(360).only("drone").position,
+            (6.0, 15.0, 24.0),
+            0.005,
+        );
     }
 }
 
 #[test]
 fn a_push_is_not_erased_but_braked_at_the_limit() {
     for physics in BOTH {
-        let mut rig = guided(physics, "goal: Arrive, max_accel: 12, max_speed: 2", "mass: 2", "", Vec3::ZERO, 60.0);
+        let mut rig = guided(
+            physics,
+            "goal: Arrive, max_accel: 12, max_speed: 2",
+            "mass: 2",
+            "",
+            Vec3::ZERO,
+            60.0,
+        );
         let id = rig.run(5).only("drone").id.unwrap();
         rig.push(id, Vec3::X * 24.0).unwrap();
         close(rig.run(30).only("drone").velocity, (6.0, 0.0, 0.0), 1e-3);
@@ -110,8 +130,14 @@ fn a_target_inside_the_turning_circle_is_hit_and_not_orbited() {
 #[test]
 fn reach_fires_at_its_moment_inside_a_step() {
     for physics in BOTH {
-        let mut rig =
-            guided(physics, "goal: Intercept, max_speed: 600, reach: 1", "", "speed: 600", Vec3::NEG_Z * 26.0, 60.0);
+        let mut rig = guided(
+            physics,
+            "goal: Intercept, max_speed: 600, reach: 1",
+            "",
+            "speed: 600",
+            Vec3::NEG_Z * 26.0,
+            60.0,
+        );
         let reach = rig.run(60).of("Reach");
         assert_eq!((reach.len(), reach[0].step), (1, 3));
         near(reach[0].time, 25.0 / 600.0, 1e-5);
@@ -121,16 +147,29 @@ fn reach_fires_at_its_moment_inside_a_step() {
 
 #[test]
 fn forward_thrust_pushes_only_along_the_nose_and_still_arrives() {
-    for (physics, falls) in BOTH.into_iter().flat_map(|physics| [(physics, false), (physics, true)]) {
+    for (physics, falls) in BOTH
+        .into_iter()
+        .flat_map(|physics| [(physics, false), (physics, true)])
+    {
         let goal = Vec3::new(20.0, 8.0, 11.0);
-        let mut rig = guided(physics, "goal: Arrive, thrust: Forward, max_accel: 20", "", "", goal, 60.0);
+        let mut rig = guided(
+            physics,
+            "goal: Arrive, thrust: Forward, max_accel: 20",
+            "",
+            "",
+            goal,
+            60.0,
+        );
         rig = if falls { rig.falling() } else { rig };
-        let (path, fall) = (rig.follow("drone", 900), rig.physics().gravity / 60.0);
+        let path = rig.follow("drone", 900);
+        let fall = rig.physics().gravity / 60.0;
         for pair in path.windows(2) {
             let push = pair[1].velocity - pair[0].velocity - fall;
             assert!(push.length() < 1e-3 || degrees(push, nose(&pair[0])) < 0.5);
         }
-        path[720..].iter().for_each(|drone| close(drone.position, goal, 0.5));
+        path[720..]
+            .iter()
+            .for_each(|drone| close(drone.position, goal, 0.5));
     }
 }
 
@@ -145,7 +184,8 @@ fn a_missile_with_forward_thrust_hits() {
             Vec3::ZERO,
             60.0,
         );
-        rig.set_target("goal", Vec3::new(90.0, 40.0, 30.0), Vec3::Z * 12.0).unwrap();
+        rig.set_target("goal", Vec3::new(90.0, 40.0, 30.0), Vec3::Z * 12.0)
+            .unwrap();
         assert!(rig.run(300).of("Reach").len() == 1, "{physics}");
     }
 }
@@ -153,14 +193,24 @@ fn a_missile_with_forward_thrust_hits() {
 #[test]
 fn an_orbit_keeps_its_radius_height_and_speed_round_a_moving_centre() {
     for physics in BOTH {
-        let mut rig =
-            guided(physics, "goal: Orbit(radius: 6, speed: 5), max_accel: 25", "", "", Vec3::ZERO, 60.0).falling();
-        rig.set_target("goal", Vec3::new(9.0, 4.0, 0.0), Vec3::X).unwrap();
+        let mut rig = guided(
+            physics,
+            "goal: Orbit(radius: 6, speed: 5), max_accel: 25",
+            "",
+            "",
+            Vec3::ZERO,
+            60.0,
+        )
+        .falling();
+        rig.set_target("goal", Vec3::new(9.0, 4.0, 0.0), Vec3::X)
+            .unwrap();
         for drone in rig.run(480).follow("drone", 120) {
             near(drone.position.distance(drone.target.unwrap()), 6.0, 0.02);
             near(drone.position.y, 4.0, 0.01);
             near((drone.velocity - Vec3::X).length(), 5.0, 0.02);
-            assert!(degrees(nose(&drone), drone.velocity) < 3.0 && (drone.rotation * Vec3::Y).y > 0.99);
+            assert!(
+                degrees(nose(&drone), drone.velocity) < 3.0 && (drone.rotation * Vec3::Y).y > 0.99
+            );
         }
     }
 }
@@ -174,11 +224,18 @@ fn a_turret_leads_its_target_and_fires_only_while_it_is_aligned() {
                          "shot": (physics: Swept)}},
                rules: [(on: Aligned("turret"), then: [Spawn(system: "shot", rate: 20, speed: 50)])]"#
         ));
-        // A 3-4-5 triangle: a target that crosses at 30 m/s needs a lead of 36.9° at closest approach.
-        rig.set_target("goal", Vec3::new(-90.0, 0.0, -400.0), Vec3::X * 30.0).unwrap();
+        // A 3-4-5 triangle: a target that crosses at 30 m/s needs a lead of 36.9° at closest
+        // approach.
+        rig.set_target("goal", Vec3::new(-90.0, 0.0, -400.0), Vec3::X * 30.0)
+            .unwrap();
         rig.go();
-        near(degrees(nose(&rig.run(180).only("turret")), Vec3::NEG_Z), 36.87, 0.02);
-        let (aligned, shots) = (rig.of("Aligned"), rig.counts("shot").born);
+        near(
+            degrees(nose(&rig.run(180).only("turret")), Vec3::NEG_Z),
+            36.87,
+            0.02,
+        );
+        let aligned = rig.of("Aligned");
+        let shots = rig.counts("shot").born;
         assert_eq!(aligned.len(), 1);
         near(shots as f64, (3.0 - aligned[0].time) * 20.0, 1.0);
         rig.set_target("goal", Vec3::Z * 100.0, Vec3::ZERO).unwrap();
@@ -200,7 +257,8 @@ fn it_takes_the_nearest_that_is_no_ally_and_keeps_it_until_it_is_lost() {
     let tank = |z: f32| ColliderBuilder::ball(0.5).translation(Vec3::Z * z);
     rig.add_as(tank(2.0), Surface::default().layer("tank").team("red"));
     let foe = rig.add_as(tank(9.0), Surface::default().layer("tank").team("blue"));
-    rig.set_target("enemy_base", Vec3::Z * 30.0, Vec3::ZERO).unwrap();
+    rig.set_target("enemy_base", Vec3::Z * 30.0, Vec3::ZERO)
+        .unwrap();
     rig.go_with(PlayOptions::default().team("red"));
     let target = |rig: &mut Rig| rig.run(1).only("drone").target.map(|target| target.z);
     assert_eq!(target(&mut rig), Some(9.0));
@@ -210,15 +268,18 @@ fn it_takes_the_nearest_that_is_no_ally_and_keeps_it_until_it_is_lost() {
     assert_eq!(target(&mut rig), Some(4.0));
     rig.kill(prey);
     assert_eq!(target(&mut rig), Some(30.0));
-    rig.set_target("enemy_base", Vec3::Z * 51.0, Vec3::ZERO).unwrap();
+    rig.set_target("enemy_base", Vec3::Z * 51.0, Vec3::ZERO)
+        .unwrap();
     assert_eq!(target(&mut rig), None);
 }
 
 #[test]
 fn on_lost_decides_what_follows_the_loss_of_a_target() {
-    for (policy, retargets, causes) in
-        [("Retarget", true, &[][..]), ("Coast", false, &[]), ("Destroy", false, &[Cause::Lost])]
-    {
+    for (policy, retargets, causes) in [
+        ("Retarget", true, &[][..]),
+        ("Coast", false, &[]),
+        ("Destroy", false, &[Cause::Lost]),
+    ] {
         let mut rig = hunter(&format!(r#"target: "tank", on_lost: {policy}"#));
         rig.go();
         // Never having had one is no loss.
@@ -226,7 +287,14 @@ fn on_lost_decides_what_follows_the_loss_of_a_target() {
         assert!(rig.run(3).only("drone").target.is_some());
         rig.remove_target("tank");
         rig.run(3).set_target("tank", Vec3::Y, Vec3::ZERO).unwrap();
-        assert_eq!(rig.run(3).all("drone").iter().any(|drone| drone.target.is_some()), retargets, "{policy}");
+        assert_eq!(
+            rig.run(3)
+                .all("drone")
+                .iter()
+                .any(|drone| drone.target.is_some()),
+            retargets,
+            "{policy}"
+        );
         assert_eq!(rig.causes(), causes);
     }
 }
@@ -234,10 +302,18 @@ fn on_lost_decides_what_follows_the_loss_of_a_target() {
 #[test]
 fn with_no_target_named_each_play_has_its_own() {
     let mut rig = hunter("");
-    let point = |position| Target::Point { position, velocity: Vec3::ZERO };
+    let point = |position| Target::Point {
+        position,
+        velocity: Vec3::ZERO,
+    };
     let first = rig.go_with(PlayOptions::default().target(point(Vec3::X)));
     rig.go_with(PlayOptions::default().target(point(Vec3::Y)));
     rig.run(2).retarget(first, Some(point(Vec3::Z))).unwrap();
-    let targets: Vec<_> = rig.run(1).all("drone").iter().map(|drone| drone.target.unwrap()).collect();
+    let targets: Vec<_> = rig
+        .run(1)
+        .all("drone")
+        .iter()
+        .map(|drone| drone.target.unwrap())
+        .collect();
     assert_eq!(targets, [Vec3::Z, Vec3::Y]);
 }

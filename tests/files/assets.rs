@@ -6,7 +6,10 @@ use flak::{Library, LoadError};
 use crate::{body, fails, fixture, sprite};
 
 fn load(text: String, bytes: impl AsRef<[u8]>) -> Result<Library, LoadError> {
-    Library::from_source(&Memory::new().with("fx.ron", text).with("asset", bytes), "fx.ron")
+    Library::from_source(
+        &Memory::new().with("fx.ron", text).with("asset", bytes),
+        "fx.ron",
+    )
 }
 
 fn texture(bytes: impl AsRef<[u8]>) -> Result<Library, LoadError> {
@@ -29,16 +32,21 @@ fn wedge(old: &str, new: &str) -> String {
 
 #[test]
 fn a_file_of_another_kind() {
-    for (outcome, words) in
-        [(texture("GIF89a"), "not a PNG"), (sound("hello"), "not a WAV"), (hull("v 0"), "not a glTF")]
-    {
+    for (outcome, words) in [
+        (texture("GIF89a"), "not a PNG"),
+        (sound("hello"), "not a WAV"),
+        (hull("v 0"), "not a glTF"),
+    ] {
         assert_eq!(fails(outcome, words).location().unwrap().line, 2);
     }
 }
 
 #[test]
 fn a_missing_file_gets_a_suggestion() {
-    fails(load(sprite("trail: (texture: \"Asset\")"), ""), r#"did you mean "asset"?"#);
+    fails(
+        load(sprite("trail: (texture: \"Asset\")"), ""),
+        r#"did you mean "asset"?"#,
+    );
 }
 
 #[test]
@@ -51,7 +59,9 @@ fn a_texture_that_is_cut_short_or_too_wide() {
     fails(texture(&fixture("dot.png")[..45]), "damaged");
     let png = |width| {
         let mut bytes = std::io::Cursor::new(Vec::new());
-        image::GrayImage::new(width, 1).write_to(&mut bytes, image::ImageFormat::Png).unwrap();
+        image::GrayImage::new(width, 1)
+            .write_to(&mut bytes, image::ImageFormat::Png)
+            .unwrap();
         bytes.into_inner()
     };
     texture(png(8192)).unwrap();
@@ -65,7 +75,10 @@ fn a_model_that_points_outside_itself() {
         (r#""POSITION": 0"#, r#""POSITION": 9"#),
         (r#""count": 4"#, r#""count": 3"#),
         (r#""count": 4"#, r#""count": 18446744073709551615"#),
-        (r#""byteOffset": 48"#, r#""byteOffset": 18446744073709551615"#),
+        (
+            r#""byteOffset": 48"#,
+            r#""byteOffset": 18446744073709551615"#,
+        ),
         (r#"{"mesh": 0}"#, r#"{"mesh": 0, "children": [0]}"#),
         (r#"{"mesh": 0}"#, r#"{"mesh": 1}"#),
     ];
@@ -78,12 +91,27 @@ fn a_model_that_points_outside_itself() {
 #[test]
 fn a_model_that_cannot_be_used() {
     fails(hull(wedge(r#"{"mesh": 0}"#, "{}")), "no triangles");
-    fails(hull(wedge(r#"{"mesh": 0}"#, r#"{"mesh": 0, "scale": [1, 1e30, 1]}"#)), "limit of 100,000");
-    fails(hull(wedge(r#"{"mesh": 0}"#, r#"{"mesh": 0, "scale": [1, 0, 1]}"#)), "too flat");
+    fails(
+        hull(wedge(
+            r#"{"mesh": 0}"#,
+            r#"{"mesh": 0, "scale": [1, 1e30, 1]}"#,
+        )),
+        "limit of 100,000",
+    );
+    fails(
+        hull(wedge(
+            r#"{"mesh": 0}"#,
+            r#"{"mesh": 0, "scale": [1, 0, 1]}"#,
+        )),
+        "too flat",
+    );
     let tilted_sheet = r#"{"mesh": 0, "scale": [1, 1e-7, 1], "rotation": [0.3, 0.1, 0.5, 0.8]}"#;
     fails(hull(wedge(r#"{"mesh": 0}"#, tilted_sheet)), "too flat");
     fails(
-        hull(wedge(r#""scenes""#, r#""extensionsRequired": ["KHR_draco_mesh_compression"], "scenes""#)),
+        hull(wedge(
+            r#""scenes""#,
+            r#""extensionsRequired": ["KHR_draco_mesh_compression"], "scenes""#,
+        )),
         "uncompressed",
     );
 }
@@ -91,8 +119,14 @@ fn a_model_that_cannot_be_used() {
 #[test]
 fn a_small_model_cannot_multiply_past_the_limit() {
     let copies = |count: usize| {
-        let text = wedge(r#"[{"mesh": 0}]"#, &format!("[{}]", vec![r#"{"mesh": 0}"#; count].join(",")));
-        text.replace(r#""nodes": [0]"#, &format!("\"nodes\": {:?}", (0..count).collect::<Vec<_>>()))
+        let text = wedge(
+            r#"[{"mesh": 0}]"#,
+            &format!("[{}]", vec![r#"{"mesh": 0}"#; count].join(",")),
+        );
+        text.replace(
+            r#""nodes": [0]"#,
+            &format!("\"nodes\": {:?}", (0..count).collect::<Vec<_>>()),
+        )
     };
     fails(hull(copies(1_700)), "limit is 20,000 vertices");
     fails(hull(copies(84_000)), "limits are 1,000,000 vertices");
@@ -113,7 +147,9 @@ mod decoding {
         };
         let mut bytes = std::io::Cursor::new(Vec::new());
         let mut writer = hound::WavWriter::new(&mut bytes, format).unwrap();
-        samples.iter().for_each(|&sample| writer.write_sample(sample).unwrap());
+        samples
+            .iter()
+            .for_each(|&sample| writer.write_sample(sample).unwrap());
         writer.finalize().unwrap();
         bytes.into_inner()
     }
@@ -131,7 +167,8 @@ mod decoding {
     #[test]
     fn a_sound_that_is_too_long() {
         let mut bytes = wav(48_000, 1, &[]);
-        let (header, length) = (bytes.len(), 4 * 14_400_001_u32);
+        let header = bytes.len();
+        let length = 4 * 14_400_001_u32;
         bytes[4..8].copy_from_slice(&(header as u32 - 8 + length).to_le_bytes());
         bytes[header - 4..].copy_from_slice(&length.to_le_bytes());
         bytes.resize(header + length as usize, 0);

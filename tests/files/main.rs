@@ -36,8 +36,12 @@ fn clean(text: &str) -> Library {
 /// Asserts that there is exactly one problem, and that its cause or its fix has these words.
 #[track_caller]
 fn fails(result: Result<Library, LoadError>, words: &str) -> flak::Problem {
-    let Err(error) = result else { panic!("it loaded, in place of a problem with {words:?}") };
-    let [problem] = error.problems() else { panic!("more than one problem:\n{error}") };
+    let Err(error) = result else {
+        panic!("it loaded, in place of a problem with {words:?}")
+    };
+    let [problem] = error.problems() else {
+        panic!("more than one problem:\n{error}")
+    };
     assert!(says(problem, words), "{words:?} is not in:\n{problem}");
     problem.clone()
 }
@@ -51,14 +55,21 @@ fn says(problem: &flak::Problem, words: &str) -> bool {
 fn refused(marked: &str, words: &str) {
     let (text, place) = unmark(marked);
     let problem = fails(Library::from_ron(&text), words);
-    assert_eq!(problem.location().map(|at| (at.line, at.column)), Some(place), "\n{problem}");
+    assert_eq!(
+        problem.location().map(|at| (at.line, at.column)),
+        Some(place),
+        "\n{problem}"
+    );
 }
 
 /// The text without its `§`, and the line and column where that stood.
 fn unmark(marked: &str) -> (String, (usize, usize)) {
     let (before, after) = marked.split_once('§').unwrap();
     let column = before.rsplit('\n').next().unwrap().chars().count() + 1;
-    (format!("{before}{after}"), (before.matches('\n').count() + 1, column))
+    (
+        format!("{before}{after}"),
+        (before.matches('\n').count() + 1, column),
+    )
 }
 
 fn sprite(fields: &str) -> String {

@@ -9,28 +9,49 @@ use crate::{actions, body, fails, fixture, game, refused, sprite};
 fn a_misspelt_field_or_choice_gets_a_suggestion() {
     refused(&sprite("§lifetme: 1"), "did you mean `lifetime`?");
     refused(&sprite("blend: §Addtive"), "did you mean `Additive`?");
-    refused(&actions(r#"Spawn(§sytem: "spark")"#), "did you mean `system`?");
+    refused(
+        &actions(r#"Spawn(§sytem: "spark")"#),
+        "did you mean `system`?",
+    );
     refused("(§sprite: {})", "did you mean `sprites`?");
 }
 
 #[test]
 fn a_field_in_the_wrong_place_is_sent_to_the_right_one() {
     refused(&sprite("§speed: 1"), "belongs in the `Spawn`");
-    refused(&actions(r#"Spawn(system: "spark", §colour: "red")"#), "belongs in the sprite or body");
+    refused(
+        &actions(r#"Spawn(system: "spark", §colour: "red")"#),
+        "belongs in the sprite or body",
+    );
 }
 
 #[test]
 fn with_nothing_similar_the_choices_are_listed() {
-    refused(&body("shape: §Torus"), "`Ball`, `Box`, `Capsule`, `Hull`, `Mesh`");
+    refused(
+        &body("shape: §Torus"),
+        "`Ball`, `Box`, `Capsule`, `Hull`, `Mesh`",
+    );
     refused(&sprite("flipbook: (§speed: 2)"), "`columns`, `rows`, `fps`");
 }
 
 #[test]
 fn a_name_that_refers_to_nothing_gets_a_suggestion() {
-    refused(&actions(r#"Spawn(system: §"sprak")"#), r#"did you mean "spark"?"#);
-    refused(&game(r#""a": [Effect(§"Boom")], "boom": []"#, ""), r#"did you mean "boom"?"#);
-    refused(&game("", r#"(on: Birth(["mine", §"shel"]), then: [])"#), r#"did you mean "shell"?"#);
-    refused(&actions(r#"OneOf([Destroy, Within(radius: 1, then: [Sound(§"x")])])"#), "no sound is defined yet");
+    refused(
+        &actions(r#"Spawn(system: §"sprak")"#),
+        r#"did you mean "spark"?"#,
+    );
+    refused(
+        &game(r#""a": [Effect(§"Boom")], "boom": []"#, ""),
+        r#"did you mean "boom"?"#,
+    );
+    refused(
+        &game("", r#"(on: Birth(["mine", §"shel"]), then: [])"#),
+        r#"did you mean "shell"?"#,
+    );
+    refused(
+        &actions(r#"OneOf([Destroy, Within(radius: 1, then: [Sound(§"x")])])"#),
+        "no sound is defined yet",
+    );
     refused(&body(r#"sprite: §"glow""#), "no sprite named");
     refused(
         r#"(effects: {"a": []}, scene: (props: [(name: "ship")], play: [(effect: "a", owner: §"shp")]))"#,
@@ -46,7 +67,10 @@ fn a_name_of_the_wrong_kind_is_explained() {
 
 #[test]
 fn a_missing_or_extra_comma() {
-    refused(&sprite("size: §1\n drag: 2"), "a comma is missing before `drag`");
+    refused(
+        &sprite("size: §1\n drag: 2"),
+        "a comma is missing before `drag`",
+    );
     refused(&actions("§Destroy Destroy"), "a comma is missing");
     refused(&sprite("size: 1,§, drag: 2"), "a comma too many");
     refused(&sprite("size: 1§; drag: 2"), "semicolon");
@@ -55,12 +79,27 @@ fn a_missing_or_extra_comma() {
 #[test]
 fn a_missing_or_extra_bracket() {
     refused("§(sprites: {}", "not closed");
-    refused("(sprites: {\n\"a\": (size: 1\n§})", "cannot close the `(` on line 2");
-    refused("(sprites: {\n\"a\": (size: 1,\n§\"b\": ()})", "`(` on line 2 should have been closed");
-    refused("(effects: {\n\"a\": [Destroy,\n§\"b\": []})", "`[` on line 2 should have been closed");
-    refused("(effects: {\"a\": [\nSignal(name: \"x\",\n§Sound(\"y\")]})", "`(` on line 2 should have been closed");
+    refused(
+        "(sprites: {\n\"a\": (size: 1\n§})",
+        "cannot close the `(` on line 2",
+    );
+    refused(
+        "(sprites: {\n\"a\": (size: 1,\n§\"b\": ()})",
+        "`(` on line 2 should have been closed",
+    );
+    refused(
+        "(effects: {\n\"a\": [Destroy,\n§\"b\": []})",
+        "`[` on line 2 should have been closed",
+    );
+    refused(
+        "(effects: {\"a\": [\nSignal(name: \"x\",\n§Sound(\"y\")]})",
+        "`(` on line 2 should have been closed",
+    );
     refused("(host: [])§)", "one closing bracket too many");
-    refused(r#"(sprites: {"a": §size: 1)})"#, "an opening bracket is missing");
+    refused(
+        r#"(sprites: {"a": §size: 1)})"#,
+        "an opening bracket is missing",
+    );
     refused("§sprites: {}", "outer brackets");
 }
 
@@ -94,7 +133,10 @@ fn numbers_as_people_write_them_elsewhere() {
     refused(&sprite("drag: §\"2\""), "remove the quotes");
     refused(&sprite("gravity: §\u{2212}1"), "minus sign");
     refused(&sprite("capacity: §2.5"), "whole number");
-    refused(&actions(r#"Spawn(system: "spark", count: §1.5)"#), "whole number");
+    refused(
+        &actions(r#"Spawn(system: "spark", count: §1.5)"#),
+        "whole number",
+    );
 }
 
 #[test]
@@ -117,9 +159,18 @@ fn a_lone_backslash_even_where_it_makes_an_escape() {
 #[test]
 fn anything_given_twice() {
     refused(&sprite("color: \"#fff\", §Colour: \"#000\""), "twice");
-    refused("(effects: {\n\"a\": [],\n§\"a\": []})", "the first is on line 2");
-    refused(&game("", r#"(on: Birth(["mine", §"mine"]), then: [])"#), "twice");
-    refused(r#"(sprites: {"a": ()}, bodies: {§"a": ()})"#, "share one set of names");
+    refused(
+        "(effects: {\n\"a\": [],\n§\"a\": []})",
+        "the first is on line 2",
+    );
+    refused(
+        &game("", r#"(on: Birth(["mine", §"mine"]), then: [])"#),
+        "twice",
+    );
+    refused(
+        r#"(sprites: {"a": ()}, bodies: {§"a": ()})"#,
+        "share one set of names",
+    );
 }
 
 #[test]
@@ -147,15 +198,30 @@ fn ranges_curves_and_colours_that_make_no_sense() {
     refused(&sprite("color: [\"#fff\", §\"orange\"]"), "not a colour");
     refused(&sprite("color: §(1, 0, 0, 255)"), "alpha");
     refused(&sprite("color: §[1, 0, 0, 1]"), "round brackets");
-    refused(&actions(r#"Spawn(system: "spark", aim: World(direction: §(0, 0, 0)))"#), "cannot be zero");
+    refused(
+        &actions(r#"Spawn(system: "spark", aim: World(direction: §(0, 0, 0)))"#),
+        "cannot be zero",
+    );
 }
 
 #[test]
 fn fields_that_cannot_go_together() {
-    refused(&actions(r#"Spawn(system: "spark", rate: 1, per_meter: §1)"#), "cannot both");
-    refused(&game("", r#"(on: Birth("mine"), with: §"shell", then: [])"#), "only for `Collide`");
-    refused(&game("", r#"(on: Timeout("shell"), min_speed: §1, then: [])"#), "only for `Collide`");
-    refused(&game("", r#"(on: Collide("mine"), cause: §[Host], then: [])"#), "only for `Destroy`");
+    refused(
+        &actions(r#"Spawn(system: "spark", rate: 1, per_meter: §1)"#),
+        "cannot both",
+    );
+    refused(
+        &game("", r#"(on: Birth("mine"), with: §"shell", then: [])"#),
+        "only for `Collide`",
+    );
+    refused(
+        &game("", r#"(on: Timeout("shell"), min_speed: §1, then: [])"#),
+        "only for `Collide`",
+    );
+    refused(
+        &game("", r#"(on: Collide("mine"), cause: §[Host], then: [])"#),
+        "only for `Destroy`",
+    );
     refused(&body("shape: §Hull"), "add `model");
     refused(&body("shape: §Mesh"), "only for props");
 }
@@ -164,14 +230,25 @@ fn fields_that_cannot_go_together() {
 fn empty_lists_that_need_an_item() {
     refused(&actions("§OneOf([])"), "empty");
     refused(r#"(sounds: {"a": (file: §[])})"#, "empty");
-    refused(&game("", "(on: §Birth([]), then: [])"), "names no sprite or body");
-    refused(&game("", r#"(on: Destroy("mine"), cause: §[], then: [])"#), "never fire");
+    refused(
+        &game("", "(on: §Birth([]), then: [])"),
+        "names no sprite or body",
+    );
+    refused(
+        &game("", r#"(on: Destroy("mine"), cause: §[], then: [])"#),
+        "never fire",
+    );
 }
 
 #[test]
 fn a_play_cannot_refer_to_a_name_that_props_share() {
     let props = r#"props: [(name: "p"), (name: "p")]"#;
-    refused(&format!(r#"(effects: {{"a": []}}, scene: ({props}, play: [(effect: "a", target: §"p")]))"#), "2 props");
+    refused(
+        &format!(
+            r#"(effects: {{"a": []}}, scene: ({props}, play: [(effect: "a", target: §"p")]))"#
+        ),
+        "2 props",
+    );
 }
 
 #[test]
@@ -183,13 +260,19 @@ fn every_problem_after_parsing_comes_at_once_and_in_order() {
         sounds: {"hit": (file: "gone.wav")},
     )"#;
     let error = Library::from_ron(text).unwrap_err();
-    let lines: Vec<_> = error.problems().iter().map(|problem| problem.location().unwrap().line).collect();
+    let lines: Vec<_> = error
+        .problems()
+        .iter()
+        .map(|problem| problem.location().unwrap().line)
+        .collect();
     assert_eq!(lines, [2, 2, 2, 3, 4, 5], "{error}");
 }
 
 #[test]
 fn a_message_shows_the_place_the_line_and_the_fix() {
-    let shown = Library::from_ron("(\n  sprites: {\"é\": (drg: 1)},\n)").unwrap_err().to_string();
+    let shown = Library::from_ron("(\n  sprites: {\"é\": (drg: 1)},\n)")
+        .unwrap_err()
+        .to_string();
     let expected = [
         "error: a sprite has no field `drg`",
         " --> effects.ron:2:19",
@@ -204,18 +287,30 @@ fn a_message_shows_the_place_the_line_and_the_fix() {
 
 #[test]
 fn a_very_long_line_is_cut_but_keeps_its_column() {
-    let shown = fails(Library::from_ron(&format!("({}hots: [])", " ".repeat(99_998))), "`host`").to_string();
-    assert!(shown.contains("effects.ron:1:100000\n") && shown.len() < 1_000, "{shown}");
+    let shown = fails(
+        Library::from_ron(&format!("({}hots: [])", " ".repeat(99_998))),
+        "`host`",
+    )
+    .to_string();
+    assert!(
+        shown.contains("effects.ron:1:100000\n") && shown.len() < 1_000,
+        "{shown}"
+    );
 }
 
 #[test]
 fn thousands_of_problems_are_counted_but_not_all_shown() {
-    let spawns: String = (0..5_000).map(|index| format!("Spawn(\"nothing{index}\"),\n")).collect();
+    let spawns: String = (0..5_000)
+        .map(|index| format!("Spawn(\"nothing{index}\"),\n"))
+        .collect();
     let error = Library::from_ron(&actions(&spawns)).unwrap_err();
     let shown = error.to_string();
     assert_eq!(error.problems().len(), 100);
     assert!(shown.len() < 16_000);
-    assert!(shown.ends_with(&format!("... and {} more", 5_000 - shown.matches("error:").count())));
+    assert!(shown.ends_with(&format!(
+        "... and {} more",
+        5_000 - shown.matches("error:").count()
+    )));
 }
 
 proptest! {

@@ -17,8 +17,13 @@ const PLAIN: &str = r##"// Café lights
 "##;
 
 fn defs(bytes: impl AsRef<[u8]>) -> Defs {
-    let source = Memory::new().with("fx.ron", bytes).with("art/dot.png", fixture("dot.png"));
-    Library::from_source(&source, "fx.ron").unwrap().defs().clone()
+    let source = Memory::new()
+        .with("fx.ron", bytes)
+        .with("art/dot.png", fixture("dot.png"));
+    Library::from_source(&source, "fx.ron")
+        .unwrap()
+        .defs()
+        .clone()
 }
 
 #[track_caller]
@@ -29,8 +34,12 @@ fn same_with(old: &str, new: &str) {
 
 #[test]
 fn any_common_encoding() {
-    let utf16 =
-        |mark: &str, bytes: fn(u16) -> [u8; 2]| format!("{mark}{PLAIN}").encode_utf16().flat_map(bytes).collect();
+    let utf16 = |mark: &str, bytes: fn(u16) -> [u8; 2]| {
+        format!("{mark}{PLAIN}")
+            .encode_utf16()
+            .flat_map(bytes)
+            .collect()
+    };
     let saved: [Vec<u8>; 6] = [
         format!("\u{feff}{PLAIN}").into(),
         utf16("\u{feff}", u16::to_le_bytes),
@@ -58,12 +67,20 @@ fn any_line_ends_and_spaces() {
 fn comments_and_headers() {
     same_with("size:", "/* a /* nested */ \"one */ size /**/ :");
     same_with("\n)\n", "\n) // no newline follows");
-    same_with("// Café lights", "#![enable(implicit_some, unwrap_newtypes)]");
+    same_with(
+        "// Café lights",
+        "#![enable(implicit_some, unwrap_newtypes)]",
+    );
 }
 
 #[test]
 fn any_letter_case_in_fields_and_choices() {
-    for (old, new) in [("size", "SIZE"), ("Additive", "additive"), ("Spawn", "sPAWN"), ("spin_drag", "spinDrag")] {
+    for (old, new) in [
+        ("size", "SIZE"),
+        ("Additive", "additive"),
+        ("Spawn", "sPAWN"),
+        ("spin_drag", "spinDrag"),
+    ] {
         same_with(old, new);
     }
     assert!(clean(&sprite("collide: True")).defs().sprites["spark"].collide);
@@ -81,12 +98,22 @@ fn any_spelling_of_a_number() {
         same_with("1000.0", new);
     }
     same_with("0.25", ".25");
-    assert_eq!(clean(&sprite("capacity: 2e2")).defs().sprites["spark"].system.capacity, 200);
+    assert_eq!(
+        clean(&sprite("capacity: 2e2")).defs().sprites["spark"]
+            .system
+            .capacity,
+        200
+    );
 }
 
 #[test]
 fn any_spelling_of_a_path() {
-    for new in [r#""art\\dot.png""#, r#""./art//x/../dot.png""#, r#"r"art\dot.png""#, r#"Some("art/dot.png")"#] {
+    for new in [
+        r#""art\\dot.png""#,
+        r#""./art//x/../dot.png""#,
+        r#"r"art\dot.png""#,
+        r#"Some("art/dot.png")"#,
+    ] {
         same_with("\"art/dot.png\"", new);
     }
 }
@@ -95,20 +122,38 @@ fn any_spelling_of_a_path() {
 fn optional_brackets_and_names() {
     same_with("(0.0, 1.0, 0.0)", "[0, 1, 0,]");
     same_with("(size", "Sprite(trail: None, size");
-    assert_eq!(clean(&body("shape: Ball(2)")).defs().bodies["shell"].shape, Shape::Ball { radius: 2.0 });
-    assert_eq!(clean(&actions(r#"Spawn("spark")"#)).defs(), clean(&actions(r#"Spawn(system: "spark")"#)).defs());
-    assert_eq!(clean(&actions("Destroy()")).defs().effects["go"], [Action::Destroy]);
+    assert_eq!(
+        clean(&body("shape: Ball(2)")).defs().bodies["shell"].shape,
+        Shape::Ball { radius: 2.0 }
+    );
+    assert_eq!(
+        clean(&actions(r#"Spawn("spark")"#)).defs(),
+        clean(&actions(r#"Spawn(system: "spark")"#)).defs()
+    );
+    assert_eq!(
+        clean(&actions("Destroy()")).defs().effects["go"],
+        [Action::Destroy]
+    );
 }
 
 #[test]
 fn names_keep_their_case_and_their_odd_spaces() {
     let library = clean("(sprites: {\"a\": (), \"A\": (), \"a\u{a0}//b\": ()})");
-    assert_eq!(library.defs().sprites.keys().collect::<Vec<_>>(), ["A", "a", "a\u{a0}//b"]);
+    assert_eq!(
+        library.defs().sprites.keys().collect::<Vec<_>>(),
+        ["A", "a", "a\u{a0}//b"]
+    );
 }
 
 #[test]
 fn hex_colours_are_srgb_and_numbers_are_linear() {
-    let color = |text: &str| clean(&sprite(&format!("color: {text}"))).defs().sprites["spark"].system.color.keys[0].1;
+    let color = |text: &str| {
+        clean(&sprite(&format!("color: {text}"))).defs().sprites["spark"]
+            .system
+            .color
+            .keys[0]
+            .1
+    };
     // 0xbc is the sRGB code nearest to half the light. Alpha is not encoded.
     assert!(color("\"#bcFF0033\"").abs_diff_eq(Vec4::new(0.5, 1.0, 0.0, 0.2), 0.004));
     assert_eq!(color("\"#F80\""), color("\"#ff8800ff\""));
@@ -117,13 +162,27 @@ fn hex_colours_are_srgb_and_numbers_are_linear() {
 
 #[test]
 fn curves_are_constant_even_or_keyed() {
-    let grow = |text: &str| clean(&sprite(&format!("grow: {text}"))).defs().sprites["spark"].system.grow.clone();
+    let grow = |text: &str| {
+        clean(&sprite(&format!("grow: {text}"))).defs().sprites["spark"]
+            .system
+            .grow
+            .clone()
+    };
     assert_eq!(grow("3"), Curve::new([(0.0, 3.0)]));
-    assert_eq!(grow("[1, 4, 0]"), Curve::new([(0.0, 1.0), (0.5, 4.0), (1.0, 0.0)]));
-    assert_eq!(grow("[(0.25, 1), (1, 2)]"), Curve::new([(0.25, 1.0), (1.0, 2.0)]));
+    assert_eq!(
+        grow("[1, 4, 0]"),
+        Curve::new([(0.0, 1.0), (0.5, 4.0), (1.0, 0.0)])
+    );
+    assert_eq!(
+        grow("[(0.25, 1), (1, 2)]"),
+        Curve::new([(0.25, 1.0), (1.0, 2.0)])
+    );
 }
 
 #[test]
 fn one_number_is_a_range_with_equal_ends() {
-    assert_eq!(clean(&sprite("size: 3")).defs().sprites["spark"].size, Range { min: 3.0, max: 3.0 });
+    assert_eq!(
+        clean(&sprite("size: 3")).defs().sprites["spark"].size,
+        Range { min: 3.0, max: 3.0 }
+    );
 }

@@ -8,16 +8,34 @@ use crate::{actions, body, clean, game, says, sprite, unmark};
 fn warned(marked: &str, words: &str) {
     let (text, place) = unmark(marked);
     let library = Library::from_ron(&text).unwrap();
-    let [warning] = library.warnings() else { panic!("not one warning: {:#?}", library.warnings()) };
-    assert!(warning.is_warning() && says(warning, words), "{words:?} is not in:\n{warning}");
-    assert_eq!(warning.location().map(|at| (at.line, at.column)), Some(place), "\n{warning}");
+    let [warning] = library.warnings() else {
+        panic!("not one warning: {:#?}", library.warnings())
+    };
+    assert!(
+        warning.is_warning() && says(warning, words),
+        "{words:?} is not in:\n{warning}"
+    );
+    assert_eq!(
+        warning.location().map(|at| (at.line, at.column)),
+        Some(place),
+        "\n{warning}"
+    );
 }
 
 #[test]
 fn an_unknown_layer_or_target() {
-    warned(&body(r#"layer: "metal", pierce: ["ally", §"metl"]"#), r#"did you mean "metal"?"#);
-    warned(&body(r#"guidance: (goal: Face, target: §"player")"#), r#"host: ["player"]"#);
-    warned(&actions(r#"Blast(radius: 1, impulse: 1, with: §"spark")"#), "it is a sprite");
+    warned(
+        &body(r#"layer: "metal", pierce: ["ally", §"metl"]"#),
+        r#"did you mean "metal"?"#,
+    );
+    warned(
+        &body(r#"guidance: (goal: Face, target: §"player")"#),
+        r#"host: ["player"]"#,
+    );
+    warned(
+        &actions(r#"Blast(radius: 1, impulse: 1, with: §"spark")"#),
+        "it is a sprite",
+    );
 }
 
 #[test]
@@ -33,20 +51,44 @@ fn layers_are_known_from_the_host_from_bodies_and_from_props() {
 
 #[test]
 fn a_rule_that_never_fires() {
-    warned(&game("", r#"(on: Timeout(["shell", §"mine"]), then: [])"#), "lives for ever");
-    warned(&game("", r#"(on: Collide(§"spark"), then: [])"#), "collide: true");
+    warned(
+        &game("", r#"(on: Timeout(["shell", §"mine"]), then: [])"#),
+        "lives for ever",
+    );
+    warned(
+        &game("", r#"(on: Collide(§"spark"), then: [])"#),
+        "collide: true",
+    );
     warned(&game("", r#"(on: Reach(§"mine"), then: [])"#), "not guided");
-    warned(&game("", r#"(on: Aligned(§"spark"), then: [])"#), "not guided");
-    warned(&game("", r#"(on: Birth("mine"), skip: §1, then: [])"#), "comes once");
+    warned(
+        &game("", r#"(on: Aligned(§"spark"), then: [])"#),
+        "not guided",
+    );
+    warned(
+        &game("", r#"(on: Birth("mine"), skip: §1, then: [])"#),
+        "comes once",
+    );
     let smoke = r#""smoke": [Spawn(system: "spark", per_meter: 5, times: 2)]"#;
-    warned(&game(smoke, r#"(on: Timeout("shell"), then: [§Effect("smoke")])"#), "a site that moves");
+    warned(
+        &game(smoke, r#"(on: Timeout("shell"), then: [§Effect("smoke")])"#),
+        "a site that moves",
+    );
 }
 
 #[test]
 fn a_field_that_does_nothing_where_it_stands() {
-    warned(&actions(r#"Spawn(system: "spark", times: §3)"#), "without `rate`");
-    warned(&actions(r#"Spawn(system: "spark", duration: §3)"#), "without `rate`");
-    warned(&body("guidance: (goal: Arrive, lead: §9)"), "unless the goal is `Face`");
+    warned(
+        &actions(r#"Spawn(system: "spark", times: §3)"#),
+        "without `rate`",
+    );
+    warned(
+        &actions(r#"Spawn(system: "spark", duration: §3)"#),
+        "without `rate`",
+    );
+    warned(
+        &body("guidance: (goal: Arrive, lead: §9)"),
+        "unless the goal is `Face`",
+    );
     warned(&body("physics: Swept, hits_own: §true"), "`Swept`");
     warned(&body("grow: §[1, 2]"), "no `lifetime`");
     warned(&body("layer: §\"enemy\""), "`team`");
@@ -65,5 +107,12 @@ fn numbers_that_were_likely_meant_otherwise() {
 #[test]
 fn warnings_follow_the_errors_of_a_file_that_fails() {
     let error = Library::from_ron(&body(r#"ignore: "ghost", mass: 0"#)).unwrap_err();
-    assert_eq!(error.problems().iter().map(flak::Problem::is_warning).collect::<Vec<_>>(), [false, true]);
+    assert_eq!(
+        error
+            .problems()
+            .iter()
+            .map(flak::Problem::is_warning)
+            .collect::<Vec<_>>(),
+        [false, true]
+    );
 }

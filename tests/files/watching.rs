@@ -12,12 +12,15 @@ use crate::{fails, fixture, sprite};
 /// A watcher of `fx.ron`, in a folder that starts with these files.
 fn watch(files: &[(&str, &str)]) -> (TempDir, Watcher) {
     let folder = tempfile::tempdir().unwrap();
-    files.iter().for_each(|(name, text)| write(folder.path(), name, text));
+    files
+        .iter()
+        .for_each(|(name, text)| write(folder.path(), name, text));
     let watcher = Watcher::new(folder.path().join("fx.ron")).unwrap();
     (folder, watcher)
 }
 
-/// The next report that is a success if `is_ok`, or else a failure. The deadline only keeps a broken test from hanging.
+/// The next report that is a success if `is_ok`, or else a failure. The deadline only keeps a
+/// broken test from hanging.
 fn next(watcher: &mut Watcher, is_ok: bool) -> Result<Library, LoadError> {
     let start = Instant::now();
     while start.elapsed() < Duration::from_secs(30) {
@@ -30,7 +33,9 @@ fn next(watcher: &mut Watcher, is_ok: bool) -> Result<Library, LoadError> {
 }
 
 fn next_drag(watcher: &mut Watcher) -> f32 {
-    next(watcher, true).unwrap().defs().sprites["spark"].system.drag
+    next(watcher, true).unwrap().defs().sprites["spark"]
+        .system
+        .drag
 }
 
 #[test]
@@ -69,14 +74,21 @@ fn an_include_is_watched_from_when_it_is_named_even_before_its_folder_exists() {
     write(folder.path(), "fx.ron", r#"(include: "new/part.ron")"#);
     fails(next(&mut watcher, false), "not found");
     for drag in [2.0, 30.0] {
-        write(folder.path(), "new/part.ron", sprite(&format!("drag: {drag}")));
+        write(
+            folder.path(),
+            "new/part.ron",
+            sprite(&format!("drag: {drag}")),
+        );
         assert_eq!(next_drag(&mut watcher), drag);
     }
 }
 
 #[test]
 fn assets_are_watched() {
-    let (folder, mut watcher) = watch(&[("fx.ron", &sprite("texture: \"art/dot.png\"")), ("art/dot.png", "")]);
+    let (folder, mut watcher) = watch(&[
+        ("fx.ron", &sprite("texture: \"art/dot.png\"")),
+        ("art/dot.png", ""),
+    ]);
     write(folder.path(), "art/dot.png", fixture("dot.png"));
     next(&mut watcher, true).unwrap();
     fs::remove_file(folder.path().join("art/dot.png")).unwrap();

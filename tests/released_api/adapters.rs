@@ -7,7 +7,9 @@ fn it_mixes_a_sound_into_a_file() {
 
     let mut fx = crate::engine();
     let mut audio = Audio::offline();
-    audio.set_listener(Listener::at(flak::glam::Vec3::ZERO)).unwrap();
+    audio
+        .set_listener(Listener::at(flak::glam::Vec3::ZERO))
+        .unwrap();
     audio.set_volume(1.0).unwrap();
     fx.play("shot", flak::Site::default()).unwrap();
     let mut frames = Vec::new();
@@ -48,11 +50,23 @@ fn it_hears_of_a_hit_between_entities_with_its_own_transform() {
     let mut bridge = Bridge::<Position>::new();
     let archer = world.spawn((Position(Vec3::ZERO), Listener));
     let bow = world.spawn((Position(Vec3::ZERO), Effect::new("shot").owner(archer)));
-    let imp = world.spawn((Position(Vec3::NEG_Z * 4.0), Collider::new(ColliderBuilder::ball(0.5)).layer("flesh")));
+    let imp = world.spawn((
+        Position(Vec3::NEG_Z * 4.0),
+        Collider::new(ColliderBuilder::ball(0.5)).layer("flesh"),
+    ));
     assert_eq!(bridge.update(&mut world, &mut fx, 0.1), Ok(6));
-    let hit = bridge.events(&fx).find(|event| event.other.is_some()).unwrap();
-    assert_eq!([hit.source, hit.owner, hit.other], [bow, archer, imp].map(Some));
-    assert_eq!(bridge.listener().map(|site| site.position), Some(Vec3::ZERO));
+    let hit = bridge
+        .events(&fx)
+        .find(|event| event.other.is_some())
+        .unwrap();
+    assert_eq!(
+        [hit.source, hit.owner, hit.other],
+        [bow, archer, imp].map(Some)
+    );
+    assert_eq!(
+        bridge.listener().map(|site| site.position),
+        Some(Vec3::ZERO)
+    );
 }
 
 #[cfg(feature = "watch")]
@@ -61,6 +75,15 @@ fn it_loads_and_watches_a_file() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("effects.ron");
     std::fs::write(&path, r#"(sprites: {"spark": ()})"#).unwrap();
-    assert!(flak::Library::load(&path).unwrap().defs().sprites.contains_key("spark"));
-    assert!(flak::Watcher::new(&path).unwrap().poll().is_none(), "nothing has been saved since");
+    assert!(
+        flak::Library::load(&path)
+            .unwrap()
+            .defs()
+            .sprites
+            .contains_key("spark")
+    );
+    assert!(
+        flak::Watcher::new(&path).unwrap().poll().is_none(),
+        "nothing has been saved since"
+    );
 }

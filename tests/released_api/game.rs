@@ -7,15 +7,25 @@ use flak::glam::{Mat3, Vec3, Vec4};
 use flak::guidance::{self, Limits};
 use flak::rapier3d::prelude::PhysicsWorld;
 use flak::scene::Stage;
-use flak::{Cause, Error, EventKind, Library, PlayOptions, Settings, Simulation, Site, Surface, Target};
+use flak::{
+    Cause, Error, EventKind, Library, PlayOptions, Settings, Simulation, Site, Surface, Target,
+};
 
 use crate::{OGRE, Pack, engine, library, ogre};
 
 #[test]
 fn it_fires_reads_the_hit_and_draws_the_sparks() {
     let mut fx = engine();
-    let options = PlayOptions::default().owner(1).team("heroes").scale(1.0).intensity(1.0).delay(0.0).prewarm(0.0);
-    let shot = fx.play_with("shot", Site::default(), options.tint(Vec4::ONE)).unwrap();
+    let options = PlayOptions::default()
+        .owner(1)
+        .team("heroes")
+        .scale(1.0)
+        .intensity(1.0)
+        .delay(0.0)
+        .prewarm(0.0);
+    let shot = fx
+        .play_with("shot", Site::default(), options.tint(Vec4::ONE))
+        .unwrap();
     assert_eq!(fx.update(0.1), Ok(6));
     assert_eq!(fx.update(0.05), Ok(3));
     let mut seen = Vec::new();
@@ -23,10 +33,16 @@ fn it_fires_reads_the_hit_and_draws_the_sparks() {
         assert_eq!((event.effect, event.owner, event.step), (shot, Some(1), 9));
         assert!((event.time - 8.9 / 60.0).abs() < 1e-4);
         seen.push(match event.kind {
-            EventKind::Collide { other, normal, .. } => format!("hit {:?} {}", other.tag(), normal.z.round()),
+            EventKind::Collide { other, normal, .. } => {
+                format!("hit {:?} {}", other.tag(), normal.z.round())
+            }
             EventKind::Signal { name, value, .. } => format!("{} {value}", fx.name(name)),
             EventKind::Sound { name, .. } => fx.name(name).to_owned(),
-            EventKind::Destroy { particle, cause: Cause::Rule, .. } => fx.name(particle.system()).to_owned(),
+            EventKind::Destroy {
+                particle,
+                cause: Cause::Rule,
+                ..
+            } => fx.name(particle.system()).to_owned(),
             other => panic!("{other:?}"),
         });
     }
@@ -48,7 +64,9 @@ fn it_fires_reads_the_hit_and_draws_the_sparks() {
 #[test]
 fn it_steers_an_effect_and_its_particle_and_rolls_back() {
     let mut fx = engine();
-    let shot = fx.play("shot", Site::at(Vec3::Y).facing(Vec3::X).moving(Vec3::ZERO)).unwrap();
+    let shot = fx
+        .play("shot", Site::at(Vec3::Y).facing(Vec3::X).moving(Vec3::ZERO))
+        .unwrap();
     fx.step();
     let bolt = fx.particles("bolt").next().unwrap().id.unwrap();
     let snapshot = fx.snapshot();
@@ -60,7 +78,8 @@ fn it_steers_an_effect_and_its_particle_and_rolls_back() {
     fx.set_intensity(shot, 2.0).unwrap();
     fx.set_target("home", Vec3::ZERO, Vec3::ZERO).unwrap();
     fx.set_target_team("home", Some("heroes"));
-    fx.retarget(shot, Some(Target::Named("home".to_owned()))).unwrap();
+    fx.retarget(shot, Some(Target::Named("home".to_owned())))
+        .unwrap();
     fx.remove_target("home");
     fx.push(bolt, Vec3::X * 120.0).unwrap();
     fx.shift_origin(Vec3::Y).unwrap();
@@ -86,11 +105,19 @@ fn it_builds_effects_in_rust_and_steps_its_own_world() {
     bolt.physics = Physics::Rigid;
     bolt.system.gravity = 0.0;
     let mut spawn = Spawn::new("bolt");
-    spawn.speed = Range { min: 60.0, max: 60.0 };
+    spawn.speed = Range {
+        min: 60.0,
+        max: 60.0,
+    };
     let mut defs = Defs::default();
     defs.bodies.insert("bolt".to_owned(), bolt);
-    defs.effects.insert("shot".to_owned(), vec![Action::Spawn(spawn)]);
-    defs.rules.push(Rule::new(Trigger::Collide, "bolt", vec![Action::Signal(Signal::new("hit")), Action::Destroy]));
+    defs.effects
+        .insert("shot".to_owned(), vec![Action::Spawn(spawn)]);
+    defs.rules.push(Rule::new(
+        Trigger::Collide,
+        "bolt",
+        vec![Action::Signal(Signal::new("hit")), Action::Destroy],
+    ));
     let library = Library::from_defs(defs, &Memory::new()).unwrap();
 
     let mut fx = Simulation::new(library, Settings::default()).unwrap();
@@ -103,7 +130,8 @@ fn it_builds_effects_in_rust_and_steps_its_own_world() {
         world.step_with_events(&fx.hooks(&()), &());
         fx.after_physics(&mut world);
     }
-    let hurts_ogre = |kind| matches!(kind, EventKind::Signal { other: Some(it), .. } if it.tag() == Some(OGRE));
+    let hurts_ogre =
+        |kind| matches!(kind, EventKind::Signal { other: Some(it), .. } if it.tag() == Some(OGRE));
     assert!(fx.events().iter().any(|event| hurts_ogre(event.kind)));
     assert_eq!(fx.particle_of(ogre), None);
 }
@@ -129,11 +157,20 @@ fn it_reads_its_mistakes() {
     let error = Library::from_ron("(\n  sprits: {})").unwrap_err();
     let problem = &error.problems()[0];
     assert!(!problem.is_warning() && problem.help().unwrap().contains("sprites"));
-    assert_eq!(problem.location().map(|at| (at.line, at.column)), Some((2, 3)));
+    assert_eq!(
+        problem.location().map(|at| (at.line, at.column)),
+        Some((2, 3))
+    );
     assert!(Library::from_source(&Pack, "missing.ron").is_err());
     let error = engine().play("shoot", Site::default()).unwrap_err();
     assert!(matches!(error, Error::UnknownEffect { suggestion: Some(name), .. } if name == "shot"));
-    assert!(matches!(engine().update(f32::NAN), Err(Error::NotFinite { argument: "seconds", .. })));
+    assert!(matches!(
+        engine().update(f32::NAN),
+        Err(Error::NotFinite {
+            argument: "seconds",
+            ..
+        })
+    ));
 }
 
 #[test]

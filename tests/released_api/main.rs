@@ -3,7 +3,11 @@
 //!
 //! `surface` uses every public item. The other modules run what needs no GPU, window or speakers.
 
-#![allow(clippy::unwrap_used, clippy::panic, reason = "helpers of tests may panic as tests do")]
+#![allow(
+    clippy::unwrap_used,
+    clippy::panic,
+    reason = "helpers of tests may panic as tests do"
+)]
 
 mod adapters;
 mod game;
@@ -58,7 +62,10 @@ fn ogre() -> ColliderBuilder {
 
 /// A bolt from the origin hits its ogre after 8.9 m, in the ninth step.
 fn engine() -> Engine {
-    let settings = Settings::default().with_hz(60.0).with_seed(1).with_threads(1);
+    let settings = Settings::default()
+        .with_hz(60.0)
+        .with_seed(1)
+        .with_threads(1);
     let mut fx = Engine::new(library(), settings).unwrap();
     let ogre = fx.physics_mut().insert_collider(ogre(), None);
     fx.describe(ogre, Surface::tag(OGRE).layer("flesh").team("monsters"));

@@ -1,6 +1,7 @@
 //! A host with a pass of its own, which draws an effect and reads the pixels back.
 //!
-//! Its camera is at z = 10 and looks along -Z. It shows x and y from -4 to 4 m, at 8 pixels a metre.
+//! Its camera is at z = 10 and looks along -Z. It shows x and y from -4 to 4 m, at 8 pixels a
+//! metre.
 
 use std::io::Cursor;
 
@@ -44,7 +45,10 @@ impl Picture {
     #[track_caller]
     pub fn expect(&self, x: f32, y: f32, color: [f32; 3]) {
         let found = self.at(x, y);
-        assert!(Vec3::from(found).abs_diff_eq(color.into(), 0.03), "at ({x}, {y}): {found:?}, not {color:?}");
+        assert!(
+            Vec3::from(found).abs_diff_eq(color.into(), 0.03),
+            "at ({x}, {y}): {found:?}, not {color:?}"
+        );
     }
 
     /// The square metres that it would take to hold all of its red.
@@ -53,7 +57,8 @@ impl Picture {
     }
 }
 
-/// Runs the effect "show" for `steps`. `white.png` is plain, and `quarters.png` is red, green, blue and white.
+/// Runs the effect "show" for `steps`. `white.png` is plain, and `quarters.png` is red, green, blue
+/// and white.
 pub fn engine(definitions: &str, actions: &str, steps: u32) -> Engine {
     let png = |paint: fn(u32, u32) -> [u8; 4]| {
         let mut bytes = Cursor::new(Vec::new());
@@ -61,10 +66,19 @@ pub fn engine(definitions: &str, actions: &str, steps: u32) -> Engine {
         image.write_to(&mut bytes, image::ImageFormat::Png).unwrap();
         bytes.into_inner()
     };
-    let quarters = png(|x, y| [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [255; 4]][(2 * y + x) as usize]);
+    let quarters = png(|x, y| {
+        [
+            [255, 0, 0, 255],
+            [0, 255, 0, 255],
+            [0, 0, 255, 255],
+            [255; 4],
+        ][(2 * y + x) as usize]
+    });
     let text = format!(r#"({definitions}, effects: {{"show": [{actions}]}})"#);
-    let files =
-        Memory::new().with("white.png", png(|_, _| [255; 4])).with("quarters.png", quarters).with("a.ron", text);
+    let files = Memory::new()
+        .with("white.png", png(|_, _| [255; 4]))
+        .with("quarters.png", quarters)
+        .with("a.ron", text);
     let library = Library::from_source(&files, "a.ron").unwrap_or_else(|error| panic!("{error}"));
     let mut engine = Engine::new(library, Settings::default()).unwrap();
     engine.play("show", Site::at(Vec3::ZERO)).unwrap();
@@ -74,7 +88,11 @@ pub fn engine(definitions: &str, actions: &str, steps: u32) -> Engine {
 
 /// One sprite at the origin.
 pub fn sprite(fields: &str, spawn: &str, steps: u32) -> Engine {
-    engine(&format!(r#"sprites: {{"s": ({fields})}}"#), &format!(r#"Spawn(system: "s", {spawn})"#), steps)
+    engine(
+        &format!(r#"sprites: {{"s": ({fields})}}"#),
+        &format!(r#"Spawn(system: "s", {spawn})"#),
+        steps,
+    )
 }
 
 impl Bench {
@@ -85,15 +103,21 @@ impl Bench {
 
     pub fn limited(required_limits: wgpu::Limits) -> Option<Self> {
         // Some Vulkan loaders crash when two threads start them at once.
-        static ADAPTER: std::sync::LazyLock<Option<wgpu::Adapter>> = std::sync::LazyLock::new(|| {
-            let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-            pollster::block_on(instance.request_adapter(&Default::default())).ok()
-        });
+        static ADAPTER: std::sync::LazyLock<Option<wgpu::Adapter>> =
+            std::sync::LazyLock::new(|| {
+                let instance = wgpu::Instance::new(
+                    wgpu::InstanceDescriptor::new_without_display_handle_from_env(),
+                );
+                pollster::block_on(instance.request_adapter(&Default::default())).ok()
+            });
         let Some(adapter) = &*ADAPTER else {
             crate::skip("there is no GPU adapter");
             return None;
         };
-        let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
+        let descriptor = wgpu::DeviceDescriptor {
+            required_limits,
+            ..Default::default()
+        };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).unwrap();
         let format = TextureFormat::Rgba8UnormSrgb;
         Some(Self {
@@ -109,46 +133,87 @@ impl Bench {
     }
 
     pub fn draw(&mut self, engine: &mut Engine) -> Picture {
-        let target = Target::new(self.format).with_depth(DEPTH).with_samples(self.samples);
+        let target = Target::new(self.format)
+            .with_depth(DEPTH)
+            .with_samples(self.samples);
         let (target, projection) = match self.reversed_depth {
-            true => {
-                (target.with_reversed_depth(), directx::perspective_infinite_reverse(2.0 * 0.4f32.atan(), 1.0, 0.1))
-            }
-            false => (target, directx::orthographic(-4.0, 4.0, -4.0, 4.0, 0.0, 20.0)),
+            true => (
+                target.with_reversed_depth(),
+                directx::perspective_infinite_reverse(2.0 * 0.4f32.atan(), 1.0, 0.1),
+            ),
+            false => (
+                target,
+                directx::orthographic(-4.0, 4.0, -4.0, 4.0, 0.0, 20.0),
+            ),
         };
         let read = self.texture(self.format, 1, TextureUsages::COPY_SRC);
-        let many = (self.samples > 1).then(|| self.texture(self.format, self.samples, TextureUsages::empty()));
+        let many = (self.samples > 1)
+            .then(|| self.texture(self.format, self.samples, TextureUsages::empty()));
         let depth = self.texture(DEPTH, self.samples, TextureUsages::TEXTURE_BINDING);
-        let view = View::new(Mat4::from_translation(Vec3::Z * -10.0), projection, [SIDE; 2]);
-        let view = view.with_scene_depth(&depth).with_light(self.toward_sun, Vec3::splat(0.5), Vec3::ZERO);
-        let renderer = self.renderer.get_or_insert_with(|| Renderer::new(&self.device, &self.queue, target));
-        renderer.prepare(&view, engine.draw(&Camera::new(Vec3::Z * 10.0, Vec3::NEG_Z)));
+        let view = View::new(
+            Mat4::from_translation(Vec3::Z * -10.0),
+            projection,
+            [SIDE; 2],
+        );
+        let view =
+            view.with_scene_depth(&depth)
+                .with_light(self.toward_sun, Vec3::splat(0.5), Vec3::ZERO);
+        let renderer = self
+            .renderer
+            .get_or_insert_with(|| Renderer::new(&self.device, &self.queue, target));
+        renderer.prepare(
+            &view,
+            engine.draw(&Camera::new(Vec3::Z * 10.0, Vec3::NEG_Z)),
+        );
 
         let mut encoder = self.device.create_command_encoder(&Default::default());
         let wall = LoadOp::Clear(projection.project_point3(Vec3::Z * (self.wall - 10.0)).z);
-        for (load, depth_load) in [(LoadOp::Clear(wgpu::Color::BLACK), Some(wall)), (LoadOp::Load, None)] {
+        for (load, depth_load) in [
+            (LoadOp::Clear(wgpu::Color::BLACK), Some(wall)),
+            (LoadOp::Load, None),
+        ] {
             let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
                 color_attachments: &[Some(wgpu::RenderPassColorAttachment {
                     view: many.as_ref().unwrap_or(&read),
                     resolve_target: many.as_ref().map(|_| &read),
                     depth_slice: None,
-                    ops: wgpu::Operations { load, store: StoreOp::Store },
+                    ops: wgpu::Operations {
+                        load,
+                        store: StoreOp::Store,
+                    },
                 })],
                 depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
                     view: &depth,
-                    depth_ops: depth_load.map(|load| wgpu::Operations { load, store: StoreOp::Store }),
+                    depth_ops: depth_load.map(|load| wgpu::Operations {
+                        load,
+                        store: StoreOp::Store,
+                    }),
                     stencil_ops: None,
                 }),
                 ..Default::default()
             });
-            if depth_load.is_some() { renderer.draw_opaque(&mut pass) } else { renderer.draw_transparent(&mut pass) }
+            if depth_load.is_some() {
+                renderer.draw_opaque(&mut pass)
+            } else {
+                renderer.draw_transparent(&mut pass)
+            }
         }
         self.read(encoder, read.texture())
     }
 
-    fn texture(&self, format: TextureFormat, sample_count: u32, usage: TextureUsages) -> wgpu::TextureView {
-        let size = wgpu::Extent3d { width: SIDE, height: SIDE, depth_or_array_layers: 1 };
-        let (usage, dimension) = (usage | TextureUsages::RENDER_ATTACHMENT, wgpu::TextureDimension::D2);
+    fn texture(
+        &self,
+        format: TextureFormat,
+        sample_count: u32,
+        usage: TextureUsages,
+    ) -> wgpu::TextureView {
+        let size = wgpu::Extent3d {
+            width: SIDE,
+            height: SIDE,
+            depth_or_array_layers: 1,
+        };
+        let usage = usage | TextureUsages::RENDER_ATTACHMENT;
+        let dimension = wgpu::TextureDimension::D2;
         let descriptor = wgpu::TextureDescriptor {
             label: None,
             size,
@@ -159,14 +224,24 @@ impl Bench {
             usage,
             view_formats: &[],
         };
-        self.device.create_texture(&descriptor).create_view(&Default::default())
+        self.device
+            .create_texture(&descriptor)
+            .create_view(&Default::default())
     }
 
     fn read(&self, mut encoder: wgpu::CommandEncoder, texture: &wgpu::Texture) -> Picture {
-        let (size, usage) = (u64::from(SIDE * SIDE * 4), wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST);
-        let buffer =
-            &self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
-        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(SIDE * 4), ..Default::default() };
+        let size = u64::from(SIDE * SIDE * 4);
+        let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
+        let buffer = &self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size,
+            usage,
+            mapped_at_creation: false,
+        });
+        let layout = wgpu::TexelCopyBufferLayout {
+            bytes_per_row: Some(SIDE * 4),
+            ..Default::default()
+        };
         encoder.copy_texture_to_buffer(
             texture.as_image_copy(),
             wgpu::TexelCopyBufferInfo { buffer, layout },
@@ -174,14 +249,25 @@ impl Bench {
         );
         encoder.map_buffer_on_submit(buffer, wgpu::MapMode::Read, .., Result::unwrap);
         self.queue.submit([encoder.finish()]);
-        self.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
-        let order = if self.format == TextureFormat::Bgra8Unorm { [2, 1, 0] } else { [0, 1, 2] };
+        self.device
+            .poll(wgpu::PollType::wait_indefinitely())
+            .unwrap();
+        let order = if self.format == TextureFormat::Bgra8Unorm {
+            [2, 1, 0]
+        } else {
+            [0, 1, 2]
+        };
         let linear = |byte: u8| match f32::from(byte) / 255.0 {
             dark @ ..=0.04045 => dark / 12.92,
             light => ((light + 0.055) / 1.055).powf(2.4),
         };
         Picture(
-            buffer.get_mapped_range(..).unwrap().chunks(4).map(|pixel| order.map(|part| linear(pixel[part]))).collect(),
+            buffer
+                .get_mapped_range(..)
+                .unwrap()
+                .chunks(4)
+                .map(|pixel| order.map(|part| linear(pixel[part])))
+                .collect(),
         )
     }
 }

@@ -18,7 +18,11 @@ const DOT: &str = r#"(
 
 fn flak(dir: &Path, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_flak"));
-    command.current_dir(dir).args(arguments.split(' ')).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    command
+        .current_dir(dir)
+        .args(arguments.split(' '))
+        .env_remove("DISPLAY")
+        .env_remove("WAYLAND_DISPLAY");
     command
 }
 
@@ -30,19 +34,32 @@ fn folder(scene: &str) -> tempfile::TempDir {
 
 fn succeed(command: &mut Command) {
     let output = command.output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
 }
 
 fn still(scene: &str) -> RgbaImage {
     let dir = folder(scene);
-    succeed(&mut flak(dir.path(), "render a.ron -o a.png --seconds 1 --size 160x90"));
+    succeed(&mut flak(
+        dir.path(),
+        "render a.ron -o a.png --seconds 1 --size 160x90",
+    ));
     image::open(dir.path().join("a.png")).unwrap().into_rgba8()
 }
 
 fn reddest(image: &RgbaImage) -> [f32; 2] {
-    let red: Vec<_> = image.enumerate_pixels().filter(|(_, _, pixel)| pixel[0] > pixel[2].saturating_add(60)).collect();
-    [red.iter().map(|at| at.0).sum::<u32>(), red.iter().map(|at| at.1).sum()]
-        .map(|sum| sum as f32 / red.len() as f32 + 0.5)
+    let red: Vec<_> = image
+        .enumerate_pixels()
+        .filter(|(_, _, pixel)| pixel[0] > pixel[2].saturating_add(60))
+        .collect();
+    [
+        red.iter().map(|at| at.0).sum::<u32>(),
+        red.iter().map(|at| at.1).sum(),
+    ]
+    .map(|sum| sum as f32 / red.len() as f32 + 0.5)
 }
 
 #[track_caller]
@@ -65,31 +82,55 @@ fn a_png_shows_the_last_step_from_the_scenes_camera() {
 fn a_gif_keeps_time_and_moves_evenly() {
     let Some(_) = Bench::new() else { return };
     let dir = folder(DOT);
-    succeed(&mut flak(dir.path(), "render a.ron -o a.gif --seconds 1.5 --skip 0.5 --fps 8 --hz 10 --size 160x90"));
-    let decoder = GifDecoder::new(BufReader::new(File::open(dir.path().join("a.gif")).unwrap())).unwrap();
+    succeed(&mut flak(
+        dir.path(),
+        "render a.ron -o a.gif --seconds 1.5 --skip 0.5 --fps 8 --hz 10 --size 160x90",
+    ));
+    let decoder = GifDecoder::new(BufReader::new(
+        File::open(dir.path().join("a.gif")).unwrap(),
+    ))
+    .unwrap();
     let frames = decoder.into_frames().collect_frames().unwrap();
-    assert_eq!(frames.iter().map(|frame| frame.delay().numer_denom_ms().0).sum::<u32>(), 1000);
+    assert_eq!(
+        frames
+            .iter()
+            .map(|frame| frame.delay().numer_denom_ms().0)
+            .sum::<u32>(),
+        1000
+    );
     assert_eq!(frames.len(), 8);
     // The view is 45° high, so at 10 m a metre is 10.86 pixels.
     for (index, frame) in frames.iter().enumerate() {
         let metres = 3.0 * (0.5 + (index + 1) as f32 / 8.0) - 3.0;
-        assert!((reddest(frame.buffer())[0] - 80.0 - 10.86 * metres).abs() < 1.0, "frame {index}");
+        assert!(
+            (reddest(frame.buffer())[0] - 80.0 - 10.86 * metres).abs() < 1.0,
+            "frame {index}"
+        );
     }
 }
 
 #[test]
 fn a_bright_sprite_blooms_and_lights_the_ground() {
     let Some(_) = Bench::new() else { return };
-    let (dull, bright) = (still(DOT), still(&DOT.replace("(1, 0, 0, 1)", "(40, 0, 0, 1)")));
+    let dull = still(DOT);
+    let bright = still(&DOT.replace("(1, 0, 0, 1)", "(40, 0, 0, 1)"));
     for (place, x, y) in [("sky", 80, 34), ("ground", 80, 70)] {
-        assert!(bright[(x, y)][0] > dull[(x, y)][0] + 25, "{place}: {:?}, {:?}", bright[(x, y)], dull[(x, y)]);
+        assert!(
+            bright[(x, y)][0] > dull[(x, y)][0] + 25,
+            "{place}: {:?}, {:?}",
+            bright[(x, y)],
+            dull[(x, y)]
+        );
     }
 }
 
 #[test]
 fn a_prop_casts_a_shadow() {
     let Some(_) = Bench::new() else { return };
-    let roofed = DOT.replace("play:", "props: [(shape: Box(size: (60, 1, 60)), at: (0, 8, 0))], play:");
+    let roofed = DOT.replace(
+        "play:",
+        "props: [(shape: Box(size: (60, 1, 60)), at: (0, 8, 0))], play:",
+    );
     assert!(still(&roofed)[(40, 82)][1] + 10 < still(DOT)[(40, 82)][1]);
 }
 
@@ -99,10 +140,20 @@ fn every_scene_shows_its_particles_at_two_seconds() {
     let dir = folder("");
     for scene in crate::gallery::scenes() {
         let [bare, busy] = [0, 2].map(|seconds| {
-            succeed(flak(dir.path(), &format!("render -o a.png --size 160x90 --seconds {seconds}")).arg(&scene));
+            succeed(
+                flak(
+                    dir.path(),
+                    &format!("render -o a.png --size 160x90 --seconds {seconds}"),
+                )
+                .arg(&scene),
+            );
             image::open(dir.path().join("a.png")).unwrap().into_luma8()
         });
-        let changed = bare.iter().zip(busy.iter()).filter(|(bare, busy)| bare.abs_diff(**busy) > 20).count();
+        let changed = bare
+            .iter()
+            .zip(busy.iter())
+            .filter(|(bare, busy)| bare.abs_diff(**busy) > 20)
+            .count();
         assert!(changed > 100, "{scene:?} changes only {changed} pixels");
     }
 }
@@ -111,13 +162,29 @@ fn every_scene_shows_its_particles_at_two_seconds() {
 fn render_refuses_what_it_cannot_do_and_leaves_the_old_picture() {
     let dir = folder(DOT);
     fs::write(dir.path().join("old.png"), "precious").unwrap();
-    let run = |arguments| flak(dir.path(), arguments).env("WGPU_BACKEND", "none").output().unwrap();
+    let run = |arguments| {
+        flak(dir.path(), arguments)
+            .env("WGPU_BACKEND", "none")
+            .output()
+            .unwrap()
+    };
     assert_refused(run("render a.ron -o a.jpg"), 2, ".png or .gif");
-    assert_refused(run("render a.ron -o old.png --size 0x10"), 2, "such as 1280x720");
-    assert_refused(run("render a.ron -o a.gif --seconds 1 --skip 2"), 2, "--skip");
+    assert_refused(
+        run("render a.ron -o old.png --size 0x10"),
+        2,
+        "such as 1280x720",
+    );
+    assert_refused(
+        run("render a.ron -o a.gif --seconds 1 --skip 2"),
+        2,
+        "--skip",
+    );
     assert_refused(run("render missing.ron -o old.png"), 1, "missing.ron");
     assert_refused(run("render a.ron -o old.png"), 1, "no GPU adapter");
-    assert_eq!(fs::read_to_string(dir.path().join("old.png")).unwrap(), "precious");
+    assert_eq!(
+        fs::read_to_string(dir.path().join("old.png")).unwrap(),
+        "precious"
+    );
     assert_eq!(fs::read_dir(dir.path()).unwrap().count(), 2);
 }
 
@@ -125,7 +192,9 @@ fn render_refuses_what_it_cannot_do_and_leaves_the_old_picture() {
 fn render_names_an_output_that_it_cannot_write() {
     let Some(_) = Bench::new() else { return };
     assert_refused(
-        flak(folder(DOT).path(), "render a.ron -o nowhere/a.png").output().unwrap(),
+        flak(folder(DOT).path(), "render a.ron -o nowhere/a.png")
+            .output()
+            .unwrap(),
         1,
         "cannot write to nowhere/a.png",
     );
@@ -135,6 +204,14 @@ fn render_names_an_output_that_it_cannot_write() {
 #[test]
 fn view_says_when_there_is_no_display_or_no_file() {
     let dir = folder(DOT);
-    assert_refused(flak(dir.path(), "view a.ron").output().unwrap(), 1, "no display");
-    assert_refused(flak(dir.path(), "view missing.ron").output().unwrap(), 1, "missing.ron");
+    assert_refused(
+        flak(dir.path(), "view a.ron").output().unwrap(),
+        1,
+        "no display",
+    );
+    assert_refused(
+        flak(dir.path(), "view missing.ron").output().unwrap(),
+        1,
+        "missing.ron",
+    );
 }

@@ -35,7 +35,15 @@ impl Desktop {
         let dir = tempfile::tempdir().unwrap();
         let mut server = Command::new("Xvfb");
         server
-            .args(["-displayfd", "1", "-noreset", "-screen", "0", &format!("{WIDTH}x{HEIGHT}x24"), "-fbdir"])
+            .args([
+                "-displayfd",
+                "1",
+                "-noreset",
+                "-screen",
+                "0",
+                &format!("{WIDTH}x{HEIGHT}x24"),
+                "-fbdir",
+            ])
             .arg(dir.path());
         let started = Command::new("xdotool")
             .arg("version")
@@ -45,13 +53,24 @@ impl Desktop {
             crate::skip("Xvfb and xdotool are not both installed");
             return None;
         };
-        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        Some(Self { _server: server, display: format!(":{number}"), dir })
+        let number = BufReader::new(server.0.stdout.take().unwrap())
+            .lines()
+            .next()
+            .unwrap()
+            .unwrap();
+        Some(Self {
+            _server: server,
+            display: format!(":{number}"),
+            dir,
+        })
     }
 
     fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.env("DISPLAY", &self.display).env_remove("WAYLAND_DISPLAY").current_dir(self.dir.path());
+        command
+            .env("DISPLAY", &self.display)
+            .env_remove("WAYLAND_DISPLAY")
+            .current_dir(self.dir.path());
         command
     }
 
@@ -62,7 +81,14 @@ impl Desktop {
     }
 
     fn xdotool(&self, arguments: &str) -> String {
-        String::from_utf8(self.command("xdotool").args(arguments.split(' ')).output().unwrap().stdout).unwrap()
+        String::from_utf8(
+            self.command("xdotool")
+                .args(arguments.split(' '))
+                .output()
+                .unwrap()
+                .stdout,
+        )
+        .unwrap()
     }
 
     fn click(&self, [x, y]: [usize; 2]) {
@@ -70,7 +96,11 @@ impl Desktop {
     }
 
     fn await_title(&self, title: &str) {
-        wait_for(title, || self.xdotool("search --onlyvisible --name flak getwindowname").trim() == title);
+        wait_for(title, || {
+            self.xdotool("search --onlyvisible --name flak getwindowname")
+                .trim()
+                == title
+        });
     }
 
     /// Waits until red (0), green (1) or blue (2) outshines the others there, or until none does.
@@ -80,7 +110,8 @@ impl Desktop {
             let screen = fs::read(self.dir.path().join("Xvfb_screen0")).unwrap();
             let pixel = &screen[screen.len() - 4 * (WIDTH * (HEIGHT - y) - x)..];
             let rgb = [pixel[2], pixel[1], pixel[0]].map(i32::from);
-            (0..3).find(|&own| rgb[own] > rgb[(own + 1) % 3].max(rgb[(own + 2) % 3]) + 70) == channel
+            (0..3).find(|&own| rgb[own] > rgb[(own + 1) % 3].max(rgb[(own + 2) % 3]) + 70)
+                == channel
         });
     }
 }
@@ -105,10 +136,18 @@ fn look(color: &str) -> String {
 
 #[test]
 fn the_window_follows_edits_survives_mistakes_and_obeys_the_mouse() {
-    let Some(desktop) = Desktop::new() else { return };
+    let Some(desktop) = Desktop::new() else {
+        return;
+    };
     desktop.save("a.ron", SCENE);
     desktop.save("look.ron", "(sprites: {");
-    let _viewer = Process(desktop.command(env!("CARGO_BIN_EXE_flak")).args(["view", "a.ron"]).spawn().unwrap());
+    let _viewer = Process(
+        desktop
+            .command(env!("CARGO_BIN_EXE_flak"))
+            .args(["view", "a.ron"])
+            .spawn()
+            .unwrap(),
+    );
     desktop.await_title("a.ron (broken) - flak");
 
     desktop.save("look.ron", &look("#f00"));
@@ -121,8 +160,11 @@ fn the_window_follows_edits_survives_mistakes_and_obeys_the_mouse() {
     desktop.save("look.ron", &look("#00f"));
     desktop.await_color(MIDDLE, Some(2));
 
-    let (effect_button, sky) = ([17, 96], [1100, 150]);
-    let (restart, pause, slider_start) = ([38, 742], [100, 742], [261, 742]);
+    let effect_button = [17, 96];
+    let sky = [1100, 150];
+    let restart = [38, 742];
+    let pause = [100, 742];
+    let slider_start = [261, 742];
     desktop.click(effect_button);
     desktop.await_color(sky, None);
     desktop.await_color(effect_button, Some(0));
@@ -140,7 +182,9 @@ fn the_window_follows_edits_survives_mistakes_and_obeys_the_mouse() {
 
 #[test]
 fn with_a_display_but_no_adapter_it_says_so() {
-    let Some(desktop) = Desktop::new() else { return };
+    let Some(desktop) = Desktop::new() else {
+        return;
+    };
     desktop.save("a.ron", &look("#f00"));
     let output = desktop
         .command(env!("CARGO_BIN_EXE_flak"))
@@ -149,5 +193,8 @@ fn with_a_display_but_no_adapter_it_says_so() {
         .output()
         .unwrap();
     assert_eq!(output.status.code(), Some(1));
-    assert!(String::from_utf8_lossy(&output.stderr).contains("no GPU adapter"), "{output:?}");
+    assert!(
+        String::from_utf8_lossy(&output.stderr).contains("no GPU adapter"),
+        "{output:?}"
+    );
 }

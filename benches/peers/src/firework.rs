@@ -4,8 +4,8 @@ use bevy::prelude::*;
 use bevy::tasks::{ComputeTaskPool, TaskPool};
 use bevy_firework::bevy_utilitarian::prelude::{RandF32, RandVec3};
 use bevy_firework::core::{
-    EmissionPacing, EmissionSettings, ParticleSettings, ParticleSpawner, ParticleSpawnerData, spawn_particles,
-    sync_spawner_data, update_particles,
+    EmissionPacing, EmissionSettings, ParticleSettings, ParticleSpawner, ParticleSpawnerData,
+    spawn_particles, sync_spawner_data, update_particles,
 };
 use bevy_firework::curve::{FireworkCurve, FireworkGradient};
 
@@ -23,24 +23,46 @@ impl Firework {
         ComputeTaskPool::get_or_init(TaskPool::new);
         let particles = ParticleSettings {
             lifetime: RandF32 { min: 1.0, max: 3.0 },
-            initial_scale: RandF32 { min: 0.05, max: 0.1 },
+            initial_scale: RandF32 {
+                min: 0.05,
+                max: 0.1,
+            },
             scale_curve: FireworkCurve::even_samples([1.0, 2.0, 0.0]),
-            base_color: FireworkGradient::even_samples([LinearRgba::WHITE, LinearRgba::RED, LinearRgba::NONE]),
+            base_color: FireworkGradient::even_samples([
+                LinearRgba::WHITE,
+                LinearRgba::RED,
+                LinearRgba::NONE,
+            ]),
             linear_drag: 0.5,
             ..default()
         };
         let emission = EmissionSettings {
             emission_pacing: EmissionPacing::rate(BIRTHS as f32 * 60.0),
-            initial_velocity: RandVec3 { magnitude: RandF32 { min: 5.0, max: 15.0 }, direction: Vec3::Y, spread: 0.7 },
+            initial_velocity: RandVec3 {
+                magnitude: RandF32 {
+                    min: 5.0,
+                    max: 15.0,
+                },
+                direction: Vec3::Y,
+                spread: 0.7,
+            },
             ..default()
         };
-        let (mut world, mut schedule) = (World::new(), Schedule::default());
+        let mut world = World::new();
+        let mut schedule = Schedule::default();
         world.init_resource::<Time>();
-        let spawner =
-            ParticleSpawner { particle_settings: vec![particles], emission_settings: vec![emission], ..default() };
+        let spawner = ParticleSpawner {
+            particle_settings: vec![particles],
+            emission_settings: vec![emission],
+            ..default()
+        };
         let spawner = world.spawn(spawner).id();
         schedule.add_systems((sync_spawner_data, spawn_particles, update_particles).chain());
-        Self { world, schedule, spawner }
+        Self {
+            world,
+            schedule,
+            spawner,
+        }
     }
 }
 
@@ -53,7 +75,9 @@ impl Workload for Firework {
     fn counts(&self) -> String {
         format!(
             "{} alive",
-            self.world.get::<ParticleSpawnerData>(self.spawner).map_or(0, |data| data.particles[0].len())
+            self.world
+                .get::<ParticleSpawnerData>(self.spawner)
+                .map_or(0, |data| data.particles[0].len())
         )
     }
 }

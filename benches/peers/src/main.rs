@@ -1,7 +1,8 @@
-//! A million sprites that live 1 to 3 s, with gravity, drag and two curves, in flak and in two bevy crates:
-//! `cargo run --release --manifest-path benches/peers/Cargo.toml`.
+//! A million sprites that live 1 to 3 s, with gravity, drag and two curves, in flak and in two bevy
+//! crates: `cargo run --release --manifest-path benches/peers/Cargo.toml`.
 //!
-//! flak is timed with its instance output. The peers pack theirs only for a GPU, so they are timed without.
+//! flak is timed with its instance output. The peers pack theirs only for a GPU, so they are timed
+//! without.
 
 mod enoki;
 mod firework;
@@ -40,7 +41,9 @@ impl Flak {
 impl Workload for Flak {
     fn step(&mut self) {
         self.0.step();
-        self.0.draw(&Camera::new(Vec3::Z * 30.0, Vec3::NEG_Z)).for_each(|batch| _ = black_box(batch));
+        self.0
+            .draw(&Camera::new(Vec3::Z * 30.0, Vec3::NEG_Z))
+            .for_each(|batch| _ = black_box(batch));
     }
 
     fn counts(&self) -> String {
@@ -49,12 +52,24 @@ impl Workload for Flak {
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let [peer, flak] =
-        race([("bevy_firework", &mut firework::Firework::new()), ("flak", &mut Flak::new("spread: 40")?)], 190, 100);
+    let [peer, flak] = race(
+        [
+            ("bevy_firework", &mut firework::Firework::new()),
+            ("flak", &mut Flak::new("spread: 40")?),
+        ],
+        190,
+        100,
+    );
     report("times faster", peer / flak);
     let mut in_a_plane = Flak::new("pattern: Fan(angle: 80)")?;
-    let [peer, flak] =
-        race([("bevy_enoki", &mut enoki::Enoki::new()), ("flak, in a plane", &mut in_a_plane)], 190, 200);
+    let [peer, flak] = race(
+        [
+            ("bevy_enoki", &mut enoki::Enoki::new()),
+            ("flak, in a plane", &mut in_a_plane),
+        ],
+        190,
+        200,
+    );
     report("times faster", peer / flak);
     Ok(())
 }

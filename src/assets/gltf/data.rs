@@ -1,4 +1,5 @@
-//! The bytes behind a glTF file. Every index and offset is checked here, as the `gltf` crate's readers trust them.
+//! The bytes behind a glTF file. Every index and offset is checked here, as the `gltf` crate's
+//! readers trust them.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
@@ -18,8 +19,13 @@ pub(super) struct Data<'a> {
 
 impl<'a> Data<'a> {
     /// `blob` is a GLB file's own buffer.
-    pub fn new(root: &'a Root, mut blob: Option<Vec<u8>>, fetch: Fetch<'_>) -> Result<Self, String> {
-        let (mut buffers, mut total) = (Vec::new(), 0);
+    pub fn new(
+        root: &'a Root,
+        mut blob: Option<Vec<u8>>,
+        fetch: Fetch<'_>,
+    ) -> Result<Self, String> {
+        let mut buffers = Vec::new();
+        let mut total = 0;
         for buffer in &root.buffers {
             let bytes = match &buffer.uri {
                 Some(uri) => read_uri(uri, fetch)?,
@@ -28,7 +34,10 @@ impl<'a> Data<'a> {
             // Even an empty buffer costs the opening of a file.
             total += bytes.len().max(4096);
             if total > MAX_BYTES {
-                return Err(format!("its buffers are too large: the limit is {} MiB", MAX_BYTES >> 20));
+                return Err(format!(
+                    "its buffers are too large: the limit is {} MiB",
+                    MAX_BYTES >> 20
+                ));
             }
             buffers.push(bytes);
         }
@@ -38,27 +47,51 @@ impl<'a> Data<'a> {
     pub fn view(&self, index: Index<View>) -> Option<&[u8]> {
         let view = self.root.get(index)?;
         let start = usize::try_from(view.byte_offset.map_or(0, |offset| offset.0)).ok()?;
-        self.buffers.get(view.buffer.value())?.get(start..)?.get(..usize::try_from(view.byte_length.0).ok()?)
+        self.buffers
+            .get(view.buffer.value())?
+            .get(start..)?
+            .get(..usize::try_from(view.byte_length.0).ok()?)
     }
 
     pub fn elements(&self, index: Index<Accessor>) -> Result<Elements<'_>, String> {
         match self.root.get(index) {
-            Some(Accessor { sparse: Some(_), .. }) => Err("it uses sparse accessors; export it without them".into()),
-            accessor => accessor.and_then(|accessor| self.dense(accessor)).ok_or_else(|| DAMAGED.into()),
+            Some(Accessor {
+                sparse: Some(_), ..
+            }) => Err("it uses sparse accessors; export it without them".into()),
+            accessor => accessor
+                .and_then(|accessor| self.dense(accessor))
+                .ok_or_else(|| DAMAGED.into()),
         }
     }
 
     fn dense(&self, accessor: &Accessor) -> Option<Elements<'_>> {
-        let (Valid(GenericComponentType(kind)), Valid(shape)) = (accessor.component_type, accessor.type_) else {
+        let (Valid(GenericComponentType(kind)), Valid(shape)) =
+            (accessor.component_type, accessor.type_)
+        else {
             return None;
         };
-        let (view, width) = (accessor.buffer_view?, shape.multiplicity());
+        let view = accessor.buffer_view?;
+        let width = shape.multiplicity();
         let size = kind.size() * width;
-        let stride = self.root.get(view)?.byte_stride.map_or(size, |stride| stride.0.max(size));
+        let stride = self
+            .root
+            .get(view)?
+            .byte_stride
+            .map_or(size, |stride| stride.0.max(size));
         let count = usize::try_from(accessor.count.0).ok()?;
-        let length = if count == 0 { 0 } else { stride.checked_mul(count - 1)?.checked_add(size)? };
+        let length = if count == 0 {
+            0
+        } else {
+            stride.checked_mul(count - 1)?.checked_add(size)?
+        };
         let start = usize::try_from(accessor.byte_offset.map_or(0, |offset| offset.0)).ok()?;
-        Some(Elements { bytes: self.view(view)?.get(start..)?.get(..length)?, kind, width, stride, count })
+        Some(Elements {
+            bytes: self.view(view)?.get(start..)?.get(..length)?,
+            kind,
+            width,
+            stride,
+            count,
+        })
     }
 }
 
@@ -72,7 +105,8 @@ pub(super) struct Elements<'a> {
 }
 
 impl Elements<'_> {
-    /// The element at `index`, with whole numbers scaled to ±1. What the accessor lacks comes from `default`.
+    /// The element at `index`, with whole numbers scaled to ±1. What the accessor lacks comes from
+    /// `default`.
     pub fn get<const N: usize>(&self, index: usize, mut default: [f32; N]) -> [f32; N] {
         let full = match self.kind {
             ComponentType::I8 => 127.0,
@@ -81,7 +115,12 @@ impl Elements<'_> {
             ComponentType::U16 => 65_535.0,
             ComponentType::U32 | ComponentType::F32 => 1.0,
         };
-        for (part, value) in default.iter_mut().enumerate().take(if index < self.count { self.width } else { 0 }) {
+        for (part, value) in
+            default
+                .iter_mut()
+                .enumerate()
+                .take(if index < self.count { self.width } else { 0 })
+        {
             *value = (self.number(index, part) / full) as f32;
         }
         default
@@ -103,9 +142,13 @@ impl Elements<'_> {
 
 /// The bytes in a `data:` URI, or in the file that a relative one names.
 pub(super) fn read_uri(uri: &str, fetch: Fetch<'_>) -> Result<Vec<u8>, String> {
-    let Some(inline) = uri.strip_prefix("data:") else { return fetch(&unescape(uri)) };
+    let Some(inline) = uri.strip_prefix("data:") else {
+        return fetch(&unescape(uri));
+    };
     let (_, digits) = inline.split_once(";base64,").ok_or(DAMAGED)?;
-    STANDARD_NO_PAD.decode(digits.trim_end_matches('=')).map_err(|_| DAMAGED.into())
+    STANDARD_NO_PAD
+        .decode(digits.trim_end_matches('='))
+        .map_err(|_| DAMAGED.into())
 }
 
 /// Turns `%20` into a space, and so on.
@@ -113,7 +156,10 @@ fn unescape(uri: &str) -> String {
     let mut parts = uri.split('%');
     let mut bytes = parts.next().unwrap_or_default().as_bytes().to_vec();
     for part in parts {
-        match part.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok()) {
+        match part
+            .get(..2)
+            .and_then(|digits| u8::from_str_radix(digits, 16).ok())
+        {
             Some(byte) => bytes.extend([byte].iter().chain(&part.as_bytes()[2..])),
             None => bytes.extend(b"%".iter().chain(part.as_bytes())),
         }

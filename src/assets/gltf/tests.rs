@@ -1,10 +1,18 @@
 use super::*;
 
-/// Decodes a file whose buffer, in the file `my data.bin`, holds the corners of a unit square in XY. Accessor 0 is
-/// three of them, 1 is all four, and 2 is three normals that lean 45° from +Z to +X.
+/// Decodes a file whose buffer, in the file `my data.bin`, holds the corners of a unit square in
+/// XY. Accessor 0 is three of them, 1 is all four, and 2 is three normals that lean 45° from +Z to
+/// +X.
 fn decode(rest: &str) -> (Model, Option<&'static str>) {
-    let numbers: [[f32; 3]; 7] =
-        [[0., 0., 0.], [1., 0., 0.], [0., 1., 0.], [1., 1., 0.], [1., 0., 1.], [1., 0., 1.], [1., 0., 1.]];
+    let numbers: [[f32; 3]; 7] = [
+        [0., 0., 0.],
+        [1., 0., 0.],
+        [0., 1., 0.],
+        [1., 1., 0.],
+        [1., 0., 1.],
+        [1., 0., 1.],
+        [1., 0., 1.],
+    ];
     let accessor = |start, count| {
         format!(
             r#"{{"bufferView": 0, "byteOffset": {start}, "count": {count}, "componentType": 5126, "type": "VEC3"}}"#
@@ -27,8 +35,13 @@ fn decode(rest: &str) -> (Model, Option<&'static str>) {
 }
 
 fn placed(nodes: &str, attributes: &str) -> Model {
-    let mesh = format!(r#""meshes": [{{"primitives": [{{"attributes": {{"POSITION": 0{attributes}}}}}]}}]"#);
-    decode(&format!(r#"{mesh}, "scenes": [{{"nodes": [0]}}], "nodes": [{nodes}]"#)).0
+    let mesh = format!(
+        r#""meshes": [{{"primitives": [{{"attributes": {{"POSITION": 0{attributes}}}}}]}}]"#
+    );
+    decode(&format!(
+        r#"{mesh}, "scenes": [{{"nodes": [0]}}], "nodes": [{nodes}]"#
+    ))
+    .0
 }
 
 /// The side from which each triangle's corners run anticlockwise.
@@ -37,20 +50,32 @@ fn fronts(model: &Model) -> Vec<Vec3> {
     model
         .indices()
         .chunks(3)
-        .map(|t| (corner(t[1]) - corner(t[0])).cross(corner(t[2]) - corner(t[0])).normalize())
+        .map(|t| {
+            (corner(t[1]) - corner(t[0]))
+                .cross(corner(t[2]) - corner(t[0]))
+                .normalize()
+        })
         .collect()
 }
 
 #[test]
 fn a_child_is_scaled_and_then_turned_and_moved_by_its_parent() {
     let parent = r#"{"children": [1], "translation": [0, 0, 5], "rotation": [0, 0, 0.70710678, 0.70710678]}"#;
-    let model = placed(&format!(r#"{parent}, {{"mesh": 0, "scale": [2, 1, 1]}}"#), "");
+    let model = placed(
+        &format!(r#"{parent}, {{"mesh": 0, "scale": [2, 1, 1]}}"#),
+        "",
+    );
     assert!(Vec3::from(model.vertices()[1].position).abs_diff_eq(Vec3::new(0.0, 2.0, 5.0), 1e-5));
 }
 
 #[test]
 fn missing_normals_are_those_of_the_faces() {
-    assert!(placed(r#"{"mesh": 0}"#, "").vertices().iter().all(|vertex| vertex.normal == [0.0, 0.0, 1.0]));
+    assert!(
+        placed(r#"{"mesh": 0}"#, "")
+            .vertices()
+            .iter()
+            .all(|vertex| vertex.normal == [0.0, 0.0, 1.0])
+    );
 }
 
 #[test]
@@ -63,12 +88,16 @@ fn normals_stay_square_to_a_stretched_surface() {
 fn a_mirrored_mesh_keeps_its_front() {
     let model = placed(r#"{"mesh": 0, "scale": [-1, 1, 1]}"#, r#", "NORMAL": 2"#);
     assert_eq!(fronts(&model), [Vec3::Z]);
-    assert!(Vec3::from(model.vertices()[0].normal).abs_diff_eq(Vec3::new(-1.0, 0.0, 1.0).normalize(), 1e-6));
+    assert!(
+        Vec3::from(model.vertices()[0].normal)
+            .abs_diff_eq(Vec3::new(-1.0, 0.0, 1.0).normalize(), 1e-6)
+    );
 }
 
 #[test]
 fn a_strip_has_one_front() {
-    let (model, _) = decode(r#""meshes": [{"primitives": [{"attributes": {"POSITION": 1}, "mode": 5}]}]"#);
+    let (model, _) =
+        decode(r#""meshes": [{"primitives": [{"attributes": {"POSITION": 1}, "mode": 5}]}]"#);
     assert_eq!(fronts(&model), [Vec3::Z; 2]);
 }
 
@@ -79,7 +108,10 @@ fn a_material_multiplies_the_vertex_colour_and_gives_off_light() {
         "materials": [{"pbrMetallicRoughness": {"baseColorFactor": [0.5, 0.5, 0.25, 1]}, "emissiveFactor": [1, 0.5, 0],
             "extensions": {"KHR_materials_emissive_strength": {"emissiveStrength": 4}}}]"#,
     );
-    assert_eq!((model.vertices()[0].color, model.vertices()[0].emissive), ([0.5, 0.0, 0.25, 1.0], [4.0, 2.0, 0.0]));
+    assert_eq!(
+        (model.vertices()[0].color, model.vertices()[0].emissive),
+        ([0.5, 0.0, 0.25, 1.0], [4.0, 2.0, 0.0])
+    );
 }
 
 fn half_textured(image: &str) -> (Model, Option<&'static str>) {
@@ -94,8 +126,14 @@ fn half_textured(image: &str) -> (Model, Option<&'static str>) {
 #[test]
 fn parts_with_no_texture_are_mapped_to_its_whitest_pixel() {
     let (model, omission) = half_textured("dot.png");
-    assert_eq!((model.texture().unwrap().rgba(), omission), (&[255, 0, 0, 255, 255, 255, 255, 255][..], None));
-    assert_eq!((model.vertices()[1].uv, model.vertices()[4].uv), ([1.0, 0.0], [0.75, 0.5]));
+    assert_eq!(
+        (model.texture().unwrap().rgba(), omission),
+        (&[255, 0, 0, 255, 255, 255, 255, 255][..], None)
+    );
+    assert_eq!(
+        (model.vertices()[1].uv, model.vertices()[4].uv),
+        ([1.0, 0.0], [0.75, 0.5])
+    );
 }
 
 #[test]

@@ -9,7 +9,8 @@ pub(crate) use super::compound::describe::{compound_to_ron, describe_choice, des
 pub(crate) use super::compound::encode::{encode_choice, encode_record};
 pub(crate) use super::compound::read::{read_choice, read_record};
 pub(crate) use super::compound::visit::{
-    Choice, Compound, FieldVisitor, FieldVisitorMut, Member, Record, field_names, variant_field_names,
+    Choice, Compound, FieldVisitor, FieldVisitorMut, Member, Record, field_names,
+    variant_field_names,
 };
 pub(crate) use super::compound::walk::{edit_field_paths, walk_fields};
 pub(crate) use super::field::{Content, Field};

@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use super::limits::Limits;
 
-/// A field's declaration. The methods that take and return `Self` are the options that can follow a field in
-/// `record!` and `choice!`.
+/// A field's declaration. The methods that take and return `Self` are the options that can follow a
+/// field in `record!` and `choice!`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Field {
     pub name: &'static str,
@@ -91,12 +91,18 @@ impl Field {
 
     /// Bounds every number in the field.
     pub const fn limits(self, limits: Limits) -> Self {
-        Self { limits: Some(limits), ..self }
+        Self {
+            limits: Some(limits),
+            ..self
+        }
     }
 
     /// Says what every text in the field stands for.
     pub const fn role(self, role: Role) -> Self {
-        Self { role: Some(role), ..self }
+        Self {
+            role: Some(role),
+            ..self
+        }
     }
 
     /// Makes every text in the field the path of an asset.
@@ -106,25 +112,41 @@ impl Field {
 
     /// Bounds the length of a list.
     pub const fn max_items(self, count: usize) -> Self {
-        Self { max_items: Some(count), ..self }
+        Self {
+            max_items: Some(count),
+            ..self
+        }
     }
 
     /// Requires both ends of a range to be whole numbers.
     pub const fn whole(self) -> Self {
-        Self { is_whole: true, ..self }
+        Self {
+            is_whole: true,
+            ..self
+        }
     }
 
     /// Requires a vector not to be zero.
     pub const fn direction(self) -> Self {
-        Self { is_direction: true, ..self }
+        Self {
+            is_direction: true,
+            ..self
+        }
     }
 
-    /// Stops the build if a field with this content lacks an option that it needs, or has one that it cannot use.
+    /// Stops the build if a field with this content lacks an option that it needs, or has one that
+    /// it cannot use.
     pub const fn validated(self, content: Content) -> Self {
         let has_numbers = matches!(content, Content::Numbers);
         let has_text = matches!(content, Content::Text);
-        assert!(has_numbers == self.limits.is_some(), "numbers need `limits(...)`, and only they");
-        assert!(has_text == self.role.is_some(), "text needs `role(...)` or `asset(...)`, and only it");
+        assert!(
+            has_numbers == self.limits.is_some(),
+            "numbers need `limits(...)`, and only they"
+        );
+        assert!(
+            has_text == self.role.is_some(),
+            "text needs `role(...)` or `asset(...)`, and only it"
+        );
         self
     }
 }

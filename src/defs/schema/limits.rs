@@ -1,4 +1,5 @@
-//! The bounds on numbers. They are wide enough for any game, and keep the engine's products finite in `f32`.
+//! The bounds on numbers. They are wide enough for any game, and keep the engine's products finite
+//! in `f32`.
 
 use serde::Serialize;
 
@@ -42,16 +43,23 @@ impl Limits {
         if !number.is_finite() {
             Some("must be a finite number".into())
         } else if number > max {
-            Some(format!("is past its limit: it can be at most {}", grouped(max)))
+            Some(format!(
+                "is past its limit: it can be at most {}",
+                grouped(max)
+            ))
         } else if min == 0.0 && number < 0.0 {
             Some("cannot be negative".into())
         } else if number as f32 >= min as f32 {
-            // Most fields are `f32`, in which a limit such as 0.001 is not exact, so both sides are rounded alike.
+            // Most fields are `f32`, in which a limit such as 0.001 is not exact, so both sides are
+            // rounded alike.
             None
         } else if min > 0.0 && min < 1.0 && number <= 0.0 {
             Some("must be more than 0".into())
         } else {
-            Some(format!("is past its limit: it must be at least {}", grouped(min)))
+            Some(format!(
+                "is past its limit: it must be at least {}",
+                grouped(min)
+            ))
         }
     }
 }

@@ -7,15 +7,18 @@
 //! name: Type ["unit"] = default => "what the default means", option(argument), option;
 //! ```
 //!
-//! All that follows the type may be left out. A field with no default is required. The options are the methods of
-//! [`Field`](super::field::Field): numbers must have `limits`, and text must have a `role` or be an `asset`.
+//! All that follows the type may be left out. A field with no default is required. The options are
+//! the methods of [`Field`](super::field::Field): numbers must have `limits`, and text must have a
+//! `role` or be an `asset`.
 
 /// Declares a public struct and its schema.
 ///
-/// `pub struct Trail as "a trail"` is a value in brackets of its own, which messages call "a trail". With no `as` it
-/// is a group, whose fields a file writes among those of the struct or variant that holds it.
+/// `pub struct Trail as "a trail"` is a value in brackets of its own, which messages call "a
+/// trail". With no `as` it is a group, whose fields a file writes among those of the struct or
+/// variant that holds it.
 ///
-/// `@joined` declares one field of the file that fills several fields of the struct. Its type has those same fields.
+/// `@joined` declares one field of the file that fills several fields of the struct. Its type has
+/// those same fields.
 macro_rules! record {
     (
         $(#[doc = $doc:literal])+
@@ -96,9 +99,9 @@ macro_rules! record {
 
 /// Declares a public enum and its schema. Messages call it by the phrase after `as`.
 ///
-/// A variant has no fields, or `{ fields }`, or `(one field)`. The last is a tuple variant, whose one member still has
-/// a name for files to use, or else is a group. `with ALL` gives an enum with no fields a list of its variants, and a
-/// `name` method.
+/// A variant has no fields, or `{ fields }`, or `(one field)`. The last is a tuple variant, whose
+/// one member still has a name for files to use, or else is a group. `with ALL` gives an enum with
+/// no fields a list of its variants, and a `name` method.
 macro_rules! choice {
     (
         $(#[doc = $doc:literal])+

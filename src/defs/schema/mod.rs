@@ -1,10 +1,12 @@
 //! The schema: one declaration for each field, and all that follows from it.
 //!
-//! The macros `record!` and `choice!` declare the types in [`defs`](crate::defs). Besides the Rust type, each gives a
-//! way to visit its fields, and every job is written once as a visitor: reading a file, checking limits, finding names
-//! and paths, serde, and the description that `flak schema` prints.
+//! The macros `record!` and `choice!` declare the types in [`defs`](crate::defs). Besides the Rust
+//! type, each gives a way to visit its fields, and every job is written once as a visitor: reading
+//! a file, checking limits, finding names and paths, serde, and the description that `flak schema`
+//! prints.
 //!
-//! [`value`] has those jobs for numbers, names, lists and the like. [`compound`] has them for records and choices.
+//! [`value`] has those jobs for numbers, names, lists and the like. [`compound`] has them for
+//! records and choices.
 
 pub(super) mod compound;
 pub(super) mod expansion;

@@ -19,7 +19,8 @@ pub(super) fn nested<'d>(at: &Place<'d>, action: &'d Action) -> Option<(Place<'d
     }
 }
 
-/// Visits the actions of the list at `at`, and those written inside them, as far as [`MAX_ACTION_DEPTH`].
+/// Visits the actions of the list at `at`, and those written inside them, as far as
+/// [`MAX_ACTION_DEPTH`].
 pub(super) fn for_each_action<'d>(
     at: &Place<'d>,
     actions: &'d [Action],
@@ -48,7 +49,10 @@ impl<'d> Checker<'d, '_, '_> {
             Action::Spawn(spawn) => self.check_timing(at, spawn.timing),
             Action::Effect(effect) => self.check_timing(at, effect.timing),
             Action::OneOf(choices) if choices.is_empty() => {
-                self.report(at, Fault::new("`OneOf` is empty: it needs at least one action to choose from"));
+                self.report(
+                    at,
+                    Fault::new("`OneOf` is empty: it needs at least one action to choose from"),
+                );
             }
             Action::OneOf(_)
             | Action::Sound(_)
@@ -62,10 +66,21 @@ impl<'d> Checker<'d, '_, '_> {
     fn check_timing(&mut self, at: &Place<'_>, timing: Timing) {
         if timing.rate.is_some() && timing.per_meter.is_some() {
             let fault = Fault::new("`rate` and `per_meter` cannot both be given");
-            self.report(&at.field("per_meter"), fault.help("for both, write the action twice, with one in each"));
+            self.report(
+                &at.field("per_meter"),
+                fault.help("for both, write the action twice, with one in each"),
+            );
         }
-        for (field, is_set) in [("times", timing.times.is_some()), ("duration", timing.duration.is_some())] {
-            self.warn_if_unused(is_set && !timing.is_lasting(), at, field, "without `rate` or `per_meter`");
+        for (field, is_set) in [
+            ("times", timing.times.is_some()),
+            ("duration", timing.duration.is_some()),
+        ] {
+            self.warn_if_unused(
+                is_set && !timing.is_lasting(),
+                at,
+                field,
+                "without `rate` or `per_meter`",
+            );
         }
     }
 }

@@ -1,4 +1,5 @@
-//! What rules set off: chains that never leave the step, actions that never end, and sprites that reach too far.
+//! What rules set off: chains that never leave the step, actions that never end, and sprites that
+//! reach too far.
 
 use std::collections::HashMap;
 
@@ -10,7 +11,8 @@ use crate::defs::{Action, Cause, Defs, Overflow, Rule, Trigger};
 use crate::library::place::Place;
 use crate::syntax::{Fault, quoted};
 
-/// How many loops are reported. Describing one takes time in proportion to its length, and there may be very many.
+/// How many loops are reported. Describing one takes time in proportion to its length, and there
+/// may be very many.
 const MAX_LOOPS: usize = 100;
 
 /// Something that happens within a step.
@@ -39,10 +41,16 @@ impl<'d> Checker<'d, '_, '_> {
             if !rule.on.follows_particle() {
                 self.check_stationary(&summary, &format!("after `{}`", rule.on.name()), effects);
             }
-            let sprite = rule.systems.iter().find(|&name| self.defs.sprites.contains_key(name));
+            let sprite = rule
+                .systems
+                .iter()
+                .find(|&name| self.defs.sprites.contains_key(name));
             if let (Some(sprite), Some(restricted)) = (sprite, summary.physical) {
                 let what = restricted.describe(effects, |summary| &summary.physical);
-                let fault = Fault::new(format!("a rule about the sprite {} cannot run {what}", quoted(sprite)));
+                let fault = Fault::new(format!(
+                    "a rule about the sprite {} cannot run {what}",
+                    quoted(sprite)
+                ));
                 let help = "sprites are decoration, and cannot spawn, push or find bodies; \
                             make it a `Swept` body";
                 self.report(&restricted.at, fault.help(help));
@@ -50,10 +58,20 @@ impl<'d> Checker<'d, '_, '_> {
             chains.add_rule(self.defs, index, rule, summary.destroys);
         }
         for (name, actions) in &self.defs.effects {
-            chains.add_actions(ChainNode::Effect(name), &Place::entry("effects", name), actions, effects);
+            chains.add_actions(
+                ChainNode::Effect(name),
+                &Place::entry("effects", name),
+                actions,
+                effects,
+            );
         }
         for (index, rule) in self.defs.rules.iter().enumerate() {
-            chains.add_actions(ChainNode::Rule(index), &Place::rule(index).field("then"), &rule.then, effects);
+            chains.add_actions(
+                ChainNode::Rule(index),
+                &Place::rule(index).field("then"),
+                &rule.then,
+                effects,
+            );
         }
         let mut loops = 0;
         graph::order(&chains.edges, |path| {
@@ -90,7 +108,9 @@ impl<'d> ChainGraph<'d> {
         let on_destroy = rule.cause.contains(&Cause::Rule);
         let on_replace = rule.cause.contains(&Cause::Replaced);
         for name in &rule.systems {
-            let Some(system) = defs.system(name) else { continue };
+            let Some(system) = defs.system(name) else {
+                continue;
+            };
             match rule.on {
                 Trigger::Birth => {
                     link(ChainNode::Birth(name), ChainNode::Rule(index));
@@ -112,12 +132,20 @@ impl<'d> ChainGraph<'d> {
         }
     }
 
-    fn add_actions(&mut self, from: ChainNode<'d>, list: &Place<'d>, actions: &'d [Action], effects: &EffectSummaries<'d>) {
+    fn add_actions(
+        &mut self,
+        from: ChainNode<'d>,
+        list: &Place<'d>,
+        actions: &'d [Action],
+        effects: &EffectSummaries<'d>,
+    ) {
         for_each_action(list, actions, |at, action| match action {
             Action::Spawn(spawn) if spawn.timing.delay == 0.0 && spawn.count.max > 0.0 => {
                 self.link(from, ChainNode::Birth(&spawn.system), at.clone());
             }
-            Action::Effect(run) if run.timing.delay == 0.0 && is_acyclic(&run.name, from, effects) => {
+            Action::Effect(run)
+                if run.timing.delay == 0.0 && is_acyclic(&run.name, from, effects) =>
+            {
                 self.link(from, ChainNode::Effect(&run.name), at.clone());
             }
             Action::Spawn(_)
@@ -134,22 +162,37 @@ impl<'d> ChainGraph<'d> {
     /// Describes a loop from its first rule on, and blames the action in that rule.
     fn blame(&self, path: &[(usize, usize)]) -> (&Place<'d>, Fault) {
         let node_at = |&(node, _): &(usize, usize)| self.nodes[node];
-        let rule = path.iter().position(|step| matches!(node_at(step), ChainNode::Rule(_))).unwrap_or(0);
-        let from_trigger = path.iter().cycle().skip(rule + path.len() - 1).take(path.len() + 1);
+        let rule = path
+            .iter()
+            .position(|step| matches!(node_at(step), ChainNode::Rule(_)))
+            .unwrap_or(0);
+        let from_trigger = path
+            .iter()
+            .cycle()
+            .skip(rule + path.len() - 1)
+            .take(path.len() + 1);
         let steps = from_trigger.map(node_at).filter_map(|node| match node {
             ChainNode::Birth(name) => Some(("Birth", name)),
             ChainNode::Destroy(name) => Some(("Destroy", name)),
             ChainNode::Effect(name) => Some(("Effect", name)),
             ChainNode::Rule(_) => None,
         });
-        let chain = graph::describe(&steps.collect::<Vec<_>>(), |(kind, name)| format!("{kind}({})", quoted(name)));
-        let fault = Fault::new(format!("this chain would never end, nor leave its step: {chain}"));
+        let chain = graph::describe(&steps.collect::<Vec<_>>(), |(kind, name)| {
+            format!("{kind}({})", quoted(name))
+        });
+        let fault = Fault::new(format!(
+            "this chain would never end, nor leave its step: {chain}"
+        ));
         let (node, taken) = path[rule];
-        (&self.edges[node][taken - 1].1, fault.help("give the rule a `max_generation`, or an action in it a `delay`"))
+        (
+            &self.edges[node][taken - 1].1,
+            fault.help("give the rule a `max_generation`, or an action in it a `delay`"),
+        )
     }
 }
 
-/// Whether `holder` can run `effect` without an effect containing itself. Such a loop has been reported already.
+/// Whether `holder` can run `effect` without an effect containing itself. Such a loop has been
+/// reported already.
 fn is_acyclic(effect: &str, holder: ChainNode<'_>, effects: &EffectSummaries<'_>) -> bool {
     let rank = |name| effects.get(name).map(|summary| summary.rank);
     match holder {

@@ -12,22 +12,31 @@ pub(super) struct Checker<'d, 'a, 'f> {
     pub defs: &'d Defs,
     pub assets: &'d AssetTable,
     pub diagnostics: &'a mut Diagnostics<'f>,
-    /// Whether a model gives a usable shape, which is slow to find out. The key is its path, and whether the shape is
-    /// a hull rather than a mesh.
+    /// Whether a model gives a usable shape, which is slow to find out. The key is its path, and
+    /// whether the shape is a hull rather than a mesh.
     pub usable_shapes: HashMap<(&'d str, bool), bool>,
 }
 
 impl<'d, 'a, 'f> Checker<'d, 'a, 'f> {
-    pub fn new(defs: &'d Defs, assets: &'d AssetTable, diagnostics: &'a mut Diagnostics<'f>) -> Self {
-        Self { defs, assets, diagnostics, usable_shapes: HashMap::new() }
+    pub fn new(
+        defs: &'d Defs,
+        assets: &'d AssetTable,
+        diagnostics: &'a mut Diagnostics<'f>,
+    ) -> Self {
+        Self {
+            defs,
+            assets,
+            diagnostics,
+            usable_shapes: HashMap::new(),
+        }
     }
 
     pub fn report(&mut self, at: &Place<'_>, fault: Fault) {
         self.diagnostics.add(at, fault);
     }
 
-    /// Reports a list that must not be empty. A list that could not be read is empty too, so this error waits until
-    /// the whole file can be read.
+    /// Reports a list that must not be empty. A list that could not be read is empty too, so this
+    /// error waits until the whole file can be read.
     pub fn report_empty(&mut self, at: &Place<'_>, message: &str) {
         if !self.diagnostics.has_placeholders {
             self.report(at, Fault::new(message));
@@ -35,9 +44,18 @@ impl<'d, 'a, 'f> Checker<'d, 'a, 'f> {
     }
 
     /// Warns that a field does nothing, if `is_unused`. `why` continues that sentence.
-    pub fn warn_if_unused(&mut self, is_unused: bool, at: &Place<'_>, field: &'static str, why: &str) {
+    pub fn warn_if_unused(
+        &mut self,
+        is_unused: bool,
+        at: &Place<'_>,
+        field: &'static str,
+        why: &str,
+    ) {
         if is_unused {
-            self.report(&at.field(field), Fault::warning(format!("`{field}` does nothing {why}")));
+            self.report(
+                &at.field(field),
+                Fault::warning(format!("`{field}` does nothing {why}")),
+            );
         }
     }
 }

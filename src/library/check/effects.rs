@@ -1,4 +1,5 @@
-//! What each effect comes to, with the effects that it runs: its depth, its size, and what it cannot do everywhere.
+//! What each effect comes to, with the effects that it runs: its depth, its size, and what it
+//! cannot do everywhere.
 
 use std::collections::HashMap;
 
@@ -14,11 +15,13 @@ const MAX_ACTIONS: usize = 10_000;
 /// What a list of actions comes to.
 #[derive(Clone, Default)]
 pub(super) struct ActionSummary<'d> {
-    /// Its position in an order where each effect comes after those that it runs, unless they form a loop.
+    /// Its position in an order where each effect comes after those that it runs, unless they form
+    /// a loop.
     pub rank: usize,
     depth: usize,
     actions: usize,
-    /// Whether a broken limit has been reported for it. That is not reported again for the effects that run it.
+    /// Whether a broken limit has been reported for it. That is not reported again for the effects
+    /// that run it.
     is_refused: bool,
     /// Whether it ends the particle that it is about, at once.
     pub destroys: bool,
@@ -45,7 +48,12 @@ pub(super) type EffectSummaries<'d> = HashMap<&'d str, ActionSummary<'d>>;
 
 impl<'d> Checker<'d, '_, '_> {
     pub fn summarise_effects(&mut self) -> EffectSummaries<'d> {
-        let effects: Vec<(&str, &[Action])> = self.defs.effects.iter().map(|(name, list)| (&**name, &**list)).collect();
+        let effects: Vec<(&str, &[Action])> = self
+            .defs
+            .effects
+            .iter()
+            .map(|(name, list)| (&**name, &**list))
+            .collect();
         let mut runs = vec![Vec::new(); effects.len()];
         for (&(name, actions), runs) in effects.iter().zip(&mut runs) {
             for_each_action(&Place::entry("effects", name), actions, |at, action| {
@@ -60,42 +68,74 @@ impl<'d> Checker<'d, '_, '_> {
             let (last, taken) = path[path.len() - 1];
             let name = quoted(effects[first].0);
             let chain = graph::describe(path, |(node, _)| quoted(effects[node].0));
-            let fault =
-                Fault::new(format!("the effect {name} contains itself, so it would never end: {chain} -> {name}"));
-            self.report(&runs[last][taken - 1].1, fault.help("to repeat something, give it a `rate`"));
+            let fault = Fault::new(format!(
+                "the effect {name} contains itself, so it would never end: {chain} -> {name}"
+            ));
+            self.report(
+                &runs[last][taken - 1].1,
+                fault.help("to repeat something, give it a `rate`"),
+            );
         });
         let mut summaries = EffectSummaries::new();
         for (name, actions) in order.into_iter().map(|index| effects[index]) {
             let summary = self.summarise(&Place::entry("effects", name), actions, &summaries);
-            summaries.insert(name, ActionSummary { rank: summaries.len(), ..summary });
+            summaries.insert(
+                name,
+                ActionSummary {
+                    rank: summaries.len(),
+                    ..summary
+                },
+            );
         }
         summaries
     }
 
     /// Sums up the actions of an effect or a rule, and holds them to the limits.
-    pub fn summarise(&mut self, at: &Place<'d>, actions: &'d [Action], known: &EffectSummaries<'d>) -> ActionSummary<'d> {
+    pub fn summarise(
+        &mut self,
+        at: &Place<'d>,
+        actions: &'d [Action],
+        known: &EffectSummaries<'d>,
+    ) -> ActionSummary<'d> {
         let summary = self.summarise_list(at, actions, known, 1);
         let fault = if summary.is_refused {
             return summary;
         } else if summary.depth > MAX_ACTION_DEPTH {
-            Fault::new(format!("actions are nested too deeply here: the limit is {MAX_ACTION_DEPTH}"))
-                .help("each `Effect`, `Within` and `OneOf` is one level")
+            Fault::new(format!(
+                "actions are nested too deeply here: the limit is {MAX_ACTION_DEPTH}"
+            ))
+            .help("each `Effect`, `Within` and `OneOf` is one level")
         } else if summary.actions > MAX_ACTIONS {
             let size = grouped(summary.actions as f64);
             let limit = grouped(MAX_ACTIONS as f64);
-            Fault::new(format!("this expands to {size} actions, and the limit is {limit}"))
-                .help("for many of the same thing, use `count`, or `rate` with `times`")
+            Fault::new(format!(
+                "this expands to {size} actions, and the limit is {limit}"
+            ))
+            .help("for many of the same thing, use `count`, or `rate` with `times`")
         } else {
             return summary;
         };
         self.report(at, fault);
-        ActionSummary { is_refused: true, ..summary }
+        ActionSummary {
+            is_refused: true,
+            ..summary
+        }
     }
 
     /// Recurses only into actions written in place, and no further than [`MAX_ACTION_DEPTH`].
-    fn summarise_list(&mut self, list: &Place<'d>, actions: &'d [Action], known: &EffectSummaries<'d>, level: usize) -> ActionSummary<'d> {
+    fn summarise_list(
+        &mut self,
+        list: &Place<'d>,
+        actions: &'d [Action],
+        known: &EffectSummaries<'d>,
+        level: usize,
+    ) -> ActionSummary<'d> {
         let mut all = ActionSummary::default();
-        for (index, action) in actions.iter().enumerate().take_while(|_| level <= MAX_ACTION_DEPTH) {
+        for (index, action) in actions
+            .iter()
+            .enumerate()
+            .take_while(|_| level <= MAX_ACTION_DEPTH)
+        {
             let one = self.summarise_action(&list.item(index), action, known, level);
             all.depth = all.depth.max(one.depth);
             all.actions = all.actions.saturating_add(one.actions.max(1));
@@ -105,45 +145,98 @@ impl<'d> Checker<'d, '_, '_> {
             all.travelling = all.travelling.or(one.travelling);
             all.physical = all.physical.or(one.physical);
         }
-        ActionSummary { depth: all.depth + 1, ..all }
+        ActionSummary {
+            depth: all.depth + 1,
+            ..all
+        }
     }
 
-    fn summarise_action(&mut self, at: &Place<'d>, action: &'d Action, known: &EffectSummaries<'d>, level: usize) -> ActionSummary<'d> {
-        let restrict_if = |is_restricted: bool| is_restricted.then(|| RestrictedAction { at: at.clone(), through: None, action });
-        let inner = nested(at, action).map(|(at, inner)| self.summarise_list(&at, inner, known, level + 1)).unwrap_or_default();
+    fn summarise_action(
+        &mut self,
+        at: &Place<'d>,
+        action: &'d Action,
+        known: &EffectSummaries<'d>,
+        level: usize,
+    ) -> ActionSummary<'d> {
+        let restrict_if = |is_restricted: bool| {
+            is_restricted.then(|| RestrictedAction {
+                at: at.clone(),
+                through: None,
+                action,
+            })
+        };
+        let inner = nested(at, action)
+            .map(|(at, inner)| self.summarise_list(&at, inner, known, level + 1))
+            .unwrap_or_default();
         match action {
             Action::Spawn(spawn) => {
                 let physical = restrict_if(self.defs.bodies.contains_key(&spawn.system));
                 let travelling = restrict_if(spawn.timing.per_meter.is_some());
-                ActionSummary { endless: restrict_if(is_endless(spawn.timing)), travelling, physical, ..inner }
+                ActionSummary {
+                    endless: restrict_if(is_endless(spawn.timing)),
+                    travelling,
+                    physical,
+                    ..inner
+                }
             }
             Action::Effect(run) => {
                 let effect = known.get(run.name.as_str()).cloned().unwrap_or_default();
-                let through_effect = |restricted: RestrictedAction<'d>| RestrictedAction { at: at.clone(), through: Some(&run.name), ..restricted };
+                let through_effect = |restricted: RestrictedAction<'d>| RestrictedAction {
+                    at: at.clone(),
+                    through: Some(&run.name),
+                    ..restricted
+                };
                 ActionSummary {
                     destroys: effect.destroys && run.timing.delay == 0.0,
-                    endless: restrict_if(is_endless(run.timing)).or(effect.endless.map(through_effect)),
-                    travelling: restrict_if(run.timing.per_meter.is_some()).or(effect.travelling.map(through_effect)),
+                    endless: restrict_if(is_endless(run.timing))
+                        .or(effect.endless.map(through_effect)),
+                    travelling: restrict_if(run.timing.per_meter.is_some())
+                        .or(effect.travelling.map(through_effect)),
                     physical: effect.physical.map(through_effect),
                     ..effect
                 }
             }
-            Action::Sound(name) => {
-                ActionSummary { endless: restrict_if(self.defs.sounds.get(name).is_some_and(|sound| sound.looping)), ..inner }
-            }
+            Action::Sound(name) => ActionSummary {
+                endless: restrict_if(
+                    self.defs
+                        .sounds
+                        .get(name)
+                        .is_some_and(|sound| sound.looping),
+                ),
+                ..inner
+            },
             Action::Within(_) => {
                 self.check_stationary(&inner, "inside `Within`", known);
-                // A `Destroy` inside it ends what it finds, and not the particle that the rule is about.
-                ActionSummary { destroys: false, endless: None, travelling: None, physical: restrict_if(true), ..inner }
+                // A `Destroy` inside it ends what it finds, and not the particle that the rule is
+                // about.
+                ActionSummary {
+                    destroys: false,
+                    endless: None,
+                    travelling: None,
+                    physical: restrict_if(true),
+                    ..inner
+                }
             }
-            Action::Blast(_) => ActionSummary { physical: restrict_if(true), ..inner },
-            Action::Destroy => ActionSummary { destroys: true, ..inner },
+            Action::Blast(_) => ActionSummary {
+                physical: restrict_if(true),
+                ..inner
+            },
+            Action::Destroy => ActionSummary {
+                destroys: true,
+                ..inner
+            },
             Action::Signal(_) | Action::OneOf(_) => inner,
         }
     }
 
-    /// Checks actions whose site neither moves nor ends. `somewhere` says where they run, for messages.
-    pub fn check_stationary(&mut self, summary: &ActionSummary<'d>, somewhere: &str, known: &EffectSummaries<'d>) {
+    /// Checks actions whose site neither moves nor ends. `somewhere` says where they run, for
+    /// messages.
+    pub fn check_stationary(
+        &mut self,
+        summary: &ActionSummary<'d>,
+        somewhere: &str,
+        known: &EffectSummaries<'d>,
+    ) {
         if let Some(restricted) = &summary.endless {
             let help = if matches!(restricted.action, Action::Sound(_)) {
                 "start a looping sound from `Birth` or `Aligned`, so that it ends with its particle"
@@ -154,13 +247,20 @@ impl<'d> Checker<'d, '_, '_> {
             let what = restricted.describe(known, |summary| &summary.endless);
             self.report(
                 &restricted.at,
-                Fault::new(format!("{what} would never end, as nothing stops it {somewhere}")).help(help),
+                Fault::new(format!(
+                    "{what} would never end, as nothing stops it {somewhere}"
+                ))
+                .help(help),
             );
         } else if let Some(restricted) = &summary.travelling {
             let what = restricted.describe(known, |summary| &summary.travelling);
-            let fault =
-                Fault::warning(format!("{what} never runs {somewhere}, as `per_meter` needs a site that moves"));
-            self.report(&restricted.at, fault.help("start it from `Birth`, or use `rate`"));
+            let fault = Fault::warning(format!(
+                "{what} never runs {somewhere}, as `per_meter` needs a site that moves"
+            ));
+            self.report(
+                &restricted.at,
+                fault.help("start it from `Birth`, or use `rate`"),
+            );
         }
     }
 }
@@ -184,8 +284,13 @@ fn is_endless(timing: Timing) -> bool {
 }
 
 impl<'d> RestrictedAction<'d> {
-    /// The action, with the effects that lead to it. `next` picks the same kind of restriction from each of those.
-    pub fn describe(&self, known: &EffectSummaries<'d>, next: for<'s> fn(&'s ActionSummary<'d>) -> &'s Option<Self>) -> String {
+    /// The action, with the effects that lead to it. `next` picks the same kind of restriction from
+    /// each of those.
+    pub fn describe(
+        &self,
+        known: &EffectSummaries<'d>,
+        next: for<'s> fn(&'s ActionSummary<'d>) -> &'s Option<Self>,
+    ) -> String {
         let action = match self.action {
             Action::Spawn(spawn) => format!("`Spawn({})`", quoted(&spawn.system)),
             Action::Effect(run) => format!("`Effect({})`", quoted(&run.name)),
@@ -196,8 +301,14 @@ impl<'d> RestrictedAction<'d> {
             Action::OneOf(_) => "`OneOf`".into(),
             Action::Destroy => "`Destroy`".into(),
         };
-        let effects = std::iter::successors(self.through, |name| next(known.get(name)?).as_ref()?.through);
-        match effects.take(MAX_ACTION_DEPTH).collect::<Vec<_>>().as_slice() {
+        let effects = std::iter::successors(self.through, |name| {
+            next(known.get(name)?).as_ref()?.through
+        });
+        match effects
+            .take(MAX_ACTION_DEPTH)
+            .collect::<Vec<_>>()
+            .as_slice()
+        {
             [] => action,
             path => format!("{action} (in the effect {})", graph::describe(path, quoted)),
         }

@@ -11,7 +11,8 @@ const MAX_NAME_LENGTH: usize = 256;
 /// In a filter these compare teams, and never match a layer.
 const TEAM_FILTERS: [&str; 2] = ["ally", "enemy"];
 
-/// Checks each field by itself: its numbers against their limits, and its names according to their role.
+/// Checks each field by itself: its numbers against their limits, and its names according to their
+/// role.
 pub(super) fn check_fields(defs: &Defs, diagnostics: &mut Diagnostics<'_>) {
     let names = KnownNames::new(defs);
     defs.walk(&mut |at, finding| {
@@ -43,22 +44,56 @@ impl<'d> KnownNames<'d> {
         for name in all_props.clone().flat_map(|prop| &prop.name) {
             *props.entry(name.as_str()).or_insert(0) += 1;
         }
-        let targets = defs.host.iter().chain(defs.bodies.keys()).map(String::as_str);
+        let targets = defs
+            .host
+            .iter()
+            .chain(defs.bodies.keys())
+            .map(String::as_str);
         let targets: BTreeSet<&str> = targets.chain(props.keys().copied()).collect();
-        let layers = defs.bodies.values().flat_map(|body| &body.layer).chain(all_props.flat_map(|prop| &prop.layer));
-        let layers = layers.map(String::as_str).chain(targets.iter().copied()).chain(TEAM_FILTERS).collect();
-        Self { defs, layers, targets, props }
+        let layers = defs
+            .bodies
+            .values()
+            .flat_map(|body| &body.layer)
+            .chain(all_props.flat_map(|prop| &prop.layer));
+        let layers = layers
+            .map(String::as_str)
+            .chain(targets.iter().copied())
+            .chain(TEAM_FILTERS)
+            .collect();
+        Self {
+            defs,
+            layers,
+            targets,
+            props,
+        }
     }
 
-    fn check(&self, field: &str, role: Role, name: &str, diagnostics: &Diagnostics<'_>) -> Option<Fault> {
-        let Defs { sprites, bodies, effects, sounds, .. } = self.defs;
+    fn check(
+        &self,
+        field: &str,
+        role: Role,
+        name: &str,
+        diagnostics: &Diagnostics<'_>,
+    ) -> Option<Fault> {
+        let Defs {
+            sprites,
+            bodies,
+            effects,
+            sounds,
+            ..
+        } = self.defs;
         match role {
             Role::Name => check_new_name(name),
             Role::Layer => check_new_name(name).or_else(|| check_layer_name(field, name)),
             Role::Filter => self.check_host_name("layer", name, &self.layers, diagnostics),
             Role::Target => self.check_host_name("target", name, &self.targets, diagnostics),
             Role::System if sprites.contains_key(name) || bodies.contains_key(name) => None,
-            Role::System => self.unknown("sprite or body", name, keys(sprites).chain(keys(bodies)), diagnostics),
+            Role::System => self.unknown(
+                "sprite or body",
+                name,
+                keys(sprites).chain(keys(bodies)),
+                diagnostics,
+            ),
             Role::Sprite if sprites.contains_key(name) => None,
             Role::Sprite => self.unknown("sprite", name, keys(sprites), diagnostics),
             Role::Effect if effects.contains_key(name) => None,
@@ -69,8 +104,11 @@ impl<'d> KnownNames<'d> {
                 None => self.unknown("prop", name, self.props.keys().copied(), diagnostics),
                 Some(1) => None,
                 Some(count) => Some(
-                    Fault::new(format!("{count} props are named {}, and `{field}` takes one", quoted(name)))
-                        .help("give that one a name of its own"),
+                    Fault::new(format!(
+                        "{count} props are named {}, and `{field}` takes one",
+                        quoted(name)
+                    ))
+                    .help("give that one a name of its own"),
                 ),
             },
             // The game may call its own things anything, and a path is checked by opening it.
@@ -78,7 +116,8 @@ impl<'d> KnownNames<'d> {
         }
     }
 
-    /// The error for a name that is not among `known`, which are of the `kind` that its field takes.
+    /// The error for a name that is not among `known`, which are of the `kind` that its field
+    /// takes.
     fn unknown(
         &self,
         kind: &str,
@@ -90,10 +129,12 @@ impl<'d> KnownNames<'d> {
         if name.is_empty() && diagnostics.has_placeholders {
             return None;
         }
-        let help = diagnostics.has_room(false).then(|| match self.kind_of(name) {
-            Some(other) => format!("{} is {other}", quoted(name)),
-            None => suggest(name, known).unwrap_or_else(|| format!("no {kind} is defined yet")),
-        });
+        let help = diagnostics
+            .has_room(false)
+            .then(|| match self.kind_of(name) {
+                Some(other) => format!("{} is {other}", quoted(name)),
+                None => suggest(name, known).unwrap_or_else(|| format!("no {kind} is defined yet")),
+            });
         Some(Fault::new(format!("there is no {kind} named {}", quoted(name))).maybe_help(help))
     }
 
@@ -102,10 +143,18 @@ impl<'d> KnownNames<'d> {
         let kinds = [
             (self.defs.sprites.contains_key(name), "a sprite"),
             (self.defs.bodies.contains_key(name), "a body"),
-            (self.defs.effects.contains_key(name), "an effect, which `Effect` runs"),
-            (self.defs.sounds.contains_key(name), "a sound, which `Sound` plays"),
+            (
+                self.defs.effects.contains_key(name),
+                "an effect, which `Effect` runs",
+            ),
+            (
+                self.defs.sounds.contains_key(name),
+                "a sound, which `Sound` plays",
+            ),
         ];
-        kinds.into_iter().find_map(|(is_defined, kind)| is_defined.then_some(kind))
+        kinds
+            .into_iter()
+            .find_map(|(is_defined, kind)| is_defined.then_some(kind))
     }
 
     /// Checks a layer or a target. The game may provide any, so an unknown one gets only a warning.
@@ -123,7 +172,10 @@ impl<'d> KnownNames<'d> {
             if self.defs.sprites.contains_key(name) {
                 return "it is a sprite, and nothing hits or finds those".into();
             }
-            let listing = format!("if the game provides it, list it: `host: [{}]`", quoted(name));
+            let listing = format!(
+                "if the game provides it, list it: `host: [{}]`",
+                quoted(name)
+            );
             match similar(name, known.iter().copied()) {
                 Some(likely) => format!("did you mean {}? Or, {listing}", quoted(likely)),
                 None => listing,
@@ -142,7 +194,9 @@ fn check_new_name(name: &str) -> Option<Fault> {
     if name.is_empty() {
         Some(Fault::new("a name cannot be empty"))
     } else if name.len() > MAX_NAME_LENGTH {
-        Some(Fault::new(format!("this name is too long: the limit is {MAX_NAME_LENGTH} bytes")))
+        Some(Fault::new(format!(
+            "this name is too long: the limit is {MAX_NAME_LENGTH} bytes"
+        )))
     } else {
         None
     }
@@ -150,7 +204,9 @@ fn check_new_name(name: &str) -> Option<Fault> {
 
 fn check_layer_name(field: &str, name: &str) -> Option<Fault> {
     TEAM_FILTERS.contains(&name).then(|| {
-        Fault::warning(format!("`{field}` does nothing with this name, which in a filter always means a team"))
-            .help("give it a `team` instead")
+        Fault::warning(format!(
+            "`{field}` does nothing with this name, which in a filter always means a team"
+        ))
+        .help("give it a `team` instead")
     })
 }

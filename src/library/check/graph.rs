@@ -5,8 +5,8 @@ pub(super) type Graph<E> = [Vec<(usize, E)>];
 
 /// Sorts the nodes topologically: each comes after all that it leads to, except by a loop.
 ///
-/// `on_loop` is called for each edge that closes a loop, with the loop's nodes in order. With each is how many of its
-/// edges have been taken, of which the last is the loop's.
+/// `on_loop` is called for each edge that closes a loop, with the loop's nodes in order. With each
+/// is how many of its edges have been taken, of which the last is the loop's.
 pub(super) fn order<E>(graph: &Graph<E>, mut on_loop: impl FnMut(&[(usize, usize)])) -> Vec<usize> {
     #[derive(Clone, Copy)]
     enum VisitState {
@@ -46,10 +46,19 @@ pub(super) fn order<E>(graph: &Graph<E>, mut on_loop: impl FnMut(&[(usize, usize
 /// A path as `a -> b -> c`, with the middle of a long one left out.
 pub(super) fn describe<T: Copy>(path: &[T], name: impl Fn(T) -> String) -> String {
     const ENDS: usize = 5;
-    let named = |part: &[T]| part.iter().map(|&step| name(step)).collect::<Vec<_>>().join(" -> ");
+    let named = |part: &[T]| {
+        part.iter()
+            .map(|&step| name(step))
+            .collect::<Vec<_>>()
+            .join(" -> ")
+    };
     match path.len().checked_sub(2 * ENDS) {
         Some(hidden @ 2..) => {
-            format!("{} -> ({hidden} more) -> {}", named(&path[..ENDS]), named(&path[ENDS + hidden..]))
+            format!(
+                "{} -> ({hidden} more) -> {}",
+                named(&path[..ENDS]),
+                named(&path[ENDS + hidden..])
+            )
         }
         _ => named(path),
     }

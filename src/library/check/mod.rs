@@ -1,7 +1,7 @@
 //! Judges the sense of definitions.
 //!
-//! [`fields`] checks each field by itself, as the schema declares it. The rest is what no one declaration can say:
-//! fields that clash or do nothing, and chains that cannot end.
+//! [`fields`] checks each field by itself, as the schema declares it. The rest is what no one
+//! declaration can say: fields that clash or do nothing, and chains that cannot end.
 
 mod actions;
 mod chains;

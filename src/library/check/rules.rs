@@ -20,26 +20,42 @@ impl Checker<'_, '_, '_> {
 
     /// `default` is a rule with no filters.
     fn check_filters(&mut self, at: &Place<'_>, rule: &Rule, default: &Rule) {
-        // These are errors, because a filter that was ignored would let the rule fire far more often than was meant.
+        // These are errors, because a filter that was ignored would let the rule fire far more
+        // often than was meant.
         let filters = [
             ("with", rule.with != default.with, Trigger::Collide),
             ("without", rule.without != default.without, Trigger::Collide),
-            ("min_speed", rule.min_speed != default.min_speed, Trigger::Collide),
+            (
+                "min_speed",
+                rule.min_speed != default.min_speed,
+                Trigger::Collide,
+            ),
             ("cause", rule.cause != default.cause, Trigger::Destroy),
         ];
         for (field, is_set, trigger) in filters {
             if is_set && trigger != rule.on {
                 let fault = Fault::new(format!("`{field}` is only for `{}` rules", trigger.name()));
-                self.report(&at.field(field), fault.help("remove it, or change the trigger"));
+                self.report(
+                    &at.field(field),
+                    fault.help("remove it, or change the trigger"),
+                );
             }
         }
         if rule.cause.is_empty() {
-            self.report(&at.field("cause"), Fault::new("`cause` is empty, so the rule could never fire"));
+            self.report(
+                &at.field("cause"),
+                Fault::new("`cause` is empty, so the rule could never fire"),
+            );
         }
         if rule.skip > 0 && !rule.on.repeats() {
             let trigger = rule.on.name();
-            let message = format!("this rule never fires: `{trigger}` comes once to a particle, and is skipped");
-            self.report(&at.field("skip"), Fault::warning(message).help("`skip` is for `Collide` and `Aligned`"));
+            let message = format!(
+                "this rule never fires: `{trigger}` comes once to a particle, and is skipped"
+            );
+            self.report(
+                &at.field("skip"),
+                Fault::warning(message).help("`skip` is for `Collide` and `Aligned`"),
+            );
         }
     }
 
@@ -51,10 +67,18 @@ impl Checker<'_, '_, '_> {
         for (index, name) in rule.systems.iter().enumerate() {
             let at = || at.field("system").item(index);
             if !seen.insert(name) {
-                self.report(&at(), Fault::new(format!("this trigger names {} twice", quoted(name))).help("remove one"));
+                self.report(
+                    &at(),
+                    Fault::new(format!("this trigger names {} twice", quoted(name)))
+                        .help("remove one"),
+                );
             }
             if let Some((why, help)) = self.why_never(rule.on, name) {
-                let message = format!("`{}` never fires for {}, which {why}", rule.on.name(), quoted(name));
+                let message = format!(
+                    "`{}` never fires for {}, which {why}",
+                    rule.on.name(),
+                    quoted(name)
+                );
                 self.report(&at(), Fault::warning(message).help(help));
             }
         }
@@ -65,13 +89,24 @@ impl Checker<'_, '_, '_> {
         let system = self.defs.system(name)?;
         match trigger {
             Trigger::Birth | Trigger::Destroy => None,
-            Trigger::Timeout => system.lifetime.is_none().then_some(("lives for ever", "give it a `lifetime`")),
+            Trigger::Timeout => system
+                .lifetime
+                .is_none()
+                .then_some(("lives for ever", "give it a `lifetime`")),
             Trigger::Collide => {
-                let passes = self.defs.sprites.get(name).is_some_and(|sprite| !sprite.collide);
+                let passes = self
+                    .defs
+                    .sprites
+                    .get(name)
+                    .is_some_and(|sprite| !sprite.collide);
                 passes.then_some(("passes through everything", "give it `collide: true`"))
             }
             Trigger::Reach | Trigger::Aligned => {
-                let is_unguided = self.defs.bodies.get(name).is_none_or(|body| body.guidance.is_none());
+                let is_unguided = self
+                    .defs
+                    .bodies
+                    .get(name)
+                    .is_none_or(|body| body.guidance.is_none());
                 is_unguided.then_some(("is not guided", "it takes a body with `guidance`"))
             }
         }

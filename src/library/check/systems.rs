@@ -20,8 +20,14 @@ impl<'d> Checker<'d, '_, '_> {
         for (name, body) in &self.defs.bodies {
             let at = Place::entry("bodies", name);
             if self.defs.sprites.contains_key(name) {
-                let fault = Fault::new(format!("{} is defined twice, as a sprite and as a body", quoted(name)));
-                self.report(&at, fault.help("sprites and bodies share one set of names; rename one"));
+                let fault = Fault::new(format!(
+                    "{} is defined twice, as a sprite and as a body",
+                    quoted(name)
+                ));
+                self.report(
+                    &at,
+                    fault.help("sprites and bodies share one set of names; rename one"),
+                );
             }
             self.check_system(&at, &body.system);
             self.check_body(&at, body);
@@ -29,9 +35,17 @@ impl<'d> Checker<'d, '_, '_> {
     }
 
     fn check_system(&mut self, at: &Place<'_>, system: &System) {
-        for (field, keys) in [("color", system.color.keys.len()), ("grow", system.grow.keys.len())] {
+        for (field, keys) in [
+            ("color", system.color.keys.len()),
+            ("grow", system.grow.keys.len()),
+        ] {
             let is_unused = keys > 1 && system.lifetime.is_none();
-            self.warn_if_unused(is_unused, at, field, "after its first key, as there is no `lifetime`");
+            self.warn_if_unused(
+                is_unused,
+                at,
+                field,
+                "after its first key, as there is no `lifetime`",
+            );
         }
     }
 
@@ -40,45 +54,91 @@ impl<'d> Checker<'d, '_, '_> {
         if let Some(flipbook) = sprite.flipbook {
             if f64::from(flipbook.columns) * f64::from(flipbook.rows) > MAX_FLIPBOOK_FRAMES {
                 let limit = grouped(MAX_FLIPBOOK_FRAMES);
-                let fault = Fault::new(format!("the flipbook has too many frames: the limit is {limit}"));
+                let fault = Fault::new(format!(
+                    "the flipbook has too many frames: the limit is {limit}"
+                ));
                 self.report(&at.field("flipbook"), fault);
             }
-            self.warn_if_unused(sprite.texture.is_none(), at, "flipbook", "without a `texture`");
+            self.warn_if_unused(
+                sprite.texture.is_none(),
+                at,
+                "flipbook",
+                "without a `texture`",
+            );
         }
         let contact_fields = [
-            ("restitution", sprite.system.restitution != default.system.restitution),
-            ("friction", sprite.system.friction != default.system.friction),
+            (
+                "restitution",
+                sprite.system.restitution != default.system.restitution,
+            ),
+            (
+                "friction",
+                sprite.system.friction != default.system.friction,
+            ),
             ("ignore", sprite.system.ignore != default.system.ignore),
         ];
         for (field, is_set) in contact_fields {
-            self.warn_if_unused(is_set && !sprite.collide, at, field, "on a sprite without `collide: true`");
+            self.warn_if_unused(
+                is_set && !sprite.collide,
+                at,
+                field,
+                "on a sprite without `collide: true`",
+            );
         }
     }
 
     fn check_body(&mut self, at: &Place<'_>, body: &'d Body) {
         self.check_shape(at, body.shape, body.model.as_deref(), true);
         let is_swept = body.physics == Physics::Swept;
-        self.warn_if_unused(body.hits_own && is_swept, at, "hits_own", "on a `Swept` body, which nothing hits");
-        self.warn_if_unused(body.sprite.is_some() && !body.visible, at, "sprite", "with `visible: false`");
+        self.warn_if_unused(
+            body.hits_own && is_swept,
+            at,
+            "hits_own",
+            "on a `Swept` body, which nothing hits",
+        );
+        self.warn_if_unused(
+            body.sprite.is_some() && !body.visible,
+            at,
+            "sprite",
+            "with `visible: false`",
+        );
         let needs_model = body.shape == Shape::Hull || (body.sprite.is_none() && body.visible);
         let why = "on a body that is hidden or drawn as a `sprite`";
         self.warn_if_unused(body.model.is_some() && !needs_model, at, "model", why);
         if let Some(guidance) = &body.guidance {
             let is_unused = guidance.lead.is_some() && guidance.goal != Goal::Face;
-            self.warn_if_unused(is_unused, &at.field("guidance"), "lead", "unless the goal is `Face`");
+            self.warn_if_unused(
+                is_unused,
+                &at.field("guidance"),
+                "lead",
+                "unless the goal is `Face`",
+            );
         }
     }
 
     /// Checks the `shape` of the body or prop at `holder` against its `model`.
-    pub fn check_shape(&mut self, holder: &Place<'_>, shape: Shape, model: Option<&'d str>, is_dynamic: bool) {
+    pub fn check_shape(
+        &mut self,
+        holder: &Place<'_>,
+        shape: Shape,
+        model: Option<&'d str>,
+        is_dynamic: bool,
+    ) {
         let at = &holder.field("shape");
         match (shape, model) {
             (Shape::Ball { .. } | Shape::Box { .. } | Shape::Capsule { .. }, _) => {}
             (Shape::Mesh, _) if is_dynamic => {
-                self.report(at, Fault::new("`Mesh` is only for props that have no `mass`").help("use `Hull` instead"));
+                self.report(
+                    at,
+                    Fault::new("`Mesh` is only for props that have no `mass`")
+                        .help("use `Hull` instead"),
+                );
             }
             (Shape::Hull | Shape::Mesh, None) => {
-                self.report(at, Fault::new("this shape is made from a model").help("add `model: \"file.glb\"`"));
+                self.report(
+                    at,
+                    Fault::new("this shape is made from a model").help("add `model: \"file.glb\"`"),
+                );
             }
             (Shape::Hull | Shape::Mesh, Some(path)) => self.check_model_shape(at, shape, path),
         }
@@ -87,24 +147,45 @@ impl<'d> Checker<'d, '_, '_> {
     /// Checks a `Hull` or a `Mesh` that is made from the model at `path`.
     fn check_model_shape(&mut self, at: &Place<'_>, shape: Shape, path: &'d str) {
         // A model that did not load has been reported.
-        let Some(model) = self.assets.model(path) else { return };
+        let Some(model) = self.assets.model(path) else {
+            return;
+        };
         let is_hull = shape == Shape::Hull;
         if is_hull && model.vertices().len() > MAX_HULL_VERTICES {
             let limit = grouped(MAX_HULL_VERTICES as f64);
-            let fault = Fault::new(format!("the model is too detailed for a `Hull`: the limit is {limit} vertices"));
-            return self.report(at, fault.help("use a `Box`, a `Capsule` or a simpler model"));
+            let fault = Fault::new(format!(
+                "the model is too detailed for a `Hull`: the limit is {limit} vertices"
+            ));
+            return self.report(
+                at,
+                fault.help("use a `Box`, a `Capsule` or a simpler model"),
+            );
         }
         let has_size = || {
             let solid = solid(shape, Some(model))?;
             let size = solid.compute_local_aabb().extents();
             // Rounding alone gives a tilted sheet a volume of about a ten-millionth of its cube.
-            let is_sheet = is_hull && solid.mass_properties(1.0).mass() < 1e-6 * size.max_element().powi(3);
-            Some(!is_sheet && f64::from(if is_hull { size.min_element() } else { size.max_element() }) >= SHAPE_SIZE.min)
+            let is_sheet =
+                is_hull && solid.mass_properties(1.0).mass() < 1e-6 * size.max_element().powi(3);
+            Some(
+                !is_sheet
+                    && f64::from(if is_hull {
+                        size.min_element()
+                    } else {
+                        size.max_element()
+                    }) >= SHAPE_SIZE.min,
+            )
         };
         let is_usable = self.usable_shapes.entry((path, is_hull));
         if !*is_usable.or_insert_with(|| unless_it_panics(has_size) == Some(Some(true))) {
-            let fault = Fault::new(format!("{} is too flat or too small to give this shape", quoted(path)));
-            self.report(at, fault.help("use a `Box`, or give the model some thickness"));
+            let fault = Fault::new(format!(
+                "{} is too flat or too small to give this shape",
+                quoted(path)
+            ));
+            self.report(
+                at,
+                fault.help("use a `Box`, or give the model some thickness"),
+            );
         }
     }
 }

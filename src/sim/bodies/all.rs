@@ -22,26 +22,38 @@ impl Bodies {
     /// The slot of a body that is alive.
     #[inline]
     pub fn slot_of(&self, body: BodyRef) -> Option<usize> {
-        self.stores.get(body.system)?.is_alive(body.slot, body.serial).then_some(body.slot as usize)
+        self.stores
+            .get(body.system)?
+            .is_alive(body.slot, body.serial)
+            .then_some(body.slot as usize)
     }
 
     /// Where a body is at a time in this step, as far as that is known yet.
     pub fn position_at(&self, body: BodyRef, time: f64, clock: &Clock) -> Vec3 {
         let store = &self.stores[body.system];
         let slot = body.slot as usize;
-        if self.have_moved { store.position_at(slot, time, clock) } else { store.motion[slot].position }
+        if self.have_moved {
+            store.position_at(slot, time, clock)
+        } else {
+            store.motion[slot].position
+        }
     }
 
     /// How many are in rapier.
     pub fn rigid_count(&self) -> usize {
         let stores = self.active.iter().map(|system| &self.stores[system]);
-        stores.filter(|store| store.is_rigid).map(|store| store.counts.alive as usize).sum()
+        stores
+            .filter(|store| store.is_rigid)
+            .map(|store| store.counts.alive as usize)
+            .sum()
     }
 
     /// Brings an anchor up to date, if it follows a body. The bodies must have moved in this step.
     #[inline]
     pub fn update_anchor(&self, anchor: &mut Anchor, program: &Program, clock: &Clock) {
-        let (Follows::Body(body) | Follows::AlignedBody(body)) = anchor.follows else { return };
+        let (Follows::Body(body) | Follows::AlignedBody(body)) = anchor.follows else {
+            return;
+        };
         let store = &self.stores[body.system];
         let slot = body.slot as usize;
         let has_yet_to_fly = store.is_alive(body.slot, body.serial) && store.has(slot, flag::LATE);
@@ -49,20 +61,40 @@ impl Bodies {
             return;
         }
         let found = store.holds(body.slot, body.serial).then(|| {
-            let ended = if store.has(slot, flag::ALIVE) { f64::INFINITY } else { store.motion[slot].ends_at };
+            let ended = if store.has(slot, flag::ALIVE) {
+                f64::INFINITY
+            } else {
+                store.motion[slot].ends_at
+            };
             let steering = store.steering.get(slot);
             if matches!(anchor.follows, Follows::AlignedBody(_)) {
                 anchor.ends_at = steering.unaligned_at(clock).unwrap_or(f64::INFINITY);
             }
             anchor.target = steering.target_at(clock.end, clock);
-            (store.site(slot, &program.bodies[body.system], store.motion[slot].position, 0.0), ended)
+            (
+                store.site(
+                    slot,
+                    &program.bodies[body.system],
+                    store.motion[slot].position,
+                    0.0,
+                ),
+                ended,
+            )
         });
         anchor.catch_up(found, clock);
     }
 
-    /// Notes a contact on each side that is a living body. `other` is the body that `collider` belongs to, if any.
-    pub fn mark_touching(&mut self, body: BodyRef, collider: ColliderHandle, other: Option<BodyRef>) {
-        let Some(slot) = self.slot_of(body) else { return };
+    /// Notes a contact on each side that is a living body. `other` is the body that `collider`
+    /// belongs to, if any.
+    pub fn mark_touching(
+        &mut self,
+        body: BodyRef,
+        collider: ColliderHandle,
+        other: Option<BodyRef>,
+    ) {
+        let Some(slot) = self.slot_of(body) else {
+            return;
+        };
         let store = &mut self.stores[body.system];
         store.touch(slot, collider);
         if let Some((own, other)) = store.handles.get(slot).zip(other)

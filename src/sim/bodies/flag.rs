@@ -23,7 +23,8 @@ const LOW_BITS: u64 = u64::from_le_bytes([1; LANES]);
 #[inline(always)]
 pub fn lanes_with(flags: &[u8; LANES], wanted: u8) -> u64 {
     // The product holds a copy of each byte's low bit in its top byte.
-    ones_where_set(u64::from_le_bytes(*flags) & (u64::from(wanted) * LOW_BITS)).wrapping_mul(0x0102_0408_1020_4080)
+    ones_where_set(u64::from_le_bytes(*flags) & (u64::from(wanted) * LOW_BITS))
+        .wrapping_mul(0x0102_0408_1020_4080)
         >> 56
 }
 
@@ -32,7 +33,9 @@ pub fn lanes_with(flags: &[u8; LANES], wanted: u8) -> u64 {
 pub fn set_lanes(flags: &mut [u8; LANES], flag: u8, lanes: u64) {
     // Each byte keeps its own bit of a copy of `lanes`.
     let spread = ones_where_set((lanes * LOW_BITS) & 0x8040_2010_0804_0201);
-    *flags = (u64::from_le_bytes(*flags) & !(u64::from(flag) * LOW_BITS) | (spread * u64::from(flag))).to_le_bytes();
+    *flags = (u64::from_le_bytes(*flags) & !(u64::from(flag) * LOW_BITS)
+        | (spread * u64::from(flag)))
+    .to_le_bytes();
 }
 
 /// 1 in each byte that is not 0. The sum carries any lower bit to the top of its byte.
@@ -51,8 +54,17 @@ mod tests {
             let mut flags = [ALIVE | STEERED, CROWDED, 0, STEERED, 255, 1, 2, 3];
             let others = flags.map(|flags| flags & !STEERED);
             set_lanes(&mut flags, STEERED, lanes);
-            assert_eq!(flags, std::array::from_fn(|lane| others[lane] | (STEERED * (lanes >> lane & 1) as u8)));
-            assert_eq!((lanes_with(&flags, STEERED), lanes_with(&flags, CROWDED | FRESH)), (lanes, 0b1101_0010));
+            assert_eq!(
+                flags,
+                std::array::from_fn(|lane| others[lane] | (STEERED * (lanes >> lane & 1) as u8))
+            );
+            assert_eq!(
+                (
+                    lanes_with(&flags, STEERED),
+                    lanes_with(&flags, CROWDED | FRESH)
+                ),
+                (lanes, 0b1101_0010)
+            );
         }
     }
 }

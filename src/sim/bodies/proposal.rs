@@ -1,4 +1,5 @@
-//! What a sweep found. Sweeps run in parallel and only propose; rules then take the proposals in order of time.
+//! What a sweep found. Sweeps run in parallel and only propose; rules then take the proposals in
+//! order of time.
 
 use glam::Vec3;
 use rapier3d::geometry::ColliderHandle;

@@ -1,17 +1,20 @@
-//! The proposals of a step, in the order in which they are dealt with: by time, then system, then birth.
+//! The proposals of a step, in the order in which they are dealt with: by time, then system, then
+//! birth.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::Proposal;
 
-/// From its high bits down: 32 of time, 24 of the system, 40 of the serial number, and 32 of the proposal's index.
+/// From its high bits down: 32 of time, 24 of the system, 40 of the serial number, and 32 of the
+/// proposal's index.
 type SortKey = Reverse<u128>;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ProposalQueue {
     proposals: Vec<Proposal>,
-    /// Those that are known at the start. Sorting them once, with the first at the end, is quicker than a heap.
+    /// Those that are known at the start. Sorting them once, with the first at the end, is quicker
+    /// than a heap.
     sorted: Vec<SortKey>,
     /// Those that follow from others, as a second hit does from a bounce.
     later: BinaryHeap<SortKey>,
@@ -38,7 +41,8 @@ impl ProposalQueue {
 
     #[inline]
     fn store(&mut self, proposal: Proposal) -> SortKey {
-        // Floats that are not negative are in the same order as their bits. Adding 0 turns -0 into 0.
+        // Floats that are not negative are in the same order as their bits. Adding 0 turns -0 into
+        // 0.
         let time = u128::from((proposal.offset.max(0.0) + 0.0).to_bits());
         let system = usize::from(proposal.body.system) as u128 & 0xff_ffff;
         let serial = u128::from(proposal.body.serial & 0xff_ffff_ffff);
@@ -48,14 +52,19 @@ impl ProposalQueue {
 
     #[inline]
     pub fn pop(&mut self) -> Option<Proposal> {
-        let next = if self.later.peek() > self.sorted.last() { self.later.pop() } else { self.sorted.pop() };
+        let next = if self.later.peek() > self.sorted.last() {
+            self.later.pop()
+        } else {
+            self.sorted.pop()
+        };
         if next.is_none() {
             self.proposals.clear();
         }
         next.map(|Reverse(key)| self.proposals[key as u32 as usize])
     }
 
-    /// The sorted proposal that is `count` after the next, so that its memory can be asked for early.
+    /// The sorted proposal that is `count` after the next, so that its memory can be asked for
+    /// early.
     #[inline]
     pub fn ahead(&self, count: usize) -> Option<&Proposal> {
         let Reverse(key) = self.sorted.get(self.sorted.len().wrapping_sub(count + 1))?;

@@ -5,7 +5,8 @@ use rapier3d::prelude::{PhysicsWorld, Pose, RigidBody};
 
 use super::{BodyStore, flag};
 use crate::collision::{
-    ColliderMotions, ContactBody, CrowdGrid, RigidHandles, RigidParticle, RigidSetup, Surfaces, set_may_sleep,
+    ColliderMotions, ContactBody, CrowdGrid, RigidHandles, RigidParticle, RigidSetup, Surfaces,
+    set_may_sleep,
 };
 use crate::defs::Cause;
 use crate::math::{Clock, Flight, TOP_SPEED};
@@ -14,7 +15,11 @@ use crate::sim::plays::Plays;
 
 impl BodyStore {
     fn rigid_setup<'a>(&'a self, slot: usize, body: &'a BodySystem) -> RigidSetup<'a> {
-        RigidSetup { system: body, shape: self.shape(slot, body), scale: self.motion[slot].scale }
+        RigidSetup {
+            system: body,
+            shape: self.shape(slot, body),
+            scale: self.motion[slot].scale,
+        }
     }
 
     /// Gives a body its rapier body. `absent_in` is the step that it is too late for, or 0.
@@ -28,10 +33,17 @@ impl BodyStore {
         world: &mut PhysicsWorld,
     ) {
         let slot = particle.slot as usize;
-        debug_assert!(self.handles.get(slot).is_none(), "a body is in rapier only once");
+        debug_assert!(
+            self.handles.get(slot).is_none(),
+            "a body is in rapier only once"
+        );
         let pose = Pose::from_parts(self.motion[slot].position, self.rotation(slot));
-        let handles =
-            self.rigid_setup(slot, body).insert(pose, self.motion[slot].velocity, *self.spin.get(slot), world);
+        let handles = self.rigid_setup(slot, body).insert(
+            pose,
+            self.motion[slot].velocity,
+            *self.spin.get(slot),
+            world,
+        );
         let record = &self.records[slot];
         surfaces.add_particle(RigidParticle {
             handle: handles.collider,
@@ -46,8 +58,8 @@ impl BodyStore {
         self.handles.set(slot, Some(handles));
     }
 
-    /// Lets a body that has met something solid fall asleep, unless it is guided. Nor may one that is held back
-    /// from a crowd, which has no contacts to wake it.
+    /// Lets a body that has met something solid fall asleep, unless it is guided. Nor may one that
+    /// is held back from a crowd, which has no contacts to wake it.
     pub fn allow_sleep(&self, slot: usize, body: &BodySystem, world: &mut PhysicsWorld) {
         if let Some(rigid) = self.rigid_body_mut(slot, world) {
             let may_sleep = body.guidance.is_none() && !self.has(slot, flag::CROWDED);
@@ -55,7 +67,8 @@ impl BodyStore {
         }
     }
 
-    /// Makes a body's presence in rapier match its reloaded system. One that stays `Rigid` keeps its handles.
+    /// Makes a body's presence in rapier match its reloaded system. One that stays `Rigid` keeps
+    /// its handles.
     pub fn refit_world(
         &mut self,
         particle: BodyRef,
@@ -77,12 +90,20 @@ impl BodyStore {
         }
     }
 
-    /// Holds back the bodies that are too many for where they are, and lets in those that now have room.
-    pub fn thin_crowd(&mut self, body: &BodySystem, grid: &mut CrowdGrid, world: &mut PhysicsWorld) {
+    /// Holds back the bodies that are too many for where they are, and lets in those that now have
+    /// room.
+    pub fn thin_crowd(
+        &mut self,
+        body: &BodySystem,
+        grid: &mut CrowdGrid,
+        world: &mut PhysicsWorld,
+    ) {
         if !self.is_crowded && !CrowdGrid::could_crowd(self.counts.alive) {
             return;
         }
-        let living = self.living().map(|slot| (slot, self.motion[slot].position, self.motion[slot].scale));
+        let living = self
+            .living()
+            .map(|slot| (slot, self.motion[slot].position, self.motion[slot].scale));
         if !grid.count(self.end, living, body) && !self.is_crowded {
             return;
         }
@@ -101,19 +122,35 @@ impl BodyStore {
         }
     }
 
-    fn hold_back(&mut self, slot: usize, is_held: bool, body: &BodySystem, world: &mut PhysicsWorld) {
+    fn hold_back(
+        &mut self,
+        slot: usize,
+        is_held: bool,
+        body: &BodySystem,
+        world: &mut PhysicsWorld,
+    ) {
         self.set(slot, flag::CROWDED, is_held);
-        if let Some(collider) = self.handles.get(slot).and_then(|handles| world.colliders.get_mut(handles.collider)) {
+        if let Some(collider) = self
+            .handles
+            .get(slot)
+            .and_then(|handles| world.colliders.get_mut(handles.collider))
+        {
             collider.set_enabled(!is_held);
         }
         if self.has(slot, flag::TOUCHING) {
             self.allow_sleep(slot, body, world);
-            self.rigid_body_mut(slot, world).into_iter().for_each(|rigid| rigid.wake_up(true));
+            self.rigid_body_mut(slot, world)
+                .into_iter()
+                .for_each(|rigid| rigid.wake_up(true));
         }
     }
 
     pub fn leave_world(&mut self, slot: usize, surfaces: &mut Surfaces, world: &mut PhysicsWorld) {
-        if let Some(RigidHandles { body: rigid, collider }) = self.handles.take(slot) {
+        if let Some(RigidHandles {
+            body: rigid,
+            collider,
+        }) = self.handles.take(slot)
+        {
             self.set(slot, flag::CROWDED, false);
             surfaces.remove_particle(collider);
             // The host may have detached the collider, or attached its own.
@@ -128,30 +165,57 @@ impl BodyStore {
     }
 
     #[inline]
-    pub fn rigid_body_mut<'a>(&self, slot: usize, world: &'a mut PhysicsWorld) -> Option<&'a mut RigidBody> {
+    pub fn rigid_body_mut<'a>(
+        &self,
+        slot: usize,
+        world: &'a mut PhysicsWorld,
+    ) -> Option<&'a mut RigidBody> {
         world.bodies.get_mut(self.handles.get(slot).as_ref()?.body)
     }
 
-    /// Takes up all that rapier or the host has done to the bodies, and lists those that must end because the host
-    /// has removed their rapier body or rapier has quarantined it.
-    pub fn read_world(&mut self, system: BodySystemId, world: &PhysicsWorld, missing: &mut Vec<(BodyRef, Cause)>) {
+    /// Takes up all that rapier or the host has done to the bodies, and lists those that must end
+    /// because the host has removed their rapier body or rapier has quarantined it.
+    pub fn read_world(
+        &mut self,
+        system: BodySystemId,
+        world: &PhysicsWorld,
+        missing: &mut Vec<(BodyRef, Cause)>,
+    ) {
         self.missing = 0;
         for slot in 0..self.end {
-            let Some(RigidHandles { body: handle, collider }) = *self.handles.get(slot) else { continue };
+            let Some(RigidHandles {
+                body: handle,
+                collider,
+            }) = *self.handles.get(slot)
+            else {
+                continue;
+            };
             let motion = &mut self.motion[slot];
             motion.previous = motion.position;
             self.launch.set(slot, motion.velocity);
-            match world.bodies.get(handle).filter(|rigid| rigid.is_enabled() && rigid.colliders().contains(&collider)) {
+            match world
+                .bodies
+                .get(handle)
+                .filter(|rigid| rigid.is_enabled() && rigid.colliders().contains(&collider))
+            {
                 // rapier will quarantine one that the host has made infinite.
                 Some(rigid)
-                    if !(rigid.translation() + rigid.linvel() + rigid.angvel() + rigid.rotation().w).is_finite() => {}
+                    if !(rigid.translation()
+                        + rigid.linvel()
+                        + rigid.angvel()
+                        + rigid.rotation().w)
+                        .is_finite() => {}
                 Some(rigid) => {
                     (motion.position, motion.velocity) = (rigid.translation(), rigid.linvel());
                     self.records[slot].rotation = rigid.rotation().to_array();
                     self.spin.set(slot, rigid.angvel());
                 }
                 None => {
-                    let cause = if world.quarantine().bodies().contains(&handle) { Cause::Bounds } else { Cause::Host };
+                    let cause = if world.quarantine().bodies().contains(&handle) {
+                        Cause::Bounds
+                    } else {
+                        Cause::Host
+                    };
                     missing.push((self.body_ref(system, slot), cause));
                     self.missing += 1;
                 }
@@ -162,10 +226,16 @@ impl BodyStore {
     /// Tells `motions` how the bodies moved in rapier's step, which has been read.
     pub fn note_movement(&self, motions: &mut ColliderMotions, clock: &Clock) {
         for slot in 0..self.end {
-            if let Some(RigidHandles { body: handle, collider }) =
-                self.handles.get(slot).filter(|_| !self.has(slot, flag::CROWDED))
+            if let Some(RigidHandles {
+                body: handle,
+                collider,
+            }) = self
+                .handles
+                .get(slot)
+                .filter(|_| !self.has(slot, flag::CROWDED))
             {
-                let (motion, flown) = (&self.motion[slot], (clock.dt - self.path_start(slot, clock)).max(1e-6));
+                let motion = &self.motion[slot];
+                let flown = (clock.dt - self.path_start(slot, clock)).max(1e-6);
                 motions.note_particle(
                     handle,
                     collider,
@@ -189,24 +259,39 @@ impl BodyStore {
     /// Hands rapier the velocities that drag, forces and guidance have set.
     pub fn write_world(&mut self, body: &BodySystem, clock: &Clock, world: &mut PhysicsWorld) {
         let system = &body.system;
-        let driven = body.guidance.is_some() || system.forces.vary() || system.forces.steady != Vec3::ZERO;
+        let driven =
+            body.guidance.is_some() || system.forces.vary() || system.forces.steady != Vec3::ZERO;
         if driven || system.drag > 0.0 || system.spin_drag > 0.0 {
             // rapier's own damping is not exponential, and its forces last until they are reset.
             let flight = Flight::new(system.drag, clock.dt);
-            let spin_decay = if body.guidance.is_some() { 1.0 } else { Flight::new(system.spin_drag, clock.dt).decay };
+            let spin_decay = if body.guidance.is_some() {
+                1.0
+            } else {
+                Flight::new(system.spin_drag, clock.dt).decay
+            };
             for slot in 0..self.end {
                 if !self.has(slot, flag::ALIVE)
-                    || (!driven && self.rigid_body(slot, world).is_none_or(RigidBody::is_sleeping))
+                    || (!driven
+                        && self
+                            .rigid_body(slot, world)
+                            .is_none_or(RigidBody::is_sleeping))
                 {
                     continue;
                 }
-                let (steered, motion) = (self.has(slot, flag::STEERED), &mut self.motion[slot]);
+                let steered = self.has(slot, flag::STEERED);
+                let motion = &mut self.motion[slot];
                 if !steered {
-                    motion.velocity = flight.velocity(motion.velocity, system.forces.steady * motion.scale);
+                    motion.velocity =
+                        flight.velocity(motion.velocity, system.forces.steady * motion.scale);
                 }
                 // rapier adds its gravity after the drag above, so it takes its share of that here.
-                let gravity = if steered { 0.0 } else { system.gravity * motion.scale * flight.glide / clock.dt };
-                let (velocity, spin) = (motion.velocity, *self.spin.get(slot) * spin_decay);
+                let gravity = if steered {
+                    0.0
+                } else {
+                    system.gravity * motion.scale * flight.glide / clock.dt
+                };
+                let velocity = motion.velocity;
+                let spin = *self.spin.get(slot) * spin_decay;
                 if let Some(rigid) = self.rigid_body_mut(slot, world) {
                     rigid.set_linvel(velocity, driven);
                     rigid.set_angvel(spin, driven);
@@ -214,20 +299,38 @@ impl BodyStore {
                 }
             }
         }
-        // rapier moves everything for a whole step, so one born at another moment starts ahead or behind.
+        // rapier moves everything for a whole step, so one born at another moment starts ahead or
+        // behind.
         for &slot in &self.fresh {
-            let (lead, gravity) = (-self.path_start(slot as usize, clock), world.gravity);
-            if let Some(rigid) = self.rigid_body_mut(slot as usize, world).filter(|_| lead != 0.0) {
-                let (velocity, pull) = (rigid.linvel(), gravity * rigid.gravity_scale());
-                rigid.set_translation(rigid.translation() + (velocity + pull * (lead / 2.0)) * lead, true);
+            let lead = -self.path_start(slot as usize, clock);
+            let gravity = world.gravity;
+            if let Some(rigid) = self
+                .rigid_body_mut(slot as usize, world)
+                .filter(|_| lead != 0.0)
+            {
+                let velocity = rigid.linvel();
+                let pull = gravity * rigid.gravity_scale();
+                rigid.set_translation(
+                    rigid.translation() + (velocity + pull * (lead / 2.0)) * lead,
+                    true,
+                );
                 rigid.set_linvel(velocity + pull * lead, true);
             }
         }
     }
 
     /// Adds an impulse in newton-seconds, as long as that gains it no more than `most` m/s.
-    pub fn push(&mut self, slot: usize, body: &BodySystem, impulse: Vec3, most: f32, world: &mut PhysicsWorld) {
-        let gain = (impulse.as_dvec3() / f64::from(body.mass)).clamp_length_max(f64::from(most)).as_vec3();
+    pub fn push(
+        &mut self,
+        slot: usize,
+        body: &BodySystem,
+        impulse: Vec3,
+        most: f32,
+        world: &mut PhysicsWorld,
+    ) {
+        let gain = (impulse.as_dvec3() / f64::from(body.mass))
+            .clamp_length_max(f64::from(most))
+            .as_vec3();
         let pushed = |velocity: Vec3| (velocity + gain).clamp_length_max(TOP_SPEED);
         self.motion[slot].velocity = pushed(self.motion[slot].velocity);
         if let Some(rigid) = self.rigid_body_mut(slot, world) {
@@ -235,11 +338,26 @@ impl BodyStore {
         }
     }
 
-    /// Moves a body back to where it was `offset` seconds into the step, with the velocity that it had there.
-    pub fn put_back(&mut self, slot: usize, position: Vec3, offset: f32, clock: &Clock, world: &mut PhysicsWorld) {
-        let (Some(RigidHandles { collider, .. }), gravity) = (*self.handles.get(slot), world.gravity) else { return };
-        let (flown, before) = (clock.dt - self.path_start(slot, clock), *self.launch.get(slot));
-        let Some(rigid) = self.rigid_body_mut(slot, world) else { return };
+    /// Moves a body back to where it was `offset` seconds into the step, with the velocity that it
+    /// had there.
+    pub fn put_back(
+        &mut self,
+        slot: usize,
+        position: Vec3,
+        offset: f32,
+        clock: &Clock,
+        world: &mut PhysicsWorld,
+    ) {
+        let (Some(RigidHandles { collider, .. }), gravity) =
+            (*self.handles.get(slot), world.gravity)
+        else {
+            return;
+        };
+        let flown = clock.dt - self.path_start(slot, clock);
+        let before = *self.launch.get(slot);
+        let Some(rigid) = self.rigid_body_mut(slot, world) else {
+            return;
+        };
         let pull = gravity * rigid.gravity_scale();
         // Left in, the fall after the hit would make each bounce higher than the last.
         if (rigid.linvel() - before - pull * flown).length() < 0.1 * pull.length() * clock.dt {
@@ -254,12 +372,15 @@ impl BodyStore {
         self.halt(slot, offset);
     }
 
-    /// Flattens a body's path through the step onto the plane through `point`, so that it carries on along a surface.
+    /// Flattens a body's path through the step onto the plane through `point`, so that it carries
+    /// on along a surface.
     pub fn slide(&mut self, slot: usize, point: Vec3, normal: Vec3, world: &mut PhysicsWorld) {
         let motion = &mut self.motion[slot];
         [motion.previous, motion.position] =
             [motion.previous, motion.position].map(|end| end + normal * (point - end).dot(normal));
         let position = motion.position;
-        self.rigid_body_mut(slot, world).into_iter().for_each(|rigid| rigid.set_translation(position, true));
+        self.rigid_body_mut(slot, world)
+            .into_iter()
+            .for_each(|rigid| rigid.set_translation(position, true));
     }
 }

@@ -48,13 +48,15 @@ impl Steering {
     /// Its target's position at the start of the step, and its velocity.
     #[inline]
     pub fn target(&self) -> Option<(Vec3, Vec3)> {
-        self.has_target.then_some((self.target, self.target_velocity))
+        self.has_target
+            .then_some((self.target, self.target_velocity))
     }
 
     /// Where its target is at `time`, in the step under way or the last.
     #[inline]
     pub fn target_at(&self, time: f64, clock: &Clock) -> Option<Vec3> {
-        self.target().map(|(position, velocity)| position + velocity * clock.offset(time))
+        self.target()
+            .map(|(position, velocity)| position + velocity * clock.offset(time))
     }
 
     /// When in this step it stopped being aligned, if it is not aligned now.
@@ -72,8 +74,8 @@ impl Steering {
     }
 }
 
-/// How far the members of a flock look. In a dense crowd it is less than the flock's radius, so that each sees its
-/// nearest neighbours and not a sample of them all.
+/// How far the members of a flock look. In a dense crowd it is less than the flock's radius, so
+/// that each sees its nearest neighbours and not a sample of them all.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct FlockSight {
     /// The share of the radius that is left out.

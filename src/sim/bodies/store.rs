@@ -1,4 +1,5 @@
-//! The bodies of one system. Each keeps its slot for life, so ids, targets and colliders can point at it.
+//! The bodies of one system. Each keeps its slot for life, so ids, targets and colliders can point
+//! at it.
 
 use std::collections::VecDeque;
 
@@ -42,7 +43,12 @@ pub(crate) struct Record {
 
 impl Record {
     #[inline]
-    pub fn filter_data<'a>(&self, system: BodySystemId, body: &'a BodySystem, plays: &Plays) -> FilterData<'a> {
+    pub fn filter_data<'a>(
+        &self,
+        system: BodySystemId,
+        body: &'a BodySystem,
+        plays: &Plays,
+    ) -> FilterData<'a> {
         let play = &plays[self.play];
         FilterData {
             owner: play.owner,
@@ -103,7 +109,11 @@ impl BodyStore {
 
     #[inline]
     pub fn set(&mut self, slot: usize, flag: u8, on: bool) {
-        self.flags[slot] = if on { self.flags[slot] | flag } else { self.flags[slot] & !flag };
+        self.flags[slot] = if on {
+            self.flags[slot] | flag
+        } else {
+            self.flags[slot] & !flag
+        };
     }
 
     pub fn living(&self) -> impl Iterator<Item = usize> + Clone {
@@ -125,7 +135,9 @@ impl BodyStore {
     /// Whether the slot holds this body, alive or not.
     #[inline]
     pub fn holds(&self, slot: u32, serial: u64) -> bool {
-        self.records.get(slot as usize).is_some_and(|record| record.serial == serial)
+        self.records
+            .get(slot as usize)
+            .is_some_and(|record| record.serial == serial)
     }
 
     #[inline]
@@ -135,7 +147,11 @@ impl BodyStore {
 
     #[inline]
     pub fn body_ref(&self, system: BodySystemId, slot: usize) -> BodyRef {
-        BodyRef { system, slot: slot as u32, serial: self.records[slot].serial }
+        BodyRef {
+            system,
+            slot: slot as u32,
+            serial: self.records[slot].serial,
+        }
     }
 
     #[inline]
@@ -146,24 +162,41 @@ impl BodyStore {
     /// Its rotation `ago` seconds before the end of the step.
     pub fn rotation_before(&self, slot: usize, ago: f32) -> Quat {
         let spin = *self.spin.get(slot);
-        if spin == Vec3::ZERO || ago <= 0.0 { self.rotation(slot) } else { turned(self.rotation(slot), spin * -ago) }
+        if spin == Vec3::ZERO || ago <= 0.0 {
+            self.rotation(slot)
+        } else {
+            turned(self.rotation(slot), spin * -ago)
+        }
     }
 
-    /// Seconds into the step at which its path began; under 0 if it was born late in the step before.
+    /// Seconds into the step at which its path began; under 0 if it was born late in the step
+    /// before.
     #[inline]
     pub fn path_start(&self, slot: usize, clock: &Clock) -> f32 {
-        if self.has(slot, flag::FRESH) { clock.offset(self.records[slot].born) } else { 0.0 }
+        if self.has(slot, flag::FRESH) {
+            clock.offset(self.records[slot].born)
+        } else {
+            0.0
+        }
     }
 
     /// Where it was at a time in a step whose sweeps are done.
     pub fn position_at(&self, slot: usize, time: f64, clock: &Clock) -> Vec3 {
-        let (motion, start) = (&self.motion[slot], self.path_start(slot, clock));
-        let (end, now) =
-            (if self.has(slot, flag::HALTED) { *self.halted_at.get(slot) } else { clock.dt }, clock.offset(time));
+        let motion = &self.motion[slot];
+        let start = self.path_start(slot, clock);
+        let end = if self.has(slot, flag::HALTED) {
+            *self.halted_at.get(slot)
+        } else {
+            clock.dt
+        };
+        let now = clock.offset(time);
         if self.has(slot, flag::LATE) || now >= end - 1e-7 {
             return motion.position;
         }
-        motion.previous.lerp(motion.position, ((now - start) / (end - start).max(1e-9)).clamp(0.0, 1.0))
+        motion.previous.lerp(
+            motion.position,
+            ((now - start) / (end - start).max(1e-9)).clamp(0.0, 1.0),
+        )
     }
 
     /// The site of its rules: along its travel, or its nose if it is guided or at rest.
@@ -173,7 +206,11 @@ impl BodyStore {
             true => self.rotation_before(slot, ago),
             false => look_along(velocity.normalize_or(Vec3::NEG_Z), Vec3::Y),
         };
-        Site { position, rotation, velocity }
+        Site {
+            position,
+            rotation,
+            velocity,
+        }
     }
 
     pub fn shape<'a>(&'a self, slot: usize, body: &'a BodySystem) -> &'a SharedShape {
@@ -181,7 +218,12 @@ impl BodyStore {
     }
 
     #[inline]
-    pub fn cast_shape<'a>(&'a self, slot: usize, body: &'a BodySystem, scale: f32) -> CastShape<'a> {
+    pub fn cast_shape<'a>(
+        &'a self,
+        slot: usize,
+        body: &'a BodySystem,
+        scale: f32,
+    ) -> CastShape<'a> {
         CastShape {
             radius: body.radius * scale,
             shape: (!body.is_ball).then(|| (&*self.shape(slot, body).0, self.rotation(slot))),
@@ -191,7 +233,10 @@ impl BodyStore {
     #[inline]
     pub fn lineage(&self, slot: usize, time: f64, clock: &Clock) -> Lineage {
         let Record { play, key, .. } = self.records[slot];
-        Lineage { target: self.steering.get(slot).target_at(time, clock), ..self.common.lineage(slot, play, key) }
+        Lineage {
+            target: self.steering.get(slot).target_at(time, clock),
+            ..self.common.lineage(slot, play, key)
+        }
     }
 
     pub fn mark_reached(&mut self, slot: usize) {
@@ -209,22 +254,54 @@ impl BodyStore {
         is_late: bool,
         plays: &mut Plays,
     ) -> usize {
-        let (slot, system) = (self.take_slot(), &body.system);
+        let slot = self.take_slot();
+        let system = &body.system;
         let mut random = newborn.key.second_random();
-        // It is made very slightly shorter, so that a lifetime of whole steps is not rounded into the next.
-        let lifetime =
-            system.lifetime.map_or(f64::INFINITY, |range| f64::from(range.sample(&mut random)) * (1.0 - 1e-7));
-        let &Newborn { position, velocity, scale, key, .. } = newborn;
-        self.motion[slot] = Motion { position, velocity, previous: position, scale, ends_at: context.time + lifetime };
-        let rotation = look_along(velocity.normalize_or(newborn.aim), context.site.rotation * Vec3::Y).to_array();
+        // It is made very slightly shorter, so that a lifetime of whole steps is not rounded into
+        // the next.
+        let lifetime = system.lifetime.map_or(f64::INFINITY, |range| {
+            f64::from(range.sample(&mut random)) * (1.0 - 1e-7)
+        });
+        let &Newborn {
+            position,
+            velocity,
+            scale,
+            key,
+            ..
+        } = newborn;
+        self.motion[slot] = Motion {
+            position,
+            velocity,
+            previous: position,
+            scale,
+            ends_at: context.time + lifetime,
+        };
+        let rotation = look_along(
+            velocity.normalize_or(newborn.aim),
+            context.site.rotation * Vec3::Y,
+        )
+        .to_array();
         let serial = self.counts.count_birth();
-        self.records[slot] =
-            Record { rotation, born: context.time, serial, key, parent: context.parent, play: context.play };
+        self.records[slot] = Record {
+            rotation,
+            born: context.time,
+            serial,
+            key,
+            parent: context.parent,
+            play: context.play,
+        };
         self.flags[slot] = flag::ALIVE | flag::FRESH | if is_late { flag::LATE } else { 0 };
         plays.hold(context.play);
 
         let spin = system.spin.sample(&mut random).to_radians();
-        self.spin.set(slot, if spin == 0.0 { Vec3::ZERO } else { random.on_sphere() * spin });
+        self.spin.set(
+            slot,
+            if spin == 0.0 {
+                Vec3::ZERO
+            } else {
+                random.on_sphere() * spin
+            },
+        );
         self.fit_shape(slot, body);
         self.common.add(slot, newborn, context, system);
         self.fresh.push(slot as u32);
@@ -242,7 +319,13 @@ impl BodyStore {
             grow_gently(&mut self.records, slot + LANES);
             self.motion.resize(slot + LANES, Motion::default());
             // No body has this serial number.
-            self.records.resize(slot + LANES, Record { serial: u64::MAX, ..Record::default() });
+            self.records.resize(
+                slot + LANES,
+                Record {
+                    serial: u64::MAX,
+                    ..Record::default()
+                },
+            );
             self.flags.resize(slot + LANES, 0);
         }
         self.end = self.end.max(slot + 1);
@@ -256,8 +339,10 @@ impl BodyStore {
             return;
         }
         if self.last_scaled.as_ref().is_none_or(|last| last.0 != scale) {
-            self.last_scaled =
-                body.shape.scale_dyn(Vec3::splat(scale), 8).map(|shape| (scale, SharedShape(shape.into())));
+            self.last_scaled = body
+                .shape
+                .scale_dyn(Vec3::splat(scale), 8)
+                .map(|shape| (scale, SharedShape(shape.into())));
         }
         *self.shape.get_mut(slot) = self.last_scaled.as_ref().map(|last| last.1.clone());
     }
@@ -270,13 +355,25 @@ impl BodyStore {
             self.set(slot, flag::STEERED | flag::SEEKING, false);
             if self.has(slot, flag::ALIVE) {
                 self.fit_shape(slot, body);
-                self.by_age.extend(body.system.replaces_oldest.then_some((slot as u32, self.records[slot].serial)));
+                self.by_age.extend(
+                    body.system
+                        .replaces_oldest
+                        .then_some((slot as u32, self.records[slot].serial)),
+                );
             }
         }
-        self.by_age.make_contiguous().sort_unstable_by_key(|entry| entry.1);
-        let targets = body.guidance.as_ref().map(|guidance| guidance.targets.clone());
+        self.by_age
+            .make_contiguous()
+            .sort_unstable_by_key(|entry| entry.1);
+        let targets = body
+            .guidance
+            .as_ref()
+            .map(|guidance| guidance.targets.clone());
         if std::mem::replace(&mut self.target_names, targets) != self.target_names {
-            self.steering.stored_mut().iter_mut().for_each(Steering::start_over);
+            self.steering
+                .stored_mut()
+                .iter_mut()
+                .for_each(Steering::start_over);
         }
     }
 
@@ -333,11 +430,20 @@ impl BodyStore {
             self.common.clear(slot as usize);
             self.free_slots.free(slot as usize);
         }
-        self.end = self.flags[..self.end].iter().rposition(|&flags| flags != 0).map_or(0, |last| last + 1);
-        self.halted.drain(..).for_each(|slot| self.flags[slot as usize] &= !flag::HALTED);
+        self.end = self.flags[..self.end]
+            .iter()
+            .rposition(|&flags| flags != 0)
+            .map_or(0, |last| last + 1);
+        self.halted
+            .drain(..)
+            .for_each(|slot| self.flags[slot as usize] &= !flag::HALTED);
         self.fresh.retain(|&slot| {
             let flags = &mut self.flags[slot as usize];
-            *flags &= if *flags & flag::LATE != 0 { !flag::LATE } else { !flag::FRESH };
+            *flags &= if *flags & flag::LATE != 0 {
+                !flag::LATE
+            } else {
+                !flag::FRESH
+            };
             *flags & flag::FRESH != 0
         });
         if self.by_age.len() > 2 * self.counts.alive as usize + 64 {
@@ -351,8 +457,10 @@ impl BodyStore {
     /// A box round all of a living body's path in this step.
     pub fn path_bounds(&self, slot: usize, body: &BodySystem) -> Option<Aabb> {
         let motion = &self.motion[slot];
-        let bounds =
-            || Aabb::around(motion.position, body.radius * motion.scale).swept(motion.previous - motion.position);
+        let bounds = || {
+            Aabb::around(motion.position, body.radius * motion.scale)
+                .swept(motion.previous - motion.position)
+        };
         self.has(slot, flag::ALIVE).then(bounds)
     }
 
@@ -361,13 +469,17 @@ impl BodyStore {
             motion.position += by;
             motion.previous += by;
         }
-        self.steering.stored_mut().iter_mut().for_each(|steering| steering.target += by);
+        self.steering
+            .stored_mut()
+            .iter_mut()
+            .for_each(|steering| steering.target += by);
         self.common.shift(by);
     }
 
     pub fn hash(&self, key: Key) -> Key {
         self.living().fold(key.with(self.counts.born), |key, slot| {
-            let (motion, record) = (&self.motion[slot], &self.records[slot]);
+            let motion = &self.motion[slot];
+            let record = &self.records[slot];
             let vectors = [motion.position, motion.velocity, *self.spin.get(slot)]
                 .into_iter()
                 .flat_map(|vector| vector.to_array());

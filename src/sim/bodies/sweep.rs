@@ -10,7 +10,8 @@ use crate::workers::Workers;
 
 const BLOCK: usize = 2048;
 
-/// A body's allowance of hits in one step; see [`Proposal::spent`]. It stays put once that is used up.
+/// A body's allowance of hits in one step; see [`Proposal::spent`]. It stays put once that is used
+/// up.
 const ALLOWANCE: u32 = 1024;
 
 #[derive(Debug, Default)]
@@ -20,7 +21,8 @@ pub(crate) struct SweepScratch {
     resumed: SweepOutput,
 }
 
-/// Readies the search for colliders, for bodies that look `ahead` seconds of travel and `margin` metres.
+/// Readies the search for colliders, for bodies that look `ahead` seconds of travel and `margin`
+/// metres.
 pub(crate) fn prepare_search(
     (system, store): (BodySystemId, &BodyStore),
     view: &WorldView<'_>,
@@ -37,15 +39,25 @@ pub(crate) fn prepare_search(
             .filter(|&slot| store.flags[slot] != 0)
             .map(|slot| &store.motion[slot]);
         let reach = |motion: &Motion| {
-            0.55 * ahead * motion.velocity.abs().max_element() + 1.1 * (body.radius + margin) * motion.scale
+            0.55 * ahead * motion.velocity.abs().max_element()
+                + 1.1 * (body.radius + margin) * motion.scale
         };
         sample.map(reach).fold(0.0, f32::max) + 0.01
     };
-    let own_system = (store.is_rigid && !body.hits_own).then_some((system, count.saturating_sub(store.missing)));
-    Obstacles::prepare((view.world, view.surfaces), motions, grid, own_system, count, reach);
+    let own_system =
+        (store.is_rigid && !body.hits_own).then_some((system, count.saturating_sub(store.missing)));
+    Obstacles::prepare(
+        (view.world, view.surfaces),
+        motions,
+        grid,
+        own_system,
+        count,
+        reach,
+    );
 }
 
-/// Moves each body to the end of the step, or to the first thing that happens to it, which is proposed.
+/// Moves each body to the end of the step, or to the first thing that happens to it, which is
+/// proposed.
 pub(crate) fn sweep_bodies(
     bodies: &mut Bodies,
     view: &WorldView<'_>,
@@ -61,18 +73,20 @@ pub(crate) fn sweep_bodies(
             store.turn(&view.program.bodies[system], view.clock, workers);
         }
         prepare_search((system, store), view, motions, grid, view.clock.dt, 0.0);
-        // This column is taken out, so that threads can write it while they read the rest of the store.
+        // This column is taken out, so that threads can write it while they read the rest of the
+        // store.
         let mut motion = std::mem::take(&mut store.motion);
         let sweeper = Sweeper::new(store, system, view.obstacles(motions, grid), view.plays);
         let rows = (&mut motion[..], store.lanes_end());
-        let outputs = workers.each_block(rows, BLOCK, &mut scratch.blocks, |first, motion, output| {
-            output.proposals.reserve(motion.len() / 16);
-            if sweeper.store.is_rigid {
-                sweeper.sweep_rigid_block(first, motion, output)
-            } else {
-                with_simd!(simd => sweeper.sweep_block(simd, first, motion, output))
-            }
-        });
+        let outputs =
+            workers.each_block(rows, BLOCK, &mut scratch.blocks, |first, motion, output| {
+                output.proposals.reserve(motion.len() / 16);
+                if sweeper.store.is_rigid {
+                    sweeper.sweep_rigid_block(first, motion, output)
+                } else {
+                    with_simd!(simd => sweeper.sweep_block(simd, first, motion, output))
+                }
+            });
         store.motion = motion;
         for output in outputs {
             apply_output(store, output, |proposal| queue.push(proposal));
@@ -81,7 +95,8 @@ pub(crate) fn sweep_bodies(
     bodies.have_moved = true;
 }
 
-/// Carries on the sweep of a body from a proposal that has been dealt with. With `stays`, it goes no farther.
+/// Carries on the sweep of a body from a proposal that has been dealt with. With `stays`, it goes
+/// no farther.
 pub(crate) fn resume_sweep(
     store: &mut BodyStore,
     after: &Proposal,
@@ -91,10 +106,16 @@ pub(crate) fn resume_sweep(
     scratch: &mut SweepScratch,
     queue: &mut ProposalQueue,
 ) {
-    let (system, slot) = (after.body.system, after.body.slot as usize);
+    let system = after.body.system;
+    let slot = after.body.slot as usize;
     let mut motion = store.motion[slot];
     let output = &mut scratch.resumed;
-    let sweeper = Sweeper::new(store, system, view.obstacles(motions, &scratch.grids[system]), view.plays);
+    let sweeper = Sweeper::new(
+        store,
+        system,
+        view.obstacles(motions, &scratch.grids[system]),
+        view.plays,
+    );
     let next = if stays || after.spent >= ALLOWANCE {
         sweeper.finish(&motion)
     } else if store.is_rigid {
@@ -103,7 +124,12 @@ pub(crate) fn resume_sweep(
         sweeper.sweep(slot, &mut motion, after.offset, output)
     };
     let next = next.map(|(offset, outcome)| (offset.max(after.offset), outcome));
-    output.proposals.extend(sweeper.proposal(slot, next).map(|next| Proposal { spent: after.spent + 1, ..next }));
+    output
+        .proposals
+        .extend(sweeper.proposal(slot, next).map(|next| Proposal {
+            spent: after.spent + 1,
+            ..next
+        }));
     store.motion[slot] = motion;
     if !store.is_rigid {
         store.set(slot, flag::HALTED, false);
@@ -111,13 +137,22 @@ pub(crate) fn resume_sweep(
     apply_output(store, output, |proposal| queue.push_later(proposal));
 }
 
-fn apply_output(store: &mut BodyStore, output: &mut SweepOutput, mut propose: impl FnMut(Proposal)) {
-    output.parted.drain(..).for_each(|(slot, collider)| store.let_go(slot as usize, collider));
+fn apply_output(
+    store: &mut BodyStore,
+    output: &mut SweepOutput,
+    mut propose: impl FnMut(Proposal),
+) {
+    output
+        .parted
+        .drain(..)
+        .for_each(|(slot, collider)| store.let_go(slot as usize, collider));
     for proposal in output.proposals.drain(..) {
         // The body is either resumed or ended in this step, and both clear the flag.
         if !store.is_rigid {
             store.set(proposal.body.slot as usize, flag::HALTED, true);
-            store.halted_at.set(proposal.body.slot as usize, proposal.offset);
+            store
+                .halted_at
+                .set(proposal.body.slot as usize, proposal.offset);
         }
         propose(proposal);
     }

@@ -17,7 +17,8 @@ pub(super) struct SweepOutput {
     pub parted: Vec<(u32, ColliderHandle)>,
 }
 
-/// Sweeps single bodies of one system. Their [`Motion`]s are passed in, and are not to be read from `store`.
+/// Sweeps single bodies of one system. Their [`Motion`]s are passed in, and are not to be read from
+/// `store`.
 pub(super) struct Sweeper<'a> {
     pub store: &'a BodyStore,
     pub system: BodySystemId,
@@ -29,10 +30,22 @@ pub(super) struct Sweeper<'a> {
 }
 
 impl<'a> Sweeper<'a> {
-    pub fn new(store: &'a BodyStore, system: BodySystemId, obstacles: Obstacles<'a>, plays: &'a Plays) -> Self {
+    pub fn new(
+        store: &'a BodyStore,
+        system: BodySystemId,
+        obstacles: Obstacles<'a>,
+        plays: &'a Plays,
+    ) -> Self {
         let body = &obstacles.program.bodies[system];
         let accel = body.system.steady_accel(obstacles.world.gravity);
-        Self { store, system, body, obstacles, plays, accel }
+        Self {
+            store,
+            system,
+            body,
+            obstacles,
+            plays,
+            accel,
+        }
     }
 
     #[inline]
@@ -50,9 +63,14 @@ impl<'a> Sweeper<'a> {
         })
     }
 
-    /// The closing speed over which meeting what it already touches is a new impact, and not being pressed on it.
+    /// The closing speed over which meeting what it already touches is a new impact, and not being
+    /// pressed on it.
     pub fn impact_speed(&self, scale: f32) -> f32 {
-        let thrust = self.body.guidance.as_ref().map_or(0.0, |guidance| guidance.def.max_accel);
+        let thrust = self
+            .body
+            .guidance
+            .as_ref()
+            .map_or(0.0, |guidance| guidance.def.max_accel);
         impact_speed(
             (self.accel.length() + self.body.system.forces.strongest + thrust) * scale,
             self.obstacles.clock.dt,
@@ -63,7 +81,11 @@ impl<'a> Sweeper<'a> {
     #[inline]
     pub fn path_end(&self, motion: &Motion) -> f32 {
         let clock = self.obstacles.clock;
-        if motion.ends_at <= clock.end { clock.offset(motion.ends_at) } else { clock.dt }
+        if motion.ends_at <= clock.end {
+            clock.offset(motion.ends_at)
+        } else {
+            clock.dt
+        }
     }
 
     /// What ends a body that has come to the end of its path, if anything.
@@ -79,10 +101,22 @@ impl<'a> Sweeper<'a> {
 
     /// The share of a leg at which a guided body first comes within `reach` of its target.
     #[inline]
-    pub fn reaches(&self, slot: usize, scale: f32, start: Vec3, travel: Vec3, [from, to]: [f32; 2]) -> Option<f32> {
-        let guidance = self.body.guidance.as_ref().filter(|_| self.store.has(slot, flag::SEEKING))?;
+    pub fn reaches(
+        &self,
+        slot: usize,
+        scale: f32,
+        start: Vec3,
+        travel: Vec3,
+        [from, to]: [f32; 2],
+    ) -> Option<f32> {
+        let guidance = self
+            .body
+            .guidance
+            .as_ref()
+            .filter(|_| self.store.has(slot, flag::SEEKING))?;
         let (target, velocity) = self.store.steering.get(slot).target()?;
-        let (offset, along) = (start - (target + velocity * from), travel - velocity * (to - from));
+        let offset = start - (target + velocity * from);
+        let along = travel - velocity * (to - from);
         let reach = guidance.def.reach * scale;
         if offset.length_squared() <= reach * reach {
             return Some(0.0);

@@ -6,7 +6,9 @@ use super::Decoration;
 use crate::collision::Surfaces;
 use crate::defs::{Cause, Range, Spawn, Trigger};
 use crate::math::{Key, Site};
-use crate::program::{ActionId, CompiledAction, DecorationOp, Op, ParticleRef, SpriteRef, SpriteSystemId};
+use crate::program::{
+    ActionId, CompiledAction, DecorationOp, Op, ParticleRef, SpriteRef, SpriteSystemId,
+};
 use crate::sim::bodies::Bodies;
 use crate::sim::emit::Volley;
 use crate::sim::events::EventKind;
@@ -16,10 +18,12 @@ use crate::sim::rules::{Interpreter, Layer, RuleEnv, Scheduler, run_one};
 use crate::sim::steering::TargetFinder;
 use crate::sim::world_view::WorldView;
 
-/// The metres between a surface and a sprite born on it, which also keep a scorch mark from flickering.
+/// The metres between a surface and a sprite born on it, which also keep a scorch mark from
+/// flickering.
 const SPRITE_CLEARANCE: f32 = 0.01;
 
-/// Keeps the stack shallow, however long a chain of `Local` sprites is. Anchors are mostly taken oldest first anyway.
+/// Keeps the stack shallow, however long a chain of `Local` sprites is. Anchors are mostly taken
+/// oldest first anyway.
 const MOST_CARRIERS: u32 = 16;
 
 /// What decoration may read of the game. It can change none of it.
@@ -57,12 +61,23 @@ impl DecorationRules<'_> {
             && !sprite.system.has_rules
             && sprite.system.lifetime.is_some_and(is_long_gone)
         {
-            // A prewarm's long-gone sprites must not use up the births of those that are still there.
+            // A prewarm's long-gone sprites must not use up the births of those that are still
+            // there.
             return;
         }
-        let finder = TargetFinder { view: self.gameplay.world_view(&self.env), host: self.gameplay.targets };
+        let finder = TargetFinder {
+            view: self.gameplay.world_view(&self.env),
+            host: self.gameplay.targets,
+        };
         let target = finder.aimed_at(spawn, context, &self.gameplay.bodies.stores);
-        let volley = Volley::new(spawn, context, key, self.env.plays[context.play].scale, SPRITE_CLEARANCE, target);
+        let volley = Volley::new(
+            spawn,
+            context,
+            key,
+            self.env.plays[context.play].scale,
+            SPRITE_CLEARANCE,
+            target,
+        );
 
         let store = &mut self.state.sprites[system];
         let count = store.counts.admit(volley.count, &sprite.system);
@@ -78,9 +93,19 @@ impl DecorationRules<'_> {
                 let site = Site::at(newborn.position)
                     .moving(newborn.velocity)
                     .facing(newborn.velocity.normalize_or(newborn.aim));
-                let event =
-                    self.env.trigger_event(Trigger::Birth, particle.into(), &store.lineage(row), site, context.time);
-                self.env.report_at(EventKind::Birth { particle: self.env.program.id_of(particle) }, &event.context);
+                let event = self.env.trigger_event(
+                    Trigger::Birth,
+                    particle.into(),
+                    &store.lineage(row),
+                    site,
+                    context.time,
+                );
+                self.env.report_at(
+                    EventKind::Birth {
+                        particle: self.env.program.id_of(particle),
+                    },
+                    &event.context,
+                );
                 self.state.scheduler.defer(event, self.env.plays);
             }
         }
@@ -93,30 +118,53 @@ impl DecorationRules<'_> {
         }
     }
 
-    pub fn end_row(&mut self, system: SpriteSystemId, row: usize, time: f64, cause: Cause, surface: Option<Plane>) {
+    pub fn end_row(
+        &mut self,
+        system: SpriteSystemId,
+        row: usize,
+        time: f64,
+        cause: Cause,
+        surface: Option<Plane>,
+    ) {
         let compiled = &self.env.program.sprites[system].system;
         let store = &mut self.state.sprites[system];
         store.end(row, time, compiled);
         if !compiled.rules(Trigger::Destroy).is_empty()
             && let Some(particle) = store.sprite_ref(system, row)
         {
-            let mut event =
-                self.env.trigger_event(Trigger::Destroy, particle.into(), &store.lineage(row), store.site(row), time);
+            let mut event = self.env.trigger_event(
+                Trigger::Destroy,
+                particle.into(),
+                &store.lineage(row),
+                store.site(row),
+                time,
+            );
             event.cause = Some(cause);
             event.context.surface = surface;
-            let kind = EventKind::Destroy { particle: self.env.program.id_of(particle), cause };
+            let kind = EventKind::Destroy {
+                particle: self.env.program.id_of(particle),
+                cause,
+            };
             self.env.report_at(kind, &event.context);
             self.state.scheduler.defer(event, self.env.plays);
         }
     }
 
-    /// A `Local` sprite moves with an anchor of its own, so up to `carriers` of those are brought up to date first.
+    /// A `Local` sprite moves with an anchor of its own, so up to `carriers` of those are brought
+    /// up to date first.
     fn update_anchor_chain(&mut self, id: AnchorId, carriers: u32) {
         let clock = self.env.clock;
         let Follows::Sprite(sprite) = self.env.plays.anchors[id].follows else {
-            return self.gameplay.bodies.update_anchor(&mut self.env.plays.anchors[id], self.env.program, clock);
+            return self.gameplay.bodies.update_anchor(
+                &mut self.env.plays.anchors[id],
+                self.env.program,
+                clock,
+            );
         };
-        let carrier = self.state.row_of(sprite).and_then(|row| self.state.sprites[sprite.system].carrier(row));
+        let carrier = self
+            .state
+            .row_of(sprite)
+            .and_then(|row| self.state.sprites[sprite.system].carrier(row));
         if let Some(carrier) = carrier
             && carriers > 0
             && self.env.plays.anchors[carrier].moved_in != clock.step
@@ -129,7 +177,11 @@ impl DecorationRules<'_> {
         }
         let store = &self.state.sprites[sprite.system];
         let found = store.row_of(sprite).and_then(|row| {
-            let site = if carrier.is_some() { store.carried_site(row, anchors, clock) } else { store.site(row) };
+            let site = if carrier.is_some() {
+                store.carried_site(row, anchors, clock)
+            } else {
+                store.site(row)
+            };
             Some((site, store.identity.get(row).as_ref()?.ended_at))
         });
         anchors[id].catch_up(found, clock);
@@ -155,13 +207,18 @@ impl<'a> Interpreter<'a> for DecorationRules<'a> {
 
     #[inline]
     fn perform_own(&mut self, action: &'a CompiledAction, context: &ActionContext, key: Key) {
-        // A library refuses gameplay in a sprite's rule. Only a timer that a reload has left behind can have any.
-        let Op::Decoration(op) = &action.op else { return };
+        // A library refuses gameplay in a sprite's rule. Only a timer that a reload has left behind
+        // can have any.
+        let Op::Decoration(op) = &action.op else {
+            return;
+        };
         match op {
             DecorationOp::Spawn(system, spawn) => self.spawn(*system, spawn, context, key),
             DecorationOp::Sound(sound) => {
                 let budget = &mut self.state.scheduler.budget;
-                self.state.sounds.play(sound, [action.key, key], context, &mut self.env, budget);
+                self.state
+                    .sounds
+                    .play(sound, [action.key, key], context, &mut self.env, budget);
             }
         }
     }
@@ -178,7 +235,9 @@ impl<'a> Interpreter<'a> for DecorationRules<'a> {
     }
 
     fn columns_of(&mut self, particle: ParticleRef) -> Option<(&mut CommonColumns, usize)> {
-        let ParticleRef::Sprite(sprite) = particle else { return None };
+        let ParticleRef::Sprite(sprite) = particle else {
+            return None;
+        };
         let store = &mut self.state.sprites[sprite.system];
         store.row_of(sprite).map(|row| (&mut store.common, row))
     }

@@ -18,8 +18,22 @@ impl<'a> DecorationSink<'a> {
 
     /// Runs an action that leads to nothing but sprites and sounds.
     #[inline]
-    pub fn run(&mut self, action: ActionId, context: &ActionContext, env: RuleEnv<'_>, gameplay: GameplayView<'_>) {
-        run_one(&mut DecorationRules { env, gameplay, state: self.0 }, action, context);
+    pub fn run(
+        &mut self,
+        action: ActionId,
+        context: &ActionContext,
+        env: RuleEnv<'_>,
+        gameplay: GameplayView<'_>,
+    ) {
+        run_one(
+            &mut DecorationRules {
+                env,
+                gameplay,
+                state: self.0,
+            },
+            action,
+            context,
+        );
     }
 
     #[inline]
@@ -32,7 +46,13 @@ impl<'a> DecorationSink<'a> {
         plays: &mut Plays,
     ) {
         if system.trail.is_some() {
-            self.0.body_trails[body.system].begin(body.slot as usize, newborn, context, system, plays);
+            self.0.body_trails[body.system].begin(
+                body.slot as usize,
+                newborn,
+                context,
+                system,
+                plays,
+            );
             self.0.active_body_trails.insert(body.system);
         }
     }

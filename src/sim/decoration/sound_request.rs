@@ -11,8 +11,9 @@ pub struct LoopId(pub(super) u64);
 
 /// A sound to play, with its random choices already made. Every number in it is finite.
 ///
-/// A one-shot is listed once. A loop is listed after every step or update for as long as it lasts, at its
-/// current position: start it when its [`LoopId`] first appears, and fade it when the id is gone.
+/// A one-shot is listed once. A loop is listed after every step or update for as long as it lasts,
+/// at its current position: start it when its [`LoopId`] first appears, and fade it when the id is
+/// gone.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct SoundRequest {

@@ -56,7 +56,14 @@ impl Sounds {
         let time = context.time.max(env.clock.start);
         if !sound.def.looping {
             let scale = env.plays[context.play].scale;
-            self.requests.extend(request(sound, key, time, context.site.position, scale, None));
+            self.requests.extend(request(
+                sound,
+                key,
+                time,
+                context.site.position,
+                scale,
+                None,
+            ));
         } else if budget.admit_emitter(self.loops.len())
             && let Some(anchor) = context.anchor
         {
@@ -89,20 +96,34 @@ impl Sounds {
 
     /// Adds a request for each loop, at its present position.
     pub fn list_loops(&mut self, plays: &Plays) {
-        self.requests.extend(self.loops.iter().filter_map(|playing| {
-            let position = plays.anchors[playing.anchor].to.0.position;
-            request(&playing.sound, playing.key, playing.began, position, plays[playing.play].scale, Some(playing.id))
-        }));
+        self.requests
+            .extend(self.loops.iter().filter_map(|playing| {
+                let position = plays.anchors[playing.anchor].to.0.position;
+                request(
+                    &playing.sound,
+                    playing.key,
+                    playing.began,
+                    position,
+                    plays[playing.play].scale,
+                    Some(playing.id),
+                )
+            }));
     }
 
-    /// Makes each loop take up a reloaded sound, or end if that no longer loops. One whose files or settings have
-    /// changed gets a new id, so that the audio library starts it again.
+    /// Makes each loop take up a reloaded sound, or end if that no longer loops. One whose files or
+    /// settings have changed gets a new id, so that the audio library starts it again.
     pub fn relink_loops(&mut self, program: &Program, clock: &Clock) {
         for playing in &mut self.loops {
-            match program.find_action(playing.action).map(|id| &program.action(id).op) {
+            match program
+                .find_action(playing.action)
+                .map(|id| &program.action(id).op)
+            {
                 Some(Op::Decoration(DecorationOp::Sound(sound))) if sound.def.looping => {
-                    let same_clips =
-                        sound.clips.iter().map(|clip| clip.id()).eq(playing.sound.clips.iter().map(|clip| clip.id()));
+                    let same_clips = sound.clips.iter().map(|clip| clip.id()).eq(playing
+                        .sound
+                        .clips
+                        .iter()
+                        .map(|clip| clip.id()));
                     if !same_clips || sound.def != playing.sound.def {
                         self.loops_started += 1;
                         playing.id = LoopId(self.loops_started);

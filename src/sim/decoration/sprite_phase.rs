@@ -6,7 +6,9 @@ use crate::defs::{Cause, Trigger};
 use crate::program::{PerSpriteSystem, SpriteSystemId};
 use crate::sim::events::EventKind;
 use crate::sim::plays::Plane;
-use crate::sim::rules::{CollideFilterInput, Collision, Interpreter, TimerPhase, run_pending, run_rules, run_timers};
+use crate::sim::rules::{
+    CollideFilterInput, Collision, Interpreter, TimerPhase, run_pending, run_rules, run_timers,
+};
 use crate::sim::sprites::{SpriteBlockOutput, SpriteHit, SpriteMover, WhichSprites};
 use crate::workers::Workers;
 
@@ -23,18 +25,19 @@ pub(crate) fn run_decoration(
     scratch: &mut SpriteScratch,
     workers: &Workers,
 ) {
-    let mut move_sprites = |rules: &mut DecorationRules<'_>, system: SpriteSystemId, which: WhichSprites| {
-        let mover = SpriteMover {
-            sprite: &rules.env.program.sprites[system],
-            view: rules.gameplay.world_view(&rules.env),
-            motions,
-            grid: &mut scratch.grids[system],
-            workers,
+    let mut move_sprites =
+        |rules: &mut DecorationRules<'_>, system: SpriteSystemId, which: WhichSprites| {
+            let mover = SpriteMover {
+                sprite: &rules.env.program.sprites[system],
+                view: rules.gameplay.world_view(&rules.env),
+                motions,
+                grid: &mut scratch.grids[system],
+                workers,
+            };
+            for block in mover.run(&mut rules.state.sprites[system], which, &mut scratch.blocks) {
+                raise_events(rules, system, block);
+            }
         };
-        for block in mover.run(&mut rules.state.sprites[system], which, &mut scratch.blocks) {
-            raise_events(rules, system, block);
-        }
-    };
     let mut cursor = None;
     while let Some(system) = rules.state.active_sprites.advance(&mut cursor) {
         move_sprites(rules, system, WhichSprites::Old);
@@ -50,18 +53,32 @@ pub(crate) fn run_decoration(
                 any = true;
             }
         }
-        // Timers come after that, since one may follow a sprite and must know where and when that ends.
-        if !(any || run_timers(rules, TimerPhase::AfterMoving) || replace_oldest(rules, &mut scratch.oldest)) {
+        // Timers come after that, since one may follow a sprite and must know where and when that
+        // ends.
+        if !(any
+            || run_timers(rules, TimerPhase::AfterMoving)
+            || replace_oldest(rules, &mut scratch.oldest))
+        {
             break;
         }
     }
     update_remaining_anchors(rules);
 }
 
-fn raise_events(rules: &mut DecorationRules<'_>, system: SpriteSystemId, block: &SpriteBlockOutput) {
-    block.hits.iter().for_each(|hit| raise_collide(rules, system, hit));
+fn raise_events(
+    rules: &mut DecorationRules<'_>,
+    system: SpriteSystemId,
+    block: &SpriteBlockOutput,
+) {
+    block
+        .hits
+        .iter()
+        .for_each(|hit| raise_collide(rules, system, hit));
     if rules.state.sprites[system].is_watched() {
-        block.expired.iter().for_each(|&row| raise_timeout(rules, system, row as usize));
+        block
+            .expired
+            .iter()
+            .for_each(|&row| raise_timeout(rules, system, row as usize));
     } else {
         rules.state.sprites[system].end_unwatched(&block.expired);
     }
@@ -70,11 +87,16 @@ fn raise_events(rules: &mut DecorationRules<'_>, system: SpriteSystemId, block: 
 fn raise_collide(rules: &mut DecorationRules<'_>, system: SpriteSystemId, hit: &SpriteHit) {
     let store = &rules.state.sprites[system];
     let row = hit.row as usize;
-    let Some(sprite) = store.sprite_ref(system, row) else { return };
+    let Some(sprite) = store.sprite_ref(system, row) else {
+        return;
+    };
     let surfaces = rules.gameplay.surfaces;
     let collision = Collision {
         time: hit.time,
-        surface: Plane { point: hit.point, normal: hit.normal },
+        surface: Plane {
+            point: hit.point,
+            normal: hit.normal,
+        },
         velocity: hit.velocity,
         filter: CollideFilterInput {
             other: surfaces.hittable(hit.collider),
@@ -83,7 +105,11 @@ fn raise_collide(rules: &mut DecorationRules<'_>, system: SpriteSystemId, hit: &
             closing: hit.closing,
         },
     };
-    if let Some(mut event) = rules.env.report_collision(sprite.into(), &store.lineage(row), &collision, surfaces) {
+    if let Some(mut event) =
+        rules
+            .env
+            .report_collision(sprite.into(), &store.lineage(row), &collision, surfaces)
+    {
         run_rules(rules, &mut event);
     }
 }
@@ -95,12 +121,25 @@ fn raise_timeout(rules: &mut DecorationRules<'_>, system: SpriteSystemId, row: u
     }
     let program = rules.env.program;
     let time = store.expiry(row).min(rules.env.clock.end);
-    if !program.sprites[system].system.rules(Trigger::Timeout).is_empty()
+    if !program.sprites[system]
+        .system
+        .rules(Trigger::Timeout)
+        .is_empty()
         && let Some(sprite) = store.sprite_ref(system, row)
     {
-        let mut event =
-            rules.env.trigger_event(Trigger::Timeout, sprite.into(), &store.lineage(row), store.site(row), time);
-        rules.env.report_at(EventKind::Timeout { particle: program.id_of(sprite) }, &event.context);
+        let mut event = rules.env.trigger_event(
+            Trigger::Timeout,
+            sprite.into(),
+            &store.lineage(row),
+            store.site(row),
+            time,
+        );
+        rules.env.report_at(
+            EventKind::Timeout {
+                particle: program.id_of(sprite),
+            },
+            &event.context,
+        );
         run_rules(rules, &mut event);
     }
     if rules.state.sprites[system].is_alive(row) {
@@ -108,18 +147,28 @@ fn raise_timeout(rules: &mut DecorationRules<'_>, system: SpriteSystemId, row: u
     }
 }
 
-/// Sprites are in no order, so the oldest are found once for all of a step's births. Returns whether any ended.
+/// Sprites are in no order, so the oldest are found once for all of a step's births. Returns
+/// whether any ended.
 fn replace_oldest(rules: &mut DecorationRules<'_>, rows: &mut Vec<u32>) -> bool {
     let mut any = false;
     let mut cursor = None;
     while let Some(system) = rules.state.active_sprites.advance(&mut cursor) {
         let store = &mut rules.state.sprites[system];
-        let excess = store.counts.alive.saturating_sub(rules.env.program.sprites[system].system.capacity);
+        let excess = store
+            .counts
+            .alive
+            .saturating_sub(rules.env.program.sprites[system].system.capacity);
         if excess > 0 {
             store.oldest(excess as usize, rows);
             store.counts.dropped += u64::from(excess);
             for &row in rows.iter() {
-                rules.end_row(system, row as usize, rules.env.clock.end, Cause::Replaced, None);
+                rules.end_row(
+                    system,
+                    row as usize,
+                    rules.env.clock.end,
+                    Cause::Replaced,
+                    None,
+                );
             }
             any = true;
         }

@@ -5,7 +5,9 @@ use glam::Vec3;
 use super::sounds::Sounds;
 use crate::collections::IdSet;
 use crate::math::Clock;
-use crate::program::{BodySystemId, PerBodySystem, PerSpriteSystem, Program, SpriteRef, SpriteSystemId};
+use crate::program::{
+    BodySystemId, PerBodySystem, PerSpriteSystem, Program, SpriteRef, SpriteSystemId,
+};
 use crate::sim::bodies::Bodies;
 use crate::sim::particles::Trails;
 use crate::sim::plays::Plays;
@@ -55,18 +57,31 @@ impl Decoration {
         });
     }
 
-    pub fn update_body_trails(&mut self, bodies: &Bodies, program: &Program, clock: &Clock, plays: &mut Plays) {
+    pub fn update_body_trails(
+        &mut self,
+        bodies: &Bodies,
+        program: &Program,
+        clock: &Clock,
+        plays: &mut Plays,
+    ) {
         self.active_body_trails.retain(|system| {
             let trails = &mut self.body_trails[system];
             let position_of = |slot: usize| bodies.stores[system].motion[slot].position;
-            trails.update(&program.bodies[system].system, clock.end, plays, position_of);
+            trails.update(
+                &program.bodies[system].system,
+                clock.end,
+                plays,
+                position_of,
+            );
             !trails.is_empty()
         });
     }
 
     pub fn shift(&mut self, by: Vec3) {
         self.sprites.iter_mut().for_each(|store| store.shift(by));
-        self.body_trails.iter_mut().for_each(|trails| trails.shift(by));
+        self.body_trails
+            .iter_mut()
+            .for_each(|trails| trails.shift(by));
         self.scheduler.shift(by);
     }
 }

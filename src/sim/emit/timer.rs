@@ -5,7 +5,8 @@ use crate::math::{Clock, Key};
 use crate::program::{ActionId, Program};
 use crate::sim::plays::{ActionContext, Anchor, Plays};
 
-/// Seconds that cover the rounding of a time, so that a repeat due exactly at a boundary falls after it.
+/// Seconds that cover the rounding of a time, so that a repeat due exactly at a boundary falls
+/// after it.
 const TIME_EPSILON: f64 = 1e-9;
 
 #[derive(Clone, Copy, Debug)]
@@ -18,8 +19,18 @@ pub(crate) struct Timer {
 }
 
 impl Timer {
-    pub fn new(program: &Program, action: ActionId, context: ActionContext, repeats: Repeats) -> Self {
-        Self { action, key: program.action(action).key, context, repeats }
+    pub fn new(
+        program: &Program,
+        action: ActionId,
+        context: ActionContext,
+        repeats: Repeats,
+    ) -> Self {
+        Self {
+            action,
+            key: program.action(action).key,
+            context,
+            repeats,
+        }
     }
 
     pub fn release(&self, plays: &mut Plays) {
@@ -28,8 +39,9 @@ impl Timer {
     }
 }
 
-/// When the repeats fall. Repeat `k` is made when `phase` reaches `k`, and `phase` grows at `rate` from `since`. So
-/// the rate can change, with intensity, a reload or the site's speed, and no repeat is lost or doubled.
+/// When the repeats fall. Repeat `k` is made when `phase` reaches `k`, and `phase` grows at `rate`
+/// from `since`. So the rate can change, with intensity, a reload or the site's speed, and no
+/// repeat is lost or doubled.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Repeats {
     start: f64,
@@ -46,7 +58,15 @@ pub(crate) struct Repeats {
 
 impl Repeats {
     pub fn new(start: f64, is_prompt: bool) -> Self {
-        Self { start, made: 0, phase: 0.0, since: start, rate: f64::NAN, is_prompt, not_before: start }
+        Self {
+            start,
+            made: 0,
+            phase: 0.0,
+            since: start,
+            rate: f64::NAN,
+            is_prompt,
+            not_before: start,
+        }
     }
 
     pub fn not_before(self, not_before: f64) -> Self {
@@ -54,12 +74,20 @@ impl Repeats {
     }
 
     /// Takes up the rate for this step. `density` multiplies `per_meter`, as `intensity` does both.
-    pub fn prepare(&mut self, timing: &Timing, anchor: Option<&Anchor>, intensity: f64, density: f64, clock: &Clock) {
+    pub fn prepare(
+        &mut self,
+        timing: &Timing,
+        anchor: Option<&Anchor>,
+        intensity: f64,
+        density: f64,
+        clock: &Clock,
+    ) {
         let (rate, from) = match (timing.rate, timing.per_meter, anchor) {
             (Some(rate), ..) => (rate * intensity, clock.start),
-            (_, Some(per_meter), Some(anchor)) if anchor.moved_in == clock.step => {
-                (per_meter * intensity * density * f64::from(anchor.path_velocity().length()), anchor.from.1)
-            }
+            (_, Some(per_meter), Some(anchor)) if anchor.moved_in == clock.step => (
+                per_meter * intensity * density * f64::from(anchor.path_velocity().length()),
+                anchor.from.1,
+            ),
             _ => (0.0, clock.start),
         };
         if self.rate.is_nan() {
@@ -78,57 +106,99 @@ impl Repeats {
         }
         // The first repeat of a rate is at once; the first by distance needs that distance.
         let needed = (self.made + u64::from(timing.per_meter.is_some())) as f64 - self.phase;
-        if self.rate > 0.0 { self.since + needed.max(0.0) / self.rate } else { f64::INFINITY }
+        if self.rate > 0.0 {
+            self.since + needed.max(0.0) / self.rate
+        } else {
+            f64::INFINITY
+        }
     }
 
     /// The time after which nothing repeats.
     #[inline]
     fn last_moment(&self, timing: &Timing, anchor: Option<&Anchor>) -> f64 {
         let duration = timing.duration.filter(|_| timing.is_lasting());
-        let own = duration.map_or(f64::INFINITY, |duration| self.start + duration - TIME_EPSILON);
-        // What is due just as its site ends is made only if it is the first, so a tap of the trigger fires one shot.
-        anchor.map_or(own, |anchor| own.min(anchor.ends_at + if self.made == 0 { TIME_EPSILON } else { -TIME_EPSILON }))
+        let own = duration.map_or(f64::INFINITY, |duration| {
+            self.start + duration - TIME_EPSILON
+        });
+        // What is due just as its site ends is made only if it is the first, so a tap of the
+        // trigger fires one shot.
+        anchor.map_or(own, |anchor| {
+            own.min(
+                anchor.ends_at
+                    + if self.made == 0 {
+                        TIME_EPSILON
+                    } else {
+                        -TIME_EPSILON
+                    },
+            )
+        })
     }
 
     #[inline]
     fn repeats_left(&self, timing: &Timing) -> u64 {
-        let all = if timing.is_lasting() { timing.times.map_or(u64::MAX, u64::from) } else { 1 };
+        let all = if timing.is_lasting() {
+            timing.times.map_or(u64::MAX, u64::from)
+        } else {
+            1
+        };
         all.saturating_sub(self.made)
     }
 
     /// The time of the next repeat, if it is to be made in this step.
     #[inline]
     pub fn due(&self, timing: &Timing, anchor: Option<&Anchor>, clock: &Clock) -> Option<f64> {
-        let (next, known) = (self.next(timing), anchor.map_or(f64::INFINITY, Anchor::known_until));
+        let next = self.next(timing);
+        let known = anchor.map_or(f64::INFINITY, Anchor::known_until);
         let in_step = next.max(self.not_before) < clock.end - TIME_EPSILON
             || (self.is_prompt && self.made == 0 && next == self.start);
-        (in_step && next <= known && next <= self.last_moment(timing, anchor) && self.repeats_left(timing) > 0)
+        (in_step
+            && next <= known
+            && next <= self.last_moment(timing, anchor)
+            && self.repeats_left(timing) > 0)
             .then_some(next)
     }
 
     /// Passes over the repeats that are due before `time`, and returns how many there were.
     pub fn skip_until(&mut self, timing: &Timing, time: f64) -> u64 {
-        let skipped =
-            (((time - TIME_EPSILON - self.next(timing)) * self.rate).ceil() as u64).min(self.repeats_left(timing));
+        let skipped = (((time - TIME_EPSILON - self.next(timing)) * self.rate).ceil() as u64)
+            .min(self.repeats_left(timing));
         self.made = self.made.saturating_add(skipped).min(1 << 62);
         skipped
     }
 
     /// Passes over the repeats that are left in this step, and returns how many there were.
     pub fn skip_step(&mut self, timing: &Timing, anchor: Option<&Anchor>, clock: &Clock) -> u64 {
-        self.skip_until(timing, clock.end.min(self.last_moment(timing, anchor) + 2.0 * TIME_EPSILON))
+        self.skip_until(
+            timing,
+            clock
+                .end
+                .min(self.last_moment(timing, anchor) + 2.0 * TIME_EPSILON),
+        )
     }
 
     /// When it must next be looked at, or `None` if it is over.
-    pub fn wake_time(&self, timing: &Timing, anchor: Option<&Anchor>, clock: &Clock) -> Option<f64> {
-        let (next, last) = (self.next(timing), self.last_moment(timing, anchor));
+    pub fn wake_time(
+        &self,
+        timing: &Timing,
+        anchor: Option<&Anchor>,
+        clock: &Clock,
+    ) -> Option<f64> {
+        let next = self.next(timing);
+        let last = self.last_moment(timing, anchor);
         let never_moves = timing.per_meter.is_some() && anchor.is_none();
         let site_ended = anchor.is_some_and(|anchor| anchor.has_ended());
-        if self.repeats_left(timing) == 0 || never_moves || (next > last && (site_ended || last <= clock.end)) {
+        if self.repeats_left(timing) == 0
+            || never_moves
+            || (next > last && (site_ended || last <= clock.end))
+        {
             return None;
         }
         let on_particle = anchor.is_some_and(|anchor| anchor.known_until() < f64::INFINITY);
-        Some(if on_particle || timing.per_meter.is_some() { f64::NEG_INFINITY } else { next.min(last) })
+        Some(if on_particle || timing.per_meter.is_some() {
+            f64::NEG_INFINITY
+        } else {
+            next.min(last)
+        })
     }
 }
 
@@ -153,7 +223,10 @@ impl Timers {
     /// The next timer that needs looking at in this step, including any added since the last call.
     #[inline]
     pub fn next_awake(&mut self, clock: &Clock) -> Option<usize> {
-        let found = self.wake[self.next..].iter().position(|&wake| wake <= clock.end).map(|found| self.next + found);
+        let found = self.wake[self.next..]
+            .iter()
+            .position(|&wake| wake <= clock.end)
+            .map(|found| self.next + found);
         self.next = found.map_or(self.wake.len(), |found| found + 1);
         found
     }

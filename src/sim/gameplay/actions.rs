@@ -13,7 +13,8 @@ use crate::sim::rules::{
     Interpreter, Layer, RuleEnv, Scheduler, TimerPhase, run_all, run_one, run_pending, run_timers,
 };
 
-/// Runs the timers and waiting rules that are due by this point of the step, and all that they set off.
+/// Runs the timers and waiting rules that are due by this point of the step, and all that they set
+/// off.
 pub(crate) fn run_due(rules: &mut GameplayRules<'_>) {
     loop {
         let mut any = run_pending(rules);
@@ -48,21 +49,29 @@ impl<'a> Interpreter<'a> for GameplayRules<'a> {
                     bodies: self.bodies,
                     targets: self.targets,
                 };
-                self.decoration.run(action, context, self.env.reborrow(), view);
+                self.decoration
+                    .run(action, context, self.env.reborrow(), view);
             }
         }
     }
 
     #[inline]
     fn perform_own(&mut self, action: &'a CompiledAction, context: &ActionContext, key: Key) {
-        debug_assert!(!action.is_decoration, "decoration is dispatched to its own interpreter");
+        debug_assert!(
+            !action.is_decoration,
+            "decoration is dispatched to its own interpreter"
+        );
         let Op::Gameplay(op) = &action.op else { return };
         match op {
             GameplayOp::Spawn(system, spawn) => self.spawn(*system, spawn, context, key),
             GameplayOp::Blast(blast) => area(self).blast(blast, context),
-            GameplayOp::Within { radius, with, then } => {
-                within(self, *radius, with, then, &ActionContext { key, ..*context })
-            }
+            GameplayOp::Within { radius, with, then } => within(
+                self,
+                *radius,
+                with,
+                then,
+                &ActionContext { key, ..*context },
+            ),
         }
     }
 
@@ -75,13 +84,21 @@ impl<'a> Interpreter<'a> for GameplayRules<'a> {
 
     #[inline]
     fn update_anchor(&mut self, anchor: AnchorId) {
-        self.bodies.update_anchor(&mut self.env.plays.anchors[anchor], self.env.program, self.env.clock);
+        self.bodies.update_anchor(
+            &mut self.env.plays.anchors[anchor],
+            self.env.program,
+            self.env.clock,
+        );
     }
 
     fn columns_of(&mut self, particle: ParticleRef) -> Option<(&mut CommonColumns, usize)> {
-        let ParticleRef::Body(body) = particle else { return None };
+        let ParticleRef::Body(body) = particle else {
+            return None;
+        };
         let store = &mut self.bodies.stores[body.system];
-        store.holds(body.slot, body.serial).then_some((&mut store.common, body.slot as usize))
+        store
+            .holds(body.slot, body.serial)
+            .then_some((&mut store.common, body.slot as usize))
     }
 }
 
@@ -98,19 +115,37 @@ fn area<'r>(rules: &'r mut GameplayRules<'_>) -> Area<'r> {
     }
 }
 
-fn within(rules: &mut GameplayRules<'_>, radius: f32, with: &Filter, then: &[ActionId], context: &ActionContext) {
+fn within(
+    rules: &mut GameplayRules<'_>,
+    radius: f32,
+    with: &Filter,
+    then: &[ActionId],
+    context: &ActionContext,
+) {
     let centre = context.site.position;
     let radius = radius * rules.env.plays[context.play].scale;
     let candidates = area(rules).gather(radius, with, context);
     for index in candidates.clone() {
         let other = rules.scratch.area.found[index];
         // It is looked at only now, since the actions for an earlier one may have ended it.
-        let Some(seen) = area(rules).examine(other, context).filter(|seen| seen.distance <= radius) else { continue };
+        let Some(seen) = area(rules)
+            .examine(other, context)
+            .filter(|seen| seen.distance <= radius)
+        else {
+            continue;
+        };
         let about = ActionContext {
-            site: seen.site.rotated(context.site.rotation).facing(seen.site.position - centre),
+            site: seen
+                .site
+                .rotated(context.site.rotation)
+                .facing(seen.site.position - centre),
             key: context.key.with(seen.key),
             anchor: None,
-            subject: if let Hittable::Body(body) = other { Some(body.into()) } else { None },
+            subject: if let Hittable::Body(body) = other {
+                Some(body.into())
+            } else {
+                None
+            },
             other: Some(rules.surfaces.thing(other, rules.env.program)),
             distance: Some(seen.distance),
             surface: None,

@@ -34,7 +34,10 @@ impl AreaScratch {
     /// Call it when everything may have moved.
     pub fn forget(&mut self, bodies: &Bodies) {
         self.colliders.forget();
-        bodies.active.iter().for_each(|system| self.bodies[system].forget());
+        bodies
+            .active
+            .iter()
+            .for_each(|system| self.bodies[system].forget());
     }
 
     #[inline]
@@ -64,19 +67,40 @@ pub(super) struct Area<'a> {
 }
 
 impl Area<'_> {
-    /// Adds what matches `with` and may reach into a sphere to the stack, but not the particle that the rule is
-    /// about. Returns the range that it fills.
+    /// Adds what matches `with` and may reach into a sphere to the stack, but not the particle that
+    /// the rule is about. Returns the range that it fills.
     pub fn gather(&mut self, radius: f32, with: &Filter, context: &ActionContext) -> Range<usize> {
         let bounds = Aabb::around(context.site.position, radius);
-        let own = FilterData { team: self.plays[context.play].team, ..FilterData::NOBODY };
-        let is_wanted =
-            |other: FilterData<'_>| if with.is_empty() { !other.is_sensor } else { own.matches(with, &other) };
+        let own = FilterData {
+            team: self.plays[context.play].team,
+            ..FilterData::NOBODY
+        };
+        let is_wanted = |other: FilterData<'_>| {
+            if with.is_empty() {
+                !other.is_sensor
+            } else {
+                own.matches(with, &other)
+            }
+        };
         self.find_colliders(&bounds);
-        let AreaScratch { bodies: trees, handles, slots, found, .. } = &mut *self.scratch;
+        let AreaScratch {
+            bodies: trees,
+            handles,
+            slots,
+            found,
+            ..
+        } = &mut *self.scratch;
         let first = found.len();
         let mut looked_at = handles.len();
-        for handle in handles.iter().map(|&(index, generation)| ColliderHandle::from_raw_parts(index, generation)) {
-            let is_sensor = self.world.colliders.get(handle).is_some_and(Collider::is_sensor);
+        for handle in handles
+            .iter()
+            .map(|&(index, generation)| ColliderHandle::from_raw_parts(index, generation))
+        {
+            let is_sensor = self
+                .world
+                .colliders
+                .get(handle)
+                .is_some_and(Collider::is_sensor);
             if is_wanted(self.surfaces.filter_data(handle, is_sensor, self.program)) {
                 found.push(Hittable::Collider(handle));
             }
@@ -85,11 +109,21 @@ impl Area<'_> {
         for system in self.bodies.active.iter() {
             let store = &self.bodies.stores[system];
             let body = &self.program.bodies[system];
-            let matches_in_team = |team| is_wanted(FilterData { team, ..FilterData::body(system, body) });
+            let matches_in_team = |team| {
+                is_wanted(FilterData {
+                    team,
+                    ..FilterData::body(system, body)
+                })
+            };
             if !matches_in_team(None) && !with.has_teams() {
                 continue;
             }
-            trees[system].find(&bounds, 0..store.end as u32, |slot| store.path_bounds(slot as usize, body), slots);
+            trees[system].find(
+                &bounds,
+                0..store.end as u32,
+                |slot| store.path_bounds(slot as usize, body),
+                slots,
+            );
             looked_at += slots.len();
             let matching = slots
                 .iter()
@@ -107,7 +141,9 @@ impl Area<'_> {
     /// Lists the host's colliders whose boxes overlap `bounds`, in order.
     fn find_colliders(&mut self, bounds: &Aabb) {
         let world = &*self.world;
-        let AreaScratch { colliders, handles, .. } = &mut *self.scratch;
+        let AreaScratch {
+            colliders, handles, ..
+        } = &mut *self.scratch;
         let is_hosts = |(handle, collider): &(ColliderHandle, &Collider)| {
             collider.is_enabled() && self.surfaces.particle(*handle).is_none()
         };
@@ -115,13 +151,27 @@ impl Area<'_> {
             handles.clear();
             let queries = world.query_pipeline();
             let near = queries.intersect_aabb_conservative((*bounds).into());
-            handles.extend(near.filter(is_hosts).map(|(handle, _)| handle.into_raw_parts()));
+            handles.extend(
+                near.filter(is_hosts)
+                    .map(|(handle, _)| handle.into_raw_parts()),
+            );
             handles.sort_unstable();
         } else {
-            let all = world.colliders.iter().filter(is_hosts).map(|(handle, _)| handle.into_raw_parts());
+            let all = world
+                .colliders
+                .iter()
+                .filter(is_hosts)
+                .map(|(handle, _)| handle.into_raw_parts());
             let box_of = |(index, generation)| {
-                let collider = world.colliders.get(ColliderHandle::from_raw_parts(index, generation))?;
-                Some(collider.shape().compute_aabb(&pose_of(collider, world)).into())
+                let collider = world
+                    .colliders
+                    .get(ColliderHandle::from_raw_parts(index, generation))?;
+                Some(
+                    collider
+                        .shape()
+                        .compute_aabb(&pose_of(collider, world))
+                        .into(),
+                )
             };
             colliders.find(bounds, all, box_of, handles);
         }
@@ -134,10 +184,16 @@ impl Area<'_> {
         let impulse_at = |centre: Vec3| {
             let offset = centre - context.site.position;
             let strength = 1.0 - offset.length() / radius;
-            (strength > 0.0).then(|| offset.normalize_or(context.site.direction()) * (blast.impulse * scale * strength))
+            (strength > 0.0).then(|| {
+                offset.normalize_or(context.site.direction()) * (blast.impulse * scale * strength)
+            })
         };
         let candidates = self.gather(radius, &blast.with, context);
-        let AreaScratch { handles: parents, found, .. } = &mut *self.scratch;
+        let AreaScratch {
+            handles: parents,
+            found,
+            ..
+        } = &mut *self.scratch;
         parents.clear();
         for other in found.drain(candidates) {
             match other {
@@ -146,7 +202,9 @@ impl Area<'_> {
                     parents.extend(parent.map(RigidBodyHandle::into_raw_parts));
                 }
                 Hittable::Body(other) => {
-                    if let Some(impulse) = impulse_at(self.bodies.position_at(other, context.time, self.clock)) {
+                    if let Some(impulse) =
+                        impulse_at(self.bodies.position_at(other, context.time, self.clock))
+                    {
                         let body = &self.program.bodies[other.system];
                         self.bodies.stores[other.system].push(
                             other.slot as usize,
@@ -164,12 +222,17 @@ impl Area<'_> {
         parents.dedup();
         for &(index, generation) in parents.iter() {
             let handle = RigidBodyHandle::from_raw_parts(index, generation);
-            let dynamic = self.world.bodies.get(handle).filter(|body| body.is_dynamic());
+            let dynamic = self
+                .world
+                .bodies
+                .get(handle)
+                .filter(|body| body.is_dynamic());
             if let Some(impulse) = dynamic.and_then(|body| impulse_at(body.center_of_mass()))
                 && let Some(body) = self.world.bodies.get_mut(handle)
             {
-                let gain =
-                    (impulse * body.mass_properties().effective_inv_mass).as_dvec3().clamp_length_max(max_speed.into());
+                let gain = (impulse * body.mass_properties().effective_inv_mass)
+                    .as_dvec3()
+                    .clamp_length_max(max_speed.into());
                 body.set_linvel(body.linvel() + gain.as_vec3(), true);
             }
         }
@@ -182,8 +245,11 @@ impl Area<'_> {
             Hittable::Collider(handle) => {
                 let collider = self.world.colliders.get(handle)?;
                 let pose = pose_of(collider, self.world);
-                let parent = collider.parent().and_then(|parent| self.world.bodies.get(parent));
-                let site = Site::at(pose.translation).moving(parent.map_or(Vec3::ZERO, |body| body.linvel()));
+                let parent = collider
+                    .parent()
+                    .and_then(|parent| self.world.bodies.get(parent));
+                let site = Site::at(pose.translation)
+                    .moving(parent.map_or(Vec3::ZERO, |body| body.linvel()));
                 (is_usable(site.position) && is_usable(site.velocity)).then(|| Examined {
                     site,
                     distance: collider.shape().distance_to_point(&pose, centre, true),
@@ -194,7 +260,11 @@ impl Area<'_> {
                 let slot = self.bodies.slot_of(other)?;
                 let store = &self.bodies.stores[other.system];
                 let position = self.bodies.position_at(other, context.time, self.clock);
-                let own = store.cast_shape(slot, &self.program.bodies[other.system], store.motion[slot].scale);
+                let own = store.cast_shape(
+                    slot,
+                    &self.program.bodies[other.system],
+                    store.motion[slot].scale,
+                );
                 let distance = match own.shape {
                     Some((shape, rotation)) => {
                         shape.distance_to_point(&Pose::from_parts(position, rotation), centre, true)
@@ -202,7 +272,11 @@ impl Area<'_> {
                     None => (position.distance(centre) - own.radius).max(0.0),
                 };
                 let site = Site::at(position).moving(store.motion[slot].velocity);
-                Some(Examined { site, distance, key: store.records[slot].key.0 })
+                Some(Examined {
+                    site,
+                    distance,
+                    key: store.records[slot].key.0,
+                })
             }
         }
     }
@@ -210,6 +284,11 @@ impl Area<'_> {
 
 /// Where a collider is, even if the host has moved its body since rapier's last step.
 fn pose_of(collider: &Collider, world: &PhysicsWorld) -> Pose {
-    let parent = collider.parent().and_then(|parent| world.bodies.get(parent)).zip(collider.position_wrt_parent());
-    parent.map_or(*collider.position(), |(body, offset)| *body.position() * *offset)
+    let parent = collider
+        .parent()
+        .and_then(|parent| world.bodies.get(parent))
+        .zip(collider.position_wrt_parent());
+    parent.map_or(*collider.position(), |(body, offset)| {
+        *body.position() * *offset
+    })
 }

@@ -22,7 +22,15 @@ pub(crate) struct Hits<'a> {
     pub fuses: &'a mut Vec<(f64, usize)>,
 }
 
-pub(crate) fn run_proposals(rules: &mut GameplayRules<'_>, Hits { queue, motions, sweeps, fuses }: Hits<'_>) {
+pub(crate) fn run_proposals(
+    rules: &mut GameplayRules<'_>,
+    Hits {
+        queue,
+        motions,
+        sweeps,
+        fuses,
+    }: Hits<'_>,
+) {
     let RuleEnv { program, clock, .. } = rules.env;
     run_pending(rules);
     list_fuses(rules, fuses);
@@ -44,9 +52,22 @@ pub(crate) fn run_proposals(rules: &mut GameplayRules<'_>, Hits { queue, motions
         let stays = deal_with(rules, &mut proposal, motions);
         run_pending(rules);
         if rules.bodies.slot_of(body).is_some() && !matches!(proposal.outcome, Outcome::Aligned) {
-            let view =
-                WorldView { world: rules.world, program, surfaces: rules.surfaces, plays: rules.env.plays, clock };
-            resume_sweep(&mut rules.bodies.stores[body.system], &proposal, stays, &view, motions, sweeps, queue);
+            let view = WorldView {
+                world: rules.world,
+                program,
+                surfaces: rules.surfaces,
+                plays: rules.env.plays,
+                clock,
+            };
+            resume_sweep(
+                &mut rules.bodies.stores[body.system],
+                &proposal,
+                stays,
+                &view,
+                motions,
+                sweeps,
+                queue,
+            );
             rules.scratch.area.note_moved(body);
         }
     }
@@ -55,7 +76,11 @@ pub(crate) fn run_proposals(rules: &mut GameplayRules<'_>, Hits { queue, motions
 }
 
 /// Returns true if the body is to go no farther in this step.
-fn deal_with(rules: &mut GameplayRules<'_>, proposal: &mut Proposal, motions: &mut ColliderMotions) -> bool {
+fn deal_with(
+    rules: &mut GameplayRules<'_>,
+    proposal: &mut Proposal,
+    motions: &mut ColliderMotions,
+) -> bool {
     let body = proposal.body;
     let particle = rules.env.program.id_of(body);
     let time = rules.env.clock.time_at(proposal.offset);
@@ -63,13 +88,32 @@ fn deal_with(rules: &mut GameplayRules<'_>, proposal: &mut Proposal, motions: &m
         Outcome::Hit(impact) => return hit(rules, proposal, &impact, motions),
         Outcome::Reach => {
             rules.bodies.stores[body.system].mark_reached(body.slot as usize);
-            raise(rules, Trigger::Reach, EventKind::Reach { particle }, body, time);
+            raise(
+                rules,
+                Trigger::Reach,
+                EventKind::Reach { particle },
+                body,
+                time,
+            );
         }
-        Outcome::Aligned => raise(rules, Trigger::Aligned, EventKind::Aligned { particle }, body, time),
+        Outcome::Aligned => raise(
+            rules,
+            Trigger::Aligned,
+            EventKind::Aligned { particle },
+            body,
+            time,
+        ),
         Outcome::Timeout => {
-            // The exact time is used, so that a chain of lifetimes does not drift with the rounding of offsets.
+            // The exact time is used, so that a chain of lifetimes does not drift with the rounding
+            // of offsets.
             let time = rules.bodies.stores[body.system].motion[body.slot as usize].ends_at;
-            raise(rules, Trigger::Timeout, EventKind::Timeout { particle }, body, time.max(rules.env.clock.start));
+            raise(
+                rules,
+                Trigger::Timeout,
+                EventKind::Timeout { particle },
+                body,
+                time.max(rules.env.clock.start),
+            );
             rules.end(body, time, Cause::Timeout, None);
         }
         Outcome::OutOfBounds => rules.end(body, time, Cause::Bounds, None),
@@ -78,7 +122,12 @@ fn deal_with(rules: &mut GameplayRules<'_>, proposal: &mut Proposal, motions: &m
 }
 
 /// Gives the impulse, and then raises the events and runs the rules of both sides.
-fn hit(rules: &mut GameplayRules<'_>, proposal: &mut Proposal, impact: &Impact, motions: &mut ColliderMotions) -> bool {
+fn hit(
+    rules: &mut GameplayRules<'_>,
+    proposal: &mut Proposal,
+    impact: &Impact,
+    motions: &mut ColliderMotions,
+) -> bool {
     let RuleEnv { program, clock, .. } = rules.env;
     let mut solver = ImpactSolver {
         program,
@@ -89,38 +138,73 @@ fn hit(rules: &mut GameplayRules<'_>, proposal: &mut Proposal, impact: &Impact, 
         bodies: rules.bodies,
         motions,
     };
-    let Some(solved) = solver.solve(proposal, impact) else { return false };
+    let Some(solved) = solver.solve(proposal, impact) else {
+        return false;
+    };
     // Both sides are told before either's rules run, since those may end the other.
     let mut events = [None, None];
     for (event, side) in events.iter_mut().zip(&solved.reports) {
         if let Some((body, collision)) = side {
-            let lineage = rules.bodies.stores[body.system].lineage(body.slot as usize, collision.time, clock);
-            *event = rules.env.report_collision((*body).into(), &lineage, collision, rules.surfaces);
+            let lineage =
+                rules.bodies.stores[body.system].lineage(body.slot as usize, collision.time, clock);
+            *event =
+                rules
+                    .env
+                    .report_collision((*body).into(), &lineage, collision, rules.surfaces);
         }
     }
-    events.iter_mut().flatten().for_each(|event| run_rules(rules, event));
-    rules.bodies.mark_touching(proposal.body, impact.collider, solved.other_body);
+    events
+        .iter_mut()
+        .flatten()
+        .for_each(|event| run_rules(rules, event));
+    rules
+        .bodies
+        .mark_touching(proposal.body, impact.collider, solved.other_body);
     solved.stays
 }
 
-fn raise(rules: &mut GameplayRules<'_>, trigger: Trigger, kind: EventKind, particle: BodyRef, time: f64) {
+fn raise(
+    rules: &mut GameplayRules<'_>,
+    trigger: Trigger,
+    kind: EventKind,
+    particle: BodyRef,
+    time: f64,
+) {
     let RuleEnv { program, clock, .. } = rules.env;
     let store = &rules.bodies.stores[particle.system];
     let body = &program.bodies[particle.system];
     let slot = particle.slot as usize;
     let position = store.position_at(slot, time, clock);
-    rules.env.report(kind, time, position, store.motion[slot].velocity, store.records[slot].play);
+    rules.env.report(
+        kind,
+        time,
+        position,
+        store.motion[slot].velocity,
+        store.records[slot].play,
+    );
     if !body.system.rules(trigger).is_empty() {
         let site = store.site(slot, body, position, (clock.end - time) as f32);
-        let mut event =
-            rules.env.trigger_event(trigger, particle.into(), &store.lineage(slot, time, clock), site, time);
+        let mut event = rules.env.trigger_event(
+            trigger,
+            particle.into(),
+            &store.lineage(slot, time, clock),
+            site,
+            time,
+        );
         run_rules(rules, &mut event);
     }
 }
 
-/// Lists the time and index of each fuse that is due in this step, latest first. A fuse is a delayed action on a body.
+/// Lists the time and index of each fuse that is due in this step, latest first. A fuse is a
+/// delayed action on a body.
 fn list_fuses(rules: &mut GameplayRules<'_>, fuses: &mut Vec<(f64, usize)>) {
-    for (index, timer) in rules.scheduler.timers(TimerPhase::AfterMoving).timers.iter().enumerate() {
+    for (index, timer) in rules
+        .scheduler
+        .timers(TimerPhase::AfterMoving)
+        .timers
+        .iter()
+        .enumerate()
+    {
         let timing = &rules.env.program.action(timer.action).timing;
         if !timing.is_lasting()
             && let Some(time) = timer.repeats.due(timing, None, rules.env.clock)
@@ -134,16 +218,44 @@ fn list_fuses(rules: &mut GameplayRules<'_>, fuses: &mut Vec<(f64, usize)>) {
 /// Runs a fuse in its turn among the hits, so that a body whose fuse has run out hits nothing more.
 fn run_fuse(rules: &mut GameplayRules<'_>, (time, index): (f64, usize)) {
     let RuleEnv { program, clock, .. } = rules.env;
-    let Timer { action, context, .. } = rules.scheduler.timers(TimerPhase::AfterMoving).timers[index];
-    let Some(Follows::Body(body)) = context.anchor.map(|id| rules.env.plays.anchors[id].follows) else { return };
-    let Some(slot) = rules.bodies.slot_of(body).filter(|_| !rules.scheduler.budget.is_spent()) else { return };
+    let Timer {
+        action, context, ..
+    } = rules.scheduler.timers(TimerPhase::AfterMoving).timers[index];
+    let Some(Follows::Body(body)) = context.anchor.map(|id| rules.env.plays.anchors[id].follows)
+    else {
+        return;
+    };
+    let Some(slot) = rules
+        .bodies
+        .slot_of(body)
+        .filter(|_| !rules.scheduler.budget.is_spent())
+    else {
+        return;
+    };
     let store = &rules.bodies.stores[body.system];
     let time = time.max(clock.previous_start());
     let position = store.position_at(slot, time, clock);
-    let site = store.site(slot, &program.bodies[body.system], position, (clock.end - time) as f32);
-    let context = ActionContext { site, time, target: store.steering.get(slot).target_at(time, clock), ..context };
-    rules.scheduler.timers(TimerPhase::AfterMoving).timers[index].repeats.made = 1;
+    let site = store.site(
+        slot,
+        &program.bodies[body.system],
+        position,
+        (clock.end - time) as f32,
+    );
+    let context = ActionContext {
+        site,
+        time,
+        target: store.steering.get(slot).target_at(time, clock),
+        ..context
+    };
+    rules.scheduler.timers(TimerPhase::AfterMoving).timers[index]
+        .repeats
+        .made = 1;
     let action = program.action(action);
-    perform(rules, action, &context, context.key.with(action.key.0).with(0));
+    perform(
+        rules,
+        action,
+        &context,
+        context.key.with(action.key.0).with(0),
+    );
     run_pending(rules);
 }

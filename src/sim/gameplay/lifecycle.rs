@@ -39,15 +39,40 @@ pub(crate) struct GameplayRules<'a> {
 }
 
 impl GameplayRules<'_> {
-    pub(super) fn spawn(&mut self, system: BodySystemId, spawn: &Spawn, context: &ActionContext, key: Key) {
+    pub(super) fn spawn(
+        &mut self,
+        system: BodySystemId,
+        spawn: &Spawn,
+        context: &ActionContext,
+        key: Key,
+    ) {
         let RuleEnv { program, clock, .. } = self.env;
         let body = &program.bodies[system];
-        let view = WorldView { world: self.world, program, surfaces: self.surfaces, plays: self.env.plays, clock };
-        let target = TargetFinder { view, host: self.targets }.aimed_at(spawn, context, &self.bodies.stores);
+        let view = WorldView {
+            world: self.world,
+            program,
+            surfaces: self.surfaces,
+            plays: self.env.plays,
+            clock,
+        };
+        let target = TargetFinder {
+            view,
+            host: self.targets,
+        }
+        .aimed_at(spawn, context, &self.bodies.stores);
         let scale = self.env.plays[context.play].scale;
-        let volley = Volley::new(spawn, context, key, scale, body.radius * scale + 2.0 * SKIN, target);
+        let volley = Volley::new(
+            spawn,
+            context,
+            key,
+            scale,
+            body.radius * scale + 2.0 * SKIN,
+            target,
+        );
 
-        let count = self.bodies.stores[system].counts.admit(volley.count, &body.system);
+        let count = self.bodies.stores[system]
+            .counts
+            .admit(volley.count, &body.system);
         let is_late = self.bodies.have_moved;
         self.bodies.active.insert(system);
         for index in 0..count {
@@ -56,38 +81,79 @@ impl GameplayRules<'_> {
             let store = &mut self.bodies.stores[system];
             let slot = store.add(&newborn, context, body, is_late, self.env.plays);
             let particle = store.body_ref(system, slot);
-            self.decoration.begin_trail(particle, &newborn, context, &body.system, self.env.plays);
+            self.decoration
+                .begin_trail(particle, &newborn, context, &body.system, self.env.plays);
             self.scratch.area.note_moved(particle);
             if store.is_rigid {
                 let absent_in = if is_late { clock.step } else { 0 };
-                store.enter_world(particle, body, self.env.plays, absent_in, self.surfaces, self.world);
+                store.enter_world(
+                    particle,
+                    body,
+                    self.env.plays,
+                    absent_in,
+                    self.surfaces,
+                    self.world,
+                );
             }
-            let kind = EventKind::Birth { particle: program.id_of(particle) };
-            self.env.report(kind, context.time, newborn.position, newborn.velocity, context.play);
+            let kind = EventKind::Birth {
+                particle: program.id_of(particle),
+            };
+            self.env.report(
+                kind,
+                context.time,
+                newborn.position,
+                newborn.velocity,
+                context.play,
+            );
             if !body.system.rules(Trigger::Birth).is_empty() {
                 let site = store.site(slot, body, newborn.position, 0.0);
                 let lineage = store.lineage(slot, context.time, clock);
-                let event = self.env.trigger_event(Trigger::Birth, particle.into(), &lineage, site, context.time);
+                let event = self.env.trigger_event(
+                    Trigger::Birth,
+                    particle.into(),
+                    &lineage,
+                    site,
+                    context.time,
+                );
                 self.scheduler.defer(event, self.env.plays);
             }
         }
     }
 
-    /// Gives each guided body its target for this step, and ends those that must end for lack of one.
+    /// Gives each guided body its target for this step, and ends those that must end for lack of
+    /// one.
     pub fn choose_targets(&mut self) {
         let RuleEnv { program, clock, .. } = self.env;
         let mut cursor = None;
         while let Some(system) = self.bodies.active.advance(&mut cursor) {
-            let view = WorldView { world: self.world, program, surfaces: self.surfaces, plays: self.env.plays, clock };
-            let RuleScratch { candidates, lost, .. } = &mut *self.scratch;
-            TargetFinder { view, host: self.targets }.choose(system, &mut self.bodies.stores, candidates, lost);
+            let view = WorldView {
+                world: self.world,
+                program,
+                surfaces: self.surfaces,
+                plays: self.env.plays,
+                clock,
+            };
+            let RuleScratch {
+                candidates, lost, ..
+            } = &mut *self.scratch;
+            TargetFinder {
+                view,
+                host: self.targets,
+            }
+            .choose(system, &mut self.bodies.stores, candidates, lost);
             while let Some(slot) = self.scratch.lost.pop_front() {
-                self.end(self.bodies.stores[system].body_ref(system, slot as usize), clock.start, Cause::Lost, None);
+                self.end(
+                    self.bodies.stores[system].body_ref(system, slot as usize),
+                    clock.start,
+                    Cause::Lost,
+                    None,
+                );
             }
         }
     }
 
-    /// Ends the oldest bodies of a system that has `ReplaceOldest`, until no more than `most` are alive.
+    /// Ends the oldest bodies of a system that has `ReplaceOldest`, until no more than `most` are
+    /// alive.
     #[inline]
     fn make_room(&mut self, system: BodySystemId, most: u32, time: f64) {
         while self.bodies.stores[system].counts.alive > most {
@@ -101,7 +167,9 @@ impl GameplayRules<'_> {
 
     /// Ends a body, unless it has ended already. `surface` is one that it has just hit.
     pub fn end(&mut self, particle: BodyRef, time: f64, cause: Cause, surface: Option<Plane>) {
-        let Some(slot) = self.bodies.slot_of(particle) else { return };
+        let Some(slot) = self.bodies.slot_of(particle) else {
+            return;
+        };
         let RuleEnv { program, clock, .. } = self.env;
         let body = &program.bodies[particle.system];
         let record = &self.bodies.stores[particle.system].records[slot];
@@ -114,19 +182,34 @@ impl GameplayRules<'_> {
         let has_flown = self.bodies.have_moved && !store.has(slot, flag::LATE);
         store.end(slot, position, time);
         store.leave_world(slot, self.surfaces, self.world);
-        self.decoration.end_trail(particle, position, time, &body.system);
+        self.decoration
+            .end_trail(particle, position, time, &body.system);
         self.env.report(
-            EventKind::Destroy { particle: program.id_of(particle), cause },
+            EventKind::Destroy {
+                particle: program.id_of(particle),
+                cause,
+            },
             time,
             position,
             velocity,
             play,
         );
-        if body.system.rules(Trigger::Destroy).iter().any(|rule| rule.takes(cause)) {
-            let ago = if has_flown { (clock.end - time) as f32 } else { 0.0 };
+        if body
+            .system
+            .rules(Trigger::Destroy)
+            .iter()
+            .any(|rule| rule.takes(cause))
+        {
+            let ago = if has_flown {
+                (clock.end - time) as f32
+            } else {
+                0.0
+            };
             let site = store.site(slot, body, position, ago);
             let lineage = store.lineage(slot, time, clock);
-            let mut event = self.env.trigger_event(Trigger::Destroy, particle.into(), &lineage, site, time);
+            let mut event =
+                self.env
+                    .trigger_event(Trigger::Destroy, particle.into(), &lineage, site, time);
             event.cause = Some(cause);
             event.context.surface = surface;
             self.scheduler.defer(event, self.env.plays);

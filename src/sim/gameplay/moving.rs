@@ -32,9 +32,22 @@ impl Gameplay {
     ) {
         for system in self.bodies.active.iter() {
             let store = &mut self.bodies.stores[system];
-            let view = WorldView { world, program, surfaces: &self.surfaces, plays: &self.plays, clock };
+            let view = WorldView {
+                world,
+                program,
+                surfaces: &self.surfaces,
+                plays: &self.plays,
+                clock,
+            };
             let search = (&mut self.motions, &mut sweeps.grids[system]);
-            steer_bodies((system, store), &view, search, steering, workers, &mut self.proposals);
+            steer_bodies(
+                (system, store),
+                &view,
+                search,
+                steering,
+                workers,
+                &mut self.proposals,
+            );
             if store.is_rigid {
                 store.thin_crowd(&program.bodies[system], crowd, world);
                 store.write_world(&program.bodies[system], clock, world);
@@ -45,7 +58,12 @@ impl Gameplay {
     /// Works out how far each collider went in rapier's step.
     pub fn note_what_moved(&mut self, clock: &Clock, world: &PhysicsWorld) {
         self.motions.note_ends(world, &self.surfaces, clock.dt);
-        for store in self.bodies.active.iter().map(|system| &self.bodies.stores[system]).filter(|store| store.is_rigid)
+        for store in self
+            .bodies
+            .active
+            .iter()
+            .map(|system| &self.bodies.stores[system])
+            .filter(|store| store.is_rigid)
         {
             store.note_movement(&mut self.motions, clock);
         }
@@ -59,7 +77,20 @@ impl Gameplay {
         scratch: &mut SweepScratch,
         workers: &Workers,
     ) {
-        let view = WorldView { world, program, surfaces: &self.surfaces, plays: &self.plays, clock };
-        sweep_bodies(&mut self.bodies, &view, &mut self.motions, scratch, workers, &mut self.proposals);
+        let view = WorldView {
+            world,
+            program,
+            surfaces: &self.surfaces,
+            plays: &self.plays,
+            clock,
+        };
+        sweep_bodies(
+            &mut self.bodies,
+            &view,
+            &mut self.motions,
+            scratch,
+            workers,
+            &mut self.proposals,
+        );
     }
 }

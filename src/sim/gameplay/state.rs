@@ -16,7 +16,8 @@ pub(crate) struct Gameplay {
     pub scheduler: Scheduler,
     pub surfaces: Surfaces,
     pub targets: HostTargets,
-    /// These three are filled before rapier's step and used after it, so a clone that is made in between needs them.
+    /// These three are filled before rapier's step and used after it, so a clone that is made in
+    /// between needs them.
     pub motions: ColliderMotions,
     pub proposals: ProposalQueue,
     /// The `Rigid` bodies that were found to be gone from rapier, and have yet to be ended.
@@ -39,8 +40,14 @@ impl Gameplay {
 
     pub fn shift(&mut self, by: Vec3) {
         self.plays.shift(by);
-        self.bodies.stores.iter_mut().for_each(|store| store.shift(by));
+        self.bodies
+            .stores
+            .iter_mut()
+            .for_each(|store| store.shift(by));
         self.scheduler.shift(by);
-        self.targets.values_mut().filter_map(|target| target.point.as_mut()).for_each(|point| point.position += by);
+        self.targets
+            .values_mut()
+            .filter_map(|target| target.point.as_mut())
+            .for_each(|point| point.position += by);
     }
 }

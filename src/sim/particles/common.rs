@@ -43,24 +43,48 @@ impl Default for CommonColumns {
 impl CommonColumns {
     /// The row must be new or [`clear`](Self::clear)ed.
     #[inline(always)]
-    pub fn add(&mut self, row: usize, newborn: &Newborn, context: &ActionContext, system: &CompiledSystem) {
+    pub fn add(
+        &mut self,
+        row: usize,
+        newborn: &Newborn,
+        context: &ActionContext,
+        system: &CompiledSystem,
+    ) {
         self.tint.set(row, newborn.tint);
         self.ancestry.set(row, context.ancestry);
         if system.forces.needs_centre {
-            self.force_centre
-                .set(row, ForceCentre { position: context.site.position, direction: context.site.direction() });
+            self.force_centre.set(
+                row,
+                ForceCentre {
+                    position: context.site.position,
+                    direction: context.site.direction(),
+                },
+            );
         }
     }
 
     #[inline]
     pub fn lineage(&self, row: usize, play: PlayId, key: Key) -> Lineage {
-        Lineage { play, key, tint: *self.tint.get(row), ancestry: *self.ancestry.get(row), target: None }
+        Lineage {
+            play,
+            key,
+            tint: *self.tint.get(row),
+            ancestry: *self.ancestry.get(row),
+            target: None,
+        }
     }
 
-    /// Centres a particle's forces on `site`, if it was born before a reload gave it forces that need a centre.
+    /// Centres a particle's forces on `site`, if it was born before a reload gave it forces that
+    /// need a centre.
     pub fn adopt_force_centre(&mut self, row: usize, site: &Site) {
         if self.force_centre.get(row).direction == Vec3::ZERO {
-            self.force_centre.set(row, ForceCentre { position: site.position, direction: site.direction() });
+            self.force_centre.set(
+                row,
+                ForceCentre {
+                    position: site.position,
+                    direction: site.direction(),
+                },
+            );
         }
     }
 
@@ -88,10 +112,15 @@ impl CommonColumns {
         self.ancestry.remove_rows(rows, len);
         self.force_centre.remove_rows(rows, len);
 
-        self.skipped.iter_mut().for_each(|entry| entry.1.remove_rows(rows, len));
+        self.skipped
+            .iter_mut()
+            .for_each(|entry| entry.1.remove_rows(rows, len));
     }
 
     pub fn shift(&mut self, by: Vec3) {
-        self.force_centre.stored_mut().iter_mut().for_each(|force_centre| force_centre.position += by);
+        self.force_centre
+            .stored_mut()
+            .iter_mut()
+            .for_each(|force_centre| force_centre.position += by);
     }
 }

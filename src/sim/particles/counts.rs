@@ -13,11 +13,16 @@ pub(crate) struct ParticleCounts {
 }
 
 impl ParticleCounts {
-    /// How many of `count` may be born now; the rest are counted as dropped. No more than the capacity are born in
-    /// one step, however many end in it, so a runaway chain costs time in proportion to capacity.
+    /// How many of `count` may be born now; the rest are counted as dropped. No more than the
+    /// capacity are born in one step, however many end in it, so a runaway chain costs time in
+    /// proportion to capacity.
     #[inline]
     pub fn admit(&mut self, count: u32, system: &CompiledSystem) -> u32 {
-        let taken = if system.replaces_oldest { self.born_this_step } else { self.born_this_step.max(self.alive) };
+        let taken = if system.replaces_oldest {
+            self.born_this_step
+        } else {
+            self.born_this_step.max(self.alive)
+        };
         let admitted = count.min(system.capacity.saturating_sub(taken));
         self.dropped += u64::from(count - admitted);
         admitted

@@ -11,7 +11,8 @@ use crate::sim::plays::{ActionContext, PlayId, Plays};
 /// Points are spaced in time so that these cover a trail's `seconds`, however long that is.
 const POINTS: usize = 32;
 
-/// The seconds after which an endless particle's trail counts its times from a new epoch, so that they stay exact.
+/// The seconds after which an endless particle's trail counts its times from a new epoch, so that
+/// they stay exact.
 const LONGEST_EPOCH: f64 = 64.0;
 
 #[derive(Clone, Debug)]
@@ -39,7 +40,9 @@ impl TrailPath {
             self.epoch += f64::from(moved);
         }
         // Until the newest point is far enough from the one before it, it moves with the particle.
-        if self.count == 1 || self.point(0).1 - self.point(1).1 >= style.seconds / (POINTS - 3) as f32 {
+        if self.count == 1
+            || self.point(0).1 - self.point(1).1 >= style.seconds / (POINTS - 3) as f32
+        {
             self.count += 1;
         }
         self.points[(self.count - 1) % POINTS] = (position, (time - self.epoch) as f32);
@@ -120,12 +123,20 @@ impl Trails {
             return;
         }
         for (row, slot) in self.of_row.stored().iter().enumerate() {
-            slot.iter().for_each(|&slot| self.paths[slot].extend(position_of(row), time, system));
+            slot.iter()
+                .for_each(|&slot| self.paths[slot].extend(position_of(row), time, system));
         }
-        let seconds = system.trail.as_ref().filter(|_| !system.retired).map_or(0.0, |style| style.seconds);
+        let seconds = system
+            .trail
+            .as_ref()
+            .filter(|_| !system.retired)
+            .map_or(0.0, |style| style.seconds);
         for slot in 0..self.paths.end() {
             let path = &self.paths[slot];
-            let has_faded = || plays[path.play].is_killed || (time - path.epoch) as f32 - path.point(0).1 >= seconds;
+            let has_faded = || {
+                plays[path.play].is_killed
+                    || (time - path.epoch) as f32 - path.point(0).1 >= seconds
+            };
             if self.paths.holds(slot) && path.has_ended && has_faded() {
                 plays.release(path.play);
                 self.paths.remove(slot);
@@ -138,6 +149,9 @@ impl Trails {
     }
 
     pub fn shift(&mut self, by: Vec3) {
-        self.paths.iter_mut().flat_map(|path| &mut path.points).for_each(|point| point.0 += by);
+        self.paths
+            .iter_mut()
+            .flat_map(|path| &mut path.points)
+            .for_each(|point| point.0 += by);
     }
 }

@@ -24,14 +24,20 @@ pub(crate) struct Ancestries {
 
 impl Ancestries {
     fn counts(&self, ancestry: Ancestry) -> &[(Name, u32)] {
-        self.counts.get((ancestry.0 as usize).wrapping_sub(1)).map_or(&[], |counts| counts)
+        self.counts
+            .get((ancestry.0 as usize).wrapping_sub(1))
+            .map_or(&[], |counts| counts)
     }
 
     pub fn count(&self, ancestry: Ancestry, system: Name) -> u32 {
-        self.counts(ancestry).iter().find(|entry| entry.0 == system).map_or(0, |entry| entry.1)
+        self.counts(ancestry)
+            .iter()
+            .find(|entry| entry.0 == system)
+            .map_or(0, |entry| entry.1)
     }
 
-    /// The ancestry of the children of a particle of `system`. Counting stops at `most`, which bounds the table.
+    /// The ancestry of the children of a particle of `system`. Counting stops at `most`, which
+    /// bounds the table.
     #[inline]
     pub fn of_children(&mut self, parent: Ancestry, system: Name, most: u32) -> Ancestry {
         if most == 0 || self.count(parent, system) >= most {

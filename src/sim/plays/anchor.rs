@@ -1,4 +1,5 @@
-//! Sites that move. Lasting actions, loops and `Local` sprites hold one, whatever it is that they follow.
+//! Sites that move. Lasting actions, loops and `Local` sprites hold one, whatever it is that they
+//! follow.
 
 use std::ops::{Index, IndexMut};
 
@@ -31,7 +32,8 @@ pub(crate) enum Follows {
 #[derive(Clone, Debug)]
 pub(crate) struct Anchor {
     pub follows: Follows,
-    /// The two ends of its latest stretch of path, with their times. It stands still before and after them.
+    /// The two ends of its latest stretch of path, with their times. It stands still before and
+    /// after them.
     pub from: (Site, f64),
     pub to: (Site, f64),
     /// The step that gave it that stretch.
@@ -54,19 +56,31 @@ impl Anchor {
         } else if time <= self.from.1 {
             self.from.0
         } else {
-            self.from.0.lerp(&self.to.0, ((time - self.from.1) / (self.to.1 - self.from.1)) as f32)
+            self.from.0.lerp(
+                &self.to.0,
+                ((time - self.from.1) / (self.to.1 - self.from.1)) as f32,
+            )
         }
     }
 
     /// Its average velocity over the latest stretch.
     pub fn path_velocity(&self) -> Vec3 {
         let seconds = (self.to.1 - self.from.1) as f32;
-        if seconds > 1e-9 { (self.to.0.position - self.from.0.position) / seconds } else { Vec3::ZERO }
+        if seconds > 1e-9 {
+            (self.to.0.position - self.from.0.position) / seconds
+        } else {
+            Vec3::ZERO
+        }
     }
 
-    /// A particle's path is known only as far as it has been moved; the host's site stays until it is told to move.
+    /// A particle's path is known only as far as it has been moved; the host's site stays until it
+    /// is told to move.
     pub fn known_until(&self) -> f64 {
-        if self.is_hosts() { f64::INFINITY } else { self.to.1 }
+        if self.is_hosts() {
+            f64::INFINITY
+        } else {
+            self.to.1
+        }
     }
 
     pub fn jump(&mut self, site: Site) {
@@ -81,8 +95,8 @@ impl Anchor {
         self.moved_in = step;
     }
 
-    /// Catches up with the particle that it follows, given that particle's site and when it ended (infinity if it has
-    /// not). With `None` the particle is gone, and the anchor ends where it is.
+    /// Catches up with the particle that it follows, given that particle's site and when it ended
+    /// (infinity if it has not). With `None` the particle is gone, and the anchor ends where it is.
     #[inline]
     pub fn catch_up(&mut self, particle: Option<(Site, f64)>, clock: &Clock) {
         let (site, ended) = particle.unwrap_or(self.to);
@@ -104,8 +118,8 @@ impl Anchor {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Anchors {
     slab: Slab<Anchor>,
-    /// Those that follow a body, those that follow a sprite, and those that the host has sent somewhere. Being in
-    /// one of these lists counts as a hold.
+    /// Those that follow a body, those that follow a sprite, and those that the host has sent
+    /// somewhere. Being in one of these lists counts as a hold.
     pub on_bodies: Vec<AnchorId>,
     pub on_sprites: Vec<AnchorId>,
     travelling: Vec<AnchorId>,
@@ -114,7 +128,8 @@ pub(crate) struct Anchors {
 impl Anchors {
     /// The caller has the first hold.
     pub fn add(&mut self, follows: Follows, site: Site, time: f64) -> AnchorId {
-        let (from, to) = ((site, time), (site, time));
+        let from = (site, time);
+        let to = (site, time);
         let id = AnchorId(self.slab.insert(Anchor {
             follows,
             from,
@@ -146,7 +161,10 @@ impl Anchors {
     #[inline]
     pub fn hold(&mut self, id: Option<AnchorId>) {
         if let Some(id) = id {
-            debug_assert!(self.slab.holds(id.0), "an anchor that is gone is never held again");
+            debug_assert!(
+                self.slab.holds(id.0),
+                "an anchor that is gone is never held again"
+            );
             self[id].holds += 1;
         }
     }
@@ -162,14 +180,20 @@ impl Anchors {
         }
     }
 
-    /// Moves each anchor that the host has sent somewhere by its share of the way, so that it arrives in `steps_left`
-    /// steps, counting this one.
+    /// Moves each anchor that the host has sent somewhere by its share of the way, so that it
+    /// arrives in `steps_left` steps, counting this one.
     pub fn travel(&mut self, steps_left: u32, clock: &Clock) {
         for id in &self.travelling {
             let anchor = &mut self.slab[id.0];
-            let Follows::Host(Some(goal)) = anchor.follows else { continue };
+            let Follows::Host(Some(goal)) = anchor.follows else {
+                continue;
+            };
             let is_last = steps_left <= 1;
-            let reached = if is_last { goal } else { anchor.to.0.lerp(&goal, 1.0 / steps_left as f32) };
+            let reached = if is_last {
+                goal
+            } else {
+                anchor.to.0.lerp(&goal, 1.0 / steps_left as f32)
+            };
             // The time of a delayed play's anchor is still in the future, and stays there.
             anchor.to.1 = anchor.to.1.max(clock.start);
             anchor.extend(reached, anchor.to.1.max(clock.end), clock.step);
@@ -181,7 +205,11 @@ impl Anchors {
 
     /// Stops moving those that have arrived or ended, and those that nothing else holds.
     pub fn drop_idle(&mut self) {
-        for list in [&mut self.on_bodies, &mut self.on_sprites, &mut self.travelling] {
+        for list in [
+            &mut self.on_bodies,
+            &mut self.on_sprites,
+            &mut self.travelling,
+        ] {
             list.retain(|&id| {
                 let anchor = &mut self.slab[id.0];
                 let moves = match anchor.follows {

@@ -1,4 +1,5 @@
-//! Plays, and what each hands down: from a played effect, through its actions, to its particles and theirs.
+//! Plays, and what each hands down: from a played effect, through its actions, to its particles and
+//! theirs.
 
 mod ancestry;
 mod anchor;

@@ -10,7 +10,8 @@ use crate::collections::Slab;
 use crate::math::Key;
 use crate::program::Name;
 
-/// One play of an effect. It goes stale when the effect has finished, and calls that take it then do nothing.
+/// One play of an effect. It goes stale when the effect has finished, and calls that take it then
+/// do nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct EffectId {
     slot: u32,
@@ -24,7 +25,8 @@ pub(crate) struct PlayId(u32);
 
 #[derive(Clone, Debug)]
 pub(crate) struct PlayState {
-    /// How many particles, trails, timers, loops and pending rules it has. It has finished when there are none.
+    /// How many particles, trails, timers, loops and pending rules it has. It has finished when
+    /// there are none.
     pub holds: u32,
     pub effect: Name,
     pub key: Key,
@@ -41,7 +43,8 @@ pub(crate) struct PlayState {
 }
 
 impl PlayState {
-    /// Only a prewarm has times before its play began. Its sprites are seen, but it sends no signal and makes no sound.
+    /// Only a prewarm has times before its play began. Its sprites are seen, but it sends no signal
+    /// and makes no sound.
     #[inline]
     pub fn is_prewarming_at(&self, time: f64) -> bool {
         time < self.began
@@ -68,12 +71,17 @@ impl Plays {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (PlayId, &PlayState)> {
-        (0..self.slab.end()).filter(|&slot| self.slab.holds(slot)).map(|slot| (PlayId(slot), &self.slab[slot]))
+        (0..self.slab.end())
+            .filter(|&slot| self.slab.holds(slot))
+            .map(|slot| (PlayId(slot), &self.slab[slot]))
     }
 
     #[inline]
     pub fn id(&self, PlayId(slot): PlayId) -> EffectId {
-        EffectId { slot, generation: self.slab.generation(slot) }
+        EffectId {
+            slot,
+            generation: self.slab.generation(slot),
+        }
     }
 
     pub fn find(&self, id: EffectId) -> Option<PlayId> {
@@ -82,7 +90,10 @@ impl Plays {
 
     #[inline]
     pub fn hold(&mut self, play: PlayId) {
-        debug_assert!(self.slab.holds(play.0), "a play that has finished is never held again");
+        debug_assert!(
+            self.slab.holds(play.0),
+            "a play that has finished is never held again"
+        );
         self[play].holds += 1;
     }
 

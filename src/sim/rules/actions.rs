@@ -8,12 +8,22 @@ use crate::sim::events::EventKind;
 use crate::sim::plays::ActionContext;
 
 #[inline]
-pub(crate) fn run_all<'a>(interpreter: &mut impl Interpreter<'a>, actions: &[ActionId], context: &ActionContext) {
-    actions.iter().for_each(|&action| interpreter.dispatch(action, context));
+pub(crate) fn run_all<'a>(
+    interpreter: &mut impl Interpreter<'a>,
+    actions: &[ActionId],
+    context: &ActionContext,
+) {
+    actions
+        .iter()
+        .for_each(|&action| interpreter.dispatch(action, context));
 }
 
 /// Runs an action of the interpreter's own layer now, or sets its timer.
-pub(crate) fn run_one<'a, I: Interpreter<'a>>(interpreter: &mut I, id: ActionId, context: &ActionContext) {
+pub(crate) fn run_one<'a, I: Interpreter<'a>>(
+    interpreter: &mut I,
+    id: ActionId,
+    context: &ActionContext,
+) {
     let (env, scheduler) = interpreter.parts();
     let action = env.program.action(id);
     if !context.scope.includes(action) {
@@ -26,8 +36,15 @@ pub(crate) fn run_one<'a, I: Interpreter<'a>>(interpreter: &mut I, id: ActionId,
         let running = scheduler.timers(phase).timers.len();
         scheduler.budget.spend(1);
         if scheduler.budget.admit_emitter(running) {
-            let repeats = Repeats::new(context.time + action.timing.delay, action.timing.delay == 0.0);
-            scheduler.add_timer(phase, Timer::new(env.program, id, *context, repeats), env.plays);
+            let repeats = Repeats::new(
+                context.time + action.timing.delay,
+                action.timing.delay == 0.0,
+            );
+            scheduler.add_timer(
+                phase,
+                Timer::new(env.program, id, *context, repeats),
+                env.plays,
+            );
         }
     } else {
         perform(interpreter, action, context, context.key.with(action.key.0));
@@ -53,7 +70,12 @@ pub(crate) fn perform<'a>(
         &Op::Signal(name, value) => {
             let env = interpreter.env();
             if !env.plays[context.play].is_prewarming_at(context.time) {
-                let kind = EventKind::Signal { name, value, other: context.other, distance: context.distance };
+                let kind = EventKind::Signal {
+                    name,
+                    value,
+                    other: context.other,
+                    distance: context.distance,
+                };
                 env.report_at(kind, context);
             }
         }

@@ -1,6 +1,7 @@
 //! Bounds the work of a step, whatever a file asks for.
 
-/// Gameplay and decoration have one each, so that no flood of sprites or sounds can change what bodies do.
+/// Gameplay and decoration have one each, so that no flood of sprites or sounds can change what
+/// bodies do.
 #[derive(Clone, Debug)]
 pub(crate) struct Budget {
     max_actions: u64,

@@ -21,11 +21,23 @@ pub(crate) struct RuleEnv<'a> {
 
 impl RuleEnv<'_> {
     pub fn reborrow(&mut self) -> RuleEnv<'_> {
-        RuleEnv { program: self.program, clock: self.clock, plays: self.plays, events: self.events }
+        RuleEnv {
+            program: self.program,
+            clock: self.clock,
+            plays: self.plays,
+            events: self.events,
+        }
     }
 
     #[inline]
-    pub fn report(&mut self, kind: EventKind, time: f64, position: Vec3, velocity: Vec3, play: PlayId) {
+    pub fn report(
+        &mut self,
+        kind: EventKind,
+        time: f64,
+        position: Vec3,
+        velocity: Vec3,
+        play: PlayId,
+    ) {
         self.events.push(Event {
             kind,
             step: self.clock.step,
@@ -39,7 +51,13 @@ impl RuleEnv<'_> {
 
     #[inline]
     pub fn report_at(&mut self, kind: EventKind, context: &ActionContext) {
-        self.report(kind, context.time, context.site.position, context.site.velocity, context.play);
+        self.report(
+            kind,
+            context.time,
+            context.site.position,
+            context.site.velocity,
+            context.play,
+        );
     }
 
     pub fn trigger_event(
@@ -53,7 +71,11 @@ impl RuleEnv<'_> {
         let system = self.program.system(particle.system());
         let ancestries = &mut self.plays.ancestries;
         // Each time that a trigger repeats must be a new draw.
-        let key = if repeats(trigger) { lineage.key.with(time.to_bits()) } else { lineage.key };
+        let key = if repeats(trigger) {
+            lineage.key.with(time.to_bits())
+        } else {
+            lineage.key
+        };
         let context = ActionContext {
             tint: lineage.tint,
             ancestry: ancestries.of_children(lineage.ancestry, system.name, system.generations),
@@ -64,7 +86,14 @@ impl RuleEnv<'_> {
             ..ActionContext::new(site, time, lineage.play, key)
         };
         let generation = ancestries.count(lineage.ancestry, system.name);
-        TriggerEvent { trigger, particle, context, generation, cause: None, collide: None }
+        TriggerEvent {
+            trigger,
+            particle,
+            context,
+            generation,
+            cause: None,
+            collide: None,
+        }
     }
 
     /// Reports a hit on a living particle, and returns what its rules need if it has any.
@@ -76,11 +105,23 @@ impl RuleEnv<'_> {
         collision: &Collision,
         surfaces: &Surfaces,
     ) -> Option<TriggerEvent> {
-        let &Collision { time, surface, velocity, filter } = collision;
+        let &Collision {
+            time,
+            surface,
+            velocity,
+            filter,
+        } = collision;
         let other = surfaces.thing(filter.other, self.program);
-        let kind = EventKind::Collide { particle: self.program.id_of(particle), normal: surface.normal, other };
+        let kind = EventKind::Collide {
+            particle: self.program.id_of(particle),
+            normal: surface.normal,
+            other,
+        };
         self.report(kind, time, surface.point, velocity, lineage.play);
-        let rules = self.program.system(particle.system()).rules(Trigger::Collide);
+        let rules = self
+            .program
+            .system(particle.system())
+            .rules(Trigger::Collide);
         if rules.is_empty() {
             return None;
         }

@@ -7,7 +7,8 @@ use crate::program::{ActionId, CompiledAction, ParticleRef};
 use crate::sim::particles::CommonColumns;
 use crate::sim::plays::{ActionContext, AnchorId, Plays};
 
-/// The two halves of a simulation. Gameplay sets off decoration, and decoration never changes gameplay.
+/// The two halves of a simulation. Gameplay sets off decoration, and decoration never changes
+/// gameplay.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Layer {
     Gameplay,
@@ -17,18 +18,35 @@ pub(crate) enum Layer {
 impl Layer {
     #[inline]
     pub fn of(action: &CompiledAction, context: &ActionContext) -> Self {
-        if action.is_decoration || context.is_decoration { Self::Decoration } else { Self::Gameplay }
+        if action.is_decoration || context.is_decoration {
+            Self::Decoration
+        } else {
+            Self::Gameplay
+        }
     }
 
     pub fn timer_phase(self, context: &ActionContext, plays: &Plays) -> TimerPhase {
-        let follows_particle = || context.anchor.is_some_and(|anchor| !plays.anchors[anchor].is_hosts());
-        if self == Self::Decoration || follows_particle() { TimerPhase::AfterMoving } else { TimerPhase::BeforePhysics }
+        let follows_particle = || {
+            context
+                .anchor
+                .is_some_and(|anchor| !plays.anchors[anchor].is_hosts())
+        };
+        if self == Self::Decoration || follows_particle() {
+            TimerPhase::AfterMoving
+        } else {
+            TimerPhase::BeforePhysics
+        }
     }
 
-    /// When something that was due at `time` is done. Sprites catch up any way, and bodies by one step at most.
+    /// When something that was due at `time` is done. Sprites catch up any way, and bodies by one
+    /// step at most.
     #[inline]
     pub fn catch_up_from(self, time: f64, clock: &Clock) -> f64 {
-        if self == Self::Decoration { time } else { time.max(clock.previous_start()) }
+        if self == Self::Decoration {
+            time
+        } else {
+            time.max(clock.previous_start())
+        }
     }
 }
 
@@ -40,7 +58,8 @@ pub(crate) trait Interpreter<'a> {
 
     fn surfaces(&self) -> &Surfaces;
 
-    /// Hands an action to [`run_one`](super::run_one), with the interpreter of the layer that it belongs to.
+    /// Hands an action to [`run_one`](super::run_one), with the interpreter of the layer that it
+    /// belongs to.
     fn dispatch(&mut self, action: ActionId, context: &ActionContext);
 
     /// Does an action that only this layer can. `key` is for this one time.
@@ -49,7 +68,8 @@ pub(crate) trait Interpreter<'a> {
     /// Ends the particle that a rule is about, unless it has ended already.
     fn destroy_subject(&mut self, context: &ActionContext);
 
-    /// Brings an anchor up to date with the particle that it follows, which must have moved in this step.
+    /// Brings an anchor up to date with the particle that it follows, which must have moved in this
+    /// step.
     fn update_anchor(&mut self, anchor: AnchorId);
 
     /// A particle's columns and its row in them. One that has ended in this step still has them.

@@ -13,7 +13,11 @@ pub(crate) fn run_rules<'a, I: Interpreter<'a>>(interpreter: &mut I, event: &mut
     if env.plays[event.context.play].is_killed {
         return;
     }
-    for rule in env.program.system(event.particle.system()).rules(event.trigger) {
+    for rule in env
+        .program
+        .system(event.particle.system())
+        .rules(event.trigger)
+    {
         // Once decoration is out of budget, only a rule that may end its sprite is still looked at.
         let budget = &mut interpreter.scheduler().budget;
         if I::LAYER == Layer::Decoration && !rule.destroys && budget.is_overdrawn() {
@@ -28,14 +32,20 @@ pub(crate) fn run_rules<'a, I: Interpreter<'a>>(interpreter: &mut I, event: &mut
             && let Some(follows) = what_actions_follow(event)
         {
             let anchors = &mut interpreter.env().plays.anchors;
-            event.context.anchor = Some(anchors.add(follows, event.context.site, event.context.time));
+            event.context.anchor =
+                Some(anchors.add(follows, event.context.site, event.context.time));
         }
         run_all(interpreter, &rule.then, &event.context);
     }
-    interpreter.env().plays.anchors.release(event.context.anchor.take());
+    interpreter
+        .env()
+        .plays
+        .anchors
+        .release(event.context.anchor.take());
 }
 
-/// Runs the `Birth` and `Destroy` rules that are waiting, and all that they lead to. Returns whether any ran.
+/// Runs the `Birth` and `Destroy` rules that are waiting, and all that they lead to. Returns
+/// whether any ran.
 #[inline]
 pub(crate) fn run_pending<'a, I: Interpreter<'a>>(interpreter: &mut I) -> bool {
     let mut any = false;
@@ -54,15 +64,30 @@ fn what_actions_follow(event: &TriggerEvent) -> Option<Follows> {
         (Trigger::Birth, ParticleRef::Sprite(sprite)) => Some(Follows::Sprite(sprite)),
         (Trigger::Birth, ParticleRef::Body(body)) => Some(Follows::Body(body)),
         (Trigger::Aligned, ParticleRef::Body(body)) => Some(Follows::AlignedBody(body)),
-        (Trigger::Aligned | Trigger::Collide | Trigger::Timeout | Trigger::Destroy | Trigger::Reach, _) => None,
+        (
+            Trigger::Aligned
+            | Trigger::Collide
+            | Trigger::Timeout
+            | Trigger::Destroy
+            | Trigger::Reach,
+            _,
+        ) => None,
     }
 }
 
 /// The filters are in the order that the manual gives.
-fn passes_filters<'a>(interpreter: &mut impl Interpreter<'a>, rule: &CompiledRule, event: &TriggerEvent) -> bool {
-    event.collide.is_none_or(|collide| wants_collision(interpreter, rule, &collide, event.context.play))
+fn passes_filters<'a>(
+    interpreter: &mut impl Interpreter<'a>,
+    rule: &CompiledRule,
+    event: &TriggerEvent,
+) -> bool {
+    event
+        .collide
+        .is_none_or(|collide| wants_collision(interpreter, rule, &collide, event.context.play))
         && event.cause.is_none_or(|cause| rule.takes(cause))
-        && rule.max_generation.is_none_or(|most| event.generation <= most)
+        && rule
+            .max_generation
+            .is_none_or(|most| event.generation <= most)
         && (rule.skip == 0 || !skips(interpreter, rule, event))
         && (rule.chance >= 1.0 || event.context.key.with(rule.key.0).random().unit() < rule.chance)
 }
@@ -75,20 +100,36 @@ fn wants_collision<'a>(
 ) -> bool {
     let env = interpreter.env();
     let program = env.program;
-    let own = FilterData { team: env.plays[play].team, ..FilterData::NOBODY };
-    let is_too_slow = rule.min_speed > 0.0 && collide.closing < rule.min_speed * env.plays[play].scale;
+    let own = FilterData {
+        team: env.plays[play].team,
+        ..FilterData::NOBODY
+    };
+    let is_too_slow =
+        rule.min_speed > 0.0 && collide.closing < rule.min_speed * env.plays[play].scale;
     let other = || match collide.other {
         Hittable::Collider(handle) => interpreter.surfaces().filter_data(handle, false, program),
-        Hittable::Body(body) => {
-            FilterData { team: collide.other_team, ..FilterData::body(body.system, &program.bodies[body.system]) }
-        }
+        Hittable::Body(body) => FilterData {
+            team: collide.other_team,
+            ..FilterData::body(body.system, &program.bodies[body.system])
+        },
     };
-    let is_wanted = if rule.with.is_empty() { !collide.passes } else { own.matches(&rule.with, &other()) };
+    let is_wanted = if rule.with.is_empty() {
+        !collide.passes
+    } else {
+        own.matches(&rule.with, &other())
+    };
     is_wanted && !is_too_slow && (rule.without.is_empty() || !own.matches(&rule.without, &other()))
 }
 
-/// Counts a match, and says whether it is one of the first `skip`. What happens only once always is.
-fn skips<'a>(interpreter: &mut impl Interpreter<'a>, rule: &CompiledRule, event: &TriggerEvent) -> bool {
+/// Counts a match, and says whether it is one of the first `skip`. What happens only once always
+/// is.
+fn skips<'a>(
+    interpreter: &mut impl Interpreter<'a>,
+    rule: &CompiledRule,
+    event: &TriggerEvent,
+) -> bool {
     !repeats(event.trigger)
-        || interpreter.columns_of(event.particle).is_none_or(|(columns, row)| columns.skips(row, rule.key, rule.skip))
+        || interpreter
+            .columns_of(event.particle)
+            .is_none_or(|(columns, row)| columns.skips(row, rule.key, rule.skip))
 }

@@ -1,4 +1,5 @@
-//! Triggers in, actions out. Gameplay and decoration each run their own rules and timers with what is here.
+//! Triggers in, actions out. Gameplay and decoration each run their own rules and timers with what
+//! is here.
 
 mod actions;
 mod budget;

@@ -24,14 +24,20 @@ pub(crate) struct Scheduler {
     pub budget: Budget,
     /// By [`TimerPhase`].
     timers: [Timers; 2],
-    /// `Birth` and `Destroy` rules wait in these, so that a long chain is a loop and not a deep recursion.
+    /// `Birth` and `Destroy` rules wait in these, so that a long chain is a loop and not a deep
+    /// recursion.
     births: VecDeque<TriggerEvent>,
     ends: VecDeque<TriggerEvent>,
 }
 
 impl Scheduler {
     pub fn new(budget: Budget) -> Self {
-        Self { budget, timers: Default::default(), births: VecDeque::new(), ends: VecDeque::new() }
+        Self {
+            budget,
+            timers: Default::default(),
+            births: VecDeque::new(),
+            ends: VecDeque::new(),
+        }
     }
 
     #[inline]
@@ -56,7 +62,9 @@ impl Scheduler {
 
     /// Takes all the timers out. The caller must [release](Timer::release) each.
     pub fn take_timers(&mut self) -> impl Iterator<Item = Timer> + use<> {
-        std::mem::take(&mut self.timers).into_iter().flat_map(|list| list.timers)
+        std::mem::take(&mut self.timers)
+            .into_iter()
+            .flat_map(|list| list.timers)
     }
 
     pub fn wake_timers(&mut self) {
@@ -74,18 +82,29 @@ impl Scheduler {
     pub fn defer(&mut self, event: TriggerEvent, plays: &mut Plays) {
         debug_assert!(matches!(event.trigger, Trigger::Birth | Trigger::Destroy));
         plays.hold(event.context.play);
-        if event.trigger == Trigger::Birth { self.births.push_back(event) } else { self.ends.push_back(event) }
+        if event.trigger == Trigger::Birth {
+            self.births.push_back(event)
+        } else {
+            self.ends.push_back(event)
+        }
     }
 
     /// Births come first. Once the budget is spent, ends wait for the next step.
     #[inline]
     pub(super) fn next_pending(&mut self) -> Option<TriggerEvent> {
         let may_end = !self.budget.is_spent() || self.budget.is_backlog(self.ends.len());
-        self.births.pop_front().or_else(|| may_end.then(|| self.ends.pop_front())?)
+        self.births
+            .pop_front()
+            .or_else(|| may_end.then(|| self.ends.pop_front())?)
     }
 
     pub fn shift(&mut self, by: Vec3) {
-        self.timers.iter_mut().flat_map(|list| &mut list.timers).for_each(|timer| timer.context.shift(by));
-        self.ends.iter_mut().for_each(|event| event.context.shift(by));
+        self.timers
+            .iter_mut()
+            .flat_map(|list| &mut list.timers)
+            .for_each(|timer| timer.context.shift(by));
+        self.ends
+            .iter_mut()
+            .for_each(|event| event.context.shift(by));
     }
 }

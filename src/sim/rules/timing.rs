@@ -24,7 +24,12 @@ pub(crate) fn run_timers<'a>(interpreter: &mut impl Interpreter<'a>, phase: Time
 /// Makes the repeats that fall in this step, and returns when the timer is next needed.
 fn run_timer<'a, I: Interpreter<'a>>(
     interpreter: &mut I,
-    Timer { action, context, repeats, .. }: &mut Timer,
+    Timer {
+        action,
+        context,
+        repeats,
+        ..
+    }: &mut Timer,
 ) -> Option<f64> {
     let env = interpreter.env();
     let program = env.program;
@@ -32,7 +37,8 @@ fn run_timer<'a, I: Interpreter<'a>>(
     let action = program.action(*action);
     let timing = &action.timing;
     let play = &env.plays[context.play];
-    // One that stays put outlasts a stop, but not if it was dimmed to nothing, since it would then never end.
+    // One that stays put outlasts a stop, but not if it was dimmed to nothing, since it would then
+    // never end.
     let is_abandoned = context.anchor.is_none()
         && timing.is_lasting()
         && play.intensity == 0.0
@@ -41,14 +47,27 @@ fn run_timer<'a, I: Interpreter<'a>>(
         return None;
     }
 
-    context.anchor.into_iter().for_each(|id| interpreter.update_anchor(id));
+    context
+        .anchor
+        .into_iter()
+        .for_each(|id| interpreter.update_anchor(id));
     let plays = &*interpreter.env().plays;
     let play = &plays[context.play];
     let anchor = anchor_of(plays, context.anchor);
-    repeats.prepare(timing, anchor, play.intensity.into(), 1.0 / f64::from(play.scale), clock);
+    repeats.prepare(
+        timing,
+        anchor,
+        play.intensity.into(),
+        1.0 / f64::from(play.scale),
+        clock,
+    );
     if let Some(anchor) = anchor {
         context.target = anchor.target;
-        context.tint = if anchor.is_hosts() { play.tint } else { context.tint };
+        context.tint = if anchor.is_hosts() {
+            play.tint
+        } else {
+            context.tint
+        };
     }
     if context.scope == Scope::OnlySprites
         && timing.is_lasting()
@@ -67,9 +86,12 @@ fn run_timer<'a, I: Interpreter<'a>>(
         let anchor = anchor_of(env.plays, context.anchor);
         let due = repeats.due(timing, anchor, clock);
         let Some(time) = due.filter(|_| !scheduler.budget.is_spent()) else {
-            // What runs only once can wait for the next step. Repeats cannot, or they would pile up.
+            // What runs only once can wait for the next step. Repeats cannot, or they would pile
+            // up.
             if due.is_some() && timing.is_lasting() {
-                scheduler.budget.drop_actions(repeats.skip_step(timing, anchor, clock));
+                scheduler
+                    .budget
+                    .drop_actions(repeats.skip_step(timing, anchor, clock));
             }
             return repeats.wake_time(timing, anchor, clock);
         };
@@ -79,7 +101,10 @@ fn run_timer<'a, I: Interpreter<'a>>(
         repeats.made += 1;
         if !action.is_decoration {
             // It may have destroyed what it follows.
-            context.anchor.into_iter().for_each(|id| interpreter.update_anchor(id));
+            context
+                .anchor
+                .into_iter()
+                .for_each(|id| interpreter.update_anchor(id));
         }
     }
 }

@@ -7,8 +7,8 @@ use crate::math::{Clock, Site, packed_axis};
 use crate::program::SpriteSystemId;
 use crate::sim::plays::{AnchorId, Anchors};
 
-/// The `Local` sprites of each anchor, so that a teleport need not look at those of other effects. It is built by the
-/// first teleport after a step.
+/// The `Local` sprites of each anchor, so that a teleport need not look at those of other effects.
+/// It is built by the first teleport after a step.
 #[derive(Debug, Default)]
 pub(crate) struct CarriedSprites {
     is_built: bool,
@@ -38,7 +38,9 @@ impl CarriedSprites {
         self.links.clear();
         for (system, store) in stores {
             for (carrier, row) in store.carrier.stored().iter().zip(0..) {
-                let Some(anchor) = carrier.map(AnchorId::index) else { continue };
+                let Some(anchor) = carrier.map(AnchorId::index) else {
+                    continue;
+                };
                 self.heads.resize(self.heads.len().max(anchor + 1), None);
                 let next = self.heads[anchor].replace(self.links.len() as u32);
                 self.links.push(CarriedLink { system, row, next });
@@ -51,7 +53,8 @@ impl CarriedSprites {
         debug_assert!(self.is_built);
         let link = |index: Option<u32>| index.map(|index| self.links[index as usize]);
         let first = link(self.heads.get(anchor.index()).copied().flatten());
-        std::iter::successors(first, move |last| link(last.next)).map(|link| (link.system, link.row as usize))
+        std::iter::successors(first, move |last| link(last.next))
+            .map(|link| (link.system, link.row as usize))
     }
 }
 
@@ -72,35 +75,56 @@ impl SpriteStore {
 
     /// Where that site was as the sprite's part of this step began and ended, if it has moved.
     fn carrier_path(&self, row: usize, anchors: &Anchors, clock: &Clock) -> Option<[Site; 2]> {
-        let anchor = self.carrier(row).map(|id| &anchors[id]).filter(|anchor| anchor.moved_in == clock.step)?;
-        Some([anchor.site_at(clock.end - f64::from(self.age(row))), anchor.to.0])
+        let anchor = self
+            .carrier(row)
+            .map(|id| &anchors[id])
+            .filter(|anchor| anchor.moved_in == clock.step)?;
+        Some([
+            anchor.site_at(clock.end - f64::from(self.age(row))),
+            anchor.to.0,
+        ])
     }
 
     /// A sprite's site as it will be once it has been [carried](Self::carry_local).
     pub fn carried_site(&self, row: usize, anchors: &Anchors, clock: &Clock) -> Site {
         let own = self.site(row);
-        self.carrier_path(row, anchors, clock).map_or(own, |[from, to]| {
-            let turn = turn_of(&from, &to);
-            let position = to.position + turn * (own.position - from.position);
-            Site { position, rotation: turn * own.rotation, velocity: turn * own.velocity }
-        })
+        self.carrier_path(row, anchors, clock)
+            .map_or(own, |[from, to]| {
+                let turn = turn_of(&from, &to);
+                let position = to.position + turn * (own.position - from.position);
+                Site {
+                    position,
+                    rotation: turn * own.rotation,
+                    velocity: turn * own.velocity,
+                }
+            })
     }
 
     /// Moves and turns a sprite as a site that goes from one place to another.
     pub fn carry(&mut self, row: usize, from: &Site, to: &Site) {
         let turn = turn_of(from, to);
-        let (carried, (position, velocity)) =
-            (|point: Vec3| to.position + turn * (point - from.position), self.motion(row, 0.0));
+        let carried = |point: Vec3| to.position + turn * (point - from.position);
+        let (position, velocity) = self.motion(row, 0.0);
         self.set_motion(row, (carried(position), turn * velocity));
         if let Some(centre) = self.common.force_centre.stored_mut().get_mut(row) {
-            (centre.position, centre.direction) = (carried(centre.position), turn * centre.direction);
+            (centre.position, centre.direction) =
+                (carried(centre.position), turn * centre.direction);
         }
-        if let Some(normal) = self.normal.stored_mut().get_mut(row).filter(|_| turn != Quat::IDENTITY) {
+        if let Some(normal) = self
+            .normal
+            .stored_mut()
+            .get_mut(row)
+            .filter(|_| turn != Quat::IDENTITY)
+        {
             *normal = packed_axis((turn * Vec3::from(normal.map(f32::from))).normalize_or_zero());
         }
     }
 }
 
 fn turn_of(from: &Site, to: &Site) -> Quat {
-    if from.rotation == to.rotation { Quat::IDENTITY } else { (to.rotation * from.rotation.inverse()).normalize() }
+    if from.rotation == to.rotation {
+        Quat::IDENTITY
+    } else {
+        (to.rotation * from.rotation.inverse()).normalize()
+    }
 }

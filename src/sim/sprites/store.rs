@@ -1,7 +1,8 @@
 //! The sprites of one system, by column and with no gaps.
 //!
-//! Under steady gravity and drag a sprite's path is a formula of its age. A system that has nothing else therefore
-//! keeps each sprite as it was born, and works out where it is only when it is drawn or asked about.
+//! Under steady gravity and drag a sprite's path is a formula of its age. A system that has nothing
+//! else therefore keeps each sprite as it was born, and works out where it is only when it is drawn
+//! or asked about.
 
 use glam::{Quat, Vec3, Vec4};
 
@@ -14,10 +15,12 @@ use crate::sim::emit::Newborn;
 use crate::sim::particles::{CommonColumns, Lineage, ParticleCounts, Trails};
 use crate::sim::plays::{ActionContext, AnchorId, PlayId, Plays};
 
-/// The birth time of a sprite that has ended. It never expires again, and is removed when the step ends.
+/// The birth time of a sprite that has ended. It never expires again, and is removed when the step
+/// ends.
 const ENDED: f32 = f32::INFINITY;
 
-/// The epoch moves on by this many seconds at a time, which keeps the times that count from it exact.
+/// The epoch moves on by this many seconds at a time, which keeps the times that count from it
+/// exact.
 const ERA: f32 = 4.0;
 
 /// What a sprite needs only if rules are about it.
@@ -49,7 +52,10 @@ pub(crate) struct Ballistic {
 impl Ballistic {
     pub fn of(sprite: &SpriteSystem, gravity: Vec3) -> Option<Self> {
         let is_steady = !(sprite.collide || sprite.local || sprite.system.forces.vary());
-        is_steady.then(|| Self { accel: sprite.system.steady_accel(gravity), drag: sprite.system.drag })
+        is_steady.then(|| Self {
+            accel: sprite.system.steady_accel(gravity),
+            drag: sprite.system.drag,
+        })
     }
 }
 
@@ -84,7 +90,8 @@ pub(crate) struct SpriteStore {
     pub now: f32,
     /// The row of each sprite that has an identity, since rows change as others are removed.
     rows: Slab<u32>,
-    /// Sprites from this row on were born in this step, and have not been moved or checked for expiry.
+    /// Sprites from this row on were born in this step, and have not been moved or checked for
+    /// expiry.
     pub settled: usize,
     ended: Vec<u32>,
     pub counts: ParticleCounts,
@@ -135,18 +142,36 @@ impl SpriteStore {
         sprite: &SpriteSystem,
         plays: &mut Plays,
     ) -> usize {
-        let (row, system, quad) = (self.len(), &sprite.system, &sprite.quad);
+        let row = self.len();
+        let system = &sprite.system;
+        let quad = &sprite.quad;
         let mut random = newborn.key.second_random();
-        self.inverse_lifetime
-            .push(system.lifetime.map_or(0.0, |lifetime| 1.0 / lifetime.sample(&mut random).max(1e-6)));
-        self.positions.push(newborn.position.extend(quad.size.sample(&mut random) * newborn.scale));
-        self.velocities.push(VelocityAndPlay { velocity: newborn.velocity, play: context.play });
+        self.inverse_lifetime.push(
+            system
+                .lifetime
+                .map_or(0.0, |lifetime| 1.0 / lifetime.sample(&mut random).max(1e-6)),
+        );
+        self.positions.push(
+            newborn
+                .position
+                .extend(quad.size.sample(&mut random) * newborn.scale),
+        );
+        self.velocities.push(VelocityAndPlay {
+            velocity: newborn.velocity,
+            play: context.play,
+        });
         self.born.push((context.time - self.epoch) as f32);
         plays.hold(context.play);
 
-        self.turn
-            .set(row, [quad.rotation.sample(&mut random).to_radians(), system.spin.sample(&mut random).to_radians()]);
-        self.aspect.set(row, Factor(quad.aspect.sample(&mut random)));
+        self.turn.set(
+            row,
+            [
+                quad.rotation.sample(&mut random).to_radians(),
+                system.spin.sample(&mut random).to_radians(),
+            ],
+        );
+        self.aspect
+            .set(row, Factor(quad.aspect.sample(&mut random)));
         self.scale.set(row, Factor(newborn.scale));
         if quad.facing == Facing::Fixed {
             self.normal.set(row, packed_axis(context.site.direction()));
@@ -166,11 +191,19 @@ impl SpriteStore {
 
     fn identify(&mut self, row: usize, serial: u64, key: Key) {
         let slot = self.rows.insert(row as u32);
-        self.identity.set(row, Some(Identity { serial, key, slot, ended_at: f64::INFINITY }));
+        self.identity.set(
+            row,
+            Some(Identity {
+                serial,
+                key,
+                slot,
+                ended_at: f64::INFINITY,
+            }),
+        );
     }
 
-    /// Gives an identity to sprites that were born before a reload gave their system rules. They take the highest
-    /// numbers so far, which went to sprites that had no identity either.
+    /// Gives an identity to sprites that were born before a reload gave their system rules. They
+    /// take the highest numbers so far, which went to sprites that had no identity either.
     pub fn identify_all(&mut self, key: Key) {
         let mut serial = self.counts.born;
         for row in (0..self.len()).rev() {
@@ -184,7 +217,10 @@ impl SpriteStore {
     /// The row of a sprite that has an identity, even if it has ended in this step.
     pub fn row_of(&self, SpriteRef { slot, serial, .. }: SpriteRef) -> Option<usize> {
         let row = self.rows.holds(slot).then(|| self.rows[slot] as usize)?;
-        self.identity.get(row).is_some_and(|identity| identity.serial == serial).then_some(row)
+        self.identity
+            .get(row)
+            .is_some_and(|identity| identity.serial == serial)
+            .then_some(row)
     }
 
     #[inline]
@@ -203,11 +239,21 @@ impl SpriteStore {
 
     /// A sprite as something that rules can be about, if its system has any.
     pub fn sprite_ref(&self, system: SpriteSystemId, row: usize) -> Option<SpriteRef> {
-        self.identity.get(row).map(|Identity { slot, serial, .. }| SpriteRef { system, slot, serial })
+        self.identity
+            .get(row)
+            .map(|Identity { slot, serial, .. }| SpriteRef {
+                system,
+                slot,
+                serial,
+            })
     }
 
     pub fn lineage(&self, row: usize) -> Lineage {
-        let key = self.identity.get(row).map(|identity| identity.key).unwrap_or_default();
+        let key = self
+            .identity
+            .get(row)
+            .map(|identity| identity.key)
+            .unwrap_or_default();
         self.common.lineage(row, self.play(row), key)
     }
 
@@ -215,7 +261,10 @@ impl SpriteStore {
     #[inline]
     pub fn color_and_size(&self, row: usize, sprite: &SpriteSystem, age: f32) -> (Vec4, f32) {
         let (color, grow) = sprite.system.curves.at(age * self.inverse_lifetime[row]);
-        (color * *self.common.tint.get(row), grow * self.positions[row].w)
+        (
+            color * *self.common.tint.get(row),
+            grow * self.positions[row].w,
+        )
     }
 
     /// Its rotation in radians at an age, and its radians a second.
@@ -237,25 +286,43 @@ impl SpriteStore {
         self.epoch + f64::from(self.born[row]) + f64::from(1.0 / self.inverse_lifetime[row])
     }
 
-    /// Its position and velocity at the end of the step, or where it expired or ended. A ballistic one can also be
-    /// asked for `ago` seconds before that.
+    /// Its position and velocity at the end of the step, or where it expired or ended. A ballistic
+    /// one can also be asked for `ago` seconds before that.
     #[inline]
     pub fn motion(&self, row: usize, ago: f32) -> (Vec3, Vec3) {
-        let (position, velocity) = (self.positions[row].truncate(), self.velocities[row].velocity);
-        let Some(Ballistic { accel, drag }) = self.ballistic else { return (position, velocity) };
-        let flight = Flight::new(drag, (self.age(row) - ago).min(1.0 / self.inverse_lifetime[row]).max(0.0));
+        let position = self.positions[row].truncate();
+        let velocity = self.velocities[row].velocity;
+        let Some(Ballistic { accel, drag }) = self.ballistic else {
+            return (position, velocity);
+        };
+        let flight = Flight::new(
+            drag,
+            (self.age(row) - ago)
+                .min(1.0 / self.inverse_lifetime[row])
+                .max(0.0),
+        );
         let accel = accel * self.scale.get(row).0;
-        (position + flight.travel(velocity, accel), flight.velocity(velocity, accel))
+        (
+            position + flight.travel(velocity, accel),
+            flight.velocity(velocity, accel),
+        )
     }
 
     pub fn set_motion(&mut self, row: usize, (position, velocity): (Vec3, Vec3)) {
-        (self.positions[row], self.velocities[row].velocity) = (position.extend(self.positions[row].w), velocity);
+        (self.positions[row], self.velocities[row].velocity) =
+            (position.extend(self.positions[row].w), velocity);
     }
 
     pub fn site(&self, row: usize) -> Site {
         let (position, velocity) = self.motion(row, 0.0);
-        let rotation = velocity.try_normalize().map_or(Quat::IDENTITY, |forward| look_along(forward, Vec3::Y));
-        Site { position, rotation, velocity }
+        let rotation = velocity
+            .try_normalize()
+            .map_or(Quat::IDENTITY, |forward| look_along(forward, Vec3::Y));
+        Site {
+            position,
+            rotation,
+            velocity,
+        }
     }
 
     /// Its row stays until [`remove_ended`](Self::remove_ended).
@@ -291,7 +358,9 @@ impl SpriteStore {
         rows.extend((0..self.len() as u32).filter(|&row| self.is_alive(row as usize)));
         if count < rows.len() {
             rows.select_nth_unstable_by(count, |&a, &b| {
-                self.born[a as usize].total_cmp(&self.born[b as usize]).then(a.cmp(&b))
+                self.born[a as usize]
+                    .total_cmp(&self.born[b as usize])
+                    .then(a.cmp(&b))
             });
             rows.truncate(count);
         }
@@ -307,8 +376,14 @@ impl SpriteStore {
         if !(self.carrier.is_unused() && self.identity.is_unused()) {
             for (row, last) in rows().zip((0..len).rev()) {
                 plays.anchors.release(*self.carrier.get(row));
-                self.identity.get(last).iter().for_each(|identity| self.rows[identity.slot] = row as u32);
-                self.identity.get(row).iter().for_each(|identity| self.rows.remove(identity.slot));
+                self.identity
+                    .get(last)
+                    .iter()
+                    .for_each(|identity| self.rows[identity.slot] = row as u32);
+                self.identity
+                    .get(row)
+                    .iter()
+                    .for_each(|identity| self.rows.remove(identity.slot));
                 self.carrier.swap_remove(row, last);
                 self.identity.swap_remove(row, last);
             }
@@ -342,7 +417,9 @@ impl SpriteStore {
     }
 
     pub fn shift(&mut self, by: Vec3) {
-        self.positions.iter_mut().for_each(|place| *place += by.extend(0.0));
+        self.positions
+            .iter_mut()
+            .for_each(|place| *place += by.extend(0.0));
         self.common.shift(by);
         self.trails.shift(by);
     }
@@ -350,8 +427,16 @@ impl SpriteStore {
     pub fn hash(&self, key: Key) -> Key {
         (0..self.len()).fold(key.with(self.counts.born), |key, row| {
             let (position, velocity) = self.motion(row, 0.0);
-            let own = [self.age(row), self.inverse_lifetime[row], self.positions[row].w];
-            key.with_floats([position.to_array(), velocity.to_array(), own].into_iter().flatten())
+            let own = [
+                self.age(row),
+                self.inverse_lifetime[row],
+                self.positions[row].w,
+            ];
+            key.with_floats(
+                [position.to_array(), velocity.to_array(), own]
+                    .into_iter()
+                    .flatten(),
+            )
         })
     }
 }

@@ -58,8 +58,18 @@ impl SpriteMover<'_> {
         if self.sprite.collide && !rows.is_empty() {
             store.touched.get_mut(rows.end - 1);
         }
-        let touches = store.touched.stored_mut().get_mut(rows.clone()).unwrap_or_default();
-        let columns = ((&mut store.positions[rows.clone()], &mut store.velocities[rows.clone()]), touches);
+        let touches = store
+            .touched
+            .stored_mut()
+            .get_mut(rows.clone())
+            .unwrap_or_default();
+        let columns = (
+            (
+                &mut store.positions[rows.clone()],
+                &mut store.velocities[rows.clone()],
+            ),
+            touches,
+        );
         let integrator = Integrator {
             sprite: self.sprite,
             obstacles: self.view.obstacles(self.motions, self.grid),
@@ -72,7 +82,11 @@ impl SpriteMover<'_> {
             force_centre: &store.common.force_centre,
         };
         let is_ballistic = store.ballistic.is_some();
-        let block = if is_ballistic { BALLISTIC_BLOCK } else { MOVED_BLOCK };
+        let block = if is_ballistic {
+            BALLISTIC_BLOCK
+        } else {
+            MOVED_BLOCK
+        };
         self.workers.each_block(
             (columns, rows.len()),
             block,
@@ -97,19 +111,35 @@ impl SpriteMover<'_> {
     }
 
     fn prepare_old(&mut self, store: &mut SpriteStore) -> Range<usize> {
-        let WorldView { world, surfaces, clock, .. } = self.view;
+        let WorldView {
+            world,
+            surfaces,
+            clock,
+            ..
+        } = self.view;
         store.set_time(clock);
-        if store.ballistic.is_some() && store.ballistic != Ballistic::of(self.sprite, world.gravity) {
-            // Gravity or the file has changed, so until the system is next empty its sprites are moved step by step.
+        if store.ballistic.is_some() && store.ballistic != Ballistic::of(self.sprite, world.gravity)
+        {
+            // Gravity or the file has changed, so until the system is next empty its sprites are
+            // moved step by step.
             (0..store.settled).for_each(|row| store.set_motion(row, store.motion(row, clock.dt)));
             store.ballistic = None;
         }
         self.grid.is_ready = false;
         if self.sprite.collide {
             let sample = store.velocities.iter().step_by(store.len() / 64 + 1);
-            let fastest = sample.map(|moving| moving.velocity.abs().max_element()).fold(0.0, f32::max);
+            let fastest = sample
+                .map(|moving| moving.velocity.abs().max_element())
+                .fold(0.0, f32::max);
             let reach = fastest * 0.6 * clock.dt + 0.02;
-            Obstacles::prepare((world, surfaces), self.motions, self.grid, None, store.len(), || reach);
+            Obstacles::prepare(
+                (world, surfaces),
+                self.motions,
+                self.grid,
+                None,
+                store.len(),
+                || reach,
+            );
         }
         0..store.settled
     }
@@ -133,26 +163,40 @@ fn find_expired<S: Simd>(
     first: u32,
     expired: &mut Vec<u32>,
 ) {
-    let (all, start) = ([born, inverse_lifetime], first);
-    let ((born_groups, born_rest), (inverse_groups, inverse_rest)) =
-        (born.as_chunks::<64>(), inverse_lifetime.as_chunks::<64>());
-    for ((born, inverse_lifetime), first) in born_groups.iter().zip(inverse_groups).zip((first..).step_by(64)) {
+    let all = [born, inverse_lifetime];
+    let start = first;
+    let (born_groups, born_rest) = born.as_chunks::<64>();
+    let (inverse_groups, inverse_rest) = inverse_lifetime.as_chunks::<64>();
+    for ((born, inverse_lifetime), first) in born_groups
+        .iter()
+        .zip(inverse_groups)
+        .zip((first..).step_by(64))
+    {
         let mut mask = 0_u64;
         let ahead = (first - start) as usize + 1024;
         for line in [0, 16, 32, 48] {
             prefetch(all[0].get(ahead + line));
             prefetch(all[1].get(ahead + line));
         }
-        for (index, (born, inverse_lifetime)) in
-            born.as_chunks().0.iter().zip(inverse_lifetime.as_chunks().0).enumerate()
+        for (index, (born, inverse_lifetime)) in born
+            .as_chunks()
+            .0
+            .iter()
+            .zip(inverse_lifetime.as_chunks().0)
+            .enumerate()
         {
-            let life = (now - Lanes::load_array(simd, *born)) * Lanes::load_array(simd, *inverse_lifetime);
+            let life =
+                (now - Lanes::load_array(simd, *born)) * Lanes::load_array(simd, *inverse_lifetime);
             mask |= life.simd_ge(1.0).to_bitmask() << (LANES * index);
         }
         each_bit(mask, |row| expired.push(first + row as u32));
     }
-    let rest = born_rest.iter().zip(inverse_rest).zip(first + 64 * born_groups.len() as u32..);
+    let rest = born_rest
+        .iter()
+        .zip(inverse_rest)
+        .zip(first + 64 * born_groups.len() as u32..);
     expired.extend(
-        rest.filter(|((born, inverse_lifetime), _)| (now - *born) * *inverse_lifetime >= 1.0).map(|(_, row)| row),
+        rest.filter(|((born, inverse_lifetime), _)| (now - *born) * *inverse_lifetime >= 1.0)
+            .map(|(_, row)| row),
     );
 }

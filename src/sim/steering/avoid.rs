@@ -50,16 +50,33 @@ struct Blocker {
 impl Controller<'_> {
     /// Bends `wanted` along the surface of what it would run into.
     pub fn avoid(&self, agent: &Agent, mut wanted: Vec3) -> Vec3 {
-        let ((direction, speed), (heading, current)) =
-            (wanted.normalize_and_length(), agent.velocity.normalize_and_length());
+        let (direction, speed) = wanted.normalize_and_length();
+        let (heading, current) = agent.velocity.normalize_and_length();
         let mut blocked = false;
-        if let Some(Blocker { normal, allowed }) = (speed > 0.0).then(|| self.look(agent, direction)).flatten() {
-            // Its own sideways motion counts too, so that it keeps to one side and gets round a flat wall.
-            let lean = (direction + agent.velocity * (1.5 / current.max(0.2 * speed))).reject_from_normalized(normal);
-            let own_side = || self.records[agent.slot].key.with(2).random().on_sphere().reject_from_normalized(normal);
-            let tangent = if lean.length_squared() > 1e-4 { lean } else { own_side() }.normalize_or_zero();
+        if let Some(Blocker { normal, allowed }) =
+            (speed > 0.0).then(|| self.look(agent, direction)).flatten()
+        {
+            // Its own sideways motion counts too, so that it keeps to one side and gets round a
+            // flat wall.
+            let lean = (direction + agent.velocity * (1.5 / current.max(0.2 * speed)))
+                .reject_from_normalized(normal);
+            let own_side = || {
+                self.records[agent.slot]
+                    .key
+                    .with(2)
+                    .random()
+                    .on_sphere()
+                    .reject_from_normalized(normal)
+            };
+            let tangent = if lean.length_squared() > 1e-4 {
+                lean
+            } else {
+                own_side()
+            }
+            .normalize_or_zero();
             let closing = (-wanted.dot(normal)).min(allowed).min(0.7 * speed);
-            wanted = tangent * (speed * speed - closing * closing).max(0.0).sqrt() - normal * closing;
+            wanted =
+                tangent * (speed * speed - closing * closing).max(0.0).sqrt() - normal * closing;
             blocked = true;
         }
         // It goes where its momentum takes it, whatever it wants.
@@ -73,7 +90,8 @@ impl Controller<'_> {
                 let kept = (wanted - agent.velocity)
                     .reject_from_normalized(normal)
                     .clamp_length_max(agent.max_accel * self.dt);
-                wanted = (agent.velocity + kept).reject_from_normalized(normal) + normal * wanted.dot(normal);
+                wanted = (agent.velocity + kept).reject_from_normalized(normal)
+                    + normal * wanted.dot(normal);
             }
         }
         wanted
@@ -85,37 +103,61 @@ impl Controller<'_> {
             range = range.min(agent.position.distance(agent.target));
         }
         let probe = CastShape::ball((1.5 * self.body.radius + 0.2) * agent.scale);
-        let (travel, mut first) = (direction * range, None);
-        let filter_data = || self.records[agent.slot].filter_data(self.system, self.body, self.plays);
-        self.obstacles.near(&Aabb::around(agent.position, probe.radius).swept(travel), filter_data, |obstacle| {
-            if obstacle.is_solid
-                && let Some(hit) = obstacle.cast(&probe, agent.position, travel, [0.0; 2])
-                && !self.is_target(agent, &obstacle)
-            {
-                obstacle.keep_if_first(&mut first, Some(hit));
-            }
-        });
+        let travel = direction * range;
+        let mut first = None;
+        let filter_data =
+            || self.records[agent.slot].filter_data(self.system, self.body, self.plays);
+        self.obstacles.near(
+            &Aabb::around(agent.position, probe.radius).swept(travel),
+            filter_data,
+            |obstacle| {
+                if obstacle.is_solid
+                    && let Some(hit) = obstacle.cast(&probe, agent.position, travel, [0.0; 2])
+                    && !self.is_target(agent, &obstacle)
+                {
+                    obstacle.keep_if_first(&mut first, Some(hit));
+                }
+            },
+        );
         let (hit, obstacle) = first?;
         let braking = 0.5 * (agent.max_accel + agent.pull.dot(hit.normal).min(0.0));
-        let body = obstacle.collider.parent().and_then(|parent| self.obstacles.world.bodies.get(parent));
+        let body = obstacle
+            .collider
+            .parent()
+            .and_then(|parent| self.obstacles.world.bodies.get(parent));
         let oncoming = body.map_or(0.0, |body| body.linvel().dot(hit.normal));
         Some(Blocker {
             normal: hit.normal,
-            allowed: stopping_speed(-travel.dot(hit.normal) * hit.share, braking, self.dt) - oncoming,
+            allowed: stopping_speed(-travel.dot(hit.normal) * hit.share, braking, self.dt)
+                - oncoming,
         })
     }
 
     fn is_target(&self, agent: &Agent, obstacle: &Obstacle<'_>) -> bool {
-        match agent.lock.target(|| self.plays[self.records[agent.slot].play].target) {
+        match agent
+            .lock
+            .target(|| self.plays[self.records[agent.slot].play].target)
+        {
             Some(TargetRef::Collider(target)) => {
-                let parent = self.obstacles.world.colliders.get(target).and_then(|collider| collider.parent());
-                target == obstacle.handle || (parent.is_some() && parent == obstacle.collider.parent())
+                let parent = self
+                    .obstacles
+                    .world
+                    .colliders
+                    .get(target)
+                    .and_then(|collider| collider.parent());
+                target == obstacle.handle
+                    || (parent.is_some() && parent == obstacle.collider.parent())
             }
-            Some(TargetRef::Body(target)) => {
-                self.obstacles.surfaces.particle(obstacle.handle).is_some_and(|rigid| rigid.particle == target)
-            }
+            Some(TargetRef::Body(target)) => self
+                .obstacles
+                .surfaces
+                .particle(obstacle.handle)
+                .is_some_and(|rigid| rigid.particle == target),
             // A host's point stands for whatever it is inside of.
-            _ => obstacle.collider.shape().contains_point(obstacle.collider.position(), agent.target),
+            _ => obstacle
+                .collider
+                .shape()
+                .contains_point(obstacle.collider.position(), agent.target),
         }
     }
 }

@@ -41,7 +41,8 @@ pub(super) struct Controller<'a> {
     pub turning: guidance::Limits,
     pub bend: Option<Bend>,
     pub turnaround: f32,
-    /// The seconds over which it mends an error. A ship that must turn to thrust needs a time in which it can turn.
+    /// The seconds over which it mends an error. A ship that must turn to thrust needs a time in
+    /// which it can turn.
     pub horizon: f32,
     pub dt: f32,
 }
@@ -55,13 +56,17 @@ impl<'a> Controller<'a> {
         obstacles: Obstacles<'a>,
         plays: &'a Plays,
     ) -> Self {
-        let (body, dt) = (&obstacles.program.bodies[system], obstacles.clock.dt);
+        let body = &obstacles.program.bodies[system];
+        let dt = obstacles.clock.dt;
         let rate = (def.max_turn_rate > 0.0).then(|| def.max_turn_rate.to_radians());
-        let turning =
-            guidance::Limits::new(def.max_turn_accel.to_radians()).with_max_speed(rate.unwrap_or(f32::INFINITY));
+        let turning = guidance::Limits::new(def.max_turn_accel.to_radians())
+            .with_max_speed(rate.unwrap_or(f32::INFINITY));
         let peak = turning.max_speed.min((PI * turning.max_accel).sqrt());
-        let turnaround =
-            if def.thrust == Thrust::Forward { PI / peak + peak / turning.max_accel + 2.0 * dt } else { 0.0 };
+        let turnaround = if def.thrust == Thrust::Forward {
+            PI / peak + peak / turning.max_accel + 2.0 * dt
+        } else {
+            0.0
+        };
         Self {
             records,
             neighbours,

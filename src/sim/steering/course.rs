@@ -30,12 +30,18 @@ impl<S: Simd> Agents<S> {
     }
 
     #[inline(always)]
-    fn approach(&self, offset: Vectors<S>, goal_velocity: Vectors<S>, pull: Vectors<S>) -> Vectors<S> {
+    fn approach(
+        &self,
+        offset: Vectors<S>,
+        goal_velocity: Vectors<S>,
+        pull: Vectors<S>,
+    ) -> Vectors<S> {
         if self.turnaround == 0.0 {
             return arrival_velocity(offset, goal_velocity, pull, self.limits, self.dt);
         }
         // It coasts for T as it turns, then brakes: e = v T + v² / 2a.
-        let ((toward, distance), braking) = (offset.normalize_and_length(), 0.9 * self.left_after(pull));
+        let (toward, distance) = offset.normalize_and_length();
+        let braking = 0.9 * self.left_after(pull);
         let coasting = braking * self.turnaround;
         let safe = (coasting * coasting + 2.0 * braking * distance).sqrt() - coasting;
         (goal_velocity + toward * safe).clamp_length_max(self.limits.max_speed)
@@ -50,38 +56,66 @@ impl<S: Simd> Agents<S> {
     /// It arrives at the nearest point of the ring, in a frame that goes round with the ring.
     #[inline(always)]
     pub fn orbit(&self, radius: f32, speed: f32) -> Vectors<S> {
-        let (simd, from_centre) = (self.scale.simd, self.position - self.target);
-        let (out, distance) = Vectors { y: 0.0.simd_into(simd), ..from_centre }.normalize_and_length();
+        let simd = self.scale.simd;
+        let from_centre = self.position - self.target;
+        let (out, distance) = Vectors {
+            y: 0.0.simd_into(simd),
+            ..from_centre
+        }
+        .normalize_and_length();
         let out = out.if_else(distance.simd_gt(0.0), Vectors::splat(simd, Vec3::X));
-        let (radius, LaneLimits { max_accel, max_speed }) = ((radius * self.scale).max(1e-3), self.limits);
+        let radius = (radius * self.scale).max(1e-3);
+        let LaneLimits {
+            max_accel,
+            max_speed,
+        } = self.limits;
         // No faster than it can hold the circle, with something left to steer by.
-        let spare = (max_accel * max_accel - self.pull.length_squared()).max(0.0).sqrt();
+        let spare = (max_accel * max_accel - self.pull.length_squared())
+            .max(0.0)
+            .sqrt();
         let fastest = (0.8 * spare * radius).sqrt().min(max_speed);
         let speed = (speed * self.scale).max(-fastest).min(fastest);
         let inward = speed * speed / radius;
         // A step is a chord, which points half the step's angle inward of the tangent.
-        let along = Vectors::splat(simd, Vec3::Y).cross(out) * speed - out * (inward * (self.dt / 2.0));
-        self.approach(out * radius - from_centre, self.target_velocity + along, self.pull + out * inward)
+        let along =
+            Vectors::splat(simd, Vec3::Y).cross(out) * speed - out * (inward * (self.dt / 2.0));
+        self.approach(
+            out * radius - from_centre,
+            self.target_velocity + along,
+            self.pull + out * inward,
+        )
     }
 
     /// Where it will meet its target, if it speeds up all the way there.
     #[inline(always)]
     pub fn meeting_point(&self) -> Vectors<S> {
-        let (offset, LaneLimits { max_accel: accel, max_speed: top }) = (self.target - self.position, self.limits);
-        let (speed, target_speed) = (self.velocity.length().min(top), self.target_velocity.length());
+        let (
+            offset,
+            LaneLimits {
+                max_accel: accel,
+                max_speed: top,
+            },
+        ) = (self.target - self.position, self.limits);
+        let speed = self.velocity.length().min(top);
+        let target_speed = self.target_velocity.length();
         if target_speed.simd_eq(0.0).all_true() {
             return self.target;
         }
-        // Newton's method on the distance flown less the distance to be flown, from a guess that is too soon.
-        let (closing, distance) = (speed + target_speed, offset.length());
-        let mut seconds = 2.0 * distance / (closing + (closing * closing + 2.0 * accel * distance).sqrt());
+        // Newton's method on the distance flown less the distance to be flown, from a guess that is
+        // too soon.
+        let closing = speed + target_speed;
+        let distance = offset.length();
+        let mut seconds =
+            2.0 * distance / (closing + (closing * closing + 2.0 * accel * distance).sqrt());
         for _ in 0..5 {
             let speeding = seconds.min((top - speed) / accel);
             let last_speed = speed + accel * speeding;
             let flown = (speed + last_speed) * 0.5 * speeding + last_speed * (seconds - speeding);
             let (toward, needed) = (offset + self.target_velocity * seconds).normalize_and_length();
             let gaining = last_speed - toward.dot(self.target_velocity);
-            let next = gaining.simd_gt(1e-3).select(seconds + (needed - flown) / gaining, 2.0 * seconds);
+            let next = gaining
+                .simd_gt(1e-3)
+                .select(seconds + (needed - flown) / gaining, 2.0 * seconds);
             seconds = next.min(4.0 * seconds).max(seconds / 4.0);
         }
         let point = self.target + self.target_velocity * seconds;
@@ -91,20 +125,24 @@ impl<S: Simd> Agents<S> {
     /// Heads for `point`, as fast as it can be going in `horizon` seconds.
     #[inline(always)]
     pub fn intercept(&self, point: Vectors<S>, horizon: f32) -> Vectors<S> {
-        let ((heading, speed), (toward, distance)) =
-            (self.velocity.normalize_and_length(), (point - self.position).normalize_and_length());
+        let (heading, speed) = self.velocity.normalize_and_length();
+        let (toward, distance) = (point - self.position).normalize_and_length();
         toward.if_else(distance.simd_gt(0.0), heading)
             * (speed + self.limits.max_accel * horizon).min(self.limits.max_speed)
     }
 
-    /// Whether `point` is so far inside its turning circle that turning would only orbit it. Once that is so, it
-    /// stays so until the point is well outside again. There must be a `turn_rate`.
+    /// Whether `point` is so far inside its turning circle that turning would only orbit it. Once
+    /// that is so, it stays so until the point is well outside again. There must be a `turn_rate`.
     #[inline(always)]
     pub fn cannot_turn_to(&self, point: Vectors<S>, reach: f32, could_not: Mask<S>) -> Mask<S> {
-        let ((heading, speed), offset) = (self.velocity.normalize_and_length(), point - self.position);
+        let (heading, speed) = self.velocity.normalize_and_length();
+        let offset = point - self.position;
         let (inward, aside) = (offset - heading * offset.dot(heading)).normalize_and_length();
         let radius = (speed / self.turn_rate).max(speed * speed / self.left_after(self.pull));
         let inside = could_not.select(1.15 * radius, radius - 0.8 * reach * self.scale);
-        aside.simd_gt(0.0).select((offset - inward * radius).length().simd_lt(inside), could_not)
+        aside.simd_gt(0.0).select(
+            (offset - inward * radius).length().simd_lt(inside),
+            could_not,
+        )
     }
 }

@@ -20,13 +20,22 @@ pub(super) struct Attitude<S: Simd> {
 impl<S: Simd> Attitude<S> {
     #[inline(always)]
     pub fn of(simd: S, records: &[Record; LANES]) -> Self {
-        let Vectors { x, y, z } = Vectors::from_fn(simd, |lane| Vec3::from_slice(&records[lane].rotation));
+        let Vectors { x, y, z } =
+            Vectors::from_fn(simd, |lane| Vec3::from_slice(&records[lane].rotation));
         let w = Lanes::from_fn(simd, |lane| records[lane].rotation[3]);
-        let nose =
-            Vectors { x: -2.0 * (x * z + w * y), y: 2.0 * (w * x - y * z), z: (x * x + y * y) - (w * w + z * z) };
-        // The heights of its right hand and its head. The first will do for the roll, unless it is upside down.
-        let (right, up) = (2.0 * (x * y + w * z), (w * w + y * y) - (x * x + z * z));
-        Self { nose, roll: (right.abs() - up.min(0.0)).copysign(right) }
+        let nose = Vectors {
+            x: -2.0 * (x * z + w * y),
+            y: 2.0 * (w * x - y * z),
+            z: (x * x + y * y) - (w * w + z * z),
+        };
+        // The heights of its right hand and its head. The first will do for the roll, unless it is
+        // upside down.
+        let right = 2.0 * (x * y + w * z);
+        let up = (w * w + y * y) - (x * x + z * z);
+        Self {
+            nose,
+            roll: (right.abs() - up.min(0.0)).copysign(right),
+        }
     }
 }
 
@@ -38,7 +47,8 @@ pub(super) struct Bearing<S: Simd> {
 }
 
 impl Controller<'_> {
-    /// Sets the spins, and adds the slots of the bodies that have come on their bearings to `aligned`.
+    /// Sets the spins, and adds the slots of the bodies that have come on their bearings to
+    /// `aligned`.
     #[inline(always)]
     pub fn turn<S: Simd>(
         &self,
@@ -48,7 +58,8 @@ impl Controller<'_> {
         aligned: &mut Vec<u32>,
     ) {
         let simd = attitude.roll.simd;
-        let (max_accel, max_speed) = (self.turning.max_accel.simd_into(simd), self.turning.max_speed.simd_into(simd));
+        let max_accel = self.turning.max_accel.simd_into(simd);
+        let max_speed = self.turning.max_speed.simd_into(simd);
         let spin = Vectors::from_fn(simd, |lane| group.spin[lane]) * self.spin_decay;
         let (axis, angle) = turn_between(attitude.nose, bearing.now, spin);
         let mut wanted = axis * stopping_speed(angle, max_accel, self.dt);
@@ -68,10 +79,12 @@ impl Controller<'_> {
         (0..LANES).for_each(|lane| group.spin[lane] = spin.lane(lane));
 
         // Most of the time it is too far from the limit to cross it in this step.
-        let (limit, end) = (self.def.aligned.to_radians(), bearing.next.unwrap_or(bearing.now));
+        let limit = self.def.aligned.to_radians();
+        let end = bearing.next.unwrap_or(bearing.now);
         let leeway = (angle - limit).abs() - 1.6 * (end - bearing.now).length();
         let is_clear = has_bearing & leeway.simd_gt(spin.length() * self.dt);
-        let (is_within, mut was_aligned) = (angle.simd_le(limit).to_bitmask(), 0);
+        let is_within = angle.simd_le(limit).to_bitmask();
+        let mut was_aligned = 0;
         for (lane, steering) in group.steering.iter_mut().enumerate() {
             was_aligned |= u64::from(steering.is_aligned) << lane;
             steering.alignment_changed = None;
@@ -80,9 +93,14 @@ impl Controller<'_> {
         let has_bearing = has_bearing.to_bitmask();
         each_bit(group.alive & !is_as_before, |lane| {
             let angles = (has_bearing >> lane & 1 != 0).then(|| {
-                let rotation =
-                    turned(Quat::from_array(self.records[group.first + lane].rotation), group.spin[lane] * self.dt);
-                [angle[lane], guidance::turn_between(rotation * Vec3::NEG_Z, end.lane(lane), Vec3::ZERO).1]
+                let rotation = turned(
+                    Quat::from_array(self.records[group.first + lane].rotation),
+                    group.spin[lane] * self.dt,
+                );
+                [
+                    angle[lane],
+                    guidance::turn_between(rotation * Vec3::NEG_Z, end.lane(lane), Vec3::ZERO).1,
+                ]
             });
             if group.steering[lane].align(angles, limit, self.dt) {
                 aligned.push((group.first + lane) as u32);
@@ -92,12 +110,22 @@ impl Controller<'_> {
 }
 
 impl Steering {
-    /// `angles` are those off its bearing, if it has one, as the step begins and ends. Returns whether it came on it.
+    /// `angles` are those off its bearing, if it has one, as the step begins and ends. Returns
+    /// whether it came on it.
     fn align(&mut self, angles: Option<[f32; 2]>, limit: f32, dt: f32) -> bool {
-        let (was_aligned, [first, last]) = (self.is_aligned, angles.unwrap_or_default());
-        self.is_aligned = if angles.is_some() { last <= limit } else { was_aligned && self.has_target };
+        let was_aligned = self.is_aligned;
+        let [first, last] = angles.unwrap_or_default();
+        self.is_aligned = if angles.is_some() {
+            last <= limit
+        } else {
+            was_aligned && self.has_target
+        };
         let crossed = (first <= limit) == was_aligned && first != last;
-        let share = if crossed { ((first - limit) / (first - last)).clamp(0.0, 1.0) } else { 0.0 };
+        let share = if crossed {
+            ((first - limit) / (first - last)).clamp(0.0, 1.0)
+        } else {
+            0.0
+        };
         self.alignment_changed = (self.is_aligned != was_aligned).then_some(share * dt);
         self.is_aligned && !was_aligned
     }

@@ -1,5 +1,5 @@
-//! The laws of [`guidance`](crate::guidance), for a body in each lane. They are derived there, and a test here
-//! holds the two forms together.
+//! The laws of [`guidance`](crate::guidance), for a body in each lane. They are derived there, and
+//! a test here holds the two forms together.
 
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, PI};
 
@@ -15,11 +15,18 @@ pub(super) struct LaneLimits<S: Simd> {
 }
 
 #[inline(always)]
-pub(super) fn stopping_speed<S: Simd>(distance: Lanes<S>, max_accel: Lanes<S>, dt: f32) -> Lanes<S> {
+pub(super) fn stopping_speed<S: Simd>(
+    distance: Lanes<S>,
+    max_accel: Lanes<S>,
+    dt: f32,
+) -> Lanes<S> {
     let change = max_accel * dt;
     let units = (distance / (change * dt)).min(1e30);
     let steps = (((1.0 + 8.0 * units).sqrt() - 1.0) * 0.5).floor();
-    only_if(change * (units / (steps + 1.0) + steps * 0.5), distance.simd_gt(0.0) & max_accel.simd_gt(0.0))
+    only_if(
+        change * (units / (steps + 1.0) + steps * 0.5),
+        distance.simd_gt(0.0) & max_accel.simd_gt(0.0),
+    )
 }
 
 #[inline(always)]
@@ -27,19 +34,34 @@ pub(super) fn arrival_velocity<S: Simd>(
     offset: Vectors<S>,
     target_velocity: Vectors<S>,
     gravity: Vectors<S>,
-    LaneLimits { max_accel, max_speed }: LaneLimits<S>,
+    LaneLimits {
+        max_accel,
+        max_speed,
+    }: LaneLimits<S>,
     dt: f32,
 ) -> Vectors<S> {
     let (toward, distance) = offset.normalize_and_length();
     let (allowed, can_keep_up) = farthest_within(target_velocity, toward, max_speed);
     let (braking, can_hover) = farthest_within(gravity, toward, max_accel);
-    let approach = stopping_speed(distance, (can_keep_up & can_hover).select(braking, max_accel), dt);
+    let approach = stopping_speed(
+        distance,
+        (can_keep_up & can_hover).select(braking, max_accel),
+        dt,
+    );
     let wanted = target_velocity + toward * can_keep_up.select(approach.min(allowed), approach);
-    if can_keep_up.all_true() { wanted } else { wanted.if_else(can_keep_up, wanted.clamp_length_max(max_speed)) }
+    if can_keep_up.all_true() {
+        wanted
+    } else {
+        wanted.if_else(can_keep_up, wanted.clamp_length_max(max_speed))
+    }
 }
 
 #[inline(always)]
-pub(super) fn spend<S: Simd>(change: Vectors<S>, drift: Vectors<S>, budget: Lanes<S>) -> Vectors<S> {
+pub(super) fn spend<S: Simd>(
+    change: Vectors<S>,
+    drift: Vectors<S>,
+    budget: Lanes<S>,
+) -> Vectors<S> {
     let whole = change - drift;
     let fits = whole.length_squared().simd_le(budget * budget);
     if fits.all_true() {
@@ -50,24 +72,39 @@ pub(super) fn spend<S: Simd>(change: Vectors<S>, drift: Vectors<S>, budget: Lane
     let most = direction * length - drift;
     whole.if_else(
         fits,
-        if can_cancel.all_true() { most } else { most.if_else(can_cancel, whole.clamp_length_max(budget)) },
+        if can_cancel.all_true() {
+            most
+        } else {
+            most.if_else(can_cancel, whole.clamp_length_max(budget))
+        },
     )
 }
 
 /// The length means nothing outside the mask.
 #[inline(always)]
-fn farthest_within<S: Simd>(start: Vectors<S>, direction: Vectors<S>, radius: Lanes<S>) -> (Lanes<S>, Mask<S>) {
-    let (room, along) = (radius * radius - start.length_squared(), start.dot(direction));
+fn farthest_within<S: Simd>(
+    start: Vectors<S>,
+    direction: Vectors<S>,
+    radius: Lanes<S>,
+) -> (Lanes<S>, Mask<S>) {
+    let room = radius * radius - start.length_squared();
+    let along = start.dot(direction);
     ((along * along + room).sqrt() - along, room.simd_gt(0.0))
 }
 
 /// `from` and `to` are of unit length, or zero. Where there is no turn the axis is zero.
 #[inline(always)]
-pub(super) fn turn_between<S: Simd>(from: Vectors<S>, to: Vectors<S>, preferred: Vectors<S>) -> (Vectors<S>, Lanes<S>) {
-    let (cross, cosine) = (from.cross(to), from.dot(to));
+pub(super) fn turn_between<S: Simd>(
+    from: Vectors<S>,
+    to: Vectors<S>,
+    preferred: Vectors<S>,
+) -> (Vectors<S>, Lanes<S>) {
+    let cross = from.cross(to);
+    let cosine = from.dot(to);
     let sine = cross.length();
     let has_axis = sine.simd_gt(1e-6);
-    let (mut axis, mut angle) = (cross * only_if(1.0 / sine, has_axis), only_if(angle_of(sine, cosine), has_axis));
+    let mut axis = cross * only_if(1.0 / sine, has_axis);
+    let mut angle = only_if(angle_of(sine, cosine), has_axis);
     each_bit((!has_axis & cosine.simd_lt(0.0)).to_bitmask(), |lane| {
         let opposite = guidance::turn_between(from.lane(lane), to.lane(lane), preferred.lane(lane));
         axis.set_lane(lane, opposite.0);
@@ -79,12 +116,23 @@ pub(super) fn turn_between<S: Simd>(from: Vectors<S>, to: Vectors<S>, preferred:
 /// `atan2`, for a positive `sine`.
 #[inline(always)]
 fn angle_of<S: Simd>(sine: Lanes<S>, cosine: Lanes<S>) -> Lanes<S> {
-    // Measured from the nearest multiple of 45°, the angle is small enough for eight terms to be exact to an `f32`.
-    let (low, high) = (sine.min(cosine.abs()), sine.max(cosine.abs()));
+    // Measured from the nearest multiple of 45°, the angle is small enough for eight terms to be
+    // exact to an `f32`.
+    let low = sine.min(cosine.abs());
+    let high = sine.max(cosine.abs());
     let is_diagonal = low.simd_gt(high * 0.414_213_57);
     let tangent = (low - only_if(high, is_diagonal)) / (high + only_if(low, is_diagonal));
-    let (square, mut series) = (tangent * tangent, Lanes::splat(sine.simd, 1.0 / 15.0));
-    for term in [1.0 / 13.0, 1.0 / 11.0, 1.0 / 9.0, 1.0 / 7.0, 1.0 / 5.0, 1.0 / 3.0, 1.0] {
+    let square = tangent * tangent;
+    let mut series = Lanes::splat(sine.simd, 1.0 / 15.0);
+    for term in [
+        1.0 / 13.0,
+        1.0 / 11.0,
+        1.0 / 9.0,
+        1.0 / 7.0,
+        1.0 / 5.0,
+        1.0 / 3.0,
+        1.0,
+    ] {
         series = term - square * series;
     }
     let angle = tangent * series + only_if(FRAC_PI_4.simd_into(sine.simd), is_diagonal);
@@ -102,15 +150,26 @@ pub(super) struct Bend {
 
 impl Bend {
     pub fn new(angle: f32) -> Self {
-        Self { angle, sine: angle.sin(), cosine: angle.cos() }
+        Self {
+            angle,
+            sine: angle.sin(),
+            cosine: angle.cos(),
+        }
     }
 
     /// The velocity of [`guidance::limit_turn`].
     #[inline(always)]
     pub fn limit<S: Simd>(self, velocity: Vectors<S>, wanted: Vectors<S>) -> Vectors<S> {
         let no_preference = Vectors::splat(velocity.x.simd, glam::Vec3::ZERO);
-        let (axis, angle) = turn_between(velocity.normalize_or_zero(), wanted.normalize_or_zero(), no_preference);
-        wanted.if_else(angle.simd_le(self.angle), velocity * self.cosine + axis.cross(velocity) * self.sine)
+        let (axis, angle) = turn_between(
+            velocity.normalize_or_zero(),
+            wanted.normalize_or_zero(),
+            no_preference,
+        );
+        wanted.if_else(
+            angle.simd_le(self.angle),
+            velocity * self.cosine + axis.cross(velocity) * self.sine,
+        )
     }
 }
 
@@ -132,15 +191,37 @@ mod tests {
             });
             Vectors::from_fn(simd, |lane| vectors[lane])
         };
-        let (a, b, c, accel, speed, dt) = (any(), any(), any(), any().length() + 0.5, any().length() + 2.5, 0.02);
-        let arrival = arrival_velocity(a, b, c, LaneLimits { max_accel: accel, max_speed: speed }, dt);
+        let a = any();
+        let b = any();
+        let c = any();
+        let accel = any().length() + 0.5;
+        let speed = any().length() + 2.5;
+        let dt = 0.02;
+        let arrival = arrival_velocity(
+            a,
+            b,
+            c,
+            LaneLimits {
+                max_accel: accel,
+                max_speed: speed,
+            },
+            dt,
+        );
         let (axis, angle) = turn_between(a.normalize_or_zero(), b.normalize_or_zero(), c);
-        let (spent, bent) = (spend(a, b, accel), Bend::new(0.3).limit(a, b));
+        let spent = spend(a, b, accel);
+        let bent = Bend::new(0.3).limit(a, b);
         for lane in 0..LANES {
-            let (a, b, c) = (a.lane(lane), b.lane(lane), c.lane(lane));
+            let a = a.lane(lane);
+            let b = b.lane(lane);
+            let c = c.lane(lane);
             let limits = guidance::Limits::new(accel[lane]).with_max_speed(speed[lane]);
             let turn = guidance::turn_between(a, b, c);
-            assert!((angle[lane] - turn.1).abs() < 1e-6, "seed {seed}: {} and {}", angle[lane], turn.1);
+            assert!(
+                (angle[lane] - turn.1).abs() < 1e-6,
+                "seed {seed}: {} and {}",
+                angle[lane],
+                turn.1
+            );
             for (lanes, plain) in [
                 (arrival, guidance::arrival_velocity(a, b, c, limits, dt)),
                 (spent, guidance::spend(a, b, accel[lane])),
@@ -148,7 +229,10 @@ mod tests {
                 (axis * angle, turn.0 * turn.1),
             ] {
                 let got = lanes.lane(lane);
-                assert!(got.distance(plain) <= 1e-4 * plain.length().max(0.1), "seed {seed}: {got} and {plain}");
+                assert!(
+                    got.distance(plain) <= 1e-4 * plain.length().max(0.1),
+                    "seed {seed}: {got} and {plain}"
+                );
             }
         }
     }

@@ -1,4 +1,5 @@
-//! Guidance for body particles, the same for both kinds: it changes velocity and spin at the start of a step.
+//! Guidance for body particles, the same for both kinds: it changes velocity and spin at the start
+//! of a step.
 
 mod avoid;
 mod cells;

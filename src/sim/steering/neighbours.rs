@@ -1,5 +1,5 @@
-//! What each body of a flock sees of the others. It reads only so many of each run of cells, so the cost does not grow
-//! with the crowd.
+//! What each body of a flock sees of the others. It reads only so many of each run of cells, so the
+//! cost does not grow with the crowd.
 
 use std::ops::Range;
 
@@ -14,7 +14,8 @@ use crate::sim::bodies::{FlockSight, Motion};
 use crate::workers::Workers;
 
 const BLOCK: usize = 512;
-/// The bodies that go through each pass together. Short passes let the processor overlap their work.
+/// The bodies that go through each pass together. Short passes let the processor overlap their
+/// work.
 const GROUP: usize = 32;
 const MOST_PER_RUN: u32 = 2 * LANES as u32;
 /// The room in a [`Runs`].
@@ -41,7 +42,8 @@ impl Neighbours {
         workers: &Workers,
     ) {
         self.cells.sort(motions, flags, radius, sight);
-        let (cells, count) = (&self.cells, self.cells.members.len());
+        let cells = &self.cells;
+        let count = self.cells.members.len();
         self.sums.resize(count + 1, PackedSums::default());
         workers.each_block((&mut self.sums[..], count), BLOCK, &mut Vec::new(), |first, sums, _: &mut ()| {
             with_simd!(simd => NeighbourSearch::new(simd, cells, radius).sense_block(first, sums, step));
@@ -52,11 +54,17 @@ impl Neighbours {
     #[inline(always)]
     pub(super) fn sums<S: Simd>(&self, simd: S, first: usize) -> NeighbourSums<S> {
         // They are in the order of the grid, so a body's are not near those of the body before it.
-        for &place in self.cells.places.get(first + LANES..first + 2 * LANES).unwrap_or_default() {
+        for &place in self
+            .cells
+            .places
+            .get(first + LANES..first + 2 * LANES)
+            .unwrap_or_default()
+        {
             prefetch_whole(self.sums.get(place as usize));
         }
         let places = &self.cells.places[first..first + LANES];
-        let sums: [&PackedSums; LANES] = std::array::from_fn(|lane| &self.sums[places[lane] as usize]);
+        let sums: [&PackedSums; LANES] =
+            std::array::from_fn(|lane| &self.sums[places[lane] as usize]);
         NeighbourSums {
             push: Vectors::from_fn(simd, |lane| Vec3::from_slice(&sums[lane][0])),
             nearest_squared: Lanes::from_fn(simd, |lane| sums[lane][0][3]),
@@ -81,9 +89,16 @@ impl<'a, S: Simd> NeighbourSearch<'a, S> {
     #[inline(always)]
     fn new(simd: S, cells: &'a Cells, radius: f32) -> Self {
         let [x, y, z, along_x, along_y, along_z, scales] = &cells.columns;
-        let (positions, velocities) =
-            (Triple::new([x, y, z], x.len()), Triple::new([along_x, along_y, along_z], x.len()));
-        Self { simd, cells, positions, velocities, scales, radius }
+        let positions = Triple::new([x, y, z], x.len());
+        let velocities = Triple::new([along_x, along_y, along_z], x.len());
+        Self {
+            simd,
+            cells,
+            positions,
+            velocities,
+            scales,
+            radius,
+        }
     }
 
     #[inline(always)]
@@ -98,7 +113,10 @@ impl<'a, S: Simd> NeighbourSearch<'a, S> {
                 (*sense, view.used) = self.sum_seen(place, view);
             }
             // Few neighbours are close enough to push, so those are looked at again.
-            let crowded = views.iter().rev().fold(0, |bits, view| 2 * bits + u64::from(view.used != 0));
+            let crowded = views
+                .iter()
+                .rev()
+                .fold(0, |bits, view| 2 * bits + u64::from(view.used != 0));
             each_bit(
                 crowded,
                 #[inline(always)]
@@ -110,29 +128,49 @@ impl<'a, S: Simd> NeighbourSearch<'a, S> {
     /// Finds the bodies in the cells round the one at `place`.
     #[inline(always)]
     fn find_runs(&self, place: usize, step: u64, view: &mut Runs) {
-        let (starts, cell) = (&self.cells.starts[..], self.cells.members[place].1);
-        let (cells, mut farthest) = (starts.len() - RUN, 0);
-        // The head of each run is read even if it is empty, which is quicker than a loop of unknown length.
+        let starts = &self.cells.starts[..];
+        let cell = self.cells.members[place].1;
+        let cells = starts.len() - RUN;
+        let mut farthest = 0;
+        // The head of each run is read even if it is empty, which is quicker than a loop of unknown
+        // length.
         view.used = (1 << self.cells.runs.len()) - 1;
         for (index, run) in self.cells.runs.into_iter().enumerate() {
             let first = cell.wrapping_add(run) as usize & (cells - 1);
-            view.set_run(index, starts[first]..starts[first + RUN], place, index == 0, step);
+            view.set_run(
+                index,
+                starts[first]..starts[first + RUN],
+                place,
+                index == 0,
+                step,
+            );
             farthest = farthest.max(first);
         }
         // A run that goes past the last cell carries on at the first.
         if farthest + RUN > cells {
             view.used |= 1 << self.cells.runs.len();
-            view.set_run(self.cells.runs.len(), 0..starts[farthest + RUN - cells], place, true, step);
+            view.set_run(
+                self.cells.runs.len(),
+                0..starts[farthest + RUN - cells],
+                place,
+                true,
+                step,
+            );
         }
     }
 
     /// A sense with no push, and a bit for each eight that has a body in the personal space.
     #[inline(always)]
     fn sum_seen(&self, place: usize, view: &Runs) -> (PackedSums, u32) {
-        let (simd, radius) = (self.simd, self.radius * self.scales[place]);
+        let simd = self.simd;
+        let radius = self.radius * self.scales[place];
         let [sight, space] = [radius * (1.0 - self.cells.shrunk), radius * PERSONAL_SPACE];
-        let (own, zero) = (self.positions.one(simd, place), Vectors::splat(simd, Vec3::ZERO));
-        let (mut offsets, mut velocities, mut count, mut close) = (zero, zero, i32x8::splat(simd, 0), 0);
+        let own = self.positions.one(simd, place);
+        let zero = Vectors::splat(simd, Vec3::ZERO);
+        let mut offsets = zero;
+        let mut velocities = zero;
+        let mut count = i32x8::splat(simd, 0);
+        let mut close = 0;
         each_bit(
             view.used.into(),
             #[inline(always)]
@@ -143,19 +181,29 @@ impl<'a, S: Simd> NeighbourSearch<'a, S> {
                 offsets = offsets + to.only_if(seen);
                 velocities = velocities + self.velocities.eight(simd, first).only_if(seen);
                 count -= seen.to_vector();
-                close |= u32::from((lanes & to.length_squared().simd_lt(space * space)).any_true()) << index;
+                close |= u32::from((lanes & to.length_squared().simd_lt(space * space)).any_true())
+                    << index;
             },
         );
         let count = count.to_float();
-        ([[0.0, 0.0, 0.0, space * space], sum_lanes(offsets, count), sum_lanes(velocities, count)], close)
+        (
+            [
+                [0.0, 0.0, 0.0, space * space],
+                sum_lanes(offsets, count),
+                sum_lanes(velocities, count),
+            ],
+            close,
+        )
     }
 
     /// The first part of a sense.
     #[inline(always)]
     fn sum_pushes(&self, place: usize, view: &Runs) -> [f32; 4] {
-        let (simd, space) = (self.simd, self.radius * self.scales[place] * PERSONAL_SPACE);
+        let simd = self.simd;
+        let space = self.radius * self.scales[place] * PERSONAL_SPACE;
         let own = self.positions.one(simd, place);
-        let (mut push, mut nearest) = (Vectors::splat(simd, Vec3::ZERO), Lanes::splat(simd, space * space));
+        let mut push = Vectors::splat(simd, Vec3::ZERO);
+        let mut nearest = Lanes::splat(simd, space * space);
         each_bit(
             view.used.into(),
             #[inline(always)]
@@ -171,7 +219,8 @@ impl<'a, S: Simd> NeighbourSearch<'a, S> {
     }
 }
 
-/// The bodies that one looks at, by eights: the heads of its runs in the first half, and their tails in the second.
+/// The bodies that one looks at, by eights: the heads of its runs in the first half, and their
+/// tails in the second.
 #[derive(Clone, Copy, Default)]
 struct Runs {
     firsts: [u32; EIGHTS],
@@ -184,17 +233,32 @@ struct Runs {
 impl Runs {
     #[inline(always)]
     fn eight<S: Simd>(&self, simd: S, index: usize) -> (u32, Mask<S>) {
-        (self.firsts[index % EIGHTS], Mask::from_bitmask(simd, self.lanes[index % EIGHTS].into()))
+        (
+            self.firsts[index % EIGHTS],
+            Mask::from_bitmask(simd, self.lanes[index % EIGHTS].into()),
+        )
     }
 
     #[inline(always)]
-    fn set_run(&mut self, index: usize, places: Range<u32>, own: usize, may_hold_own: bool, step: u64) {
-        let (mut first, mut len) = (places.start, places.end - places.start);
+    fn set_run(
+        &mut self,
+        index: usize,
+        places: Range<u32>,
+        own: usize,
+        may_hold_own: bool,
+        step: u64,
+    ) {
+        let mut first = places.start;
+        let mut len = places.end - places.start;
         if len > MOST_PER_RUN {
             first += Self::skipped(len, Key(step ^ (own as u64) << 32));
             len = MOST_PER_RUN;
         }
-        let own = if may_hold_own { 1_u32.unbounded_shl((own as u32).wrapping_sub(first)) } else { 0 };
+        let own = if may_hold_own {
+            1_u32.unbounded_shl((own as u32).wrapping_sub(first))
+        } else {
+            0
+        };
         let tail = index + EIGHTS / 2;
         [self.lanes[index], self.lanes[tail], ..] = (((1 << len) - 1) & !own).to_le_bytes();
         (self.firsts[index], self.firsts[tail]) = (first, first + LANES as u32);
@@ -220,12 +284,16 @@ impl<'a> Triple<'a> {
 
     #[inline(always)]
     fn one<S: Simd>(self, simd: S, place: usize) -> Vectors<S> {
-        Vectors::splat(simd, Vec3::new(self.0[0][place], self.0[1][place], self.0[2][place]))
+        Vectors::splat(
+            simd,
+            Vec3::new(self.0[0][place], self.0[1][place], self.0[2][place]),
+        )
     }
 
     #[inline(always)]
     fn eight<S: Simd>(self, simd: S, first: u32) -> Vectors<S> {
-        let (first, [x, y, z]) = (first as usize, self.0);
+        let first = first as usize;
+        let [x, y, z] = self.0;
         Vectors {
             x: Lanes::from_slice(simd, &x[first..first + LANES]),
             y: Lanes::from_slice(simd, &y[first..first + LANES]),
@@ -237,7 +305,8 @@ impl<'a> Triple<'a> {
 /// The sums over all lanes of x, y, z and w.
 #[inline(always)]
 fn sum_lanes<S: Simd>(Vectors { x, y, z }: Vectors<S>, w: Lanes<S>) -> [f32; 4] {
-    let (xz, yw) = (halved(x).interleave(halved(z)), halved(y).interleave(halved(w)));
+    let xz = halved(x).interleave(halved(z));
+    let yw = halved(y).interleave(halved(w));
     let (low, high) = (xz.0 + xz.1).interleave(yw.0 + yw.1);
     (low + high).to_array()
 }
@@ -256,31 +325,58 @@ mod tests {
     #[test]
     fn a_body_sees_just_those_within_the_radius_however_the_grid_is_laid_out() {
         // A stray makes the flock too scattered for each cell to have its own number.
-        for (count, spread, stray) in [(800, 9.0, 0.0), (800, 9.0, 5000.0), (16, 2.0, 70.0), (8, 1.0, 0.0)] {
+        for (count, spread, stray) in [
+            (800, 9.0, 0.0),
+            (800, 9.0, 5000.0),
+            (16, 2.0, 70.0),
+            (8, 1.0, 0.0),
+        ] {
             let mut random = Key(count as u64).random();
             let mut any = |_| {
                 let position = random.on_sphere() * spread * random.unit().cbrt() - 3.0;
-                Motion { position, velocity: random.on_sphere(), scale: 1.0, ..Motion::default() }
+                Motion {
+                    position,
+                    velocity: random.on_sphere(),
+                    scale: 1.0,
+                    ..Motion::default()
+                }
             };
             let mut motions: Vec<Motion> = (0..count).map(&mut any).collect();
             motions[1].position += stray;
-            let flags: Vec<u8> = (0..count).map(|slot| if slot % 7 == 6 { 0 } else { flag::ALIVE }).collect();
+            let flags: Vec<u8> = (0..count)
+                .map(|slot| if slot % 7 == 6 { 0 } else { flag::ALIVE })
+                .collect();
             let mut neighbours = Neighbours::default();
-            neighbours.sense(&motions, &flags, 1.5, &mut FlockSight::default(), 1, &Workers::Caller);
+            neighbours.sense(
+                &motions,
+                &flags,
+                1.5,
+                &mut FlockSight::default(),
+                1,
+                &Workers::Caller,
+            );
             for slot in (0..count).filter(|&slot| flags[slot] != 0) {
                 let offset = |other: &usize| motions[*other].position - motions[slot].position;
-                let seen =
-                    (0..count).filter(|other| *other != slot && flags[*other] != 0 && offset(other).length() < 1.5);
-                let [near, offsets, velocities] = neighbours.sums[neighbours.cells.places[slot] as usize];
+                let seen = (0..count).filter(|other| {
+                    *other != slot && flags[*other] != 0 && offset(other).length() < 1.5
+                });
+                let [near, offsets, velocities] =
+                    neighbours.sums[neighbours.cells.places[slot] as usize];
                 assert_eq!(offsets[3], seen.clone().count() as f32);
-                assert!(Vec3::from_slice(&offsets).distance(seen.clone().map(|other| offset(&other)).sum()) < 1e-4);
                 assert!(
-                    Vec3::from_slice(&velocities).distance(seen.clone().map(|other| motions[other].velocity).sum())
+                    Vec3::from_slice(&offsets)
+                        .distance(seen.clone().map(|other| offset(&other)).sum())
+                        < 1e-4
+                );
+                assert!(
+                    Vec3::from_slice(&velocities)
+                        .distance(seen.clone().map(|other| motions[other].velocity).sum())
                         < 1e-4
                 );
                 assert_eq!(
                     near[3],
-                    seen.map(|other| offset(&other).length_squared()).fold((1.5 * PERSONAL_SPACE).powi(2), f32::min)
+                    seen.map(|other| offset(&other).length_squared())
+                        .fold((1.5 * PERSONAL_SPACE).powi(2), f32::min)
                 );
             }
         }

@@ -29,9 +29,18 @@ pub(crate) fn steer_bodies(
 ) {
     let body = &view.program.bodies[system];
     apply_forces(store, body, view.clock);
-    let Some(guidance) = body.guidance.as_ref().filter(|_| store.end > 0) else { return };
+    let Some(guidance) = body.guidance.as_ref().filter(|_| store.end > 0) else {
+        return;
+    };
     if guidance.def.avoid > 0.0 {
-        prepare_search((system, store), view, motions, grid, 0.0, guidance.def.avoid / 2.0 + body.radius);
+        prepare_search(
+            (system, store),
+            view,
+            motions,
+            grid,
+            0.0,
+            guidance.def.avoid / 2.0 + body.radius,
+        );
     }
     let end = store.lanes_end();
     if let Some(flock) = &guidance.def.flock {
@@ -47,16 +56,39 @@ pub(crate) fn steer_bodies(
     store.steering.get_mut(end - 1);
     store.spin.get_mut(end - 1);
     let obstacles = view.obstacles(motions, grid);
-    let controller = Controller::new(system, &guidance.def, &store.records, &scratch.neighbours, obstacles, view.plays);
-    let columns =
-        ((&mut store.motion[..], &mut store.flags[..]), (store.steering.stored_mut(), store.spin.stored_mut()));
-    let outputs = workers.each_block((columns, end), BLOCK, &mut scratch.aligned, |first, columns, aligned| {
-        with_simd!(simd => controller.steer_block(simd, first, columns, aligned));
-    });
-    for slot in outputs.iter_mut().flat_map(|aligned| aligned.drain(..)).map(|slot| slot as usize) {
+    let controller = Controller::new(
+        system,
+        &guidance.def,
+        &store.records,
+        &scratch.neighbours,
+        obstacles,
+        view.plays,
+    );
+    let columns = (
+        (&mut store.motion[..], &mut store.flags[..]),
+        (store.steering.stored_mut(), store.spin.stored_mut()),
+    );
+    let outputs = workers.each_block(
+        (columns, end),
+        BLOCK,
+        &mut scratch.aligned,
+        |first, columns, aligned| {
+            with_simd!(simd => controller.steer_block(simd, first, columns, aligned));
+        },
+    );
+    for slot in outputs
+        .iter_mut()
+        .flat_map(|aligned| aligned.drain(..))
+        .map(|slot| slot as usize)
+    {
         let changed = store.steering.get(slot).alignment_changed.unwrap_or(0.0);
         let offset = changed.max(store.path_start(slot, view.clock));
-        queue.push(Proposal { offset, body: store.body_ref(system, slot), outcome: Outcome::Aligned, spent: 0 });
+        queue.push(Proposal {
+            offset,
+            body: store.body_ref(system, slot),
+            outcome: Outcome::Aligned,
+            spent: 0,
+        });
     }
 }
 
@@ -67,8 +99,13 @@ fn apply_forces(store: &mut BodyStore, body: &BodySystem, clock: &Clock) {
         return;
     }
     let seconds = Flight::new(body.system.drag, clock.dt).glide;
-    for (slot, motion) in store.motion[..store.end].iter_mut().enumerate().filter(|(slot, _)| store.flags[*slot] != 0) {
+    for (slot, motion) in store.motion[..store.end]
+        .iter_mut()
+        .enumerate()
+        .filter(|(slot, _)| store.flags[*slot] != 0)
+    {
         let centre = store.common.force_centre.get(slot);
-        motion.velocity += forces.varying_at(motion.position, centre, motion.scale, clock.start) * seconds;
+        motion.velocity +=
+            forces.varying_at(motion.position, centre, motion.scale, clock.start) * seconds;
     }
 }

@@ -15,21 +15,49 @@ use crate::math::{LANES, Lanes, Mask, Vectors, each_bit};
 use crate::sim::bodies::{Motion, Steering, flag};
 
 /// The columns that steering writes.
-pub(super) type SteeredColumns<'a> = ((&'a mut [Motion], &'a mut [u8]), (&'a mut [Steering], &'a mut [Vec3]));
+pub(super) type SteeredColumns<'a> = (
+    (&'a mut [Motion], &'a mut [u8]),
+    (&'a mut [Steering], &'a mut [Vec3]),
+);
 
 impl Controller<'_> {
     /// Adds the slots of the bodies that have become aligned to `aligned`.
     #[inline(always)]
-    pub fn steer_block<S: Simd>(&self, simd: S, first: usize, columns: SteeredColumns<'_>, aligned: &mut Vec<u32>) {
+    pub fn steer_block<S: Simd>(
+        &self,
+        simd: S,
+        first: usize,
+        columns: SteeredColumns<'_>,
+        aligned: &mut Vec<u32>,
+    ) {
         let ((motion, flags), (steering, spin)) = columns;
-        let groups = (motion.as_chunks_mut().0.iter_mut().zip(flags.as_chunks_mut().0))
-            .zip(steering.as_chunks_mut().0.iter_mut().zip(spin.as_chunks_mut().0))
-            .zip(self.records[first..].as_chunks().0);
-        for (first, (((motion, flags), (steering, spin)), records)) in (first..).step_by(LANES).zip(groups) {
+        let groups = (motion
+            .as_chunks_mut()
+            .0
+            .iter_mut()
+            .zip(flags.as_chunks_mut().0))
+        .zip(
+            steering
+                .as_chunks_mut()
+                .0
+                .iter_mut()
+                .zip(spin.as_chunks_mut().0),
+        )
+        .zip(self.records[first..].as_chunks().0);
+        for (first, (((motion, flags), (steering, spin)), records)) in
+            (first..).step_by(LANES).zip(groups)
+        {
             let alive = flag::lanes_with(flags, flag::ALIVE);
             if alive != 0 {
-                let (mut group, attitude) =
-                    (LaneGroup { first, alive, motion, flags, steering, spin }, Attitude::of(simd, records));
+                let mut group = LaneGroup {
+                    first,
+                    alive,
+                    motion,
+                    flags,
+                    steering,
+                    spin,
+                };
+                let attitude = Attitude::of(simd, records);
                 let bearing = self.set_course(&mut group, attitude.nose);
                 self.turn(&mut group, &attitude, &bearing, aligned);
             }
@@ -46,7 +74,10 @@ impl Controller<'_> {
             target: Vectors::from_fn(simd, |lane| group.steering[lane].target),
             target_velocity: Vectors::from_fn(simd, |lane| group.steering[lane].target_velocity),
             pull: Vectors::splat(simd, self.pull) * scale,
-            limits: LaneLimits { max_accel: self.def.max_accel * scale, max_speed: top * scale },
+            limits: LaneLimits {
+                max_accel: self.def.max_accel * scale,
+                max_speed: top * scale,
+            },
             scale,
             turn_rate: self.def.max_turn_rate.to_radians(),
             turnaround: self.turnaround,
@@ -58,14 +89,21 @@ impl Controller<'_> {
     #[inline(always)]
     fn set_course<S: Simd>(&self, group: &mut LaneGroup<'_>, nose: Vectors<S>) -> Bearing<S> {
         let simd = nose.x.simd;
-        let (agents, mut aiming, mut has_reached) = (self.agents(simd, group), 0, 0);
+        let agents = self.agents(simd, group);
+        let mut aiming = 0;
+        let mut has_reached = 0;
         for (lane, steering) in group.steering.iter().enumerate() {
             aiming |= u64::from(steering.has_target) << lane;
             has_reached |= u64::from(steering.has_reached) << lane;
         }
         aiming &= group.alive;
         let has_target = Mask::from_bitmask(simd, aiming);
-        let (mut velocity, mut steered, mut bearing) = (agents.velocity, 0, Bearing { now: nose, next: None });
+        let mut velocity = agents.velocity;
+        let mut steered = 0;
+        let mut bearing = Bearing {
+            now: nose,
+            next: None,
+        };
         if self.def.goal != Goal::Face || self.def.flock.is_some() || self.def.avoid > 0.0 {
             let desired = self.desired(group, &agents, aiming);
             (velocity, bearing.now) = match self.def.thrust {
@@ -73,30 +111,50 @@ impl Controller<'_> {
                 Thrust::Forward => self.thrust_forward(&agents, &desired, nose),
             };
             let is_steered = has_target & velocity.is_finite();
-            (velocity, steered) = (velocity.if_else(is_steered, agents.velocity), is_steered.to_bitmask());
+            (velocity, steered) = (
+                velocity.if_else(is_steered, agents.velocity),
+                is_steered.to_bitmask(),
+            );
         }
         if self.def.goal == Goal::Face {
-            bearing = Bearing { now: self.aim(&agents, 0.0), next: Some(self.aim(&agents, self.dt)) };
+            bearing = Bearing {
+                now: self.aim(&agents, 0.0),
+                next: Some(self.aim(&agents, self.dt)),
+            };
         }
         // With room for a late birth, and for what a bounce or a blast may add.
-        let closing = (velocity.length_squared() + agents.target_velocity.length_squared()).sqrt() * 2.5 + 100.0;
+        let closing = (velocity.length_squared() + agents.target_velocity.length_squared()).sqrt()
+            * 2.5
+            + 100.0;
         let range = self.def.reach * agents.scale + closing * (3.0 * self.dt);
-        let is_near = (agents.target - agents.position).length_squared().simd_le(range * range);
+        let is_near = (agents.target - agents.position)
+            .length_squared()
+            .simd_le(range * range);
         flag::set_lanes(group.flags, flag::STEERED, steered);
-        flag::set_lanes(group.flags, flag::SEEKING, is_near.to_bitmask() & aiming & !has_reached);
+        flag::set_lanes(
+            group.flags,
+            flag::SEEKING,
+            is_near.to_bitmask() & aiming & !has_reached,
+        );
         (0..LANES).for_each(|lane| group.motion[lane].velocity = velocity.lane(lane));
-        Bearing { now: bearing.now.only_if(has_target), ..bearing }
+        Bearing {
+            now: bearing.now.only_if(has_target),
+            ..bearing
+        }
     }
 
     /// Which way `Face` should point, `ahead` seconds from the start of the step.
     #[inline(always)]
     fn aim<S: Simd>(&self, agents: &Agents<S>, ahead: f32) -> Vectors<S> {
-        let (from, mut target) =
-            (agents.position + agents.velocity * ahead, agents.target + agents.target_velocity * ahead);
+        let from = agents.position + agents.velocity * ahead;
+        let mut target = agents.target + agents.target_velocity * ahead;
         if let Some(speed) = self.def.lead {
             for lane in 0..LANES {
-                let (speed, velocity) = (speed * agents.scale[lane], agents.target_velocity.lane(lane));
-                if let Some(meeting) = meeting_point(from.lane(lane), speed, target.lane(lane), velocity) {
+                let speed = speed * agents.scale[lane];
+                let velocity = agents.target_velocity.lane(lane);
+                if let Some(meeting) =
+                    meeting_point(from.lane(lane), speed, target.lane(lane), velocity)
+                {
                     target.set_lane(lane, meeting.point);
                 }
             }
@@ -106,7 +164,12 @@ impl Controller<'_> {
 
     /// What the goal, the flock and the obstacles ask of the lanes in `aiming`.
     #[inline(always)]
-    fn desired<S: Simd>(&self, group: &mut LaneGroup<'_>, agents: &Agents<S>, aiming: u64) -> Desired<S> {
+    fn desired<S: Simd>(
+        &self,
+        group: &mut LaneGroup<'_>,
+        agents: &Agents<S>,
+        aiming: u64,
+    ) -> Desired<S> {
         let simd = agents.scale.simd;
         let velocity = match self.def.goal {
             Goal::Face => agents.velocity,
@@ -115,15 +178,23 @@ impl Controller<'_> {
             Goal::Intercept => self.intercept(group, agents),
         };
         let drift = self.flight.velocity(agents.velocity, agents.pull) - agents.velocity;
-        let mut desired = Desired { velocity, apart: Vectors::splat(simd, Vec3::ZERO), drift };
+        let mut desired = Desired {
+            velocity,
+            apart: Vectors::splat(simd, Vec3::ZERO),
+            drift,
+        };
         if let Some(flock) = &self.def.flock {
             let sums = self.neighbours.sums(simd, group.first);
-            sums.join(flock, agents, &mut desired, |lane| self.records[group.first + lane].key);
+            sums.join(flock, agents, &mut desired, |lane| {
+                self.records[group.first + lane].key
+            });
         }
         if self.def.avoid > 0.0 {
             each_bit(aiming, |lane| {
                 let agent = Agent::of(agents, lane, group.first + lane, group.steering[lane].lock);
-                desired.velocity.set_lane(lane, self.avoid(&agent, desired.velocity.lane(lane)));
+                desired
+                    .velocity
+                    .set_lane(lane, self.avoid(&agent, desired.velocity.lane(lane)));
             });
         }
         desired
@@ -136,8 +207,14 @@ impl Controller<'_> {
         if self.bend.is_none() {
             return wanted;
         }
-        let before = (0..LANES).fold(0, |bits, lane| bits | u64::from(group.steering[lane].flies_straight) << lane);
-        let straight = agents.cannot_turn_to(point, self.def.reach, Mask::from_bitmask(agents.scale.simd, before));
+        let before = (0..LANES).fold(0, |bits, lane| {
+            bits | u64::from(group.steering[lane].flies_straight) << lane
+        });
+        let straight = agents.cannot_turn_to(
+            point,
+            self.def.reach,
+            Mask::from_bitmask(agents.scale.simd, before),
+        );
         let bits = straight.to_bitmask();
         (0..LANES).for_each(|lane| group.steering[lane].flies_straight = bits >> lane & 1 != 0);
         agents.velocity.if_else(straight, wanted)

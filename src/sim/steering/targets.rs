@@ -34,40 +34,70 @@ pub(crate) struct TargetFinder<'a> {
 }
 
 impl TargetFinder<'_> {
-    /// Its position at `time` and its velocity, unless it is gone. Bodies and colliders are taken as they stand.
+    /// Its position at `time` and its velocity, unless it is gone. Bodies and colliders are taken
+    /// as they stand.
     #[inline]
-    pub fn locate(&self, target: TargetRef, time: f64, stores: &PerBodySystem<BodyStore>) -> Option<(Vec3, Vec3)> {
+    pub fn locate(
+        &self,
+        target: TargetRef,
+        time: f64,
+        stores: &PerBodySystem<BodyStore>,
+    ) -> Option<(Vec3, Vec3)> {
         match target {
             TargetRef::Point(point) => Some((point.position_at(time), point.velocity)),
-            TargetRef::Named(name) => {
-                self.host.get(&name)?.point.map(|point| (point.position_at(time), point.velocity))
-            }
+            TargetRef::Named(name) => self
+                .host
+                .get(&name)?
+                .point
+                .map(|point| (point.position_at(time), point.velocity)),
             TargetRef::Collider(handle) => {
                 let world = self.view.world;
-                let collider = world.colliders.get(handle).filter(|collider| collider.is_enabled())?;
-                let parent =
-                    collider.parent().and_then(|parent| world.bodies.get(parent)).zip(collider.position_wrt_parent());
-                let place = parent.map_or((collider.translation(), Vec3::ZERO), |(body, offset)| {
-                    let position = *body.position() * offset.translation;
-                    (position, body.velocity_at_point(position))
-                });
-                (place.0.abs().max_element() < 1e12 && place.0.is_finite() && place.1.length_squared() < 1e24)
+                let collider = world
+                    .colliders
+                    .get(handle)
+                    .filter(|collider| collider.is_enabled())?;
+                let parent = collider
+                    .parent()
+                    .and_then(|parent| world.bodies.get(parent))
+                    .zip(collider.position_wrt_parent());
+                let place =
+                    parent.map_or((collider.translation(), Vec3::ZERO), |(body, offset)| {
+                        let position = *body.position() * offset.translation;
+                        (position, body.velocity_at_point(position))
+                    });
+                (place.0.abs().max_element() < 1e12
+                    && place.0.is_finite()
+                    && place.1.length_squared() < 1e24)
                     .then_some(place)
             }
             TargetRef::Body(body) => {
-                let store = stores.get(body.system).filter(|store| store.is_alive(body.slot, body.serial))?;
-                Some(&store.motion[body.slot as usize]).map(|motion| (motion.position, motion.velocity))
+                let store = stores
+                    .get(body.system)
+                    .filter(|store| store.is_alive(body.slot, body.serial))?;
+                Some(&store.motion[body.slot as usize])
+                    .map(|motion| (motion.position, motion.velocity))
             }
         }
     }
 
     /// What `aim: Target` aims at: the target of the rule's body, or else that of the play.
-    pub fn aimed_at(&self, spawn: &Spawn, context: &ActionContext, stores: &PerBodySystem<BodyStore>) -> Option<Vec3> {
-        let of_play = || Some(self.locate(self.view.plays[context.play].target?, context.time, stores)?.0);
+    pub fn aimed_at(
+        &self,
+        spawn: &Spawn,
+        context: &ActionContext,
+        stores: &PerBodySystem<BodyStore>,
+    ) -> Option<Vec3> {
+        let of_play = || {
+            Some(
+                self.locate(self.view.plays[context.play].target?, context.time, stores)?
+                    .0,
+            )
+        };
         (spawn.aim == Aim::Target).then(|| context.target.or_else(of_play))?
     }
 
-    /// Gives each body of a system its target for this step, and adds those that must end for lack of one to `lost`.
+    /// Gives each body of a system its target for this step, and adds those that must end for lack
+    /// of one to `lost`.
     pub fn choose(
         &self,
         system: BodySystemId,
@@ -75,7 +105,9 @@ impl TargetFinder<'_> {
         candidates: &mut Candidates,
         lost: &mut impl Extend<u32>,
     ) {
-        let Some(guidance) = &self.view.program.bodies[system].guidance else { return };
+        let Some(guidance) = &self.view.program.bodies[system].guidance else {
+            return;
+        };
         candidates.used = 0;
         // This column is taken out, since the targets may be bodies of this same store.
         let mut column = std::mem::take(&mut stores[system].steering);
@@ -87,15 +119,21 @@ impl TargetFinder<'_> {
             if !store.has(slot, flag::ALIVE) {
                 continue;
             }
-            let (motion, play) = (&store.motion[slot], || store.records[slot].play);
+            let motion = &store.motion[slot];
+            let play = || store.records[slot].play;
             let range = guidance.def.range.map(|range| range * motion.scale);
             let mut follow_lock = |steering: &mut Steering| {
-                let play = if matches!(steering.lock, TargetLock::Site) { play() } else { PlayId::default() };
+                let play = if matches!(steering.lock, TargetLock::Site) {
+                    play()
+                } else {
+                    PlayId::default()
+                };
                 if last.lock != steering.lock || last.play != play {
                     last = self.sample(steering.lock, play, stores);
                 }
-                let in_range =
-                    range.is_none_or(|range| last.position.distance_squared(motion.position) <= range * range);
+                let in_range = range.is_none_or(|range| {
+                    last.position.distance_squared(motion.position) <= range * range
+                });
                 (steering.target, steering.target_velocity) = (last.position, last.velocity);
                 steering.has_target = last.is_there && in_range;
             };
@@ -111,9 +149,12 @@ impl TargetFinder<'_> {
             steering.lock = if guidance.targets.is_empty() {
                 TargetLock::Site
             } else {
-                let (itself, range) = (TargetRef::Body(store.body_ref(system, slot)), range.unwrap_or(f32::INFINITY));
-                let tree = self.candidates_of(self.view.plays[play()].team, guidance, stores, candidates);
-                tree.nearest(motion.position, range, |target| target != itself).map_or(TargetLock::None, TargetLock::On)
+                let itself = TargetRef::Body(store.body_ref(system, slot));
+                let range = range.unwrap_or(f32::INFINITY);
+                let tree =
+                    self.candidates_of(self.view.plays[play()].team, guidance, stores, candidates);
+                tree.nearest(motion.position, range, |target| target != itself)
+                    .map_or(TargetLock::None, TargetLock::On)
             };
             follow_lock(steering);
             steering.flies_straight = false;
@@ -125,11 +166,22 @@ impl TargetFinder<'_> {
     }
 
     #[inline(never)]
-    fn sample(&self, lock: TargetLock, play: PlayId, stores: &PerBodySystem<BodyStore>) -> TargetSample {
+    fn sample(
+        &self,
+        lock: TargetLock,
+        play: PlayId,
+        stores: &PerBodySystem<BodyStore>,
+    ) -> TargetSample {
         let target = lock.target(|| self.view.plays[play].target);
         let found = target.and_then(|target| self.locate(target, self.view.clock.start, stores));
         let (position, velocity) = found.unwrap_or_default();
-        TargetSample { lock, play, is_there: found.is_some(), position, velocity }
+        TargetSample {
+            lock,
+            play,
+            is_there: found.is_some(),
+            position,
+            velocity,
+        }
     }
 
     fn candidates_of<'c>(
@@ -142,27 +194,47 @@ impl TargetFinder<'_> {
         if let Some(known) = all.trees[..all.used].iter().position(|tree| tree.0 == team) {
             return &all.trees[known].1;
         }
-        let (WorldView { program, surfaces, plays, clock, .. }, names) = (self.view, &guidance.targets[..]);
-        let named = names.iter().filter_map(|name| Some((TargetRef::Named(*name), self.host.get(name)?.team)));
-        let colliders = surfaces.with_layers(names).map(|(handle, team)| (TargetRef::Collider(handle), team));
+        let WorldView {
+            program,
+            surfaces,
+            plays,
+            clock,
+            ..
+        } = self.view;
+        let names = &guidance.targets[..];
+        let named = names
+            .iter()
+            .filter_map(|name| Some((TargetRef::Named(*name), self.host.get(name)?.team)));
+        let colliders = surfaces
+            .with_layers(names)
+            .map(|(handle, team)| (TargetRef::Collider(handle), team));
         let systems = stores.iter().zip(&program.bodies).zip(stores.keys());
-        let wanted =
-            systems.filter(|((store, body), _)| store.end > 0 && body.labels.iter().any(|label| names.contains(label)));
-        let bodies = wanted.flat_map(|((store, _), system)| {
-            store
-                .living()
-                .map(move |slot| (TargetRef::Body(store.body_ref(system, slot)), plays[store.records[slot].play].team))
+        let wanted = systems.filter(|((store, body), _)| {
+            store.end > 0 && body.labels.iter().any(|label| names.contains(label))
         });
-        let foes = named.chain(colliders).chain(bodies).filter(|candidate| team.is_none() || candidate.1 != team);
-        all.trees.resize_with(all.trees.len().max(all.used + 1), Default::default);
+        let bodies = wanted.flat_map(|((store, _), system)| {
+            store.living().map(move |slot| {
+                (
+                    TargetRef::Body(store.body_ref(system, slot)),
+                    plays[store.records[slot].play].team,
+                )
+            })
+        });
+        let foes = named
+            .chain(colliders)
+            .chain(bodies)
+            .filter(|candidate| team.is_none() || candidate.1 != team);
+        all.trees
+            .resize_with(all.trees.len().max(all.used + 1), Default::default);
         let entry = &mut all.trees[all.used];
         all.used += 1;
         entry.0 = team;
-        entry.1.rebuild(
-            foes.filter_map(|(target, _)| {
-                Some((Aabb::around(self.locate(target, clock.start, stores)?.0, 0.0), target))
-            }),
-        );
+        entry.1.rebuild(foes.filter_map(|(target, _)| {
+            Some((
+                Aabb::around(self.locate(target, clock.start, stores)?.0, 0.0),
+                target,
+            ))
+        }));
         &entry.1
     }
 }

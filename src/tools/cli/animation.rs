@@ -24,7 +24,13 @@ impl<W: Write> Animation<W> {
         let mut encoder = Encoder::new(out, size[0], size[1], &[])?;
         encoder.set_repeat(Repeat::Infinite)?;
         let shown = vec![None; usize::from(size[0]) * usize::from(size[1])];
-        Ok(Self { encoder, size, fps: fps.into(), frames: 0, shown })
+        Ok(Self {
+            encoder,
+            size,
+            fps: fps.into(),
+            frames: 0,
+            shown,
+        })
     }
 
     pub fn frames(&self) -> u64 {
@@ -32,13 +38,24 @@ impl<W: Write> Animation<W> {
     }
 
     pub fn add(&mut self, rgba: Vec<u8>) -> Result<(), EncodingError> {
-        let changes = rgba.as_chunks::<4>().0.iter().zip(&mut self.shown).map(|(pixel, shown)| {
-            let same = shown.is_some_and(|old| old.iter().zip(pixel).all(|(old, new)| old.abs_diff(*new) <= TOLERANCE));
-            (!same).then(|| *shown.insert(*pixel))
-        });
+        let changes = rgba
+            .as_chunks::<4>()
+            .0
+            .iter()
+            .zip(&mut self.shown)
+            .map(|(pixel, shown)| {
+                let same = shown.is_some_and(|old| {
+                    old.iter()
+                        .zip(pixel)
+                        .all(|(old, new)| old.abs_diff(*new) <= TOLERANCE)
+                });
+                (!same).then(|| *shown.insert(*pixel))
+            });
         let changes: Vec<Option<[u8; 4]>> = changes.collect();
         let palette = palette(&changes);
-        let indices = changes.iter().map(|change| change.map_or(CLEAR, |pixel| palette.index_of(&pixel) as u8));
+        let indices = changes
+            .iter()
+            .map(|change| change.map_or(CLEAR, |pixel| palette.index_of(&pixel) as u8));
         // A GIF counts in hundredths of a second. Rounding the total keeps it from drifting.
         let clock = |frames: u64| (frames * 100 + self.fps / 2) / self.fps;
         let frame = Frame {
@@ -62,11 +79,16 @@ impl<W: Write> Animation<W> {
     }
 }
 
-/// The quantiser learns from a fixed number of pixels, so a small change is shown to it many times over.
+/// The quantiser learns from a fixed number of pixels, so a small change is shown to it many times
+/// over.
 fn palette(changes: &[Option<[u8; 4]>]) -> NeuQuant {
     const LESSONS: usize = 40_000;
     let mut colors: Vec<[u8; 4]> = changes.iter().flatten().copied().collect();
     colors.push([0, 0, 0, 255]);
     let colors = colors.repeat(LESSONS.div_ceil(colors.len()));
-    NeuQuant::new((colors.len() / LESSONS).min(30) as i32, CLEAR.into(), colors.as_flattened())
+    NeuQuant::new(
+        (colors.len() / LESSONS).min(30) as i32,
+        CLEAR.into(),
+        colors.as_flattened(),
+    )
 }

@@ -24,7 +24,11 @@ pub struct DemoArgs {
 }
 
 pub fn demo(args: &DemoArgs) -> Result<(), Failure> {
-    let source = files(&DATA).into_iter().fold(Memory::new(), |source, (path, bytes)| source.with(&path, bytes));
+    let source = files(&DATA)
+        .into_iter()
+        .fold(Memory::new(), |source, (path, bytes)| {
+            source.with(&path, bytes)
+        });
     let library = check::reported(Library::from_source(&source, &format!("{}.ron", args.name)))?;
     if super::view::show(&args.name, &library, args.playback.settings())? {
         return Ok(());
@@ -33,16 +37,33 @@ pub fn demo(args: &DemoArgs) -> Result<(), Failure> {
 }
 
 pub fn write_out(dir: &Path) -> Result<(), Failure> {
-    let (mut written, mut kept) = (0, 0);
+    let mut written = 0;
+    let mut kept = 0;
     for (path, bytes) in files(&DATA) {
         let path = dir.join(path);
-        let is_new = write_new(&path, bytes).map_err(|error| Failure::writing(path.display(), error))?;
+        let is_new =
+            write_new(&path, bytes).map_err(|error| Failure::writing(path.display(), error))?;
         *(if is_new { &mut written } else { &mut kept }) += 1;
     }
-    let kept = if kept > 0 { format!(", and kept {} already there", counted(kept, "file")) } else { String::new() };
-    say(format_args!("Wrote {} to {}{kept}.", counted(written, "file"), dir.display()))?;
-    let command = if cfg!(feature = "viewer") { "view" } else { "run" };
-    say(format_args!("Next: flak {command} {}", dir.join("bullets.ron").display()))
+    let kept = if kept > 0 {
+        format!(", and kept {} already there", counted(kept, "file"))
+    } else {
+        String::new()
+    };
+    say(format_args!(
+        "Wrote {} to {}{kept}.",
+        counted(written, "file"),
+        dir.display()
+    ))?;
+    let command = if cfg!(feature = "viewer") {
+        "view"
+    } else {
+        "run"
+    };
+    say(format_args!(
+        "Next: flak {command} {}",
+        dir.join("bullets.ron").display()
+    ))
 }
 
 /// Whether the file was written: one that is already there is left alone.
@@ -53,17 +74,24 @@ fn write_new(path: &Path, bytes: &[u8]) -> io::Result<bool> {
         file => file?,
     };
     // Half a file would be kept by the next attempt.
-    file.write_all(bytes).inspect_err(|_| drop(fs::remove_file(path)))?;
+    file.write_all(bytes)
+        .inspect_err(|_| drop(fs::remove_file(path)))?;
     Ok(true)
 }
 
 /// The names of the effect files directly in `data/`.
 fn scenes() -> impl Iterator<Item = &'static str> {
-    DATA.files().filter_map(|file| file.path().to_str()?.strip_suffix(".ron"))
+    DATA.files()
+        .filter_map(|file| file.path().to_str()?.strip_suffix(".ron"))
 }
 
 /// Every file under `dir`, with its path from `data/`.
 fn files(dir: &'static Dir<'static>) -> Vec<(String, &'static [u8])> {
-    let own = dir.files().map(|file| (file.path().to_string_lossy().replace('\\', "/"), file.contents()));
+    let own = dir.files().map(|file| {
+        (
+            file.path().to_string_lossy().replace('\\', "/"),
+            file.contents(),
+        )
+    });
     own.chain(dir.dirs().flat_map(files)).collect()
 }

@@ -8,11 +8,18 @@ use super::Failure;
 use super::console::{counted, say, tell};
 
 pub fn check(files: &[PathBuf]) -> Result<(), Failure> {
-    let (mut loading, mut printing) = (Ok(()), Ok(()));
+    let mut loading = Ok(());
+    let mut printing = Ok(());
     for file in files {
         // A closed pipe must not hide a later file's problems from the exit status.
         match load(file) {
-            Ok(library) => printing = printing.and(say(format_args!("{}: ok, {}", file.display(), contents(&library)))),
+            Ok(library) => {
+                printing = printing.and(say(format_args!(
+                    "{}: ok, {}",
+                    file.display(),
+                    contents(&library)
+                )))
+            }
             Err(failure) => loading = Err(failure),
         }
     }
@@ -42,6 +49,14 @@ fn contents(library: &Library) -> String {
         (defs.sounds.len(), "sound"),
         (library.warnings().len(), "warning"),
     ];
-    let present: Vec<_> = parts.iter().filter(|part| part.0 > 0).map(|&(n, noun)| counted(n as u64, noun)).collect();
-    if present.is_empty() { "with nothing defined".to_owned() } else { format!("with {}", present.join(", ")) }
+    let present: Vec<_> = parts
+        .iter()
+        .filter(|part| part.0 > 0)
+        .map(|&(n, noun)| counted(n as u64, noun))
+        .collect();
+    if present.is_empty() {
+        "with nothing defined".to_owned()
+    } else {
+        format!("with {}", present.join(", "))
+    }
 }

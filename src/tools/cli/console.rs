@@ -22,5 +22,9 @@ pub fn grouped(number: u64) -> String {
 
 /// `1 rule`, `2 rules`.
 pub fn counted(number: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+    format!(
+        "{} {noun}{}",
+        grouped(number),
+        if number == 1 { "" } else { "s" }
+    )
 }

@@ -51,7 +51,8 @@ enum Command {
         /// Where to put them. Files that are already there are kept
         dir: PathBuf,
     },
-    /// Print every field of the file format as JSON, with its kind, unit, default, limits and meaning
+    /// Print every field of the file format as JSON, with its kind, unit, default, limits and
+    /// meaning
     Schema,
 }
 

@@ -31,36 +31,51 @@ pub struct Playback {
 
 impl Playback {
     pub fn settings(&self) -> Settings {
-        Settings::default().with_hz(self.hz).with_seed(self.seed).with_threads(self.threads.map_or(0, usize::from))
+        Settings::default()
+            .with_hz(self.hz)
+            .with_seed(self.seed)
+            .with_threads(self.threads.map_or(0, usize::from))
     }
 
     pub fn stage(&self, library: Library) -> Result<Stage, Failure> {
-        Stage::new(library, self.settings()).map_err(|error| Failure::BadArguments(error.to_string()))
+        Stage::new(library, self.settings())
+            .map_err(|error| Failure::BadArguments(error.to_string()))
     }
 
     pub fn steps(&self) -> u64 {
         // 0.1 s at 30 Hz is 3.0000000000000004 steps.
-        self.steps.unwrap_or((self.seconds * self.hz - 1e-6).ceil() as u64)
+        self.steps
+            .unwrap_or((self.seconds * self.hz - 1e-6).ceil() as u64)
     }
 
-    /// The numbers of the steps, from 1. Going through them slowly shows a progress bar on a terminal.
+    /// The numbers of the steps, from 1. Going through them slowly shows a progress bar on a
+    /// terminal.
     pub fn progress(&self) -> impl Iterator<Item = u64> + use<> {
-        let (steps, began, mut bar) = (self.steps(), Instant::now(), None);
+        let steps = self.steps();
+        let began = Instant::now();
+        let mut bar = None;
         (1..=steps).inspect(move |&step| {
             if bar.is_some() || began.elapsed() > PATIENCE {
-                bar.get_or_insert_with(|| progress_bar(step, steps)).set_position(step);
+                bar.get_or_insert_with(|| progress_bar(step, steps))
+                    .set_position(step);
             }
         })
     }
 }
 
 fn progress_bar(step: u64, steps: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template("{wide_bar} step {human_pos} of {human_len}, {eta} left");
-    let bar = ProgressBar::new(steps).with_position(step).with_finish(ProgressFinish::AndClear);
+    let style =
+        ProgressStyle::with_template("{wide_bar} step {human_pos} of {human_len}, {eta} left");
+    let bar = ProgressBar::new(steps)
+        .with_position(step)
+        .with_finish(ProgressFinish::AndClear);
     bar.reset_eta();
     bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }
 
 fn seconds(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|seconds| (0.0..=1e9).contains(seconds)).ok_or("give a number from 0 to 1e9, such as 2.5")
+    text.parse()
+        .ok()
+        .filter(|seconds| (0.0..=1e9).contains(seconds))
+        .ok_or("give a number from 0 to 1e9, such as 2.5")
 }

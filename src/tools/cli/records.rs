@@ -72,17 +72,36 @@ struct TraceLine<'a> {
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Extra {
-    Body { id: Option<u64>, forward: [f32; 3], spin: [f32; 3] },
-    Sprite { size: f32, color: [f32; 4] },
+    Body {
+        id: Option<u64>,
+        forward: [f32; 3],
+        spin: [f32; 3],
+    },
+    Sprite {
+        size: f32,
+        color: [f32; 4],
+    },
     Prop {},
 }
 
 /// The events of the step just taken.
 pub fn write_events(out: &mut impl Write, stage: &Stage) -> io::Result<()> {
     for event in &stage.events() {
-        let Some(details) = details(event, stage) else { continue };
-        let (position, velocity) = (event.position.into(), event.velocity.into());
-        write_line(out, &EventLine { step: event.step, time: event.time, details, position, velocity })?;
+        let Some(details) = details(event, stage) else {
+            continue;
+        };
+        let position = event.position.into();
+        let velocity = event.velocity.into();
+        write_line(
+            out,
+            &EventLine {
+                step: event.step,
+                time: event.time,
+                details,
+                position,
+                velocity,
+            },
+        )?;
     }
     Ok(())
 }
@@ -94,13 +113,29 @@ pub fn write_trace(out: &mut impl Write, stage: &Stage) -> io::Result<()> {
     let mut write = |name: &str, position: Vec3, velocity: Vec3, extra| {
         write_line(
             out,
-            &TraceLine { step: engine.steps(), name, position: position.into(), velocity: velocity.into(), extra },
+            &TraceLine {
+                step: engine.steps(),
+                name,
+                position: position.into(),
+                velocity: velocity.into(),
+                extra,
+            },
         )
     };
     for name in defs.bodies.keys() {
         for body in engine.particles(name) {
-            let (id, forward) = (body.id.map(ParticleId::serial), (body.rotation * Vec3::NEG_Z).into());
-            write(name, body.position, body.velocity, Extra::Body { id, forward, spin: body.spin.into() })?;
+            let id = body.id.map(ParticleId::serial);
+            let forward = (body.rotation * Vec3::NEG_Z).into();
+            write(
+                name,
+                body.position,
+                body.velocity,
+                Extra::Body {
+                    id,
+                    forward,
+                    spin: body.spin.into(),
+                },
+            )?;
         }
     }
     for name in defs.sprites.keys() {
@@ -109,12 +144,20 @@ pub fn write_trace(out: &mut impl Write, stage: &Stage) -> io::Result<()> {
                 name,
                 sprite.position,
                 sprite.velocity,
-                Extra::Sprite { size: sprite.size, color: sprite.color.into() },
+                Extra::Sprite {
+                    size: sprite.size,
+                    color: sprite.color.into(),
+                },
             )?;
         }
     }
     for prop in stage.props().filter(|prop| prop.moves) {
-        write(&prop_name(stage, prop.tag), prop.position, prop.velocity, Extra::Prop {})?;
+        write(
+            &prop_name(stage, prop.tag),
+            prop.position,
+            prop.velocity,
+            Extra::Prop {},
+        )?;
     }
     Ok(())
 }
@@ -126,12 +169,17 @@ fn write_line(out: &mut impl Write, record: &impl Serialize) -> io::Result<()> {
 
 /// A prop with no name goes by its place in the file, from 1.
 fn prop_name(stage: &Stage, tag: u64) -> Cow<'_, str> {
-    stage.prop_name(tag).map_or_else(|| format!("prop {}", tag + 1).into(), Cow::from)
+    stage
+        .prop_name(tag)
+        .map_or_else(|| format!("prop {}", tag + 1).into(), Cow::from)
 }
 
 fn details<'a>(event: &Event, stage: &'a Stage) -> Option<Details<'a>> {
     let engine = stage.engine();
-    let subject = |particle: ParticleId| Subject { system: engine.name(particle.system()), id: particle.serial() };
+    let subject = |particle: ParticleId| Subject {
+        system: engine.name(particle.system()),
+        id: particle.serial(),
+    };
     let thing = |thing: Thing| match thing {
         Thing::Particle(particle) => Some(engine.name(particle.system()).into()),
         _ => thing.tag().map(|tag| prop_name(stage, tag)),
@@ -141,20 +189,44 @@ fn details<'a>(event: &Event, stage: &'a Stage) -> Option<Details<'a>> {
         EventKind::Timeout { particle, .. } => Details::Timeout(subject(particle)),
         EventKind::Reach { particle, .. } => Details::Reach(subject(particle)),
         EventKind::Aligned { particle, .. } => Details::Aligned(subject(particle)),
-        EventKind::Collide { particle, normal, other, .. } => Details::Collide {
+        EventKind::Collide {
+            particle,
+            normal,
+            other,
+            ..
+        } => Details::Collide {
             subject: subject(particle),
             normal: normal.into(),
             other: thing(other).unwrap_or_default(),
         },
-        EventKind::Destroy { particle, cause, .. } => {
-            Details::Destroy { subject: subject(particle), cause: cause_name(cause) }
-        }
-        EventKind::Signal { name, value, other, distance, .. } => {
+        EventKind::Destroy {
+            particle, cause, ..
+        } => Details::Destroy {
+            subject: subject(particle),
+            cause: cause_name(cause),
+        },
+        EventKind::Signal {
+            name,
+            value,
+            other,
+            distance,
+            ..
+        } => {
             let owner = event.owner.map(|tag| prop_name(stage, tag));
-            Details::Signal { name: engine.name(name), value, owner, other: other.and_then(thing), distance }
+            Details::Signal {
+                name: engine.name(name),
+                value,
+                owner,
+                other: other.and_then(thing),
+                distance,
+            }
         }
-        EventKind::Sound { name, .. } => Details::Sound { name: engine.name(name) },
-        EventKind::Finished { name, .. } => Details::Finished { name: engine.name(name) },
+        EventKind::Sound { name, .. } => Details::Sound {
+            name: engine.name(name),
+        },
+        EventKind::Finished { name, .. } => Details::Finished {
+            name: engine.name(name),
+        },
         _ => return None,
     })
 }

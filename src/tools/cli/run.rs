@@ -40,7 +40,9 @@ pub struct Outputs {
 }
 
 pub fn run(args: &RunArgs) -> Result<(), Failure> {
-    let Outputs { events, trace, wav, .. } = &args.outputs;
+    let Outputs {
+        events, trace, wav, ..
+    } = &args.outputs;
     refuse_clashes(&args.file, [events, trace, wav].into_iter().flatten())?;
     headless(check::load(&args.file)?, &args.playback, &args.outputs)
 }
@@ -76,20 +78,42 @@ pub fn headless(library: Library, playback: &Playback, outputs: &Outputs) -> Res
     wav.close(WavFile::finish)?;
 
     let summary = Summary::new(stage.engine(), &audio, &times);
-    let printed = say(if outputs.json { summary.json() } else { summary.table() });
+    let printed = say(if outputs.json {
+        summary.json()
+    } else {
+        summary.table()
+    });
     let is_in_table = |warning| !outputs.json && matches!(warning, &Warning::Capacity { .. });
-    for warning in stage.engine().warnings().iter().filter(|&warning| !is_in_table(warning)) {
+    for warning in stage
+        .engine()
+        .warnings()
+        .iter()
+        .filter(|&warning| !is_in_table(warning))
+    {
         tell(format_args!("warning: {warning}"));
     }
     printed
 }
 
-/// A slip such as `--events fire.ron` would destroy someone's work, and two outputs in one file would garble each other.
-pub fn refuse_clashes<'a>(input: &Path, outputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<(), Failure> {
-    let identity = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+/// A slip such as `--events fire.ron` would destroy someone's work, and two outputs in one file
+/// would garble each other.
+pub fn refuse_clashes<'a>(
+    input: &Path,
+    outputs: impl IntoIterator<Item = &'a PathBuf>,
+) -> Result<(), Failure> {
+    let identity = |path: &Path| {
+        path.canonicalize()
+            .or_else(|_| std::path::absolute(path))
+            .ok()
+    };
     let mut taken = Vec::new();
-    for output in outputs.into_iter().filter(|path| path.is_file() || !path.exists()) {
-        let is_ron = output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"));
+    for output in outputs
+        .into_iter()
+        .filter(|path| path.is_file() || !path.exists())
+    {
+        let is_ron = output
+            .extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("ron"));
         let clash = if (is_ron && output.exists()) || identity(output) == identity(input) {
             "is an effect file, and would be overwritten"
         } else if taken.contains(&identity(output)) {
@@ -98,7 +122,10 @@ pub fn refuse_clashes<'a>(input: &Path, outputs: impl IntoIterator<Item = &'a Pa
             taken.push(identity(output));
             continue;
         };
-        return Err(Failure::BadArguments(format!("{} {clash}", output.display())));
+        return Err(Failure::BadArguments(format!(
+            "{} {clash}",
+            output.display()
+        )));
     }
     Ok(())
 }
@@ -107,9 +134,17 @@ pub fn refuse_clashes<'a>(input: &Path, outputs: impl IntoIterator<Item = &'a Pa
 struct Sink<'a, W>(Option<(&'a Path, W)>);
 
 impl<'a, W> Sink<'a, W> {
-    fn open(path: &'a Option<PathBuf>, create: impl FnOnce(&Path) -> io::Result<W>) -> Result<Self, Failure> {
-        let Some(path) = path else { return Ok(Self(None)) };
-        Ok(Self(Some((path, create(path).map_err(|error| Failure::writing(path.display(), error))?))))
+    fn open(
+        path: &'a Option<PathBuf>,
+        create: impl FnOnce(&Path) -> io::Result<W>,
+    ) -> Result<Self, Failure> {
+        let Some(path) = path else {
+            return Ok(Self(None));
+        };
+        Ok(Self(Some((
+            path,
+            create(path).map_err(|error| Failure::writing(path.display(), error))?,
+        ))))
     }
 
     fn write(&mut self, write: impl FnOnce(&mut W) -> io::Result<()>) -> Result<(), Failure> {
@@ -117,6 +152,8 @@ impl<'a, W> Sink<'a, W> {
     }
 
     fn close(self, last: impl FnOnce(W) -> io::Result<()>) -> Result<(), Failure> {
-        self.0.map_or(Ok(()), |(path, out)| last(out).map_err(|error| Failure::writing(path.display(), error)))
+        self.0.map_or(Ok(()), |(path, out)| {
+            last(out).map_err(|error| Failure::writing(path.display(), error))
+        })
     }
 }

@@ -45,12 +45,20 @@ pub struct Summary<'a> {
 impl<'a> Summary<'a> {
     pub fn new(engine: &'a Engine, audio: &Audio, times: &StepTimes) -> Self {
         let sounds = engine.library().defs().sounds.keys().map(|name| {
-            let counts = engine.find_name(name).map(|name| audio.counts(name)).unwrap_or_default();
+            let counts = engine
+                .find_name(name)
+                .map(|name| audio.counts(name))
+                .unwrap_or_default();
             (name.as_str(), [counts.requested, counts.played])
         });
         let step_ms = [times.quantile(0.5), times.quantile(0.99), times.max];
         let step_ms = step_ms.map(|milliseconds| (f64::from(milliseconds) * 1e4).round() / 1e4);
-        Self { engine, stats: engine.stats(), sounds: sounds.collect(), step_ms }
+        Self {
+            engine,
+            stats: engine.stats(),
+            sounds: sounds.collect(),
+            step_ms,
+        }
     }
 
     /// As text, because many JSON readers would round a 64-bit number.
@@ -59,10 +67,18 @@ impl<'a> Summary<'a> {
     }
 
     pub fn json(&self) -> String {
-        let systems = (self.stats.systems.iter())
-            .map(|it| (it.name.clone(), json!({"born": it.born, "alive": it.alive, "dropped": it.dropped})));
-        let sounds = (self.sounds.iter())
-            .map(|&(name, [requested, played])| (name.to_owned(), json!({"requested": requested, "played": played})));
+        let systems = (self.stats.systems.iter()).map(|it| {
+            (
+                it.name.clone(),
+                json!({"born": it.born, "alive": it.alive, "dropped": it.dropped}),
+            )
+        });
+        let sounds = (self.sounds.iter()).map(|&(name, [requested, played])| {
+            (
+                name.to_owned(),
+                json!({"requested": requested, "played": played}),
+            )
+        });
         let [median, p99, max] = self.step_ms;
         json!({
             "steps": self.engine.steps(),
@@ -84,12 +100,21 @@ impl<'a> Summary<'a> {
             (it.name.as_str(), vec![it.born, it.alive.into(), it.dropped], advice)
         });
         let sounds = self.sounds.iter().map(|&(name, [requested, played])| {
-            let advice = "the rest were held back by its `voices`, `cooldown` or `range`".to_owned();
-            (name, vec![requested, played], (played < requested).then_some(advice))
+            let advice =
+                "the rest were held back by its `voices`, `cooldown` or `range`".to_owned();
+            (
+                name,
+                vec![requested, played],
+                (played < requested).then_some(advice),
+            )
         });
         let rows: [Vec<Row>; 2] = [systems.collect(), sounds.collect()];
-        let width =
-            rows.iter().flatten().filter(|row| is_used(row)).map(|row| row.0.chars().count()).fold(6, usize::max);
+        let width = rows
+            .iter()
+            .flatten()
+            .filter(|row| is_used(row))
+            .map(|row| row.0.chars().count())
+            .fold(6, usize::max);
         let [median, p99, max] = self.step_ms;
         let ending = format!(
             "{} in {:.2} s; at the end, {} playing and {} in rapier\n\
@@ -118,18 +143,34 @@ fn is_used(row: &Row) -> bool {
 fn section(noun: &str, headings: &[&str], rows: &[Row], width: usize) -> String {
     let line = |name: &str, cells: Vec<String>, advice: Option<&str>| {
         let cells: String = cells.iter().map(|cell| format!(" {cell:>11}")).collect();
-        format!("{name:width$}{cells}{}\n", advice.map(|advice| format!("   {advice}")).unwrap_or_default())
+        format!(
+            "{name:width$}{cells}{}\n",
+            advice
+                .map(|advice| format!("   {advice}"))
+                .unwrap_or_default()
+        )
     };
     let used: Vec<_> = rows.iter().filter(|row| is_used(row)).collect();
     let mut text = String::new();
     if !used.is_empty() {
-        text += &line(noun, headings.iter().map(|&heading| heading.to_owned()).collect(), None);
+        text += &line(
+            noun,
+            headings.iter().map(|&heading| heading.to_owned()).collect(),
+            None,
+        );
     }
     for (name, numbers, advice) in &used {
-        text += &line(name, numbers.iter().copied().map(grouped).collect(), advice.as_deref());
+        text += &line(
+            name,
+            numbers.iter().copied().map(grouped).collect(),
+            advice.as_deref(),
+        );
     }
     if used.len() < rows.len() {
-        text += &format!("({} not used)\n", counted((rows.len() - used.len()) as u64, noun));
+        text += &format!(
+            "({} not used)\n",
+            counted((rows.len() - used.len()) as u64, noun)
+        );
     }
     if text.is_empty() { text } else { text + "\n" }
 }
@@ -142,7 +183,9 @@ mod tests {
     fn quantiles_are_within_a_percent() {
         let mut times = StepTimes::default();
         assert_eq!(times.quantile(0.5), 0.0);
-        (1..=200).rev().for_each(|milliseconds| times.add(Duration::from_millis(milliseconds)));
+        (1..=200)
+            .rev()
+            .for_each(|milliseconds| times.add(Duration::from_millis(milliseconds)));
         assert!((times.quantile(0.5) - 100.0).abs() < 1.0);
         assert!((times.quantile(0.99) - 198.0).abs() < 1.98);
         assert!((times.max - 200.0).abs() < 1e-3);

@@ -31,11 +31,15 @@ pub fn view(args: &ViewArgs) -> Result<(), Failure> {
         return Err(failure);
     }
     let settings = Settings::default().with_hz(args.hz).with_seed(args.seed);
-    Viewer::watch(&args.file, settings).and_then(Viewer::run).map_err(|error| match error {
-        ViewerError::Settings(_) => Failure::BadArguments(error.to_string()),
-        ViewerError::NoDisplay => Failure::Cannot(format!("{error}; `flak render` and `flak run` need none")),
-        _ => Failure::Cannot(error.to_string()),
-    })
+    Viewer::watch(&args.file, settings)
+        .and_then(Viewer::run)
+        .map_err(|error| match error {
+            ViewerError::Settings(_) => Failure::BadArguments(error.to_string()),
+            ViewerError::NoDisplay => {
+                Failure::Cannot(format!("{error}; `flak render` and `flak run` need none"))
+            }
+            _ => Failure::Cannot(error.to_string()),
+        })
 }
 
 #[cfg(not(feature = "viewer"))]
@@ -43,11 +47,17 @@ pub fn view(_: &ViewArgs) -> Result<(), Failure> {
     Err(Failure::Cannot(NO_VIEWER.to_owned()))
 }
 
-/// Shows a library until its window is closed. If there can be no window, it says why and gives false.
+/// Shows a library until its window is closed. If there can be no window, it says why and gives
+/// false.
 #[cfg(feature = "viewer")]
 pub fn show(title: &str, library: &Library, settings: Settings) -> Result<bool, Failure> {
-    let viewer = Viewer::new(library.clone(), settings).map_err(|error| Failure::BadArguments(error.to_string()))?;
-    Ok(viewer.with_title(title).run().inspect_err(|reason| tell(format_args!("Running headless: {reason}."))).is_ok())
+    let viewer = Viewer::new(library.clone(), settings)
+        .map_err(|error| Failure::BadArguments(error.to_string()))?;
+    Ok(viewer
+        .with_title(title)
+        .run()
+        .inspect_err(|reason| tell(format_args!("Running headless: {reason}.")))
+        .is_ok())
 }
 
 #[cfg(not(feature = "viewer"))]

@@ -25,7 +25,8 @@ enum State {
 }
 
 impl Cues {
-    /// Keeps the plays that are unchanged, adjusts those that can be while they run, and replaces the rest.
+    /// Keeps the plays that are unchanged, adjusts those that can be while they run, and replaces
+    /// the rest.
     pub fn arrange(&mut self, engine: &mut Engine, props: &Props, plays: Vec<Play>) {
         let mut old: Vec<_> = self.0.drain(..).map(Some).collect();
         let kept: Vec<_> = plays
@@ -34,10 +35,13 @@ impl Cues {
             .map(|(index, play)| take_match(&mut old, index, |cue| cue.play == *play))
             .collect();
         for (index, (play, kept)) in plays.into_iter().zip(kept).enumerate() {
-            let mut cue =
-                kept.or_else(|| take_match(&mut old, index, |cue| cue.can_become(&play, engine))).unwrap_or_else(
-                    || Cue { start: play.time.max(engine.time()), play: play.clone(), state: State::Waiting },
-                );
+            let mut cue = kept
+                .or_else(|| take_match(&mut old, index, |cue| cue.can_become(&play, engine)))
+                .unwrap_or_else(|| Cue {
+                    start: play.time.max(engine.time()),
+                    play: play.clone(),
+                    state: State::Waiting,
+                });
             if cue.adjust(engine, props, play).is_err() {
                 cue.end(engine);
             }
@@ -49,7 +53,8 @@ impl Cues {
     pub fn before_step(&mut self, engine: &mut Engine, props: &Props) {
         let end = (engine.steps() + 1) as f64 / engine.settings().hz;
         for cue in &mut self.0 {
-            // The library was checked, so only a site that has left the range of numbers is refused.
+            // The library was checked, so only a site that has left the range of numbers is
+            // refused.
             if cue.advance(engine, props, end).is_err() {
                 cue.end(engine);
             }
@@ -59,13 +64,21 @@ impl Cues {
 
 impl Cue {
     fn site(&self, time: f64) -> Site {
-        let Play { at, direction, velocity, .. } = self.play;
-        Site::at(at + velocity * (time - self.start) as f32).facing(direction).moving(velocity)
+        let Play {
+            at,
+            direction,
+            velocity,
+            ..
+        } = self.play;
+        Site::at(at + velocity * (time - self.start) as f32)
+            .facing(direction)
+            .moving(velocity)
     }
 
     fn advance(&mut self, engine: &mut Engine, props: &Props, end: f64) -> Result<(), Error> {
         if matches!(self.state, State::Waiting) && self.start < end - TIME_TOLERANCE {
-            let (now, play) = (engine.time(), &self.play);
+            let now = engine.time();
+            let play = &self.play;
             let mut options = PlayOptions::default()
                 .scale(play.scale)
                 .tint(play.tint)
@@ -81,10 +94,13 @@ impl Cue {
             if let Some(target) = &play.target {
                 options = options.target(props.target(target));
             }
-            self.state = State::Playing(engine.play_with(&play.effect, self.site(self.start), options)?);
+            self.state =
+                State::Playing(engine.play_with(&play.effect, self.site(self.start), options)?);
         }
         match self.state {
-            State::Playing(id) if self.play.velocity != glam::Vec3::ZERO => engine.set_site(id, self.site(end)),
+            State::Playing(id) if self.play.velocity != glam::Vec3::ZERO => {
+                engine.set_site(id, self.site(end))
+            }
             _ => Ok(()),
         }
     }
@@ -94,12 +110,15 @@ impl Cue {
         let fixed = |play: &Play| (play.time, play.scale, play.prewarm);
         matches!(self.state, State::Playing(id) if engine.is_playing(id))
             && fixed(&self.play) == fixed(play)
-            && (&self.play.effect, &self.play.owner, &self.play.team) == (&play.effect, &play.owner, &play.team)
+            && (&self.play.effect, &self.play.owner, &self.play.team)
+                == (&play.effect, &play.owner, &play.team)
     }
 
     fn adjust(&mut self, engine: &mut Engine, props: &Props, play: Play) -> Result<(), Error> {
         let before = std::mem::replace(&mut self.play, play);
-        let State::Playing(id) = self.state else { return Ok(()) };
+        let State::Playing(id) = self.state else {
+            return Ok(());
+        };
         let motion = |play: &Play| (play.at, play.direction, play.velocity);
         if motion(&before) != motion(&self.play) {
             self.start = engine.time();
@@ -111,7 +130,10 @@ impl Cue {
         }
         // The target's prop may have been made again, with a new collider.
         if before.target.is_some() || self.play.target.is_some() {
-            engine.retarget(id, self.play.target.as_deref().map(|name| props.target(name)))?;
+            engine.retarget(
+                id,
+                self.play.target.as_deref().map(|name| props.target(name)),
+            )?;
         }
         Ok(())
     }

@@ -1,4 +1,5 @@
-//! An effect file's `scene`, running on an [`Engine`]: what the `flak` command and the examples show.
+//! An effect file's `scene`, running on an [`Engine`]: what the `flak` command and the examples
+//! show.
 //!
 //! A game brings its own world and needs none of this.
 
@@ -47,7 +48,10 @@ impl Stage {
     /// Sets up the library's scene. Fails only if the settings are refused.
     pub fn new(library: Library, settings: Settings) -> Result<Self, Error> {
         let engine = Engine::new(library, settings)?;
-        let mut stage = Self { engine, set: Set::default() };
+        let mut stage = Self {
+            engine,
+            set: Set::default(),
+        };
         stage.arrange();
         Ok(stage)
     }
@@ -59,27 +63,33 @@ impl Stage {
         self.set.props.catch_up(&self.engine);
     }
 
-    /// Takes as many steps as fit in `seconds` and what earlier calls left over, up to the settings' `max_catch_up`,
-    /// and returns how many. Particles and props are then drawn between the last two steps.
+    /// Takes as many steps as fit in `seconds` and what earlier calls left over, up to the
+    /// settings' `max_catch_up`, and returns how many. Particles and props are then drawn between
+    /// the last two steps.
     pub fn update(&mut self, seconds: f32) -> Result<u32, Error> {
-        let steps = self.engine.update_with(seconds, |engine| self.set.before_step(engine))?;
+        let steps = self
+            .engine
+            .update_with(seconds, |engine| self.set.before_step(engine))?;
         self.set.props.catch_up(&self.engine);
         Ok(steps)
     }
 
-    /// Changes to another version of the file. Running effects carry on, and only the props and plays that were edited
-    /// are made again: an edited prop goes back to its `at`, and a new play whose time has passed starts now.
+    /// Changes to another version of the file. Running effects carry on, and only the props and
+    /// plays that were edited are made again: an edited prop goes back to its `at`, and a new play
+    /// whose time has passed starts now.
     pub fn reload(&mut self, library: Library) {
         self.engine.reload(library);
         self.arrange();
     }
 
-    /// Puts every prop of this name at `position` (metres), moving at `velocity` (m/s). A fixed prop that is given a
-    /// velocity becomes kinematic. A name that no prop has does nothing.
+    /// Puts every prop of this name at `position` (metres), moving at `velocity` (m/s). A fixed
+    /// prop that is given a velocity becomes kinematic. A name that no prop has does nothing.
     pub fn move_prop(&mut self, name: &str, position: Vec3, velocity: Vec3) -> Result<(), Error> {
         check_vector("position", position)?;
         check_vector("velocity", velocity)?;
-        self.set.props.relocate(&mut self.engine, name, position, velocity);
+        self.set
+            .props
+            .relocate(&mut self.engine, name, position, velocity);
         Ok(())
     }
 
@@ -88,8 +98,8 @@ impl Stage {
         self.set.props.iter(self.engine.interpolation())
     }
 
-    /// The name of the prop with this tag, as found in an event's `owner` or `other`. It is still known once the prop's
-    /// `until` has passed.
+    /// The name of the prop with this tag, as found in an event's `owner` or `other`. It is still
+    /// known once the prop's `until` has passed.
     pub fn prop_name(&self, tag: u64) -> Option<&str> {
         self.set.props.name(tag)
     }
@@ -121,7 +131,10 @@ impl Stage {
 
     /// Copies the whole state, for [`restore`](Self::restore).
     pub fn snapshot(&self) -> StageSnapshot {
-        StageSnapshot { engine: self.engine.snapshot(), set: self.set.clone() }
+        StageSnapshot {
+            engine: self.engine.snapshot(),
+            set: self.set.clone(),
+        }
     }
 
     /// Goes back to a snapshot, from which it continues as it did the first time.
@@ -133,8 +146,10 @@ impl Stage {
     /// Makes the world match the scene of the engine's library.
     fn arrange(&mut self) {
         let library = self.engine.library().clone();
-        let preview =
-            || Scene { play: library.first_effect().map(Play::new).into_iter().collect(), ..Scene::default() };
+        let preview = || Scene {
+            play: library.first_effect().map(Play::new).into_iter().collect(),
+            ..Scene::default()
+        };
         let scene = library.defs().scene.clone().unwrap_or_else(preview);
         let world = self.engine.physics_mut();
         if world.gravity != scene.gravity {
@@ -142,8 +157,12 @@ impl Stage {
             world.wake_up_all(true);
         }
         self.set.camera = scene.camera;
-        self.set.props.arrange(&mut self.engine, &library, scene.props);
-        self.set.cues.arrange(&mut self.engine, &self.set.props, scene.play);
+        self.set
+            .props
+            .arrange(&mut self.engine, &library, scene.props);
+        self.set
+            .cues
+            .arrange(&mut self.engine, &self.set.props, scene.play);
     }
 }
 
@@ -154,9 +173,12 @@ impl Set {
     }
 }
 
-/// Takes the first of `old` that `matches`, looking from `hint` on and then round. An edit leaves most of a list in
-/// order, so the search is usually short.
+/// Takes the first of `old` that `matches`, looking from `hint` on and then round. An edit leaves
+/// most of a list in order, so the search is usually short.
 fn take_match<T>(old: &mut [Option<T>], hint: usize, matches: impl Fn(&T) -> bool) -> Option<T> {
     let (before, after) = old.split_at_mut(hint.min(old.len()));
-    after.iter_mut().chain(before).find_map(|item| item.take_if(|item| matches(item)))
+    after
+        .iter_mut()
+        .chain(before)
+        .find_map(|item| item.take_if(|item| matches(item)))
 }

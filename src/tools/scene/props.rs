@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use glam::{Quat, Vec3, Vec4};
-use rapier3d::prelude::{ColliderBuilder, ColliderHandle, RigidBodyBuilder, RigidBodyHandle, RigidBodyType};
+use rapier3d::prelude::{
+    ColliderBuilder, ColliderHandle, RigidBodyBuilder, RigidBodyHandle, RigidBodyType,
+};
 
 use super::{TIME_TOLERANCE, take_match};
 use crate::assets::{Model, solid};
@@ -21,8 +23,8 @@ const FRICTION: f32 = 0.5;
 pub struct StagedProp<'a> {
     /// Its name in the file, if it has one.
     pub name: Option<&'a str>,
-    /// What events call it, and the `owner` for an effect that should spare it. Until a reload it is the prop's place
-    /// in the file, from 0.
+    /// What events call it, and the `owner` for an effect that should spare it. Until a reload it
+    /// is the prop's place in the file, from 0.
     pub tag: u64,
     /// Its centre in metres, interpolated as particles are.
     pub position: Vec3,
@@ -81,17 +83,27 @@ impl Props {
         let mut old: Vec<_> = self.list.drain(..).map(Some).collect();
         let now = engine.time();
         let kept: Vec<_> = (defs.iter().enumerate())
-            .map(|(index, def)| take_match(&mut old, index, |prop| prop.can_stay_as(def, file_model(def), now)))
+            .map(|(index, def)| {
+                take_match(&mut old, index, |prop| {
+                    prop.can_stay_as(def, file_model(def), now)
+                })
+            })
             .collect();
-        old.iter_mut().flatten().for_each(|prop| prop.remove(engine));
+        old.iter_mut()
+            .flatten()
+            .for_each(|prop| prop.remove(engine));
 
         for (index, (def, kept)) in defs.into_iter().zip(kept).enumerate() {
-            let model = file_model(&def).cloned().or_else(|| Model::of_shape(def.shape?));
+            let model = file_model(&def)
+                .cloned()
+                .or_else(|| Model::of_shape(def.shape?));
             self.list.push(match kept {
                 Some(prop) => Placed { def, model, ..prop },
                 None => {
                     // An edited prop keeps its tag, so that the bullets it owns still spare it.
-                    let earlier = take_match(&mut old, index, |prop| def.name.is_some() && prop.def.name == def.name);
+                    let earlier = take_match(&mut old, index, |prop| {
+                        def.name.is_some() && prop.def.name == def.name
+                    });
                     let tag = earlier.map_or(self.next_tag, |prop| prop.tag);
                     self.next_tag = self.next_tag.max(tag + 1);
                     Placed::new(engine, def, tag, model)
@@ -99,8 +111,13 @@ impl Props {
             });
         }
         let places = self.list.iter().enumerate().rev();
-        self.by_tag = places.clone().map(|(index, prop)| (prop.tag, index)).collect();
-        self.by_name = places.filter_map(|(index, prop)| Some((prop.def.name.clone()?, index))).collect();
+        self.by_tag = places
+            .clone()
+            .map(|(index, prop)| (prop.tag, index))
+            .collect();
+        self.by_name = places
+            .filter_map(|(index, prop)| Some((prop.def.name.clone()?, index)))
+            .collect();
     }
 
     pub fn before_step(&mut self, engine: &mut Engine) {
@@ -121,7 +138,8 @@ impl Props {
             match prop.form {
                 Form::Solid(body, _) => match engine.physics().bodies.get(body) {
                     Some(body) => {
-                        (prop.current, prop.velocity) = ((body.translation(), *body.rotation()), body.linvel())
+                        (prop.current, prop.velocity) =
+                            ((body.translation(), *body.rotation()), body.linvel())
                     }
                     None => prop.form = Form::Removed,
                 },
@@ -134,12 +152,18 @@ impl Props {
     }
 
     pub fn relocate(&mut self, engine: &mut Engine, name: &str, position: Vec3, velocity: Vec3) {
-        for prop in self.list.iter_mut().filter(|prop| prop.def.name.as_deref() == Some(name)) {
+        for prop in self
+            .list
+            .iter_mut()
+            .filter(|prop| prop.def.name.as_deref() == Some(name))
+        {
             (prop.previous.0, prop.current.0, prop.velocity) = (position, position, velocity);
             prop.moves |= velocity != Vec3::ZERO;
             match prop.form {
                 Form::Solid(body, _) => {
-                    let Some(body) = engine.physics_mut().bodies.get_mut(body) else { continue };
+                    let Some(body) = engine.physics_mut().bodies.get_mut(body) else {
+                        continue;
+                    };
                     if prop.moves && body.is_fixed() {
                         body.set_body_type(RigidBodyType::KinematicVelocityBased, true);
                     }
@@ -147,7 +171,10 @@ impl Props {
                     body.set_linvel(velocity, true);
                 }
                 Form::Point { .. } => {
-                    prop.form = Form::Point { origin: position, since: engine.time() };
+                    prop.form = Form::Point {
+                        origin: position,
+                        since: engine.time(),
+                    };
                     prop.mark_as_target(engine);
                 }
                 Form::Removed => {}
@@ -156,18 +183,25 @@ impl Props {
     }
 
     pub fn iter(&self, interpolation: f32) -> impl Iterator<Item = StagedProp<'_>> {
-        self.list.iter().filter(|prop| !matches!(prop.form, Form::Removed)).map(move |prop| StagedProp {
-            name: prop.def.name.as_deref(),
-            tag: prop.tag,
-            position: prop.current.0.lerp(prop.previous.0, 1.0 - interpolation),
-            rotation: prop.current.1.lerp(prop.previous.1, 1.0 - interpolation),
-            velocity: prop.velocity,
-            color: prop.def.color.unwrap_or_else(|| default_color(&prop.def)),
-            model: prop.model.as_ref(),
-            sensor: prop.def.sensor,
-            moves: prop.moves,
-            collider: if let Form::Solid(_, collider) = prop.form { Some(collider) } else { None },
-        })
+        self.list
+            .iter()
+            .filter(|prop| !matches!(prop.form, Form::Removed))
+            .map(move |prop| StagedProp {
+                name: prop.def.name.as_deref(),
+                tag: prop.tag,
+                position: prop.current.0.lerp(prop.previous.0, 1.0 - interpolation),
+                rotation: prop.current.1.lerp(prop.previous.1, 1.0 - interpolation),
+                velocity: prop.velocity,
+                color: prop.def.color.unwrap_or_else(|| default_color(&prop.def)),
+                model: prop.model.as_ref(),
+                sensor: prop.def.sensor,
+                moves: prop.moves,
+                collider: if let Form::Solid(_, collider) = prop.form {
+                    Some(collider)
+                } else {
+                    None
+                },
+            })
     }
 
     pub fn name(&self, tag: u64) -> Option<&str> {
@@ -193,9 +227,14 @@ impl Placed {
         let velocity = def.velocity.unwrap_or_default();
         let form = match def.shape.and_then(|shape| solid(shape, model.as_ref())) {
             _ if has_expired(&def, engine.time()) => Form::Removed,
-            None => Form::Point { origin: def.at, since: engine.time() },
+            None => Form::Point {
+                origin: def.at,
+                since: engine.time(),
+            },
             Some(shape) => {
-                let mut collider = ColliderBuilder::new(shape).friction(FRICTION).sensor(def.sensor);
+                let mut collider = ColliderBuilder::new(shape)
+                    .friction(FRICTION)
+                    .sensor(def.sensor);
                 let body = match (def.mass, def.velocity) {
                     (Some(mass), _) => {
                         collider = collider.mass(mass);
@@ -204,16 +243,35 @@ impl Placed {
                     (None, Some(_)) => RigidBodyBuilder::kinematic_velocity_based(),
                     (None, None) => RigidBodyBuilder::fixed(),
                 };
-                let body = body.pose(rapier3d::math::Pose::from_parts(pose.0, pose.1)).linvel(velocity);
+                let body = body
+                    .pose(rapier3d::math::Pose::from_parts(pose.0, pose.1))
+                    .linvel(velocity);
                 let (body, collider) = engine.physics_mut().insert(body, collider);
-                let surface =
-                    def.name.iter().chain(&def.layer).fold(Surface::tag(tag), |surface, name| surface.layer(name));
-                engine.describe(collider, def.team.iter().fold(surface, |surface, team| surface.team(team)));
+                let surface = def
+                    .name
+                    .iter()
+                    .chain(&def.layer)
+                    .fold(Surface::tag(tag), |surface, name| surface.layer(name));
+                engine.describe(
+                    collider,
+                    def.team
+                        .iter()
+                        .fold(surface, |surface, team| surface.team(team)),
+                );
                 Form::Solid(body, collider)
             }
         };
         let moves = def.velocity.is_some() || (def.mass.is_some() && def.shape.is_some());
-        let prop = Self { def, tag, model, form, moves, velocity, previous: pose, current: pose };
+        let prop = Self {
+            def,
+            tag,
+            model,
+            form,
+            moves,
+            velocity,
+            previous: pose,
+            current: pose,
+        };
         prop.mark_as_target(engine);
         if let (Form::Point { .. }, Some(name)) = (form, &prop.def.name) {
             engine.set_target_team(name, prop.def.team.as_deref());
@@ -226,14 +284,25 @@ impl Placed {
         let must_return = matches!(self.form, Form::Removed) && !has_expired(def, now);
         self.def.name == def.name
             && self.def.at == def.at
-            && self.def == Prop { color: self.def.color, until: self.def.until, ..def.clone() }
-            && file_model.is_none_or(|model| self.model.as_ref().is_some_and(|own| own.id() == model.id()))
+            && self.def
+                == Prop {
+                    color: self.def.color,
+                    until: self.def.until,
+                    ..def.clone()
+                }
+            && file_model.is_none_or(|model| {
+                self.model
+                    .as_ref()
+                    .is_some_and(|own| own.id() == model.id())
+            })
             && !must_return
     }
 
     fn mark_as_target(&self, engine: &mut Engine) {
         if let (Form::Point { .. }, Some(name)) = (self.form, &self.def.name)
-            && engine.set_target(name, self.current.0, self.velocity).is_err()
+            && engine
+                .set_target(name, self.current.0, self.velocity)
+                .is_err()
         {
             // It has flown out of the range of numbers.
             engine.remove_target(name);
@@ -241,7 +310,10 @@ impl Placed {
     }
 
     fn remove(&mut self, engine: &mut Engine) {
-        match (std::mem::replace(&mut self.form, Form::Removed), &self.def.name) {
+        match (
+            std::mem::replace(&mut self.form, Form::Removed),
+            &self.def.name,
+        ) {
             (Form::Solid(body, _), _) => drop(engine.physics_mut().remove_body(body)),
             (Form::Point { .. }, Some(name)) => engine.remove_target(name),
             _ => {}
@@ -259,7 +331,9 @@ fn default_color(def: &Prop) -> Vec4 {
         Prop { sensor: true, .. } => Vec4::new(0.15, 0.55, 0.9, 0.18),
         Prop { model: Some(_), .. } => Vec4::ONE,
         Prop { mass: Some(_), .. } => Vec4::new(0.45, 0.24, 0.09, 1.0),
-        Prop { velocity: Some(_), .. } => Vec4::new(0.55, 0.08, 0.06, 1.0),
+        Prop {
+            velocity: Some(_), ..
+        } => Vec4::new(0.55, 0.08, 0.06, 1.0),
         _ => Vec4::new(0.17, 0.18, 0.21, 1.0),
     }
 }

@@ -6,7 +6,8 @@ use glam::{Mat4, Vec3};
 use crate::defs::Viewpoint;
 use crate::draw::Camera;
 
-/// From top to bottom, in a picture at least as wide as `FRAMING`. A narrower one shows more height, not less width.
+/// From top to bottom, in a picture at least as wide as `FRAMING`. A narrower one shows more
+/// height, not less width.
 const FIELD_OF_VIEW: f32 = 45f32.to_radians();
 const FRAMING: f32 = 16.0 / 9.0;
 
@@ -19,23 +20,37 @@ pub(crate) struct Lens {
 
 impl Lens {
     pub fn camera(&self) -> Camera {
-        Camera::new(self.viewpoint.at, self.viewpoint.look_at - self.viewpoint.at)
+        Camera::new(
+            self.viewpoint.at,
+            self.viewpoint.look_at - self.viewpoint.at,
+        )
     }
 
     /// Metres to what it looks at: the scale of the scene.
     pub fn reach(&self) -> f32 {
-        self.viewpoint.at.distance(self.viewpoint.look_at).clamp(0.05, 1e5)
+        self.viewpoint
+            .at
+            .distance(self.viewpoint.look_at)
+            .clamp(0.05, 1e5)
     }
 
     pub fn view(&self) -> Mat4 {
         let Camera { position, forward } = self.camera();
-        let up = if forward.y.abs() > 0.9999 { Vec3::Z * forward.y } else { Vec3::Y };
+        let up = if forward.y.abs() > 0.9999 {
+            Vec3::Z * forward.y
+        } else {
+            Vec3::Y
+        };
         view::look_to_mat4(position, forward, up)
     }
 
     pub fn projection(&self) -> Mat4 {
         let aspect = self.size[0] as f32 / self.size[1] as f32;
         let height = (FIELD_OF_VIEW / 2.0).tan() * (FRAMING / aspect).clamp(1.0, 2.0);
-        directx::perspective_infinite_reverse(2.0 * height.atan(), aspect, (self.reach() * 0.01).min(0.2))
+        directx::perspective_infinite_reverse(
+            2.0 * height.atan(),
+            aspect,
+            (self.reach() * 0.01).min(0.2),
+        )
     }
 }

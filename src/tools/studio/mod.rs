@@ -8,7 +8,10 @@ mod post;
 mod scenery;
 
 use glam::Vec3;
-use wgpu::{CommandEncoder, Device, LoadOp, Operations, Queue, StoreOp, TextureFormat, TextureUsages, TextureView};
+use wgpu::{
+    CommandEncoder, Device, LoadOp, Operations, Queue, StoreOp, TextureFormat, TextureUsages,
+    TextureView,
+};
 
 pub(crate) use lens::Lens;
 #[cfg(feature = "cli")]
@@ -52,7 +55,10 @@ impl Studio {
         let shares_depth = flags.contains(wgpu::DownlevelFlags::READ_ONLY_DEPTH_STENCIL);
         let samples = if antialias && shares_depth { 4 } else { 1 };
         let scenery = Scenery::new(device, samples);
-        let target = Target::new(HDR).with_depth(DEPTH).with_samples(samples).with_reversed_depth();
+        let target = Target::new(HDR)
+            .with_depth(DEPTH)
+            .with_samples(samples)
+            .with_reversed_depth();
         let renderer = Renderer::shaded(device, queue, target, scenery.shading());
         let post = Post::new(device);
         Self {
@@ -69,14 +75,23 @@ impl Studio {
 
     /// Draws the stage, and gives the picture as `Rgba8Unorm` that holds sRGB values.
     pub fn shoot(&mut self, stage: &mut Stage, lens: &Lens) -> TextureView {
-        let canvas = self.canvas.take().filter(|old| old.size == lens.size).unwrap_or_else(|| self.canvas(lens.size));
+        let canvas = self
+            .canvas
+            .take()
+            .filter(|old| old.size == lens.size)
+            .unwrap_or_else(|| self.canvas(lens.size));
         let props = props(stage);
         let mut batches: Vec<Batch> = props.iter().map(prop_batch).collect();
         batches.extend(stage.engine_mut().draw(&lens.camera()));
 
         let view = scenery::lit(View::new(lens.view(), lens.projection(), lens.size));
-        let view = if self.shares_depth { view.with_scene_depth(&canvas.depth) } else { view };
-        self.scenery.prepare(&self.queue, lens, &glow::lamps(&batches));
+        let view = if self.shares_depth {
+            view.with_scene_depth(&canvas.depth)
+        } else {
+            view
+        };
+        self.scenery
+            .prepare(&self.queue, lens, &glow::lamps(&batches));
         self.renderer.prepare(&view, batches);
 
         let mut encoder = self.device.create_command_encoder(&Default::default());
@@ -89,23 +104,41 @@ impl Studio {
 
     fn paint(&self, encoder: &mut CommandEncoder, canvas: &Canvas) {
         let color = canvas.multisampled.as_ref().unwrap_or(&canvas.light);
-        let cleared = Operations { load: LoadOp::Clear(0.0), store: StoreOp::Store };
-        let mut pass = begin(encoder, Some(attach(color, CLEAR)), Some((&canvas.depth, Some(cleared))));
+        let cleared = Operations {
+            load: LoadOp::Clear(0.0),
+            store: StoreOp::Store,
+        };
+        let mut pass = begin(
+            encoder,
+            Some(attach(color, CLEAR)),
+            Some((&canvas.depth, Some(cleared))),
+        );
         self.renderer.draw_opaque(&mut pass);
         self.scenery.draw_backdrop(&mut pass, &self.renderer);
         drop(pass);
 
         let resolve_target = canvas.multisampled.as_ref().map(|_| &canvas.light);
-        let color = wgpu::RenderPassColorAttachment { resolve_target, ..attach(color, LoadOp::Load) };
-        let kept = (!self.shares_depth).then_some(Operations { load: LoadOp::Load, ..cleared });
-        self.renderer.draw_transparent(&mut begin(encoder, Some(color), Some((&canvas.depth, kept))));
+        let color = wgpu::RenderPassColorAttachment {
+            resolve_target,
+            ..attach(color, LoadOp::Load)
+        };
+        let kept = (!self.shares_depth).then_some(Operations {
+            load: LoadOp::Load,
+            ..cleared
+        });
+        self.renderer.draw_transparent(&mut begin(
+            encoder,
+            Some(color),
+            Some((&canvas.depth, kept)),
+        ));
     }
 
     fn canvas(&self, size: [u32; 2]) -> Canvas {
         let light = attachment(&self.device, size, HDR, 1);
         Canvas {
             size,
-            multisampled: (self.samples > 1).then(|| attachment(&self.device, size, HDR, self.samples)),
+            multisampled: (self.samples > 1)
+                .then(|| attachment(&self.device, size, HDR, self.samples)),
             depth: attachment(&self.device, size, DEPTH, self.samples),
             film: self.post.film(&self.device, &light, size),
             light,
@@ -115,35 +148,69 @@ impl Studio {
 
 fn props(stage: &Stage) -> Vec<(Model, MeshInstance)> {
     let drawn = stage.props().filter_map(|prop| {
-        let (position, rotation) = (prop.position.into(), prop.rotation.into());
-        Some((prop.model?.clone(), MeshInstance { position, scale: 1.0, rotation, color: prop.color.into() }))
+        let position = prop.position.into();
+        let rotation = prop.rotation.into();
+        Some((
+            prop.model?.clone(),
+            MeshInstance {
+                position,
+                scale: 1.0,
+                rotation,
+                color: prop.color.into(),
+            },
+        ))
     });
     drawn.collect()
 }
 
 fn prop_batch((model, instance): &(Model, MeshInstance)) -> Batch<'_> {
     let centre = Vec3::from(instance.position);
-    let bounds = Bounds { min: centre - model.radius(), max: centre + model.radius() };
+    let bounds = Bounds {
+        min: centre - model.radius(),
+        max: centre + model.radius(),
+    };
     Batch {
         name: "prop",
         bounds,
-        geometry: Geometry::Meshes(Meshes { instances: std::slice::from_ref(instance), model }),
+        geometry: Geometry::Meshes(Meshes {
+            instances: std::slice::from_ref(instance),
+            model,
+        }),
     }
 }
 
 const CLEAR: LoadOp<wgpu::Color> = LoadOp::Clear(wgpu::Color::BLACK);
 
 /// A texture to draw into and then read.
-fn attachment(device: &Device, size: [u32; 2], format: TextureFormat, sample_count: u32) -> TextureView {
+fn attachment(
+    device: &Device,
+    size: [u32; 2],
+    format: TextureFormat,
+    sample_count: u32,
+) -> TextureView {
     let mut usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
     usage.set(TextureUsages::COPY_SRC, format == post::PICTURE);
-    let descriptor = wgpu::TextureDescriptor { sample_count, usage, ..bindings::flat_texture(size, format) };
-    device.create_texture(&descriptor).create_view(&Default::default())
+    let descriptor = wgpu::TextureDescriptor {
+        sample_count,
+        usage,
+        ..bindings::flat_texture(size, format)
+    };
+    device
+        .create_texture(&descriptor)
+        .create_view(&Default::default())
 }
 
 fn attach(view: &TextureView, load: LoadOp<wgpu::Color>) -> wgpu::RenderPassColorAttachment<'_> {
-    let ops = Operations { load, store: StoreOp::Store };
-    wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops }
+    let ops = Operations {
+        load,
+        store: StoreOp::Store,
+    };
+    wgpu::RenderPassColorAttachment {
+        view,
+        depth_slice: None,
+        resolve_target: None,
+        ops,
+    }
 }
 
 fn begin<'a>(
@@ -154,10 +221,12 @@ fn begin<'a>(
     let colors = [color];
     encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
         color_attachments: &colors[..usize::from(colors[0].is_some())],
-        depth_stencil_attachment: depth.map(|(view, depth_ops)| wgpu::RenderPassDepthStencilAttachment {
-            view,
-            depth_ops,
-            stencil_ops: None,
+        depth_stencil_attachment: depth.map(|(view, depth_ops)| {
+            wgpu::RenderPassDepthStencilAttachment {
+                view,
+                depth_ops,
+                stencil_ops: None,
+            }
         }),
         ..Default::default()
     })

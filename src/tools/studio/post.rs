@@ -1,12 +1,16 @@
 //! Bloom and tone mapping.
 
-use wgpu::{BindGroup, BindingResource, BlendFactor, CommandEncoder, Device, LoadOp, RenderPipeline, TextureView};
+use wgpu::{
+    BindGroup, BindingResource, BlendFactor, CommandEncoder, Device, LoadOp, RenderPipeline,
+    TextureView,
+};
 
 use super::{CLEAR, HDR, attach, attachment, begin};
 use crate::render::bindings::{self, Recipe};
 
 pub(super) const PICTURE: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
-/// The blur halves the picture until it is this many pixels high, so that a glow has the same shape at any size.
+/// The blur halves the picture until it is this many pixels high, so that a glow has the same shape
+/// at any size.
 const SMALLEST_BLUR: u32 = 8;
 /// Each level's share of the blur, against that of all the wider ones.
 const WIDER_SHARE: f64 = 0.68;
@@ -33,15 +37,34 @@ impl Post {
         let module = bindings::shader(device, &[include_str!("post.wgsl")]);
         let pipeline = |entry, inputs: usize, format, blend| {
             let fragment = Some((entry, bindings::color_target(format, blend)));
-            Recipe { groups: &[Some(&layout); 2][..inputs], fragment, ..Recipe::default() }.build(device, &module)
+            Recipe {
+                groups: &[Some(&layout); 2][..inputs],
+                fragment,
+                ..Recipe::default()
+            }
+            .build(device, &module)
         };
-        let (src_factor, dst_factor) = (BlendFactor::Constant, BlendFactor::OneMinusConstant);
-        let mix = wgpu::BlendComponent { src_factor, dst_factor, operation: wgpu::BlendOperation::Add };
+        let src_factor = BlendFactor::Constant;
+        let dst_factor = BlendFactor::OneMinusConstant;
+        let mix = wgpu::BlendComponent {
+            src_factor,
+            dst_factor,
+            operation: wgpu::BlendOperation::Add,
+        };
         Self {
-            sampler: device.create_sampler(&bindings::smooth_sampler(wgpu::AddressMode::ClampToEdge)),
+            sampler: device
+                .create_sampler(&bindings::smooth_sampler(wgpu::AddressMode::ClampToEdge)),
             brights: pipeline("brights", 1, HDR, None),
             shrink: pipeline("shrink", 1, HDR, None),
-            swell: pipeline("swell", 1, HDR, Some(wgpu::BlendState { color: mix, alpha: mix })),
+            swell: pipeline(
+                "swell",
+                1,
+                HDR,
+                Some(wgpu::BlendState {
+                    color: mix,
+                    alpha: mix,
+                }),
+            ),
             tone_map: pipeline("tone_map", 2, PICTURE, None),
             layout,
         }
@@ -49,21 +72,36 @@ impl Post {
 
     pub fn film(&self, device: &Device, light: &TextureView, size: [u32; 2]) -> Film {
         let input = |view: &TextureView| {
-            let resources = [BindingResource::TextureView(view), BindingResource::Sampler(&self.sampler)];
+            let resources = [
+                BindingResource::TextureView(view),
+                BindingResource::Sampler(&self.sampler),
+            ];
             bindings::group(device, &self.layout, resources)
         };
         let levels = 1..=(size[1] / SMALLEST_BLUR).max(2).ilog2();
-        let blurs = levels.map(|level| attachment(device, size.map(|side| (side >> level).max(1)), HDR, 1));
+        let blurs =
+            levels.map(|level| attachment(device, size.map(|side| (side >> level).max(1)), HDR, 1));
         let blurs = blurs.map(|view| (view.clone(), input(&view))).collect();
-        Film { light: input(light), blurs, picture: attachment(device, size, PICTURE, 1) }
+        Film {
+            light: input(light),
+            blurs,
+            picture: attachment(device, size, PICTURE, 1),
+        }
     }
 
     pub fn develop(&self, encoder: &mut CommandEncoder, film: &Film) {
         let mut filter = |pipeline, inputs: &[&BindGroup], output, load| {
             let mut pass = begin(encoder, Some(attach(output, load)), None);
             pass.set_pipeline(pipeline);
-            pass.set_blend_constant(wgpu::Color { r: WIDER_SHARE, g: WIDER_SHARE, b: WIDER_SHARE, a: 1.0 });
-            (0..).zip(inputs).for_each(|(index, input)| pass.set_bind_group(index, *input, &[]));
+            pass.set_blend_constant(wgpu::Color {
+                r: WIDER_SHARE,
+                g: WIDER_SHARE,
+                b: WIDER_SHARE,
+                a: 1.0,
+            });
+            (0..)
+                .zip(inputs)
+                .for_each(|(index, input)| pass.set_bind_group(index, *input, &[]));
             pass.draw(0..3, 0..1);
         };
         let (bloom, bloom_input) = &film.blurs[0];
@@ -74,6 +112,11 @@ impl Post {
         for pair in film.blurs.windows(2).rev() {
             filter(&self.swell, &[&pair[1].1], &pair[0].0, LoadOp::Load);
         }
-        filter(&self.tone_map, &[&film.light, bloom_input], &film.picture, CLEAR);
+        filter(
+            &self.tone_map,
+            &[&film.light, bloom_input],
+            &film.picture,
+            CLEAR,
+        );
     }
 }

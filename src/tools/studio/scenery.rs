@@ -3,7 +3,10 @@
 use bytemuck::{Pod, Zeroable};
 use glam::camera::rh::{proj::directx, view};
 use glam::{Mat4, Vec3};
-use wgpu::{BindGroup, BindingResource, Buffer, BufferUsages, CompareFunction, Device, RenderPipeline, TextureView};
+use wgpu::{
+    BindGroup, BindingResource, Buffer, BufferUsages, CompareFunction, Device, RenderPipeline,
+    TextureView,
+};
 
 use super::glow::{Lamp, MOST_LAMPS};
 use super::{DEPTH, HDR, Lens};
@@ -40,7 +43,11 @@ pub(super) struct Scenery {
 
 /// Gives a view the light of dusk.
 pub(super) fn lit(view: View) -> View {
-    view.with_light(TOWARD_SUN, Vec3::new(0.38, 0.39, 0.42), Vec3::new(0.08, 0.125, 0.21))
+    view.with_light(
+        TOWARD_SUN,
+        Vec3::new(0.38, 0.39, 0.42),
+        Vec3::new(0.08, 0.125, 0.21),
+    )
 }
 
 impl Scenery {
@@ -63,12 +70,24 @@ impl Scenery {
 
         let frame_layout = bindings::layout(device, &[bindings::UNIFORM]);
         let shader = |main| {
-            bindings::shader(device, &["const TEXTURED = false; const SRGB = false;", COMMON_WGSL, SCENERY_WGSL, main])
+            bindings::shader(
+                device,
+                &[
+                    "const TEXTURED = false; const SRGB = false;",
+                    COMMON_WGSL,
+                    SCENERY_WGSL,
+                    main,
+                ],
+            )
         };
         let backdrop = Recipe {
             // Group 1 goes unread, but with a gap there some drivers lose group 2.
             groups: &[Some(&frame_layout), Some(&frame_layout), Some(&layout)],
-            depth: Some(bindings::depth_test(DEPTH, CompareFunction::GreaterEqual, false)),
+            depth: Some(bindings::depth_test(
+                DEPTH,
+                CompareFunction::GreaterEqual,
+                false,
+            )),
             samples,
             fragment: Some(("fragment", bindings::color_target(HDR, None))),
             ..Recipe::default()
@@ -77,46 +96,78 @@ impl Scenery {
         let shadows = Recipe {
             groups: &[Some(&frame_layout)],
             buffers: MESH_BUFFERS,
-            primitive: wgpu::PrimitiveState { cull_mode: Some(wgpu::Face::Back), ..Default::default() },
+            primitive: wgpu::PrimitiveState {
+                cull_mode: Some(wgpu::Face::Back),
+                ..Default::default()
+            },
             depth: Some(bindings::depth_test(DEPTH, CompareFunction::Less, true)),
             ..Recipe::default()
         };
         let shadow_pipeline = shadows.build(device, &shader(MESH_WGSL));
         let sun_frame = bindings::buffer(device, size_of::<FrameUniform>(), BufferUsages::UNIFORM);
         let sun_group = bindings::group(device, &frame_layout, [sun_frame.as_entire_binding()]);
-        Self { uniform, layout, group, backdrop, shadow_map, shadow_pipeline, sun_frame, sun_group }
+        Self {
+            uniform,
+            layout,
+            group,
+            backdrop,
+            shadow_map,
+            shadow_pipeline,
+            sun_frame,
+            sun_group,
+        }
     }
 
     pub fn shading(&self) -> Shading {
-        Shading { wgsl: SCENERY_WGSL, resources: Some((self.layout.clone(), self.group.clone())) }
+        Shading {
+            wgsl: SCENERY_WGSL,
+            resources: Some((self.layout.clone(), self.group.clone())),
+        }
     }
 
     pub fn prepare(&self, queue: &wgpu::Queue, lens: &Lens, lamps: &[Lamp]) {
-        // The shadow map moves by whole texels and grows by doubling, so that its edges do not crawl.
+        // The shadow map moves by whole texels and grows by doubling, so that its edges do not
+        // crawl.
         let half = (lens.reach() * 1.3).log2().ceil().exp2();
         let shadow_texel = 2.0 * half / SHADOW_SIDE as f32;
         let sun = view::look_to_mat4(Vec3::ZERO, -TOWARD_SUN, Vec3::Y);
-        let centre = (sun.transform_point3(lens.viewpoint.look_at) / shadow_texel).round() * shadow_texel;
+        let centre =
+            (sun.transform_point3(lens.viewpoint.look_at) / shadow_texel).round() * shadow_texel;
         let sun = Mat4::from_translation(-centre) * sun;
         let projection = directx::orthographic(-half, half, -half, half, -3.0 * half, 3.0 * half);
         let sun_frame = View::new(sun, projection, [SHADOW_SIDE; 2]).uniform();
         queue.write_buffer(&self.sun_frame, 0, bytemuck::bytes_of(&sun_frame));
 
-        let (world_to_shadow, lamp_count, reach) = (projection * sun, lamps.len() as u32, lens.reach());
-        let mut uniform = Uniform { world_to_shadow, lamp_count, shadow_texel, reach, ..Uniform::zeroed() };
+        let world_to_shadow = projection * sun;
+        let lamp_count = lamps.len() as u32;
+        let reach = lens.reach();
+        let mut uniform = Uniform {
+            world_to_shadow,
+            lamp_count,
+            shadow_texel,
+            reach,
+            ..Uniform::zeroed()
+        };
         uniform.lamps[..lamps.len()].copy_from_slice(lamps);
         queue.write_buffer(&self.uniform, 0, bytemuck::bytes_of(&uniform));
     }
 
     pub fn cast_shadows(&self, encoder: &mut wgpu::CommandEncoder, renderer: &Renderer) {
-        let cleared = wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store: wgpu::StoreOp::Store };
+        let cleared = wgpu::Operations {
+            load: wgpu::LoadOp::Clear(1.0),
+            store: wgpu::StoreOp::Store,
+        };
         let mut pass = super::begin(encoder, None, Some((&self.shadow_map, Some(cleared))));
         pass.set_pipeline(&self.shadow_pipeline);
         pass.set_bind_group(0, &self.sun_group, &[]);
-        renderer.opaque.iter().for_each(|call| call.draw_geometry(&mut pass));
+        renderer
+            .opaque
+            .iter()
+            .for_each(|call| call.draw_geometry(&mut pass));
     }
 
-    /// Fills what the meshes left bare. Its ground hides nothing, so a particle that falls through still shows.
+    /// Fills what the meshes left bare. Its ground hides nothing, so a particle that falls through
+    /// still shows.
     pub fn draw_backdrop(&self, pass: &mut wgpu::RenderPass, renderer: &Renderer) {
         pass.set_pipeline(&self.backdrop);
         pass.set_bind_group(0, &renderer.frame_group, &[]);

@@ -50,7 +50,11 @@ pub(super) struct Switches {
 }
 
 impl<'a> App<'a> {
-    pub fn new(context: &eframe::CreationContext, viewer: Viewer, host: Option<Host<'a>>) -> Result<Self, ViewerError> {
+    pub fn new(
+        context: &eframe::CreationContext,
+        viewer: Viewer,
+        host: Option<Host<'a>>,
+    ) -> Result<Self, ViewerError> {
         context.egui_ctx.set_theme(egui::Theme::Dark);
         context.egui_ctx.global_style_mut(|style| {
             style.visuals.panel_fill = PANEL;
@@ -63,12 +67,23 @@ impl<'a> App<'a> {
         });
         let mut audio = Audio::speakers();
         Ok(Self {
-            screen: Screen::new(context.wgpu_render_state.clone().ok_or(ViewerError::NoAdapter)?),
+            screen: Screen::new(
+                context
+                    .wgpu_render_state
+                    .clone()
+                    .ok_or(ViewerError::NoAdapter)?,
+            ),
             camera: viewer.timeline.stage.camera(),
             journal: Journal::default(),
             silence: audio.take_warning().map(|warning| warning.to_string()),
             audio,
-            switches: Switches { sidebar: true, colliders: false, targets: false, sound: true, repeat: host.is_none() },
+            switches: Switches {
+                sidebar: true,
+                colliders: false,
+                targets: false,
+                sound: true,
+                repeat: host.is_none(),
+            },
             selected: None,
             aim: None,
             step_once: false,
@@ -101,10 +116,18 @@ impl<'a> App<'a> {
     }
 
     fn take_up_edits(&mut self) {
-        let Some(loaded) = self.viewer.watcher.as_mut().and_then(|watcher| watcher.poll()) else { return };
+        let Some(loaded) = self
+            .viewer
+            .watcher
+            .as_mut()
+            .and_then(|watcher| watcher.poll())
+        else {
+            return;
+        };
         self.viewer.problem = loaded.as_ref().err().map(ToString::to_string);
         let Ok(library) = loaded else { return };
-        self.selected.take_if(|effect| !library.defs().effects.contains_key(effect));
+        self.selected
+            .take_if(|effect| !library.defs().effects.contains_key(effect));
         let camera = self.viewer.timeline.stage.camera();
         self.viewer.timeline.reload(library);
         if !std::mem::replace(&mut self.has_scene, true) {
@@ -120,41 +143,78 @@ impl<'a> App<'a> {
         let timeline = &mut self.viewer.timeline;
         let step_once = std::mem::take(&mut self.step_once);
         let one_step = 1.0 / timeline.stage.engine().settings().hz as f32;
-        let seconds = if step_once { one_step } else { real_seconds * timeline.speed };
+        let seconds = if step_once {
+            one_step
+        } else {
+            real_seconds * timeline.speed
+        };
         if timeline.is_winding() || (timeline.paused && !step_once) || seconds <= 0.0 {
             timeline.wind();
             return self.audio.play(&[]);
         }
         if let Some(host) = &mut self.host {
-            host(&mut timeline.stage, &Input { seconds, eye: self.camera.at, aim: self.aim.take() });
+            host(
+                &mut timeline.stage,
+                &Input {
+                    seconds,
+                    eye: self.camera.at,
+                    aim: self.aim.take(),
+                },
+            );
         }
         let began = Instant::now();
         let steps = timeline.advance((!step_once).then_some(seconds));
         if steps > 0 {
-            smooth(&mut self.step_time, began.elapsed().as_secs_f32() / steps as f32);
+            smooth(
+                &mut self.step_time,
+                began.elapsed().as_secs_f32() / steps as f32,
+            );
         }
         self.journal.record(&timeline.stage);
         // A camera that is not finite is refused, and the ears stay where they were.
         self.audio.set_listener(self.camera.into()).ok();
-        self.audio.play(if self.switches.sound { timeline.stage.sounds() } else { &[] });
-        self.idle_seconds = if self.is_over() { self.idle_seconds + seconds } else { 0.0 };
+        self.audio.play(if self.switches.sound {
+            timeline.stage.sounds()
+        } else {
+            &[]
+        });
+        self.idle_seconds = if self.is_over() {
+            self.idle_seconds + seconds
+        } else {
+            0.0
+        };
         if self.switches.repeat && self.idle_seconds > INTERMISSION {
             self.restart();
         }
     }
 
-    /// Whether all that the scene plays has finished. One that the user has fired into is never over.
+    /// Whether all that the scene plays has finished. One that the user has fired into is never
+    /// over.
     fn is_over(&self) -> bool {
         let engine = self.viewer.timeline.stage.engine();
-        let plays = engine.library().defs().scene.as_ref().map(|scene| &scene.play);
-        let all_begun =
-            plays.is_none_or(|plays| !plays.is_empty() && plays.iter().all(|play| play.time < engine.time()));
+        let plays = engine
+            .library()
+            .defs()
+            .scene
+            .as_ref()
+            .map(|scene| &scene.play);
+        let all_begun = plays.is_none_or(|plays| {
+            !plays.is_empty() && plays.iter().all(|play| play.time < engine.time())
+        });
         all_begun && !self.viewer.timeline.has_acts() && engine.stats().effects_alive == 0
     }
 
     fn retitle(&mut self, context: &egui::Context) {
-        let broken = if self.viewer.problem.is_some() { " (broken)" } else { "" };
-        let paused = if self.viewer.timeline.paused { " (paused)" } else { "" };
+        let broken = if self.viewer.problem.is_some() {
+            " (broken)"
+        } else {
+            ""
+        };
+        let paused = if self.viewer.timeline.paused {
+            " (paused)"
+        } else {
+            ""
+        };
         let title = format!("{}{broken}{paused} - flak", self.viewer.title);
         if title != self.shown_title {
             context.send_viewport_cmd(ViewportCommand::Title(title.clone()));
@@ -164,7 +224,8 @@ impl<'a> App<'a> {
 }
 
 fn smooth(milliseconds: &mut f32, seconds: f32) {
-    *milliseconds += (seconds * 1000.0 - *milliseconds) * if *milliseconds == 0.0 { 1.0 } else { 0.1 };
+    *milliseconds +=
+        (seconds * 1000.0 - *milliseconds) * if *milliseconds == 0.0 { 1.0 } else { 0.1 };
 }
 
 impl eframe::App for App<'_> {
@@ -178,23 +239,34 @@ impl eframe::App for App<'_> {
             self.simulate(seconds);
         }
         let panel = |margin: [i8; 2]| {
-            egui::Frame::new().fill(PANEL).inner_margin(egui::Margin::symmetric(margin[0], margin[1]))
+            egui::Frame::new()
+                .fill(PANEL)
+                .inner_margin(egui::Margin::symmetric(margin[0], margin[1]))
         };
-        egui::Panel::bottom("transport").frame(panel([10, 8])).show(ui, |ui| self.transport(ui));
+        egui::Panel::bottom("transport")
+            .frame(panel([10, 8]))
+            .show(ui, |ui| self.transport(ui));
         if self.switches.sidebar {
-            egui::Panel::left("sidebar").frame(panel([12, 10])).default_size(270.0).size_range(220.0..=480.0).show(
-                ui,
-                |ui| {
-                    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.sidebar(ui));
-                },
-            );
+            egui::Panel::left("sidebar")
+                .frame(panel([12, 10]))
+                .default_size(270.0)
+                .size_range(220.0..=480.0)
+                .show(ui, |ui| {
+                    egui::ScrollArea::vertical()
+                        .auto_shrink(false)
+                        .show(ui, |ui| self.sidebar(ui));
+                });
         }
         egui::CentralPanel::no_frame().show(ui, |ui| self.viewport(ui));
         self.retitle(ui.ctx());
 
         let timeline = &self.viewer.timeline;
         // While paused it wakes only to look for edits.
-        let rest = if timeline.paused && !timeline.is_winding() && !self.step_once { 0.15 } else { 0.0 };
+        let rest = if timeline.paused && !timeline.is_winding() && !self.step_once {
+            0.15
+        } else {
+            0.0
+        };
         ui.ctx().request_repaint_after_secs(rest);
     }
 }

@@ -8,7 +8,8 @@ use crate::sim::{Event, EventKind};
 use crate::tools::scene::Stage;
 
 const MOST_LINES: usize = 12;
-/// Events of one kind this many seconds apart share a line, so that a machine gun does not drown the rest.
+/// Events of one kind this many seconds apart share a line, so that a machine gun does not drown
+/// the rest.
 const RUN_GAP: f64 = 1.5;
 
 pub(super) struct Line {
@@ -31,13 +32,18 @@ pub(super) struct Journal(pub VecDeque<Line>);
 
 impl Journal {
     pub fn record(&mut self, stage: &Stage) {
-        stage.events().iter().for_each(|event| self.add(stage, event));
+        stage
+            .events()
+            .iter()
+            .for_each(|event| self.add(stage, event));
     }
 
     fn add(&mut self, stage: &Stage, event: &Event) {
         let (verb, name, other) = match event.kind {
             EventKind::Birth { particle } => ("birth", particle.system(), None),
-            EventKind::Collide { particle, other, .. } => ("collide", particle.system(), Some(other)),
+            EventKind::Collide {
+                particle, other, ..
+            } => ("collide", particle.system(), Some(other)),
             EventKind::Timeout { particle } => ("timeout", particle.system(), None),
             EventKind::Destroy { particle, .. } => ("destroy", particle.system(), None),
             EventKind::Reach { particle } => ("reach", particle.system(), None),
@@ -51,7 +57,11 @@ impl Journal {
             Thing::Collider { tag, .. } => tag.map(Other::Prop),
         });
         let key = (verb, name, other);
-        if let Some(line) = self.0.iter_mut().find(|line| line.key == key && event.time - line.time < RUN_GAP) {
+        if let Some(line) = self
+            .0
+            .iter_mut()
+            .find(|line| line.key == key && event.time - line.time < RUN_GAP)
+        {
             (line.count, line.time) = (line.count + 1, event.time);
             return;
         }
@@ -59,9 +69,12 @@ impl Journal {
             Other::Prop(tag) => stage.prop_name(tag),
             Other::System(system) => Some(stage.engine().name(system)),
         });
-        let on = other.map(|other| format!(" on {other}")).unwrap_or_default();
+        let on = other
+            .map(|other| format!(" on {other}"))
+            .unwrap_or_default();
         if self.0.len() == MOST_LINES {
-            let stalest = (0..MOST_LINES).min_by(|&a, &b| self.0[a].time.total_cmp(&self.0[b].time));
+            let stalest =
+                (0..MOST_LINES).min_by(|&a, &b| self.0[a].time.total_cmp(&self.0[b].time));
             self.0.remove(stalest.unwrap_or(0));
         }
         self.0.push_front(Line {

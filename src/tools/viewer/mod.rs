@@ -46,7 +46,8 @@ pub struct Input {
     pub seconds: f32,
     /// Where the camera is, in metres.
     pub eye: Vec3,
-    /// The unit direction from the camera through the pointer, if the left button is down in the scene or was clicked.
+    /// The unit direction from the camera through the pointer, if the left button is down in the
+    /// scene or was clicked.
     pub aim: Option<Vec3>,
 }
 
@@ -56,30 +57,51 @@ impl Viewer {
     /// Shows the library's scene.
     pub fn new(library: Library, settings: Settings) -> Result<Self, ViewerError> {
         let timeline = Timeline::new(Stage::new(library, settings).map_err(ViewerError::Settings)?);
-        Ok(Self { title: "scene".to_owned(), hint: None, timeline, watcher: None, problem: None })
+        Ok(Self {
+            title: "scene".to_owned(),
+            hint: None,
+            timeline,
+            watcher: None,
+            problem: None,
+        })
     }
 
-    /// Shows a file's scene, and reloads it when it, an include or an asset is saved. While the file is broken, even
-    /// from the start, the window shows what is wrong.
+    /// Shows a file's scene, and reloads it when it, an include or an asset is saved. While the
+    /// file is broken, even from the start, the window shows what is wrong.
     pub fn watch(path: impl AsRef<Path>, settings: Settings) -> Result<Self, ViewerError> {
         let path = path.as_ref();
         let watcher = Some(Watcher::new(path).map_err(ViewerError::Watch)?);
         let loaded = Library::load(path);
         let problem = loaded.as_ref().err().map(ToString::to_string);
-        let title = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
-        Ok(Self { title, watcher, problem, ..Self::new(loaded.unwrap_or_default(), settings)? })
+        let title = path
+            .file_name()
+            .unwrap_or(path.as_os_str())
+            .to_string_lossy()
+            .into_owned();
+        Ok(Self {
+            title,
+            watcher,
+            problem,
+            ..Self::new(loaded.unwrap_or_default(), settings)?
+        })
     }
 
     /// Names the window. Default: the file's name, or "scene".
     #[must_use]
     pub fn with_title(self, title: impl Into<String>) -> Self {
-        Self { title: title.into(), ..self }
+        Self {
+            title: title.into(),
+            ..self
+        }
     }
 
     /// A line over the scene that says what the left button does.
     #[must_use]
     pub fn with_hint(self, hint: impl Into<String>) -> Self {
-        Self { hint: Some(hint.into()), ..self }
+        Self {
+            hint: Some(hint.into()),
+            ..self
+        }
     }
 
     /// Opens the window, and returns when it is closed. Call it from the main thread.
@@ -87,18 +109,26 @@ impl Viewer {
         self.open(None)
     }
 
-    /// As [`run`](Self::run), but the left button is yours: `host` is called before each update, while the stage still
-    /// holds the events of the last one. The time slider does not replay what `host` did.
+    /// As [`run`](Self::run), but the left button is yours: `host` is called before each update,
+    /// while the stage still holds the events of the last one. The time slider does not replay what
+    /// `host` did.
     pub fn run_with(self, mut host: impl FnMut(&mut Stage, &Input)) -> Result<(), ViewerError> {
         self.open(Some(&mut host))
     }
 
     fn open(self, host: Option<Host>) -> Result<(), ViewerError> {
-        let viewport =
-            egui::ViewportBuilder::default().with_inner_size([1280.0, 760.0]).with_min_inner_size([640.0, 360.0]);
-        let options = eframe::NativeOptions { viewport, ..Default::default() };
-        let outcome =
-            eframe::run_native("flak", options, Box::new(|context| Ok(Box::new(App::new(context, self, host)?))));
+        let viewport = egui::ViewportBuilder::default()
+            .with_inner_size([1280.0, 760.0])
+            .with_min_inner_size([640.0, 360.0]);
+        let options = eframe::NativeOptions {
+            viewport,
+            ..Default::default()
+        };
+        let outcome = eframe::run_native(
+            "flak",
+            options,
+            Box::new(|context| Ok(Box::new(App::new(context, self, host)?))),
+        );
         outcome.map_err(|error| match error {
             eframe::Error::WinitEventLoop(_) => ViewerError::NoDisplay,
             eframe::Error::Wgpu(eframe::egui_wgpu::WgpuError::RequestDeviceError(error)) => {
@@ -137,7 +167,9 @@ impl fmt::Display for ViewerError {
         match self {
             Self::NoDisplay => write!(f, "there is no display to open a window on"),
             Self::NoAdapter => write!(f, "there is no GPU adapter to draw a window with"),
-            Self::Window(reason) => write!(f, "cannot open a window: {}", reason.replace('\n', " ")),
+            Self::Window(reason) => {
+                write!(f, "cannot open a window: {}", reason.replace('\n', " "))
+            }
             Self::Watch(error) => write!(f, "cannot watch the file: {error}"),
             Self::Settings(error) => error.fmt(f),
         }

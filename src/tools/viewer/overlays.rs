@@ -31,7 +31,10 @@ impl Overlay<'_> {
         let engine = self.stage.engine();
         let world = engine.physics();
         for (_, collider) in world.colliders.iter().take(MOST) {
-            let moves = collider.parent().and_then(|body| world.bodies.get(body)).is_some_and(|body| !body.is_fixed());
+            let moves = collider
+                .parent()
+                .and_then(|body| world.bodies.get(body))
+                .is_some_and(|body| !body.is_fixed());
             let color = match (collider.is_sensor(), moves) {
                 (true, _) => SENSOR,
                 (_, true) => MOVING,
@@ -44,9 +47,17 @@ impl Overlay<'_> {
                 color,
             );
         }
-        for (name, body) in self.bodies().filter(|(_, body)| body.physics == Physics::Swept) {
-            let model = body.model.as_deref().and_then(|path| engine.library().model(path));
-            let edges = solid(body.shape, model).map(|shape| edges(&*shape)).unwrap_or_default();
+        for (name, body) in self
+            .bodies()
+            .filter(|(_, body)| body.physics == Physics::Swept)
+        {
+            let model = body
+                .model
+                .as_deref()
+                .and_then(|path| engine.library().model(path));
+            let edges = solid(body.shape, model)
+                .map(|shape| edges(&*shape))
+                .unwrap_or_default();
             for particle in engine.particles(name).take(MOST) {
                 self.outline(&edges, particle.position, particle.rotation, SWEPT);
             }
@@ -58,14 +69,21 @@ impl Overlay<'_> {
         let mut marked = BTreeSet::new();
         for (name, _) in self.bodies().filter(|(_, body)| body.guidance.is_some()) {
             for particle in self.stage.engine().particles(name).take(MOST) {
-                let Some(target) = particle.target else { continue };
+                let Some(target) = particle.target else {
+                    continue;
+                };
                 self.line(particle.position, target, TARGET.gamma_multiply(0.35));
                 if marked.insert(target.to_array().map(f32::to_bits)) {
                     self.mark(target, "");
                 }
             }
         }
-        for prop in self.stage.props().filter(|prop| prop.collider.is_none()).take(MOST) {
+        for prop in self
+            .stage
+            .props()
+            .filter(|prop| prop.collider.is_none())
+            .take(MOST)
+        {
             self.mark(prop.position, prop.name.unwrap_or_default());
         }
     }
@@ -75,7 +93,9 @@ impl Overlay<'_> {
     }
 
     fn outline(&self, edges: &[[Vec3; 2]], position: Vec3, rotation: Quat, color: Color32) {
-        edges.iter().for_each(|&[from, to]| self.line(position + rotation * from, position + rotation * to, color));
+        edges.iter().for_each(|&[from, to]| {
+            self.line(position + rotation * from, position + rotation * to, color)
+        });
     }
 
     fn line(&self, from: Vec3, to: Vec3, color: Color32) {
@@ -104,8 +124,12 @@ fn edges(shape: &dyn Shape) -> Vec<[Vec3; 2]> {
         TypedShape::Ball(ball) => circles(Vec3::ZERO, ball.radius).collect(),
         TypedShape::Capsule(capsule) => {
             let ends = [capsule.segment.a, capsule.segment.b];
-            let sides = [Vec3::X, Vec3::Y, -Vec3::X, -Vec3::Y].map(|side| ends.map(|end| end + side * capsule.radius));
-            ends.into_iter().flat_map(|end| circles(end, capsule.radius)).chain(sides).collect()
+            let sides = [Vec3::X, Vec3::Y, -Vec3::X, -Vec3::Y]
+                .map(|side| ends.map(|end| end + side * capsule.radius));
+            ends.into_iter()
+                .flat_map(|end| circles(end, capsule.radius))
+                .chain(sides)
+                .collect()
         }
         TypedShape::ConvexPolyhedron(hull) => hull
             .edges_adj_to_face()
@@ -113,12 +137,18 @@ fn edges(shape: &dyn Shape) -> Vec<[Vec3; 2]> {
             .map(|&edge| joined(hull.points(), hull.edges()[edge as usize].vertices))
             .collect(),
         TypedShape::TriMesh(mesh) if mesh.indices().len() < 10 * MOST => {
-            let sides = mesh.indices().iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
+            let sides = mesh
+                .indices()
+                .iter()
+                .flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
             sides.map(|ends| joined(mesh.vertices(), ends)).collect()
         }
         _ => {
             let (corners, sides) = shape.compute_local_aabb().to_outline();
-            sides.into_iter().map(|ends| joined(&corners, ends)).collect()
+            sides
+                .into_iter()
+                .map(|ends| joined(&corners, ends))
+                .collect()
         }
     }
 }

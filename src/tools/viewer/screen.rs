@@ -19,21 +19,33 @@ pub(super) struct Screen {
 impl Screen {
     pub fn new(gpu: RenderState) -> Self {
         let software = gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu;
-        Self { studio: Studio::new(&gpu.adapter, &gpu.device, &gpu.queue, !software), gpu, software, texture: None }
+        Self {
+            studio: Studio::new(&gpu.adapter, &gpu.device, &gpu.queue, !software),
+            gpu,
+            software,
+            texture: None,
+        }
     }
 
     /// The size of picture to draw for an area of this many pixels.
     pub fn fit(&self, pixels: Vec2) -> [u32; 2] {
         let widest = self.gpu.device.limits().max_texture_dimension_2d as f32;
-        let affordable = if self.software { (SOFTWARE_PIXELS / (pixels.x * pixels.y).max(1.0)).sqrt() } else { 1.0 };
+        let affordable = if self.software {
+            (SOFTWARE_PIXELS / (pixels.x * pixels.y).max(1.0)).sqrt()
+        } else {
+            1.0
+        };
         let scale = affordable.min(widest / pixels.max_elem().max(1.0)).min(1.0);
         [pixels.x, pixels.y].map(|side| ((side * scale).round() as u32).max(1))
     }
 
     pub fn draw(&mut self, stage: &mut Stage, lens: &Lens) -> TextureId {
-        let (picture, filter) = (self.studio.shoot(stage, lens), wgpu::FilterMode::Linear);
+        let picture = self.studio.shoot(stage, lens);
+        let filter = wgpu::FilterMode::Linear;
         let mut egui = self.gpu.renderer.write();
-        let id = *self.texture.get_or_insert_with(|| egui.register_native_texture(&self.gpu.device, &picture, filter));
+        let id = *self.texture.get_or_insert_with(|| {
+            egui.register_native_texture(&self.gpu.device, &picture, filter)
+        });
         egui.update_egui_texture_from_wgpu_texture(&self.gpu.device, &picture, filter, id);
         id
     }

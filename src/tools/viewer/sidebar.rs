@@ -15,7 +15,11 @@ impl App<'_> {
     pub fn sidebar(&mut self, ui: &mut Ui) {
         ui.add(Label::new(RichText::new(&self.viewer.title).size(19.0).color(ACCENT)).truncate());
         let rate = 1000.0 / self.frame_time.max(0.1);
-        let rate = if self.viewer.timeline.paused { "paused".to_owned() } else { format!("{rate:.0} frames a second") };
+        let rate = if self.viewer.timeline.paused {
+            "paused".to_owned()
+        } else {
+            format!("{rate:.0} frames a second")
+        };
         ui.weak(format!("{:.2} ms a step, {rate}", self.step_time));
         self.warnings(ui);
         section(ui, "Effects", |ui| self.effects(ui));
@@ -23,7 +27,14 @@ impl App<'_> {
         section(ui, "Particles", |ui| self.counts(ui));
         section(ui, "Events", |ui| {
             for line in &self.journal.0 {
-                row(ui, &line.text, [format!("×{}", line.count).into(), format!("{:.1} s", line.time).into()]);
+                row(
+                    ui,
+                    &line.text,
+                    [
+                        format!("×{}", line.count).into(),
+                        format!("{:.1} s", line.time).into(),
+                    ],
+                );
             }
         });
     }
@@ -32,22 +43,29 @@ impl App<'_> {
         let engine = self.viewer.timeline.stage.engine();
         let count = engine.library().warnings().len() + engine.warnings().len();
         if count > 0 {
-            let heading = RichText::new(format!("Warnings: {count}")).color(ui.visuals().warn_fg_color);
-            CollapsingHeader::new(heading).id_salt("warnings").show_unindented(ui, |ui| {
-                let in_file = engine.library().warnings().iter().map(ToString::to_string);
-                for warning in in_file.chain(engine.warnings().iter().map(ToString::to_string)) {
-                    ui.label(RichText::new(warning).monospace().size(10.5));
-                }
-            });
+            let heading =
+                RichText::new(format!("Warnings: {count}")).color(ui.visuals().warn_fg_color);
+            CollapsingHeader::new(heading)
+                .id_salt("warnings")
+                .show_unindented(ui, |ui| {
+                    let in_file = engine.library().warnings().iter().map(ToString::to_string);
+                    for warning in in_file.chain(engine.warnings().iter().map(ToString::to_string))
+                    {
+                        ui.label(RichText::new(warning).monospace().size(10.5));
+                    }
+                });
         }
     }
 
     fn switches(&mut self, ui: &mut Ui) {
         ui.horizontal_wrapped(|ui| {
-            ui.checkbox(&mut self.switches.colliders, "Colliders").on_hover_text("C");
-            ui.checkbox(&mut self.switches.targets, "Targets").on_hover_text("T");
+            ui.checkbox(&mut self.switches.colliders, "Colliders")
+                .on_hover_text("C");
+            ui.checkbox(&mut self.switches.targets, "Targets")
+                .on_hover_text("T");
             ui.add_enabled_ui(self.silence.is_none(), |ui| {
-                ui.checkbox(&mut self.switches.sound, "Sound").on_hover_text("M")
+                ui.checkbox(&mut self.switches.sound, "Sound")
+                    .on_hover_text("M")
             });
         });
         if let Some(reason) = &self.silence {
@@ -59,26 +77,53 @@ impl App<'_> {
         let library = self.viewer.timeline.stage.engine().library().clone();
         ui.horizontal_wrapped(|ui| {
             for effect in library.defs().effects.keys() {
-                if ui.add(Button::new(effect).selected(self.selected.as_ref() == Some(effect))).clicked() {
+                if ui
+                    .add(Button::new(effect).selected(self.selected.as_ref() == Some(effect)))
+                    .clicked()
+                {
                     self.viewer.timeline.act(self.firing(effect));
                     self.selected = Some(effect.clone());
                 }
             }
         });
-        if ui.add_enabled(self.viewer.timeline.has_fired(), Button::new("Stop what I fired")).clicked() {
+        if ui
+            .add_enabled(
+                self.viewer.timeline.has_fired(),
+                Button::new("Stop what I fired"),
+            )
+            .clicked()
+        {
             self.viewer.timeline.act(Act::StopFired);
         }
     }
 
-    /// Where and for whom the scene plays the effect; or, if it does not, upward from what the camera looks at.
+    /// Where and for whom the scene plays the effect; or, if it does not, upward from what the
+    /// camera looks at.
     fn firing(&self, effect: &str) -> Act {
         let stage = &self.viewer.timeline.stage;
-        let mut plays = stage.engine().library().defs().scene.iter().flat_map(|scene| &scene.play);
+        let mut plays = stage
+            .engine()
+            .library()
+            .defs()
+            .scene
+            .iter()
+            .flat_map(|scene| &scene.play);
         let Some(play) = plays.find(|play| play.effect == effect) else {
-            return Act::Fire(effect.to_owned(), Site::at(self.camera.look_at).facing(Vec3::Y), Box::default());
+            return Act::Fire(
+                effect.to_owned(),
+                Site::at(self.camera.look_at).facing(Vec3::Y),
+                Box::default(),
+            );
         };
-        let prop = |name: &Option<String>| stage.props().find(|prop| name.is_some() && prop.name == name.as_deref());
-        let mut options = PlayOptions::default().scale(play.scale).tint(play.tint).intensity(play.intensity);
+        let prop = |name: &Option<String>| {
+            stage
+                .props()
+                .find(|prop| name.is_some() && prop.name == name.as_deref())
+        };
+        let mut options = PlayOptions::default()
+            .scale(play.scale)
+            .tint(play.tint)
+            .intensity(play.intensity);
         if let Some(owner) = prop(&play.owner) {
             options = options.owner(owner.tag);
         }
@@ -87,9 +132,14 @@ impl App<'_> {
         }
         if let Some(name) = &play.target {
             let solid = prop(&play.target).and_then(|prop| prop.collider);
-            options = options.target(solid.map_or_else(|| Target::Named(name.clone()), Target::Collider));
+            options =
+                options.target(solid.map_or_else(|| Target::Named(name.clone()), Target::Collider));
         }
-        Act::Fire(effect.to_owned(), Site::at(play.at).facing(play.direction), Box::new(options))
+        Act::Fire(
+            effect.to_owned(),
+            Site::at(play.at).facing(play.direction),
+            Box::new(options),
+        )
     }
 
     fn counts(&self, ui: &mut Ui) {
@@ -103,19 +153,37 @@ impl App<'_> {
         }
         let warning = ui.visuals().warn_fg_color;
         let drops = |count: u64| {
-            if count > 0 { RichText::new(count.to_string()).color(warning) } else { RichText::new("0").weak() }
+            if count > 0 {
+                RichText::new(count.to_string()).color(warning)
+            } else {
+                RichText::new("0").weak()
+            }
         };
-        row(ui, "", ["alive", "dropped"].map(|heading| RichText::new(heading).weak()));
+        row(
+            ui,
+            "",
+            ["alive", "dropped"].map(|heading| RichText::new(heading).weak()),
+        );
         for system in &systems {
-            row(ui, &system.name, [system.alive.to_string().into(), drops(system.dropped)]);
+            row(
+                ui,
+                &system.name,
+                [system.alive.to_string().into(), drops(system.dropped)],
+            );
         }
-        row(ui, "all", [RichText::new(alive.to_string()).strong(), drops(dropped)]);
+        row(
+            ui,
+            "all",
+            [RichText::new(alive.to_string()).strong(), drops(dropped)],
+        );
     }
 }
 
 fn section(ui: &mut Ui, heading: &str, contents: impl FnOnce(&mut Ui)) {
     ui.add_space(6.0);
-    CollapsingHeader::new(RichText::new(heading).strong()).default_open(true).show_unindented(ui, contents);
+    CollapsingHeader::new(RichText::new(heading).strong())
+        .default_open(true)
+        .show_unindented(ui, contents);
 }
 
 /// A name and two numbers, in columns that hold still as the numbers change.
@@ -127,9 +195,25 @@ fn row(ui: &mut Ui, name: &str, numbers: [RichText; 2]) {
             ui.add(Label::new(text.size(12.0)).truncate());
         });
     };
-    ui.allocate_ui_with_layout(vec2(ui.available_width(), 14.0), Layout::left_to_right(Align::Center), |ui| {
-        ui.spacing_mut().item_spacing.x = 0.0;
-        cell(ui, ui.available_width() - 2.0 * NUMBER_WIDTH, Layout::left_to_right(Align::Center), name.into());
-        numbers.into_iter().for_each(|number| cell(ui, NUMBER_WIDTH, Layout::right_to_left(Align::Center), number));
-    });
+    ui.allocate_ui_with_layout(
+        vec2(ui.available_width(), 14.0),
+        Layout::left_to_right(Align::Center),
+        |ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
+            cell(
+                ui,
+                ui.available_width() - 2.0 * NUMBER_WIDTH,
+                Layout::left_to_right(Align::Center),
+                name.into(),
+            );
+            numbers.into_iter().for_each(|number| {
+                cell(
+                    ui,
+                    NUMBER_WIDTH,
+                    Layout::right_to_left(Align::Center),
+                    number,
+                )
+            });
+        },
+    );
 }

@@ -1,6 +1,7 @@
 //! A stage that can be paused, slowed and wound back.
 //!
-//! Runs are deterministic, so any moment is reached by restoring an earlier snapshot and stepping on from it.
+//! Runs are deterministic, so any moment is reached by restoring an earlier snapshot and stepping
+//! on from it.
 
 use std::time::{Duration, Instant};
 
@@ -48,7 +49,17 @@ pub(super) struct Timeline {
 impl Timeline {
     pub fn new(stage: Stage) -> Self {
         let (moments, acts, fired) = Default::default();
-        Self { stage, paused: false, speed: 1.0, farthest: 0, goal: None, moments, acts, acts_done: 0, fired }
+        Self {
+            stage,
+            paused: false,
+            speed: 1.0,
+            farthest: 0,
+            goal: None,
+            moments,
+            acts,
+            acts_done: 0,
+            fired,
+        }
     }
 
     fn step(&self) -> u64 {
@@ -69,7 +80,9 @@ impl Timeline {
     }
 
     pub fn has_fired(&self) -> bool {
-        self.fired.iter().any(|&effect| self.stage.engine().is_playing(effect))
+        self.fired
+            .iter()
+            .any(|&effect| self.stage.engine().is_playing(effect))
     }
 
     pub fn restart(&mut self) {
@@ -153,12 +166,16 @@ impl Timeline {
 
     fn do_acts(&mut self) {
         let engine = self.stage.engine_mut();
-        while let Some((_, act)) = self.acts.get(self.acts_done).filter(|(step, _)| *step <= engine.steps()) {
+        while let Some((_, act)) = self
+            .acts
+            .get(self.acts_done)
+            .filter(|(step, _)| *step <= engine.steps())
+        {
             match act {
                 // An edit may have removed the effect since.
-                Act::Fire(effect, site, options) => {
-                    self.fired.extend(engine.play_with(effect, *site, (**options).clone()).ok())
-                }
+                Act::Fire(effect, site, options) => self
+                    .fired
+                    .extend(engine.play_with(effect, *site, (**options).clone()).ok()),
                 Act::StopFired => self.fired.drain(..).for_each(|effect| engine.stop(effect)),
             }
             self.acts_done += 1;
@@ -167,18 +184,29 @@ impl Timeline {
 
     /// Takes a snapshot every half second.
     fn remember(&mut self) {
-        let (step, engine) = (self.step(), self.stage.engine());
+        let step = self.step();
+        let engine = self.stage.engine();
         self.farthest = self.farthest.max(step);
         let latest = self.moments.last().map_or(0, |moment| moment.step);
         if (step.saturating_sub(latest) as f64) < engine.settings().hz / 2.0 {
             return;
         }
-        let particles = engine.stats().systems.iter().map(|system| u64::from(system.alive)).sum();
+        let particles = engine
+            .stats()
+            .systems
+            .iter()
+            .map(|system| u64::from(system.alive))
+            .sum();
         if particles > MOST_PARTICLES {
             return;
         }
         self.fired.retain(|&effect| engine.is_playing(effect));
-        self.moments.push(Moment { step, particles, snapshot: self.stage.snapshot(), fired: self.fired.clone() });
+        self.moments.push(Moment {
+            step,
+            particles,
+            snapshot: self.stage.snapshot(),
+            fired: self.fired.clone(),
+        });
         let held = |moments: &[Moment]| moments.iter().map(|moment| moment.particles).sum::<u64>();
         while self.moments.len() > MOST_MOMENTS || held(&self.moments) > MOST_PARTICLES {
             self.moments.remove(self.least_missed());
@@ -187,8 +215,14 @@ impl Timeline {
 
     /// The moment, other than the last, that would leave the smallest gap.
     fn least_missed(&self) -> usize {
-        let before = |index: usize| index.checked_sub(1).map_or(0, |index| self.moments[index].step);
-        (0..self.moments.len() - 1).min_by_key(|&index| self.moments[index + 1].step - before(index)).unwrap_or(0)
+        let before = |index: usize| {
+            index
+                .checked_sub(1)
+                .map_or(0, |index| self.moments[index].step)
+        };
+        (0..self.moments.len() - 1)
+            .min_by_key(|&index| self.moments[index + 1].step - before(index))
+            .unwrap_or(0)
     }
 }
 
@@ -201,7 +235,10 @@ mod tests {
 
     fn fountain(rate: u32) -> Library {
         let spawn = format!(r#"Spawn(system: "drop", rate: {rate}, speed: 2, spread: 30)"#);
-        Library::from_ron(&format!(r#"(sprites: {{"drop": (lifetime: 99)}}, effects: {{"jet": [{spawn}]}})"#)).unwrap()
+        Library::from_ron(&format!(
+            r#"(sprites: {{"drop": (lifetime: 99)}}, effects: {{"jet": [{spawn}]}})"#
+        ))
+        .unwrap()
     }
 
     fn running(steps: u32) -> Timeline {
@@ -238,7 +275,13 @@ mod tests {
         let stopped = run(&mut timeline, 5);
         let late = run(&mut timeline, 100);
         assert_ne!(middle, run(&mut running(0), 75));
-        for (step, hash) in [(20, early), (180, late), (80, stopped), (20, early), (80, stopped)] {
+        for (step, hash) in [
+            (20, early),
+            (180, late),
+            (80, stopped),
+            (20, early),
+            (80, stopped),
+        ] {
             assert_eq!(go_to(&mut timeline, step), hash, "at step {step}");
         }
     }
@@ -266,6 +309,11 @@ mod tests {
     fn snapshots_stay_few_and_spread_out() {
         let timeline = running(6000);
         assert_eq!(timeline.moments.len(), MOST_MOMENTS);
-        assert!(timeline.moments.windows(2).all(|pair| pair[1].step - pair[0].step <= 3 * 6000 / MOST_MOMENTS as u64));
+        assert!(
+            timeline
+                .moments
+                .windows(2)
+                .all(|pair| pair[1].step - pair[0].step <= 3 * 6000 / MOST_MOMENTS as u64)
+        );
     }
 }

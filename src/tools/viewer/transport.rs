@@ -1,6 +1,8 @@
 //! The bar that controls time, and the keys.
 
-use eframe::egui::{Align, Button, ComboBox, Key, Layout, Modifiers, RichText, Slider, Ui, remap_clamp};
+use eframe::egui::{
+    Align, Button, ComboBox, Key, Layout, Modifiers, RichText, Slider, Ui, remap_clamp,
+};
 
 use super::app::App;
 
@@ -14,16 +16,30 @@ impl App<'_> {
             if ui.button("Restart").on_hover_text("R").clicked() {
                 self.restart();
             }
-            let label = if self.viewer.timeline.paused { "Play" } else { "Pause" };
-            if ui.add(Button::new(label).min_size([52.0, 0.0].into())).on_hover_text("Space").clicked() {
+            let label = if self.viewer.timeline.paused {
+                "Play"
+            } else {
+                "Pause"
+            };
+            if ui
+                .add(Button::new(label).min_size([52.0, 0.0].into()))
+                .on_hover_text("Space")
+                .clicked()
+            {
                 self.viewer.timeline.paused ^= true;
             }
-            if ui.button("Step").on_hover_text("Right arrow; left goes back").clicked() {
+            if ui
+                .button("Step")
+                .on_hover_text("Right arrow; left goes back")
+                .clicked()
+            {
                 self.step_forward();
             }
             let speed = &mut self.viewer.timeline.speed;
-            let speeds =
-                ComboBox::from_id_salt("speed").width(64.0).selected_text(format!("{speed}×")).show_ui(ui, |ui| {
+            let speeds = ComboBox::from_id_salt("speed")
+                .width(64.0)
+                .selected_text(format!("{speed}×"))
+                .show_ui(ui, |ui| {
                     for choice in SPEEDS {
                         ui.selectable_value(speed, choice, format!("{choice}×"));
                     }
@@ -32,7 +48,13 @@ impl App<'_> {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 ui.checkbox(&mut self.switches.repeat, "Repeat")
                     .on_hover_text("Restart when every effect has finished");
-                ui.label(RichText::new(format!("{:7.2} s", self.viewer.timeline.stage.engine().time())).monospace());
+                ui.label(
+                    RichText::new(format!(
+                        "{:7.2} s",
+                        self.viewer.timeline.stage.engine().time()
+                    ))
+                    .monospace(),
+                );
                 self.time_slider(ui);
             });
         });
@@ -44,9 +66,14 @@ impl App<'_> {
         let mut step = timeline.position();
         ui.spacing_mut().slider_width = ui.available_width().max(20.0);
         let end = timeline.farthest.max(1).next_multiple_of(lap);
-        let slider = ui.add(Slider::new(&mut step, 0..=end).show_value(false).smart_aim(false));
+        let slider = ui.add(
+            Slider::new(&mut step, 0..=end)
+                .show_value(false)
+                .smart_aim(false),
+        );
         // egui's slider misses a tap that begins and ends within one frame.
-        let tap = ui.input(|input| input.pointer.primary_pressed() && input.pointer.primary_released());
+        let tap =
+            ui.input(|input| input.pointer.primary_pressed() && input.pointer.primary_released());
         if slider.changed() {
             self.seek(step);
         } else if let Some(pointer) = slider.hover_pos().filter(|_| tap) {
@@ -68,7 +95,9 @@ impl App<'_> {
             (Key::M, &mut self.switches.sound),
             (Key::H, &mut self.switches.sidebar),
         ];
-        toggles.into_iter().for_each(|(key, switch)| *switch ^= presses(key) % 2 == 1);
+        toggles
+            .into_iter()
+            .for_each(|(key, switch)| *switch ^= presses(key) % 2 == 1);
         if presses(Key::R) > 0 {
             self.restart();
         }
@@ -83,6 +112,8 @@ impl App<'_> {
         }
         let speed = &mut self.viewer.timeline.speed;
         let choice = SPEEDS.partition_point(|slower| slower < speed) + presses(Key::ArrowUp);
-        *speed = SPEEDS[choice.saturating_sub(presses(Key::ArrowDown)).min(SPEEDS.len() - 1)];
+        *speed = SPEEDS[choice
+            .saturating_sub(presses(Key::ArrowDown))
+            .min(SPEEDS.len() - 1)];
     }
 }

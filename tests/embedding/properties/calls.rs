@@ -11,7 +11,14 @@ use super::files::EFFECTS;
 pub enum Call {
     Steps(u32),
     Update(f32),
-    Play { effect: &'static str, at: Vec3, velocity: Vec3, scale: f32, team: &'static str, prewarm: f32 },
+    Play {
+        effect: &'static str,
+        at: Vec3,
+        velocity: Vec3,
+        scale: f32,
+        team: &'static str,
+        prewarm: f32,
+    },
     Move(Index, Vec3),
     Teleport(Index, Vec3),
     AimAtPoint(Index, Vec3),
@@ -32,8 +39,7 @@ pub enum Call {
 }
 
 pub fn call() -> impl Strategy<Value = Call> {
-    let part =
-        || prop_oneof![30 => -4.0_f32..4.0, 15 => Just(0.0), 1 => select(vec![-2e3, 2e5, 1e11, f32::MAX, f32::NAN])];
+    let part = || prop_oneof![30 => -4.0_f32..4.0, 15 => Just(0.0), 1 => select(vec![-2e3, 2e5, 1e11, f32::MAX, f32::NAN])];
     let vector = || [part(), part(), part()].prop_map(Vec3::from);
     let id = any::<Index>;
     let play = (

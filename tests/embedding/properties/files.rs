@@ -1,6 +1,7 @@
 //! Random effect files that are valid by construction.
 //!
-//! All use the same few names, so that a reload from one to another finds some systems changed and some gone.
+//! All use the same few names, so that a reload from one to another finds some systems changed and
+//! some gone.
 
 use proptest::prelude::*;
 use proptest::{collection::vec, option, sample::select};
@@ -13,20 +14,36 @@ pub const EFFECTS: [&str; 3] = ["decor", "burst", "main"];
 type Text = BoxedStrategy<String>;
 
 fn one_of(choices: &[&str]) -> Text {
-    select(choices.iter().map(|&choice| choice.to_owned()).collect::<Vec<_>>()).boxed()
+    select(
+        choices
+            .iter()
+            .map(|&choice| choice.to_owned())
+            .collect::<Vec<_>>(),
+    )
+    .boxed()
 }
 
 /// Each of these fields with a chance of 40%, and with one of its values.
 fn fields(table: &[(&'static str, &[&str])]) -> Text {
     let field = |&(name, values): &(&'static str, &[&str])| {
-        option::weighted(0.4, one_of(values))
-            .prop_map(move |value| value.map(|it| format!("{name}: {it}, ")).unwrap_or_default())
+        option::weighted(0.4, one_of(values)).prop_map(move |value| {
+            value
+                .map(|it| format!("{name}: {it}, "))
+                .unwrap_or_default()
+        })
     };
-    table.iter().map(field).collect::<Vec<_>>().prop_map(|parts| parts.concat()).boxed()
+    table
+        .iter()
+        .map(field)
+        .collect::<Vec<_>>()
+        .prop_map(|parts| parts.concat())
+        .boxed()
 }
 
 fn list(item: Text, most: usize) -> Text {
-    vec(item, 1..=most).prop_map(|items| format!("[{}]", items.join(", "))).boxed()
+    vec(item, 1..=most)
+        .prop_map(|items| format!("[{}]", items.join(", ")))
+        .boxed()
 }
 
 const FILTERS: &[&str] = &[r#""stone""#, r#""ally""#, r#""enemy""#, r#"["b0", "b1"]"#];
@@ -52,7 +69,9 @@ fn system() -> Text {
         ("ignore", FILTERS),
         ("overflow", &["ReplaceOldest"]),
     ]);
-    (shared, 1..25).prop_map(|(shared, capacity)| format!("{shared}capacity: {capacity}, ")).boxed()
+    (shared, 1..25)
+        .prop_map(|(shared, capacity)| format!("{shared}capacity: {capacity}, "))
+        .boxed()
 }
 
 fn sprite() -> Text {
@@ -63,12 +82,21 @@ fn sprite() -> Text {
         ("collide", &["true"]),
         ("blend", &["Additive"]),
     ]);
-    (system(), own).prop_map(|(system, own)| format!("({system}{own})")).boxed()
+    (system(), own)
+        .prop_map(|(system, own)| format!("({system}{own})"))
+        .boxed()
 }
 
 fn body() -> Text {
     let own = fields(&[
-        ("shape", &["Ball(radius: 0.002)", "Box(size: (0.05, 1, 3))", "Capsule(radius: 0.2, length: 1)"]),
+        (
+            "shape",
+            &[
+                "Ball(radius: 0.002)",
+                "Box(size: (0.05, 1, 3))",
+                "Capsule(radius: 0.2, length: 1)",
+            ],
+        ),
         ("mass", &["0.001", "5000"]),
         ("pierce", FILTERS),
         ("hits_own", &["true"]),
@@ -87,17 +115,34 @@ fn body() -> Text {
         ("flock", &["(radius: 0.01)", "(radius: 30, separation: 0)"]),
         ("avoid", &["4"]),
     ]);
-    let goal = one_of(&["Face", "Face, lead: 50", "Arrive", "Intercept", "Orbit(radius: 2, speed: 9)"]);
-    let guidance = option::of((goal, steering).prop_map(|(goal, rest)| format!("guidance: (goal: {goal}, {rest})")));
+    let goal = one_of(&[
+        "Face",
+        "Face, lead: 50",
+        "Arrive",
+        "Intercept",
+        "Orbit(radius: 2, speed: 9)",
+    ]);
+    let guidance = option::of(
+        (goal, steering).prop_map(|(goal, rest)| format!("guidance: (goal: {goal}, {rest})")),
+    );
     (one_of(&crate::KINDS), system(), own, guidance)
         .prop_map(|(physics, system, own, guidance)| {
-            format!("(physics: {physics}, {system}{own}{})", guidance.unwrap_or_default())
+            format!(
+                "(physics: {physics}, {system}{own}{})",
+                guidance.unwrap_or_default()
+            )
         })
         .boxed()
 }
 
-const ENDING: &[&str] =
-    &["", "", "delay: 0.03", "rate: 200, times: 3", "rate: 30, duration: 0.1", "per_meter: 2, duration: 0.1"];
+const ENDING: &[&str] = &[
+    "",
+    "",
+    "delay: 0.03",
+    "rate: 200, times: 3",
+    "rate: 30, duration: 0.1",
+    "per_meter: 2, duration: 0.1",
+];
 const ENDLESS: &[&str] = &["", "rate: 40", "per_meter: 3", "delay: 0.05, rate: 500"];
 
 fn spawn(systems: &[&str], timings: &[&str]) -> Text {
@@ -105,14 +150,34 @@ fn spawn(systems: &[&str], timings: &[&str]) -> Text {
         ("count", &["0", "(1, 4)", "30"]),
         (
             "from",
-            &["Ball(radius: 2)", "Shell(radius: 0.1)", "Box(size: (9, 0.1, 9))", "Disc(radius: 1)", "Ring(radius: 3)"],
+            &[
+                "Ball(radius: 2)",
+                "Shell(radius: 0.1)",
+                "Box(size: (9, 0.1, 9))",
+                "Disc(radius: 1)",
+                "Ring(radius: 3)",
+            ],
         ),
         ("offset", &["(0, -2, 0)"]),
         (
             "aim",
-            &["Back", "Reflect", "Outward", "Target", "Local(direction: (0, 1, 0))", "World(direction: (0, -1, 0))"],
+            &[
+                "Back",
+                "Reflect",
+                "Outward",
+                "Target",
+                "Local(direction: (0, 1, 0))",
+                "World(direction: (0, -1, 0))",
+            ],
         ),
-        ("pattern", &["Fan(angle: 360), twist: 900", "Cone(half_angle: 90)", "Sphere"]),
+        (
+            "pattern",
+            &[
+                "Fan(angle: 360), twist: 900",
+                "Cone(half_angle: 90)",
+                "Sphere",
+            ],
+        ),
         ("spread", &["5", "180"]),
         ("speed", &["(0, 10)", "60", "1500"]),
         ("inherit", &["0.5", "1"]),
@@ -150,7 +215,11 @@ fn rule(systems: &[&str], triggers: &[&str], actions: Text) -> Text {
     (one_of(triggers), one_of(systems), filters, list(actions, 2))
         .prop_map(|(trigger, system, filters, actions)| {
             // This is what lets a chain of births lead back to its own system.
-            let limit = if matches!(trigger.as_str(), "Birth" | "Destroy") { "max_generation: 1, " } else { "" };
+            let limit = if matches!(trigger.as_str(), "Birth" | "Destroy") {
+                "max_generation: 1, "
+            } else {
+                ""
+            };
             format!("(on: {trigger}({system:?}), {filters}{limit}then: {actions})")
         })
         .boxed()
@@ -163,7 +232,11 @@ pub fn file() -> impl Strategy<Value = String> {
             3 => rule(bodies, &["Birth", "Collide", "Collide", "Timeout", "Destroy", "Reach", "Aligned"], action(bodies, ENDING)),
             1 => rule(&["s0", "s1"], &["Birth", "Collide", "Timeout", "Destroy"], decoration()),
         ];
-        let effects = (list(decoration(), 2), list(action(bodies, ENDING), 3), list(action(bodies, ENDLESS), 3));
+        let effects = (
+            list(decoration(), 2),
+            list(action(bodies, ENDING), 3),
+            list(action(bodies, ENDLESS), 3),
+        );
         (sprite(), sprite(), vec(body(), bodies.len()), effects, vec(rules, 0..6)).prop_map(move |(s0, s1, defs, (decor, burst, main), rules)| {
             let bodies: String = bodies.iter().zip(defs).map(|(name, def)| format!("{name:?}: {def},\n")).collect();
             format!(

@@ -30,7 +30,12 @@ pub const CROWD: &str = r#"(
 
 /// Work goes to other threads only when it has more than two blocks. These are the largest blocks
 /// of the passes that each system takes.
-const BLOCKS: [(&str, usize); 4] = [("dust", 65_536), ("mist", 8192), ("swarm", 8192), ("gravel", 2048)];
+const BLOCKS: [(&str, usize); 4] = [
+    ("dust", 65_536),
+    ("mist", 8192),
+    ("swarm", 8192),
+    ("gravel", 2048),
+];
 
 fn drawing_hash(fx: &mut Engine) -> u64 {
     let mut hasher = DefaultHasher::new();
@@ -50,7 +55,13 @@ impl Session {
     fn replay(&mut self, calls: &[Call]) -> Vec<(bool, u64, u64)> {
         let effects = self.effects.clone();
         let particles = self.particles.clone();
-        let observe = |call| (self.make(call).is_some(), self.fx.state_hash(), drawing_hash(&mut self.fx));
+        let observe = |call| {
+            (
+                self.make(call).is_some(),
+                self.fx.state_hash(),
+                drawing_hash(&mut self.fx),
+            )
+        };
         let run = calls.iter().chain([&Call::Steps(3)]).map(observe).collect();
         self.make(&Call::Restore);
         self.effects = effects;
@@ -68,7 +79,10 @@ impl Session {
         session.make(&Call::Steps(2));
         for (system, block) in BLOCKS {
             let alive = session.fx.particles(system).count();
-            assert!(alive > 2 * block, "{alive} of {system} are too few for a second thread");
+            assert!(
+                alive > 2 * block,
+                "{alive} of {system} are too few for a second thread"
+            );
         }
         session
     }

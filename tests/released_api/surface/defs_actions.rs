@@ -6,8 +6,8 @@ use std::hash::Hash;
 
 use flak::Cause;
 use flak::defs::{
-    Action, Aim, Blast, Body, Curve, Defs, Pattern, Range, Region, Rule, RunEffect, Scene, Shape, Signal, Sound, Spawn,
-    Sprite, Timing, Trigger, Within,
+    Action, Aim, Blast, Body, Curve, Defs, Pattern, Range, Region, Rule, RunEffect, Scene, Shape,
+    Signal, Sound, Spawn, Sprite, Timing, Trigger, Within,
 };
 use flak::glam::{Vec3, Vec4};
 
@@ -47,11 +47,21 @@ fn spawn() {
 fn region() {
     implements! { Region: Clone, Copy, Debug, PartialEq, Send, Sync }
     let _ = Region::Point;
-    let _ = Region::Ball { radius: any::<f32>() };
-    let _ = Region::Shell { radius: any::<f32>() };
-    let _ = Region::Box { size: any::<Vec3>() };
-    let _ = Region::Disc { radius: any::<f32>() };
-    let _ = Region::Ring { radius: any::<f32>() };
+    let _ = Region::Ball {
+        radius: any::<f32>(),
+    };
+    let _ = Region::Shell {
+        radius: any::<f32>(),
+    };
+    let _ = Region::Box {
+        size: any::<Vec3>(),
+    };
+    let _ = Region::Disc {
+        radius: any::<f32>(),
+    };
+    let _ = Region::Ring {
+        radius: any::<f32>(),
+    };
 }
 
 fn aim() {
@@ -61,14 +71,22 @@ fn aim() {
     let _ = Aim::Reflect;
     let _ = Aim::Outward;
     let _ = Aim::Target;
-    let _ = Aim::Local { direction: any::<Vec3>() };
-    let _ = Aim::World { direction: any::<Vec3>() };
+    let _ = Aim::Local {
+        direction: any::<Vec3>(),
+    };
+    let _ = Aim::World {
+        direction: any::<Vec3>(),
+    };
 }
 
 fn pattern() {
     implements! { Pattern: Clone, Copy, Debug, PartialEq, Send, Sync }
-    let _ = Pattern::Fan { angle: any::<f32>() };
-    let _ = Pattern::Cone { half_angle: any::<f32>() };
+    let _ = Pattern::Fan {
+        angle: any::<f32>(),
+    };
+    let _ = Pattern::Cone {
+        half_angle: any::<f32>(),
+    };
     let _ = Pattern::Sphere;
 }
 
@@ -140,7 +158,10 @@ fn range() {
     implements! { Range:
         Clone, Copy, Debug, Default, PartialEq, From<f32>, From<(f32, f32)>, Send, Sync
     }
-    let _ = Range { min: any::<f32>(), max: any::<f32>() };
+    let _ = Range {
+        min: any::<f32>(),
+        max: any::<f32>(),
+    };
     fields! { Range =>
         min: f32, max: f32,
     }
@@ -157,9 +178,16 @@ fn curve() {
 
 fn shape() {
     implements! { Shape: Clone, Copy, Debug, PartialEq, Send, Sync }
-    let _ = Shape::Ball { radius: any::<f32>() };
-    let _ = Shape::Box { size: any::<Vec3>() };
-    let _ = Shape::Capsule { radius: any::<f32>(), length: any::<f32>() };
+    let _ = Shape::Ball {
+        radius: any::<f32>(),
+    };
+    let _ = Shape::Box {
+        size: any::<Vec3>(),
+    };
+    let _ = Shape::Capsule {
+        radius: any::<f32>(),
+        length: any::<f32>(),
+    };
     let _ = Shape::Hull;
     let _ = Shape::Mesh;
 }

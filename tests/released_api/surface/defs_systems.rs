@@ -4,8 +4,8 @@ use std::fmt::Debug;
 use std::hash::Hash;
 
 use flak::defs::{
-    Blend, Body, Curve, Facing, Flipbook, Flock, Force, Goal, Guidance, OnLost, Overflow, Physics, Play, Prop, Range,
-    Scene, Shape, Sound, Space, Sprite, System, Thrust, Trail, Viewpoint,
+    Blend, Body, Curve, Facing, Flipbook, Flock, Force, Goal, Guidance, OnLost, Overflow, Physics,
+    Play, Prop, Range, Scene, Shape, Sound, Space, Sprite, System, Thrust, Trail, Viewpoint,
 };
 use flak::glam::{Vec3, Vec4};
 
@@ -26,7 +26,10 @@ fn goal() {
     let _ = Goal::Face;
     let _ = Goal::Arrive;
     let _ = Goal::Intercept;
-    let _ = Goal::Orbit { radius: any::<f32>(), speed: any::<f32>() };
+    let _ = Goal::Orbit {
+        radius: any::<f32>(),
+        speed: any::<f32>(),
+    };
 }
 
 fn thrust() {
@@ -106,9 +109,16 @@ fn system() {
 fn force() {
     implements! { Force: Clone, Copy, Debug, PartialEq, Send, Sync }
     let _ = Force::Accelerate { by: any::<Vec3>() };
-    let _ = Force::Attract { strength: any::<f32>() };
-    let _ = Force::Vortex { strength: any::<f32>() };
-    let _ = Force::Turbulence { strength: any::<f32>(), scale: any::<f32>() };
+    let _ = Force::Attract {
+        strength: any::<f32>(),
+    };
+    let _ = Force::Vortex {
+        strength: any::<f32>(),
+    };
+    let _ = Force::Turbulence {
+        strength: any::<f32>(),
+        scale: any::<f32>(),
+    };
 }
 
 fn trail() {
@@ -149,7 +159,9 @@ fn blend() {
 fn facing() {
     implements! { Facing: Clone, Copy, Debug, PartialEq, Send, Sync }
     let _ = Facing::Camera;
-    let _ = Facing::Velocity { stretch: any::<f32>() };
+    let _ = Facing::Velocity {
+        stretch: any::<f32>(),
+    };
     let _ = Facing::Fixed;
 }
 

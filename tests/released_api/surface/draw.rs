@@ -6,7 +6,8 @@ use bytemuck::{Pod, Zeroable};
 use flak::assets::{Model, Texture};
 use flak::defs::{Blend, Facing};
 use flak::draw::{
-    Batch, Bounds, Camera, Geometry, MeshInstance, Meshes, RibbonVertex, Ribbons, SpriteInstance, SpriteShape, Sprites,
+    Batch, Bounds, Camera, Geometry, MeshInstance, Meshes, RibbonVertex, Ribbons, SpriteInstance,
+    SpriteShape, Sprites,
 };
 use flak::glam::Vec3;
 
@@ -22,7 +23,10 @@ fn camera() {
 
 fn bounds() {
     implements! { Bounds: Clone, Copy, Debug, PartialEq, Send, Sync }
-    let _ = Bounds { min: any::<Vec3>(), max: any::<Vec3>() };
+    let _ = Bounds {
+        min: any::<Vec3>(),
+        max: any::<Vec3>(),
+    };
     fields! { Bounds =>
         min: Vec3, max: Vec3,
     }
@@ -67,7 +71,11 @@ fn ribbons() {
 
 fn sprite_instance() {
     implements! { SpriteInstance: Clone, Copy, Debug, PartialEq, Pod, Zeroable, Send, Sync }
-    let _ = SpriteInstance { position: any::<[f32; 3]>(), size: any::<f32>(), color: any::<[u16; 4]>() };
+    let _ = SpriteInstance {
+        position: any::<[f32; 3]>(),
+        size: any::<f32>(),
+        color: any::<[u16; 4]>(),
+    };
     fields! { SpriteInstance =>
         position: [f32; 3], size: f32, color: [u16; 4],
     }
@@ -76,7 +84,12 @@ fn sprite_instance() {
 
 fn sprite_shape() {
     implements! { SpriteShape: Clone, Copy, Debug, PartialEq, Pod, Zeroable, Send, Sync }
-    let _ = SpriteShape { aspect: any::<f32>(), rotation: any::<f32>(), axis: any::<[i16; 3]>(), frame: any::<u16>() };
+    let _ = SpriteShape {
+        aspect: any::<f32>(),
+        rotation: any::<f32>(),
+        axis: any::<[i16; 3]>(),
+        frame: any::<u16>(),
+    };
     fields! { SpriteShape =>
         aspect: f32, rotation: f32, axis: [i16; 3], frame: u16,
     }
@@ -98,7 +111,11 @@ fn mesh_instance() {
 
 fn ribbon_vertex() {
     implements! { RibbonVertex: Clone, Copy, Debug, PartialEq, Pod, Zeroable, Send, Sync }
-    let _ = RibbonVertex { position: any::<[f32; 3]>(), uv: any::<[f32; 2]>(), color: any::<[f32; 4]>() };
+    let _ = RibbonVertex {
+        position: any::<[f32; 3]>(),
+        uv: any::<[f32; 2]>(),
+        color: any::<[f32; 4]>(),
+    };
     fields! { RibbonVertex =>
         position: [f32; 3], uv: [f32; 2], color: [f32; 4],
     }

@@ -7,15 +7,19 @@ use flak::draw::{Batch, Camera};
 use flak::glam::{Quat, Vec3, Vec4};
 use flak::rapier3d::prelude::{ColliderHandle, PhysicsHooks, PhysicsWorld};
 use flak::{
-    EffectId, Engine, Error, Event, Events, EventsIter, Library, Name, Particle, ParticleId, PlayOptions, Settings,
-    Simulation, Site, Snapshot, SoundRequest, Stats, Surface, SystemStats, Target, Warning,
+    EffectId, Engine, Error, Event, Events, EventsIter, Library, Name, Particle, ParticleId,
+    PlayOptions, Settings, Simulation, Site, Snapshot, SoundRequest, Stats, Surface, SystemStats,
+    Target, Warning,
 };
 
 use super::{any, iterates};
 
 fn target() {
     implements! { Target: Clone, Debug, PartialEq, Send, Sync }
-    let _ = Target::Point { position: any::<Vec3>(), velocity: any::<Vec3>() };
+    let _ = Target::Point {
+        position: any::<Vec3>(),
+        velocity: any::<Vec3>(),
+    };
     let _ = Target::Named(any::<String>());
     let _ = Target::Collider(any::<ColliderHandle>());
     let _ = Target::Particle(any::<ParticleId>());
@@ -93,9 +97,11 @@ fn simulation() {
     let _: bool = any::<&Simulation>().is_playing(any::<EffectId>());
     let _: Result<(), Error> = any::<&mut Simulation>().set_site(any::<EffectId>(), any::<Site>());
     let _: Result<(), Error> = any::<&mut Simulation>().teleport(any::<EffectId>(), any::<Site>());
-    let _: Result<(), Error> = any::<&mut Simulation>().retarget(any::<EffectId>(), any::<Option<Target>>());
+    let _: Result<(), Error> =
+        any::<&mut Simulation>().retarget(any::<EffectId>(), any::<Option<Target>>());
     let _: Result<(), Error> = any::<&mut Simulation>().set_tint(any::<EffectId>(), any::<Vec4>());
-    let _: Result<(), Error> = any::<&mut Simulation>().set_intensity(any::<EffectId>(), any::<f32>());
+    let _: Result<(), Error> =
+        any::<&mut Simulation>().set_intensity(any::<EffectId>(), any::<f32>());
     any::<&mut Simulation>().stop(any::<EffectId>());
     any::<&mut Simulation>().kill(any::<EffectId>());
     let _: Events = any::<&Simulation>().events();
@@ -109,7 +115,8 @@ fn simulation() {
     let _: Result<Simulation, Error> = Simulation::new(any::<Library>(), any::<Settings>());
     let _: &dyn PhysicsHooks = &any::<&Simulation>().hooks(any::<&dyn PhysicsHooks>());
     any::<&mut Simulation>().describe(any::<ColliderHandle>(), any::<Surface>());
-    let _: Result<(), Error> = any::<&mut Simulation>().set_target(any::<&str>(), any::<Vec3>(), any::<Vec3>());
+    let _: Result<(), Error> =
+        any::<&mut Simulation>().set_target(any::<&str>(), any::<Vec3>(), any::<Vec3>());
     any::<&mut Simulation>().set_target_team(any::<&str>(), any::<Option<&str>>());
     any::<&mut Simulation>().remove_target(any::<&str>());
     let _: Result<(), Error> = any::<&mut Simulation>().shift_origin(any::<Vec3>());

@@ -41,9 +41,11 @@ fn other_items() {
         any::<Limits>(),
         any::<f32>(),
     );
-    let _: Option<Meeting> = flak::guidance::meeting_point(any::<Vec3>(), any::<f32>(), any::<Vec3>(), any::<Vec3>());
+    let _: Option<Meeting> =
+        flak::guidance::meeting_point(any::<Vec3>(), any::<f32>(), any::<Vec3>(), any::<Vec3>());
     let _: f32 = flak::guidance::stopping_speed(any::<f32>(), any::<f32>(), any::<f32>());
-    let _: (Vec3, Quat) = flak::guidance::limit_turn(any::<Vec3>(), any::<Vec3>(), any::<f32>(), any::<f32>());
+    let _: (Vec3, Quat) =
+        flak::guidance::limit_turn(any::<Vec3>(), any::<Vec3>(), any::<f32>(), any::<f32>());
     let _: Vec3 = flak::guidance::turn_acceleration(
         any::<Vec3>(),
         any::<Vec3>(),

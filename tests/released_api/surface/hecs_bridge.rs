@@ -45,8 +45,11 @@ fn bridge() {
     let _: Bridge<Site> = Bridge::<Site>::new();
     let _: Result<u32, BridgeError> =
         any::<&mut Bridge<Site>>().update(any::<&mut World>(), any::<&mut Engine>(), any::<f32>());
-    let _: Result<(), BridgeError> =
-        any::<&mut Bridge<Site>>().sync(any::<&mut World>(), any::<&mut Simulation>(), any::<&mut PhysicsWorld>());
+    let _: Result<(), BridgeError> = any::<&mut Bridge<Site>>().sync(
+        any::<&mut World>(),
+        any::<&mut Simulation>(),
+        any::<&mut PhysicsWorld>(),
+    );
     iterates::<EntityEvent>(any::<&Bridge<Site>>().events(any::<&Simulation>()));
     let _: Option<Site> = any::<&Bridge<Site>>().listener();
 }

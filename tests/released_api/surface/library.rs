@@ -33,9 +33,11 @@ fn library() {
     implements! { Library: Clone, Debug, Default, Send, Sync }
     let _: Result<Library, LoadError> = Library::load(any::<&str>());
     let _: Result<Library, LoadError> = Library::load(any::<&Path>());
-    let _: Result<Library, LoadError> = Library::from_source(any::<&dyn AssetSource>(), any::<&str>());
+    let _: Result<Library, LoadError> =
+        Library::from_source(any::<&dyn AssetSource>(), any::<&str>());
     let _: Result<Library, LoadError> = Library::from_ron(any::<&str>());
-    let _: Result<Library, LoadError> = Library::from_defs(any::<Defs>(), any::<&dyn AssetSource>());
+    let _: Result<Library, LoadError> =
+        Library::from_defs(any::<Defs>(), any::<&dyn AssetSource>());
     let _: &Defs = any::<&Library>().defs();
     let _: &[Problem] = any::<&Library>().warnings();
 }

@@ -17,7 +17,8 @@ fn stage() {
     any::<&mut Stage>().step();
     let _: Result<u32, Error> = any::<&mut Stage>().update(any::<f32>());
     any::<&mut Stage>().reload(any::<Library>());
-    let _: Result<(), Error> = any::<&mut Stage>().move_prop(any::<&str>(), any::<Vec3>(), any::<Vec3>());
+    let _: Result<(), Error> =
+        any::<&mut Stage>().move_prop(any::<&str>(), any::<Vec3>(), any::<Vec3>());
     iterates::<StagedProp<'_>>(any::<&Stage>().props());
     let _: Option<&str> = any::<&Stage>().prop_name(any::<u64>());
     let _: Viewpoint = any::<&Stage>().camera();

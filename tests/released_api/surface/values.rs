@@ -7,7 +7,10 @@ use std::ops::RangeInclusive;
 use flak::assets::Clip;
 use flak::glam::{Quat, Vec3};
 use flak::rapier3d::prelude::ColliderHandle;
-use flak::{Cause, EffectId, Error, Event, EventKind, LoopId, Name, ParticleId, Site, SoundRequest, Surface, Thing};
+use flak::{
+    Cause, EffectId, Error, Event, EventKind, LoopId, Name, ParticleId, Site, SoundRequest,
+    Surface, Thing,
+};
 
 use super::any;
 
@@ -20,14 +23,20 @@ fn surface() {
 
 fn error() {
     implements! { Error: Clone, Debug, PartialEq, Display, std::error::Error, Send, Sync }
-    if let Error::UnknownEffect { name, suggestion, .. } = any() {
+    if let Error::UnknownEffect {
+        name, suggestion, ..
+    } = any()
+    {
         let _: String = name;
         let _: Option<String> = suggestion;
     }
     if let Error::NotFinite { argument, .. } = any() {
         let _: &'static str = argument;
     }
-    if let Error::OutOfRange { argument, allowed, .. } = any() {
+    if let Error::OutOfRange {
+        argument, allowed, ..
+    } = any()
+    {
         let _: &'static str = argument;
         let _: RangeInclusive<f64> = allowed;
     }
@@ -46,7 +55,13 @@ fn event_kind() {
     if let EventKind::Birth { particle, .. } = any() {
         let _: ParticleId = particle;
     }
-    if let EventKind::Collide { particle, normal, other, .. } = any() {
+    if let EventKind::Collide {
+        particle,
+        normal,
+        other,
+        ..
+    } = any()
+    {
         let _: ParticleId = particle;
         let _: Vec3 = normal;
         let _: Thing = other;
@@ -54,7 +69,10 @@ fn event_kind() {
     if let EventKind::Timeout { particle, .. } = any() {
         let _: ParticleId = particle;
     }
-    if let EventKind::Destroy { particle, cause, .. } = any() {
+    if let EventKind::Destroy {
+        particle, cause, ..
+    } = any()
+    {
         let _: ParticleId = particle;
         let _: Cause = cause;
     }
@@ -64,7 +82,14 @@ fn event_kind() {
     if let EventKind::Aligned { particle, .. } = any() {
         let _: ParticleId = particle;
     }
-    if let EventKind::Signal { name, value, other, distance, .. } = any() {
+    if let EventKind::Signal {
+        name,
+        value,
+        other,
+        distance,
+        ..
+    } = any()
+    {
         let _: Name = name;
         let _: f32 = value;
         let _: Option<Thing> = other;
@@ -90,7 +115,10 @@ fn cause() {
 
 fn thing() {
     implements! { Thing: Clone, Copy, Debug, PartialEq, Eq, Hash, Send, Sync }
-    let _ = Thing::Collider { handle: any::<ColliderHandle>(), tag: any::<Option<u64>>() };
+    let _ = Thing::Collider {
+        handle: any::<ColliderHandle>(),
+        tag: any::<Option<u64>>(),
+    };
     let _ = Thing::Particle(any::<ParticleId>());
     let _: Option<u64> = any::<Thing>().tag();
 }

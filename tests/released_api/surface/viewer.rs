@@ -21,7 +21,8 @@ fn viewer() {
     let _: Viewer = any::<Viewer>().with_hint(any::<&str>());
     let _: Viewer = any::<Viewer>().with_hint(any::<String>());
     let _: Result<(), ViewerError> = any::<Viewer>().run();
-    let _: Result<(), ViewerError> = any::<Viewer>().run_with(any::<Box<dyn FnMut(&mut Stage, &Input)>>());
+    let _: Result<(), ViewerError> =
+        any::<Viewer>().run_with(any::<Box<dyn FnMut(&mut Stage, &Input)>>());
 }
 
 fn input() {

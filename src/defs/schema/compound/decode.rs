@@ -1,8 +1,11 @@
-//! Deserializes records and choices. A field that is left out gets its default, and an unknown one is an error.
+//! Deserializes records and choices. A field that is left out gets its default, and an unknown one
+//! is an error.
 
 use std::{fmt, marker::PhantomData};
 
-use serde::de::{self, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor};
+use serde::de::{
+    self, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor,
+};
 
 use super::visit::{Choice, Compound, FieldVisitor, FieldVisitorMut, Record};
 use crate::defs::schema::field::Field;
@@ -16,7 +19,14 @@ pub(crate) fn decode_record<'de, R: Record, D: Deserializer<'de>>(
     deserializer: D,
     fields: NameList,
 ) -> Result<R, D::Error> {
-    deserializer.deserialize_struct(R::NAME, fields, FieldsDecoder { value: R::blank(), fields })
+    deserializer.deserialize_struct(
+        R::NAME,
+        fields,
+        FieldsDecoder {
+            value: R::blank(),
+            fields,
+        },
+    )
 }
 
 /// `fields` names the fields of each variant.
@@ -24,7 +34,14 @@ pub(crate) fn decode_choice<'de, C: Choice, D: Deserializer<'de>>(
     deserializer: D,
     fields: &'static [Vec<&'static str>],
 ) -> Result<C, D::Error> {
-    deserializer.deserialize_enum(C::NAME, C::VARIANTS, ChoiceDecoder { fields, choice: PhantomData })
+    deserializer.deserialize_enum(
+        C::NAME,
+        C::VARIANTS,
+        ChoiceDecoder {
+            fields,
+            choice: PhantomData,
+        },
+    )
 }
 
 struct ChoiceDecoder<C> {
@@ -40,7 +57,10 @@ impl<'de, C: Choice> Visitor<'de> for ChoiceDecoder<C> {
     }
 
     fn visit_enum<A: EnumAccess<'de>>(self, access: A) -> Result<C, A::Error> {
-        let (index, variant) = access.variant_seed(NameDecoder { names: C::VARIANTS, is_variant: true })?;
+        let (index, variant) = access.variant_seed(NameDecoder {
+            names: C::VARIANTS,
+            is_variant: true,
+        })?;
         let value = C::blank(index);
         match self.fields[index].as_slice() {
             [] => variant.unit_variant().map(|()| value),
@@ -64,13 +84,19 @@ impl<'de, T: Compound> Visitor<'de> for FieldsDecoder<T> {
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut access: A) -> Result<T, A::Error> {
         let mut given = Vec::new();
-        while let Some(index) = access.next_key_seed(NameDecoder { names: self.fields, is_variant: false })? {
+        while let Some(index) = access.next_key_seed(NameDecoder {
+            names: self.fields,
+            is_variant: false,
+        })? {
             let name = self.fields[index];
             if given.contains(&name) {
                 return Err(de::Error::duplicate_field(name));
             }
             given.push(name);
-            access.next_value_seed(FieldDecoder { holder: &mut self.value, name })?;
+            access.next_value_seed(FieldDecoder {
+                holder: &mut self.value,
+                name,
+            })?;
         }
         self.finish(&given)
     }
@@ -78,7 +104,13 @@ impl<'de, T: Compound> Visitor<'de> for FieldsDecoder<T> {
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut access: A) -> Result<T, A::Error> {
         let fields = self.fields;
         for (index, &name) in fields.iter().enumerate() {
-            if access.next_element_seed(FieldDecoder { holder: &mut self.value, name })?.is_none() {
+            if access
+                .next_element_seed(FieldDecoder {
+                    holder: &mut self.value,
+                    name,
+                })?
+                .is_none()
+            {
                 return self.finish(&fields[..index]);
             }
         }
@@ -126,7 +158,11 @@ impl<'de, T: Compound> DeserializeSeed<'de> for FieldDecoder<'_, T> {
                 }
             }
         }
-        let mut setter = FieldSetter { name: self.name, deserializer: Some(deserializer), result: Ok(()) };
+        let mut setter = FieldSetter {
+            name: self.name,
+            deserializer: Some(deserializer),
+            result: Ok(()),
+        };
         self.holder.visit_mut(&mut setter);
         setter.result
     }
@@ -154,12 +190,21 @@ impl Visitor<'_> for NameDecoder {
     }
 
     fn visit_str<E: de::Error>(self, name: &str) -> Result<usize, E> {
-        let unknown = if self.is_variant { E::unknown_variant } else { E::unknown_field };
-        self.names.iter().position(|&known| known == name).ok_or_else(|| unknown(name, self.names))
+        let unknown = if self.is_variant {
+            E::unknown_variant
+        } else {
+            E::unknown_field
+        };
+        self.names
+            .iter()
+            .position(|&known| known == name)
+            .ok_or_else(|| unknown(name, self.names))
     }
 
     fn visit_u64<E: de::Error>(self, number: u64) -> Result<usize, E> {
-        let index = usize::try_from(number).ok().filter(|&index| index < self.names.len());
+        let index = usize::try_from(number)
+            .ok()
+            .filter(|&index| index < self.names.len());
         index.ok_or_else(|| E::invalid_value(de::Unexpected::Unsigned(number), &self))
     }
 }

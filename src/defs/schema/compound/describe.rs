@@ -3,7 +3,9 @@
 use super::visit::{Choice, Compound, FieldVisitor, Record};
 use crate::defs::schema::field::Field;
 use crate::defs::schema::value::Value;
-use crate::defs::schema::value::describe::{FieldInfo, TypeInfo, TypeTable, ValueKind, VariantInfo};
+use crate::defs::schema::value::describe::{
+    FieldInfo, TypeInfo, TypeTable, ValueKind, VariantInfo,
+};
 
 /// The kind of `R`, which is added to `types` with all that it leads to.
 pub(crate) fn describe_record<R: Record>(types: &mut TypeTable) -> ValueKind {
@@ -17,20 +19,36 @@ pub(crate) fn describe_record<R: Record>(types: &mut TypeTable) -> ValueKind {
 /// The kind of `C`, which is added to `types` with all that it leads to.
 pub(crate) fn describe_choice<C: Choice>(types: &mut TypeTable) -> ValueKind {
     add_type(types, C::NAME, |types| {
-        let variants = C::VARIANTS.iter().enumerate().map(|(index, name)| VariantInfo {
-            name,
-            meaning: C::VARIANT_MEANINGS[index].trim(),
-            fields: describe_fields(&C::blank(index), types),
-        });
-        TypeInfo::Choice { meaning: C::MEANING.trim(), variants: variants.collect() }
+        let variants = C::VARIANTS
+            .iter()
+            .enumerate()
+            .map(|(index, name)| VariantInfo {
+                name,
+                meaning: C::VARIANT_MEANINGS[index].trim(),
+                fields: describe_fields(&C::blank(index), types),
+            });
+        TypeInfo::Choice {
+            meaning: C::MEANING.trim(),
+            variants: variants.collect(),
+        }
     });
     ValueKind::Choice { name: C::NAME }
 }
 
-fn add_type(types: &mut TypeTable, name: &'static str, describe: impl FnOnce(&mut TypeTable) -> TypeInfo) {
+fn add_type(
+    types: &mut TypeTable,
+    name: &'static str,
+    describe: impl FnOnce(&mut TypeTable) -> TypeInfo,
+) {
     if !types.contains_key(name) {
         // An action can hold actions. Taking the name first stops that from recursing for ever.
-        types.insert(name, TypeInfo::Record { meaning: "", fields: Vec::new() });
+        types.insert(
+            name,
+            TypeInfo::Record {
+                meaning: "",
+                fields: Vec::new(),
+            },
+        );
         let info = describe(types);
         types.insert(name, info);
     }
@@ -38,7 +56,11 @@ fn add_type(types: &mut TypeTable, name: &'static str, describe: impl FnOnce(&mu
 
 /// Describes the fields of a blank value, which therefore hold their defaults.
 fn describe_fields<T: Compound>(blank: &T, types: &mut TypeTable) -> Vec<FieldInfo> {
-    let mut describer = FieldDescriber { types, declared_in: T::NAME, fields: Vec::new() };
+    let mut describer = FieldDescriber {
+        types,
+        declared_in: T::NAME,
+        fields: Vec::new(),
+    };
     blank.visit(&mut describer);
     describer.fields
 }
@@ -82,5 +104,9 @@ pub(crate) fn compound_to_ron(variant: &str, value: &impl Compound) -> String {
     }
     let mut printer = FieldPrinter(Vec::new());
     value.visit(&mut printer);
-    if printer.0.is_empty() { variant.to_owned() } else { format!("{variant}({})", printer.0.join(", ")) }
+    if printer.0.is_empty() {
+        variant.to_owned()
+    } else {
+        format!("{variant}({})", printer.0.join(", "))
+    }
 }

@@ -1,7 +1,8 @@
 //! Serializes records and choices in the shape of an effect file.
 //!
-//! Serde's derive cannot do this: it turns a struct with a flattened group into a map, which `ron` writes in curly
-//! brackets. Every field is written, even at its default, so formats that store no names work too.
+//! Serde's derive cannot do this: it turns a struct with a flattened group into a map, which `ron`
+//! writes in curly brackets. Every field is written, even at its default, so formats that store no
+//! names work too.
 
 use serde::ser::{SerializeStruct, SerializeStructVariant, Serializer};
 
@@ -10,18 +11,25 @@ use crate::defs::schema::field::Field;
 use crate::defs::schema::value::Value;
 use crate::defs::schema::value::encode::Encoded;
 
-pub(crate) fn encode_record<R: Record, S: Serializer>(record: &R, serializer: S) -> Result<S::Ok, S::Error> {
+pub(crate) fn encode_record<R: Record, S: Serializer>(
+    record: &R,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     let output = serializer.serialize_struct(R::NAME, field_names(record).len())?;
     write_fields(record, StructOutput(output))?.0.end()
 }
 
-pub(crate) fn encode_choice<C: Choice, S: Serializer>(choice: &C, serializer: S) -> Result<S::Ok, S::Error> {
+pub(crate) fn encode_choice<C: Choice, S: Serializer>(
+    choice: &C,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     let index = choice.index();
     let variant = C::VARIANTS[index];
     match field_names(choice).len() {
         0 => serializer.serialize_unit_variant(C::NAME, index as u32, variant),
         count => {
-            let output = serializer.serialize_struct_variant(C::NAME, index as u32, variant, count)?;
+            let output =
+                serializer.serialize_struct_variant(C::NAME, index as u32, variant, count)?;
             write_fields(choice, VariantOutput(output))?.0.end()
         }
     }

@@ -11,17 +11,30 @@ use crate::syntax::{Fault, Node, NodeKind, similar, spells, ticked};
 /// Reads `(name: value, ...)`. Messages call the record `noun`, as in "a sprite".
 ///
 /// RON lets a name stand before the brackets. That may be `type_name`, or the last word of `noun`.
-pub(crate) fn read_record<R: Record>(reader: &mut Reader<'_>, node: &Node, noun: &str, type_name: &str) -> Option<R> {
+pub(crate) fn read_record<R: Record>(
+    reader: &mut Reader<'_>,
+    node: &Node,
+    noun: &str,
+    type_name: &str,
+) -> Option<R> {
     let last_word = noun.rsplit(' ').next().unwrap_or(noun);
-    let NodeKind::Record(written) = &node.without_name(type_name).without_name(last_word).kind else {
-        let fault = Fault::new(format!("{noun} is written as fields in round brackets, not {}", appearance(node)));
+    let NodeKind::Record(written) = &node.without_name(type_name).without_name(last_word).kind
+    else {
+        let fault = Fault::new(format!(
+            "{noun} is written as fields in round brackets, not {}",
+            appearance(node)
+        ));
         return reader.refuse(node, fault.help("write `(name: value, name: value)`"));
     };
     FieldReader::new(reader, written, None).read_into(R::blank(), node, &noun)
 }
 
 /// Reads `Variant` or `Variant(...)`. Messages call the choice `noun`, as in "a shape".
-pub(crate) fn read_choice<C: Choice>(reader: &mut Reader<'_>, node: &Node, noun: &str) -> Option<C> {
+pub(crate) fn read_choice<C: Choice>(
+    reader: &mut Reader<'_>,
+    node: &Node,
+    noun: &str,
+) -> Option<C> {
     let names = || C::VARIANTS.iter().copied();
     let (word, brackets) = match &node.kind {
         NodeKind::Word(word) => (word, None),
@@ -35,18 +48,28 @@ pub(crate) fn read_choice<C: Choice>(reader: &mut Reader<'_>, node: &Node, noun:
         }
     };
     let Some(index) = names().position(|name| spells(word, name)) else {
-        let help = reader.has_room().then(|| suggestion(similar(word, names()), "choose from", names()));
-        return reader.refuse(node, Fault::new(format!("{} is not {noun}", ticked(word))).maybe_help(help));
+        let help = reader
+            .has_room()
+            .then(|| suggestion(similar(word, names()), "choose from", names()));
+        return reader.refuse(
+            node,
+            Fault::new(format!("{} is not {noun}", ticked(word))).maybe_help(help),
+        );
     };
     let name = C::VARIANTS[index];
     let fields = match brackets {
         None => FieldReader::new(reader, &[], None),
         Some(NodeKind::Record(written)) => FieldReader::new(reader, written, None),
-        Some(NodeKind::Tuple(items)) if items.len() == 1 => FieldReader::new(reader, &[], items.first()),
+        Some(NodeKind::Tuple(items)) if items.len() == 1 => {
+            FieldReader::new(reader, &[], items.first())
+        }
         Some(_) => {
             let help = "give each its field's name, as in `Capsule(radius: 1, length: 2)`; \
                         a list goes in `[ ]`";
-            return reader.refuse(node, Fault::new(format!("`{name}` cannot tell its values apart")).help(help));
+            return reader.refuse(
+                node,
+                Fault::new(format!("`{name}` cannot tell its values apart")).help(help),
+            );
         }
     };
     fields.read_into(C::blank(index), node, &format_args!("`{name}`"))
@@ -67,16 +90,33 @@ struct FieldReader<'r, 'a, 'n> {
 }
 
 impl<'r, 'a, 'n> FieldReader<'r, 'a, 'n> {
-    fn new(reader: &'r mut Reader<'a>, written: &'n [(Node, Node)], unnamed: Option<&'n Node>) -> Self {
-        Self { reader, written, unnamed, recognised: 0, missing: Vec::new(), is_usable: true }
+    fn new(
+        reader: &'r mut Reader<'a>,
+        written: &'n [(Node, Node)],
+        unnamed: Option<&'n Node>,
+    ) -> Self {
+        Self {
+            reader,
+            written,
+            unnamed,
+            recognised: 0,
+            missing: Vec::new(),
+            is_usable: true,
+        }
     }
 
     /// Reads the fields of `node` into `value`, which messages call `noun`.
-    fn read_into<T: Compound>(mut self, mut value: T, node: &Node, noun: &dyn Display) -> Option<T> {
+    fn read_into<T: Compound>(
+        mut self,
+        mut value: T,
+        node: &Node,
+        noun: &dyn Display,
+    ) -> Option<T> {
         value.visit_mut(&mut self);
         if let Some(unnamed) = self.unnamed {
             let fault = Fault::new(format!("{noun} takes no values"));
-            self.reader.report(unnamed.label, fault.help("remove the brackets"));
+            self.reader
+                .report(unnamed.label, fault.help("remove the brackets"));
         }
         if self.recognised < self.written.len() {
             self.report_unknown_fields(&field_names(&value), noun);
@@ -84,19 +124,28 @@ impl<'r, 'a, 'n> FieldReader<'r, 'a, 'n> {
         if let Some(first) = self.missing.first() {
             let names: Vec<String> = self.missing.iter().map(|name| ticked(name)).collect();
             let fault = Fault::new(format!("{noun} needs {}", names.join(" and ")));
-            self.reader.report(node.label, fault.help(format!("add `{first}: ...` inside its brackets")));
+            self.reader.report(
+                node.label,
+                fault.help(format!("add `{first}: ...` inside its brackets")),
+            );
         }
         self.is_usable.then_some(value)
     }
 
-    /// The value that is written for `field`. It is an error to give two, or none if the field is required.
+    /// The value that is written for `field`. It is an error to give two, or none if the field is
+    /// required.
     fn find(&mut self, field: &Field) -> Option<&'n Node> {
         let mut found = self.unnamed.take();
-        for (key, node) in self.written.iter().filter(|(key, _)| key.is_word(field.name)) {
+        for (key, node) in self
+            .written
+            .iter()
+            .filter(|(key, _)| key.is_word(field.name))
+        {
             self.recognised += 1;
             if found.is_some() {
                 let fault = Fault::new(format!("`{}` is given twice", field.name));
-                self.reader.report(key.label, fault.help("remove one of them"));
+                self.reader
+                    .report(key.label, fault.help("remove one of them"));
             }
             found = found.or(Some(node));
         }
@@ -108,7 +157,12 @@ impl<'r, 'a, 'n> FieldReader<'r, 'a, 'n> {
 
     fn report_unknown_fields(&mut self, known: &[&'static str], noun: &dyn Display) {
         for (key, _) in self.written {
-            let Some(word) = key.key().filter(|word| !known.iter().any(|name| spells(word, name))) else { continue };
+            let Some(word) = key
+                .key()
+                .filter(|word| !known.iter().any(|name| spells(word, name)))
+            else {
+                continue;
+            };
             let mut fault = Fault::new(format!("{noun} has no field {}", ticked(word)));
             if self.reader.has_room() {
                 let likely = similar(word, known.iter().copied());
@@ -116,8 +170,9 @@ impl<'r, 'a, 'n> FieldReader<'r, 'a, 'n> {
                 self.missing.retain(|&name| Some(name) != likely);
                 fault = fault.help(match known {
                     [] => "remove the brackets".into(),
-                    _ => misplaced(word, known)
-                        .unwrap_or_else(|| suggestion(likely, "its fields are", known.iter().copied())),
+                    _ => misplaced(word, known).unwrap_or_else(|| {
+                        suggestion(likely, "its fields are", known.iter().copied())
+                    }),
                 });
             }
             self.reader.report(key.label, fault);
@@ -135,16 +190,24 @@ impl FieldVisitorMut for FieldReader<'_, '_, '_> {
     }
 }
 
-/// Says where the field `word` belongs, if it is one that other particle tools keep together with the `known` ones.
+/// Says where the field `word` belongs, if it is one that other particle tools keep together with
+/// the `known` ones.
 fn misplaced(word: &str, known: &[&str]) -> Option<String> {
-    const OF_SPAWN: &[&str] = &["count", "rate", "speed", "spread", "duration", "delay", "from", "aim", "offset"];
-    const OF_SYSTEM: &[&str] = &["lifetime", "size", "color", "gravity", "drag", "texture", "blend", "mass"];
+    const OF_SPAWN: &[&str] = &[
+        "count", "rate", "speed", "spread", "duration", "delay", "from", "aim", "offset",
+    ];
+    const OF_SYSTEM: &[&str] = &[
+        "lifetime", "size", "color", "gravity", "drag", "texture", "blend", "mass",
+    ];
     let (home, fields) = match (known.contains(&"lifetime"), known.contains(&"count")) {
         (true, _) => ("the `Spawn` that makes the particles", OF_SPAWN),
         (_, true) => ("the sprite or body that is spawned", OF_SYSTEM),
         _ => return None,
     };
-    fields.iter().find(|name| spells(word, name)).map(|name| format!("`{name}` belongs in {home}"))
+    fields
+        .iter()
+        .find(|name| spells(word, name))
+        .map(|name| format!("`{name}` belongs in {home}"))
 }
 
 /// Suggests the `likely` name, or else lists them all after `lead`.

@@ -93,5 +93,7 @@ pub(crate) fn field_names(value: &impl Compound) -> Vec<&'static str> {
 
 /// The names of the fields of each variant of `C`.
 pub(crate) fn variant_field_names<C: Choice>() -> Vec<Vec<&'static str>> {
-    (0..C::VARIANTS.len()).map(|index| field_names(&C::blank(index))).collect()
+    (0..C::VARIANTS.len())
+        .map(|index| field_names(&C::blank(index)))
+        .collect()
 }

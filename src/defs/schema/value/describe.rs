@@ -15,8 +15,14 @@ pub(crate) type TypeTable = BTreeMap<&'static str, TypeInfo>;
 #[derive(Serialize)]
 #[serde(tag = "is", rename_all = "snake_case")]
 pub(crate) enum TypeInfo {
-    Record { meaning: &'static str, fields: Vec<FieldInfo> },
-    Choice { meaning: &'static str, variants: Vec<VariantInfo> },
+    Record {
+        meaning: &'static str,
+        fields: Vec<FieldInfo>,
+    },
+    Choice {
+        meaning: &'static str,
+        variants: Vec<VariantInfo>,
+    },
 }
 
 #[derive(Serialize)]
@@ -131,26 +137,40 @@ impl Describe for Range {
     }
 
     fn to_ron(&self) -> String {
-        if self.min == self.max { self.min.to_ron() } else { tuple(&[self.min, self.max]) }
+        if self.min == self.max {
+            self.min.to_ron()
+        } else {
+            tuple(&[self.min, self.max])
+        }
     }
 }
 
 impl<T: Describe> Describe for Curve<T> {
     fn kind(types: &mut TypeTable) -> ValueKind {
-        ValueKind::Curve { of: T::kind(types).into() }
+        ValueKind::Curve {
+            of: T::kind(types).into(),
+        }
     }
 
     fn to_ron(&self) -> String {
         match self.keys.as_slice() {
             [(0.0, constant)] => constant.to_ron(),
-            keys => format!("[{}]", joined(keys.iter().map(|(life, value)| format!("({life}, {})", value.to_ron())))),
+            keys => format!(
+                "[{}]",
+                joined(
+                    keys.iter()
+                        .map(|(life, value)| format!("({life}, {})", value.to_ron()))
+                )
+            ),
         }
     }
 }
 
 impl<T: Describe> Describe for Option<T> {
     fn kind(types: &mut TypeTable) -> ValueKind {
-        ValueKind::Optional { of: T::kind(types).into() }
+        ValueKind::Optional {
+            of: T::kind(types).into(),
+        }
     }
 
     fn to_ron(&self) -> String {
@@ -160,7 +180,9 @@ impl<T: Describe> Describe for Option<T> {
 
 impl<T: Describe> Describe for Vec<T> {
     fn kind(types: &mut TypeTable) -> ValueKind {
-        ValueKind::List { of: T::kind(types).into() }
+        ValueKind::List {
+            of: T::kind(types).into(),
+        }
     }
 
     fn to_ron(&self) -> String {
@@ -170,10 +192,19 @@ impl<T: Describe> Describe for Vec<T> {
 
 impl<T: Describe> Describe for BTreeMap<String, T> {
     fn kind(types: &mut TypeTable) -> ValueKind {
-        ValueKind::Map { of: T::kind(types).into() }
+        ValueKind::Map {
+            of: T::kind(types).into(),
+        }
     }
 
     fn to_ron(&self) -> String {
-        format!("{{{}}}", joined(self.iter().map(|(name, value)| format!("{}: {}", name.to_ron(), value.to_ron()))))
+        format!(
+            "{{{}}}",
+            joined(self.iter().map(|(name, value)| format!(
+                "{}: {}",
+                name.to_ron(),
+                value.to_ron()
+            )))
+        )
     }
 }

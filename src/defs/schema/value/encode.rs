@@ -7,7 +7,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::defs::values::{Curve, Range};
 
-/// `Serialize` and `Deserialize` under another name, so that flak decides the shape of glam's vectors too.
+/// `Serialize` and `Deserialize` under another name, so that flak decides the shape of glam's
+/// vectors too.
 pub(crate) trait Encode: Sized {
     fn encode<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error>;
 
@@ -107,7 +108,9 @@ impl<T: Encode> Encode for Curve<T> {
 
     fn decode<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let keys = Vec::<(f32, Decoded<T>)>::deserialize(deserializer)?;
-        Ok(Self::new(keys.into_iter().map(|(life, value)| (life, value.0))))
+        Ok(Self::new(
+            keys.into_iter().map(|(life, value)| (life, value.0)),
+        ))
     }
 }
 
@@ -127,7 +130,10 @@ impl<T: Encode> Encode for Vec<T> {
     }
 
     fn decode<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Ok(Vec::<Decoded<T>>::deserialize(deserializer)?.into_iter().map(|item| item.0).collect())
+        Ok(Vec::<Decoded<T>>::deserialize(deserializer)?
+            .into_iter()
+            .map(|item| item.0)
+            .collect())
     }
 }
 
@@ -138,6 +144,9 @@ impl<T: Encode> Encode for BTreeMap<String, T> {
 
     fn decode<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let entries = BTreeMap::<String, Decoded<T>>::deserialize(deserializer)?;
-        Ok(entries.into_iter().map(|(name, value)| (name, value.0)).collect())
+        Ok(entries
+            .into_iter()
+            .map(|(name, value)| (name, value.0))
+            .collect())
     }
 }

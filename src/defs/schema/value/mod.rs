@@ -1,4 +1,5 @@
-//! The types that a field can have. Each job is a trait, implemented here for all but records and choices.
+//! The types that a field can have. Each job is a trait, implemented here for all but records and
+//! choices.
 
 pub(crate) mod color;
 pub(crate) mod describe;
@@ -9,6 +10,9 @@ pub(crate) mod reader;
 pub(crate) mod walk;
 
 /// A type that a field can have.
-pub(crate) trait Value: reader::Read + walk::Walk + encode::Encode + describe::Describe {}
+pub(crate) trait Value:
+    reader::Read + walk::Walk + encode::Encode + describe::Describe
+{
+}
 
 impl<T: reader::Read + walk::Walk + encode::Encode + describe::Describe> Value for T {}

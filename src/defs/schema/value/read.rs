@@ -18,14 +18,25 @@ impl Read for f64 {
             &NodeKind::Number(number) if (number as f32).is_finite() => Some(number),
             NodeKind::Number(number) if number.is_finite() => reader.refuse(
                 node,
-                Fault::new(format!("this number is far too large for {}: it is past the limit", reader.subject())),
+                Fault::new(format!(
+                    "this number is far too large for {}: it is past the limit",
+                    reader.subject()
+                )),
             ),
-            _ if node.is_number() || ["NaN", "inf", "infinity"].iter().any(|word| node.is_word(word)) => {
-                reader.refuse(node, Fault::new(format!("{} must be a finite number", reader.subject())))
+            _ if node.is_number()
+                || ["NaN", "inf", "infinity"]
+                    .iter()
+                    .any(|word| node.is_word(word)) =>
+            {
+                reader.refuse(
+                    node,
+                    Fault::new(format!("{} must be a finite number", reader.subject())),
+                )
             }
-            NodeKind::Text(text) if text.parse::<f64>().is_ok() => {
-                reader.refuse(node, reader.mismatch(node, "a number").help("remove the quotes"))
-            }
+            NodeKind::Text(text) if text.parse::<f64>().is_ok() => reader.refuse(
+                node,
+                reader.mismatch(node, "a number").help("remove the quotes"),
+            ),
             _ => reader.refuse(node, reader.mismatch(node, "one number")),
         }
     }
@@ -44,11 +55,15 @@ impl Read for f32 {
 fn whole_number(reader: &mut Reader<'_>, node: &Node) -> Option<f64> {
     match f64::read(reader, node)? {
         number if number.fract() == 0.0 => Some(number),
-        _ => reader.refuse(node, Fault::new(format!("{} must be a whole number", reader.subject()))),
+        _ => reader.refuse(
+            node,
+            Fault::new(format!("{} must be a whole number", reader.subject())),
+        ),
     }
 }
 
-// A number too large for an integer saturates, and the check of limits then names the field's own limit.
+// A number too large for an integer saturates, and the check of limits then names the field's own
+// limit.
 impl Read for i32 {
     fn placeholder() -> Self {
         1
@@ -67,7 +82,10 @@ impl Read for u32 {
     fn read(reader: &mut Reader<'_>, node: &Node) -> Option<Self> {
         match whole_number(reader, node)? {
             number if number >= 0.0 => Some(number as Self),
-            _ => reader.refuse(node, Fault::new(format!("{} cannot be negative", reader.subject()))),
+            _ => reader.refuse(
+                node,
+                Fault::new(format!("{} cannot be negative", reader.subject())),
+            ),
         }
     }
 }
@@ -78,8 +96,12 @@ impl Read for bool {
     }
 
     fn read(reader: &mut Reader<'_>, node: &Node) -> Option<Self> {
-        let written = [(true, "true"), (false, "false")].into_iter().find(|(_, word)| node.is_word(word));
-        written.map(|(value, _)| value).or_else(|| reader.refuse(node, reader.mismatch(node, "`true` or `false`")))
+        let written = [(true, "true"), (false, "false")]
+            .into_iter()
+            .find(|(_, word)| node.is_word(word));
+        written
+            .map(|(value, _)| value)
+            .or_else(|| reader.refuse(node, reader.mismatch(node, "`true` or `false`")))
     }
 }
 
@@ -94,7 +116,9 @@ impl Read for String {
         let fault = |reader: &Reader<'_>| reader.mismatch(node, "text in double quotes");
         match &node.kind {
             NodeKind::Text(text) => Some(text.clone()),
-            NodeKind::Word(word) => reader.refuse(node, fault(reader).help(format!("write {}", quoted(word)))),
+            NodeKind::Word(word) => {
+                reader.refuse(node, fault(reader).help(format!("write {}", quoted(word))))
+            }
             _ => reader.refuse(node, fault(reader)),
         }
     }
@@ -106,7 +130,11 @@ impl<T: Read> Read for Option<T> {
     }
 
     fn read(reader: &mut Reader<'_>, node: &Node) -> Option<Self> {
-        if node.is_word("None") { Some(None) } else { T::read(reader, node).map(Some) }
+        if node.is_word("None") {
+            Some(None)
+        } else {
+            T::read(reader, node).map(Some)
+        }
     }
 }
 
@@ -118,14 +146,25 @@ impl Read for Range {
     fn read(reader: &mut Reader<'_>, node: &Node) -> Option<Self> {
         let help = match &node.kind {
             NodeKind::Tuple(items) if items.len() == 2 => {
-                return reader.read_all::<f32>(items).map(|ends| (ends[0], ends[1]).into());
+                return reader
+                    .read_all::<f32>(items)
+                    .map(|ends| (ends[0], ends[1]).into());
             }
             NodeKind::Tuple(items) if items.len() > 2 => DECIMAL_COMMA,
-            NodeKind::List(_) => "a range goes in round brackets; square ones are for curves, as in `grow` and `color`",
-            NodeKind::Number(_) | NodeKind::Word(_) | NodeKind::Text(_) => return f32::read(reader, node).map(Self::from),
+            NodeKind::List(_) => {
+                "a range goes in round brackets; square ones are for curves, as in `grow` and `color`"
+            }
+            NodeKind::Number(_) | NodeKind::Word(_) | NodeKind::Text(_) => {
+                return f32::read(reader, node).map(Self::from);
+            }
             _ => "write it like `2` or `(1, 3)`",
         };
-        reader.refuse(node, reader.mismatch(node, "a number or a range, `(min, max)`").help(help))
+        reader.refuse(
+            node,
+            reader
+                .mismatch(node, "a number or a range, `(min, max)`")
+                .help(help),
+        )
     }
 }
 
@@ -142,7 +181,10 @@ impl Read for Vec3 {
             NodeKind::Tuple(items) | NodeKind::List(items) if items.len() > 3 => DECIMAL_COMMA,
             _ => "write three numbers, like `(0, 1, 0)`",
         };
-        reader.refuse(node, reader.mismatch(node, "a vector, `(x, y, z)`").help(help))
+        reader.refuse(
+            node,
+            reader.mismatch(node, "a vector, `(x, y, z)`").help(help),
+        )
     }
 }
 
@@ -155,15 +197,21 @@ impl<T: Read> Read for Curve<T> {
         let items = match &node.kind {
             NodeKind::List(items) if !T::is_one_value(items) => items,
             NodeKind::Tuple(items) if items.len() == 2 => {
-                let help = "a curve goes in square brackets: `[from, to]`; round ones are for ranges";
-                return reader.refuse(node, reader.mismatch(node, "one value or a curve").help(help));
+                let help =
+                    "a curve goes in square brackets: `[from, to]`; round ones are for ranges";
+                return reader.refuse(
+                    node,
+                    reader.mismatch(node, "one value or a curve").help(help),
+                );
             }
             _ => return T::read(reader, node).map(Self::from),
         };
         if !items.iter().any(|item| as_key(item).is_some()) {
             return reader.read_all(items).map(Self::even);
         }
-        reader.read_all::<CurveKey<T>>(items).map(|keys| Self::new(keys.into_iter().map(|key| (key.0, key.1))))
+        reader
+            .read_all::<CurveKey<T>>(items)
+            .map(|keys| Self::new(keys.into_iter().map(|key| (key.0, key.1))))
     }
 }
 
@@ -185,7 +233,10 @@ impl<T: Read> Read for CurveKey<T> {
     fn read(reader: &mut Reader<'_>, node: &Node) -> Option<Self> {
         let Some([life, value]) = as_key(node) else {
             let fault = Fault::new("this curve mixes plain values with keys");
-            return reader.refuse(node, fault.help("write every one as a key, `(life, value)`, or none"));
+            return reader.refuse(
+                node,
+                fault.help("write every one as a key, `(life, value)`, or none"),
+            );
         };
         let life = f32::read(reader, life);
         let value = T::read(reader, value);

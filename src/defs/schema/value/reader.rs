@@ -1,17 +1,19 @@
 //! The state and the messages that all reading of values shares.
 //!
-//! Reading judges only the shape of a value, and carries on after a mistake. Limits and names are judged afterwards,
-//! by checks that definitions built in Rust go through too.
+//! Reading judges only the shape of a value, and carries on after a mistake. Limits and names are
+//! judged afterwards, by checks that definitions built in Rust go through too.
 
 use crate::syntax::{Fault, Node, NodeKind, Report, SourceFile, Span, quoted, ticked};
 
 /// A type that a file can spell.
 pub(crate) trait Read: Sized {
-    /// Whether the later checks accept the [`placeholder`](Self::placeholder). If they would not, then a record
-    /// whose required field of this type cannot be read is dropped, so that one mistake gives one message.
+    /// Whether the later checks accept the [`placeholder`](Self::placeholder). If they would not,
+    /// then a record whose required field of this type cannot be read is dropped, so that one
+    /// mistake gives one message.
     const HAS_VALID_PLACEHOLDER: bool = true;
 
-    /// The value of a required field before it is read. For a record, every other field has its default.
+    /// The value of a required field before it is read. For a record, every other field has its
+    /// default.
     fn placeholder() -> Self;
 
     /// Reads a value. `None` means that an error has been reported.
@@ -33,7 +35,11 @@ pub(crate) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(file: &'a SourceFile, report: &'a mut Report) -> Self {
-        Self { file, report, subject: "the file" }
+        Self {
+            file,
+            report,
+            subject: "the file",
+        }
     }
 
     /// Reads `node`, which messages then call `subject`.
@@ -46,7 +52,10 @@ impl<'a> Reader<'a> {
 
     /// Reads every item, so that each bad one is reported.
     pub fn read_all<T: Read>(&mut self, items: &[Node]) -> Option<Vec<T>> {
-        let values: Vec<T> = items.iter().filter_map(|item| T::read(self, item)).collect();
+        let values: Vec<T> = items
+            .iter()
+            .filter_map(|item| T::read(self, item))
+            .collect();
         self.warn_of_decimal_commas(items);
         (values.len() == items.len()).then_some(values)
     }
@@ -68,26 +77,46 @@ impl<'a> Reader<'a> {
 
     /// What is being read, as a message names it.
     pub fn subject(&self) -> String {
-        if self.subject.contains(' ') { self.subject.into() } else { ticked(self.subject) }
+        if self.subject.contains(' ') {
+            self.subject.into()
+        } else {
+            ticked(self.subject)
+        }
     }
 
     /// The fault of finding `node` where `wanted` belongs.
     pub fn mismatch(&self, node: &Node, wanted: &str) -> Fault {
-        Fault::new(format!("{} takes {wanted}, not {}", self.subject(), appearance(node)))
+        Fault::new(format!(
+            "{} takes {wanted}, not {}",
+            self.subject(),
+            appearance(node)
+        ))
     }
 
-    /// Warns of a list such as `[0,5, 1,5]`. It is four numbers, but its spaces say that two were meant.
+    /// Warns of a list such as `[0,5, 1,5]`. It is four numbers, but its spaces say that two were
+    /// meant.
     fn warn_of_decimal_commas(&mut self, items: &[Node]) {
         let is_digits = |node: &Node| {
-            node.span.of(&self.file.text).trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit())
+            node.span
+                .of(&self.file.text)
+                .trim_start_matches('-')
+                .bytes()
+                .all(|byte| byte.is_ascii_digit())
         };
         let is_tight = |pair: &[Node]| pair[0].span.end + 1 == pair[1].span.start;
         // In `[0,1,2, 3]` the commas cannot all be decimal ones.
-        let has_run = items.windows(3).any(|three| is_tight(&three[..2]) && is_tight(&three[1..]));
-        let split = items.windows(2).find(|pair| is_tight(pair) && pair.iter().all(is_digits));
+        let has_run = items
+            .windows(3)
+            .any(|three| is_tight(&three[..2]) && is_tight(&three[1..]));
+        let split = items
+            .windows(2)
+            .find(|pair| is_tight(pair) && pair.iter().all(is_digits));
         if let Some([whole, fraction]) = split.filter(|_| items.len() > 2 && !has_run) {
             let help = "for one number, use a decimal point; for two, put a space after the comma";
-            self.report(whole.span.to(fraction.span), Fault::warning("this is read as two numbers").help(help));
+            self.report(
+                whole.span.to(fraction.span),
+                Fault::warning("this is read as two numbers").help(help),
+            );
         }
     }
 }

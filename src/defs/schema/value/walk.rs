@@ -9,8 +9,9 @@ use crate::defs::schema::limits::{FRACTION, MAX_ACTION_DEPTH, MAX_CURVE_KEYS};
 use crate::defs::values::{Curve, Range};
 use crate::syntax::Fault;
 
-/// A walk goes no deeper than this, so that definitions built in Rust cannot overflow the stack. Each level of actions
-/// takes two segments, and the rest is for the fields round them. Anything deeper fails the check of nesting.
+/// A walk goes no deeper than this, so that definitions built in Rust cannot overflow the stack.
+/// Each level of actions takes two segments, and the rest is for the fields round them. Anything
+/// deeper fails the check of nesting.
 pub(crate) const MAX_PATH_DEPTH: usize = 2 * MAX_ACTION_DEPTH + 16;
 
 /// Where a value is in the definitions. It lives on the stack, so a walk allocates nothing.
@@ -30,7 +31,11 @@ pub(crate) enum PathSegment<'a> {
 
 impl<'a> FieldPath<'a> {
     pub fn new(parent: Option<&'a Self>, segment: PathSegment<'a>) -> Self {
-        Self { parent, segment, depth: parent.map_or(1, |parent| parent.depth + 1) }
+        Self {
+            parent,
+            segment,
+            depth: parent.map_or(1, |parent| parent.depth + 1),
+        }
     }
 
     fn item(&'a self, index: usize) -> Self {
@@ -43,7 +48,11 @@ pub(crate) enum Finding<'a> {
     /// A value that breaks its field's declaration.
     Fault(Fault),
     /// A name or a path, which only the library can judge.
-    Text { field: &'static str, role: Role, text: &'a str },
+    Text {
+        field: &'static str,
+        role: Role,
+        text: &'a str,
+    },
 }
 
 /// Takes each finding of a walk, with the place where it was found.
@@ -56,20 +65,26 @@ pub(crate) trait Walk {
     /// Reports every broken limit and every text in the value of `field`, which is at `at`.
     fn walk(&self, field: &Field, at: &FieldPath<'_>, found: &mut OnFinding<'_>);
 
-    /// Lets `edit` change the path of every asset in it. `depth` counts segments as a [`FieldPath`] does.
+    /// Lets `edit` change the path of every asset in it. `depth` counts segments as a [`FieldPath`]
+    /// does.
     fn edit_paths(&mut self, _field: &Field, _depth: usize, _edit: &mut dyn FnMut(&mut String)) {}
 }
 
 /// Reports `violation`, which is the rest of a sentence that starts with the field's name.
 fn report(violation: Option<String>, field: &Field, at: &FieldPath<'_>, found: &mut OnFinding<'_>) {
     if let Some(violation) = violation {
-        found(at, Finding::Fault(Fault::new(format!("`{}` {violation}", field.name))));
+        found(
+            at,
+            Finding::Fault(Fault::new(format!("`{}` {violation}", field.name))),
+        );
     }
 }
 
 /// What is wrong with the first of `numbers` that is outside the field's limits.
 fn violation<T: Copy + Into<f64>>(numbers: &[T], field: &Field) -> Option<String> {
-    numbers.iter().find_map(|&number| field.limits?.violation(number.into()))
+    numbers
+        .iter()
+        .find_map(|&number| field.limits?.violation(number.into()))
 }
 
 macro_rules! walk_numbers {
@@ -97,7 +112,14 @@ impl Walk for String {
 
     fn walk(&self, field: &Field, at: &FieldPath<'_>, found: &mut OnFinding<'_>) {
         if let Some(role) = field.role {
-            found(at, Finding::Text { field: field.name, role, text: self });
+            found(
+                at,
+                Finding::Text {
+                    field: field.name,
+                    role,
+                    text: self,
+                },
+            );
         }
     }
 
@@ -117,7 +139,10 @@ impl Walk for Vec3 {
         report(violation(&self.to_array(), field), field, at, found);
         if field.is_direction && self.length() < MIN_DIRECTION_LENGTH {
             let fault = Fault::new(format!("`{}` cannot be zero", field.name));
-            found(at, Finding::Fault(fault.help("forward is `(0, 0, -1)`, and up is `(0, 1, 0)`")));
+            found(
+                at,
+                Finding::Fault(fault.help("forward is `(0, 0, -1)`, and up is `(0, 1, 0)`")),
+            );
         }
     }
 }
@@ -126,8 +151,17 @@ impl Walk for Vec4 {
     const CONTENT: Content = Content::Numbers;
 
     fn walk(&self, field: &Field, at: &FieldPath<'_>, found: &mut OnFinding<'_>) {
-        let alpha = || FRACTION.violation(self.w.into()).map(|violation| format!("has an alpha that {violation}"));
-        report(violation(&self.truncate().to_array(), field).or_else(alpha), field, at, found);
+        let alpha = || {
+            FRACTION
+                .violation(self.w.into())
+                .map(|violation| format!("has an alpha that {violation}"))
+        };
+        report(
+            violation(&self.truncate().to_array(), field).or_else(alpha),
+            field,
+            at,
+            found,
+        );
     }
 }
 
@@ -136,9 +170,17 @@ impl Walk for Range {
 
     fn walk(&self, field: &Field, at: &FieldPath<'_>, found: &mut OnFinding<'_>) {
         let Self { min, max } = *self;
-        let reversed =
-            || (min > max).then(|| format!("is a reversed range: put the smaller end first, `({max:?}, {min:?})`"));
-        report(violation(&[min, max], field).or_else(reversed), field, at, found);
+        let reversed = || {
+            (min > max).then(|| {
+                format!("is a reversed range: put the smaller end first, `({max:?}, {min:?})`")
+            })
+        };
+        report(
+            violation(&[min, max], field).or_else(reversed),
+            field,
+            at,
+            found,
+        );
         if field.is_whole && [min, max].iter().any(|end| end.fract().abs() > 0.0) {
             let fault = Fault::new(format!("`{}` must be a whole number", field.name));
             let help = format!("for a {} that varies, write a range: `(0, 1)`", field.name);
@@ -153,7 +195,8 @@ impl<T: Walk> Walk for Curve<T> {
     fn walk(&self, field: &Field, at: &FieldPath<'_>, found: &mut OnFinding<'_>) {
         let count = self.keys.len();
         if !(1..=MAX_CURVE_KEYS).contains(&count) {
-            let violation = format!("has {count} keys: a curve takes at least 1 and at most {MAX_CURVE_KEYS}");
+            let violation =
+                format!("has {count} keys: a curve takes at least 1 and at most {MAX_CURVE_KEYS}");
             return report(Some(violation), field, at, found);
         }
         let name = field.name;
@@ -167,7 +210,10 @@ impl<T: Walk> Walk for Curve<T> {
                 found(at, Finding::Fault(fault.help(help)));
             } else if *life < std::mem::replace(&mut previous_life, *life) {
                 let fault = Fault::new(format!("this key of `{name}` is out of order"));
-                found(at, Finding::Fault(fault.help("put the keys in order of life")));
+                found(
+                    at,
+                    Finding::Fault(fault.help("put the keys in order of life")),
+                );
             } else {
                 value.walk(field, at, found);
             }
@@ -196,7 +242,13 @@ impl<T: Walk> Walk for Vec<T> {
 
     fn walk(&self, field: &Field, at: &FieldPath<'_>, found: &mut OnFinding<'_>) {
         if let Some(limit) = field.max_items.filter(|&limit| self.len() > limit) {
-            found(at, Finding::Fault(Fault::new(format!("there are too many {}: the limit is {limit}", field.name))));
+            found(
+                at,
+                Finding::Fault(Fault::new(format!(
+                    "there are too many {}: the limit is {limit}",
+                    field.name
+                ))),
+            );
         }
         for (index, item) in self.iter().enumerate() {
             item.walk(field, &at.item(index), found);
@@ -216,7 +268,14 @@ impl<T: Walk> Walk for BTreeMap<String, T> {
     fn walk(&self, field: &Field, at: &FieldPath<'_>, found: &mut OnFinding<'_>) {
         for (name, value) in self {
             let at = &FieldPath::new(Some(at), PathSegment::Key(name));
-            found(at, Finding::Text { field: field.name, role: Role::Name, text: name });
+            found(
+                at,
+                Finding::Text {
+                    field: field.name,
+                    role: Role::Name,
+                    text: name,
+                },
+            );
             value.walk(field, at, found);
         }
     }
