@@ -98,9 +98,12 @@ impl Surfaces {
         let layers = surface
             .layers
             .iter()
-            .map(|layer| names.intern(layer))
+            .map(|layer| names.intern_temporary(layer))
             .collect();
-        let team = surface.team.as_deref().map(|team| names.intern(team));
+        let team = surface
+            .team
+            .as_deref()
+            .map(|team| names.intern_temporary(team));
         place(
             &mut self.described,
             handle,
@@ -158,6 +161,14 @@ impl Surfaces {
             .flatten()
             .filter(wanted)
             .map(|entry| (entry.handle, entry.team))
+    }
+
+    /// Every name that a surface has.
+    pub fn names(&self) -> impl Iterator<Item = Name> {
+        self.described
+            .iter()
+            .flatten()
+            .flat_map(|entry| entry.layers.iter().copied().chain(entry.team))
     }
 
     /// What a collider stands for.

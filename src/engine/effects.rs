@@ -73,7 +73,10 @@ impl Simulation {
                 .add(Follows::Host(None), site, began),
             began,
             owner,
-            team: options.team.as_deref().map(|team| self.names.intern(team)),
+            team: options
+                .team
+                .as_deref()
+                .map(|team| self.names.intern_temporary(team)),
             target,
             scale,
             tint,
@@ -113,7 +116,7 @@ impl Simulation {
                     time: self.time(),
                 }))
             }
-            Some(Target::Named(name)) => Some(TargetRef::Named(self.names.intern(name))),
+            Some(Target::Named(name)) => Some(TargetRef::Named(self.names.intern_temporary(name))),
             Some(&Target::Collider(handle)) => Some(TargetRef::Collider(handle)),
             Some(&Target::Particle(id)) => self.program.body_of(id).map(TargetRef::Body),
         })

@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 use glam::Vec3;
 use rapier3d::prelude::{PhysicsWorld, Pose};
 
-use super::{Settings, Simulation};
+use super::{Settings, Simulation, Warning};
 use crate::engine::{Error, check_range};
 use crate::library::Library;
 use crate::math::{Key, TOP_SPEED};
@@ -35,10 +35,13 @@ pub struct Engine {
     world: PhysicsWorld,
     /// Time that has been given but not yet stepped, in steps.
     owed: f64,
+    /// How many of the simulation's shifts of origin have been applied to the world, or warned of.
+    origin_shifts: u64,
 }
 
 /// All of an [`Engine`] at one moment, its rapier world and library included. It lives only in
 /// memory.
+#[derive(Clone)]
 pub struct Snapshot(Engine);
 
 impl Engine {
@@ -56,6 +59,7 @@ impl Engine {
             simulation,
             world,
             owed: 0.0,
+            origin_shifts: 0,
         })
     }
 
@@ -118,6 +122,10 @@ impl Engine {
     }
 
     fn take_steps(&mut self, steps: u32, mut before_step: impl FnMut(&mut Self)) {
+        if self.origin_shifts != self.simulation.origin_shifts {
+            self.origin_shifts = self.simulation.origin_shifts;
+            self.simulation.warn(Warning::WorldNotShifted);
+        }
         if self.simulation.is_in_step {
             self.simulation.after_physics(&mut self.world);
         }
@@ -134,43 +142,20 @@ impl Engine {
 
     /// Copies everything, for rollback or replay.
     pub fn snapshot(&self) -> Snapshot {
-        Snapshot(self.copy())
+        Snapshot(self.clone())
     }
 
     /// Goes back to a snapshot. Given the same calls, it then makes the same events and hashes as
     /// it did before. Ids and rapier handles from before the snapshot hold; forget those from after
     /// it.
     pub fn restore(&mut self, snapshot: &Snapshot) {
-        let old = std::mem::replace(self, snapshot.0.copy()).simulation;
+        let old = std::mem::replace(self, snapshot.0.clone()).simulation;
         // These change no result, and keeping them keeps their memory.
         let lag = self.simulation.canvas.lag;
         self.simulation.canvas = old.canvas;
         self.simulation.canvas.lag = lag;
         self.simulation.state.scratch = old.state.scratch;
         self.simulation.state.scratch.carried.forget();
-    }
-
-    /// rapier's pipelines hold only scratch memory, so new ones replay the same.
-    fn copy(&self) -> Self {
-        let own = &self.world;
-        let world = PhysicsWorld {
-            gravity: own.gravity,
-            integration_parameters: own.integration_parameters,
-            islands: own.islands.clone(),
-            broad_phase: own.broad_phase.clone(),
-            narrow_phase: own.narrow_phase.clone(),
-            bodies: own.bodies.clone(),
-            colliders: own.colliders.clone(),
-            impulse_joints: own.impulse_joints.clone(),
-            multibody_joints: own.multibody_joints.clone(),
-            soft_bodies: own.soft_bodies.clone(),
-            ..PhysicsWorld::new()
-        };
-        Self {
-            simulation: self.simulation.clone(),
-            world,
-            owed: self.owed,
-        }
     }
 
     /// Makes `new_origin` the origin, for large worlds: it is taken off the position of every
@@ -181,6 +166,7 @@ impl Engine {
     /// If a number is not finite.
     pub fn shift_origin(&mut self, new_origin: Vec3) -> Result<(), Error> {
         self.simulation.shift_origin(new_origin)?;
+        self.origin_shifts += 1;
         let shifted = |pose: &Pose| Pose::from_parts(pose.translation - new_origin, pose.rotation);
         for (_, body) in self.world.bodies.iter_mut() {
             let next = shifted(body.next_position());
@@ -200,12 +186,37 @@ impl Engine {
                 .bodies
                 .iter()
                 .fold(Key(self.simulation.state_hash()), |key, (_, body)| {
-                    let vectors = [body.translation(), body.linvel(), body.angvel()]
-                        .into_iter()
-                        .flat_map(|vector| vector.to_array());
-                    key.with_floats(vectors.chain(body.rotation().to_array()))
+                    key.with_vectors([body.translation(), body.linvel(), body.angvel()])
+                        .with_floats(body.rotation().to_array())
                 });
         key.0
+    }
+}
+
+/// A clone has a copy of the rapier world, and carries on exactly as the original would.
+impl Clone for Engine {
+    fn clone(&self) -> Self {
+        // rapier's pipelines hold only scratch memory, so new ones replay the same.
+        let own = &self.world;
+        let world = PhysicsWorld {
+            gravity: own.gravity,
+            integration_parameters: own.integration_parameters,
+            islands: own.islands.clone(),
+            broad_phase: own.broad_phase.clone(),
+            narrow_phase: own.narrow_phase.clone(),
+            bodies: own.bodies.clone(),
+            colliders: own.colliders.clone(),
+            impulse_joints: own.impulse_joints.clone(),
+            multibody_joints: own.multibody_joints.clone(),
+            soft_bodies: own.soft_bodies.clone(),
+            ..PhysicsWorld::new()
+        };
+        Self {
+            simulation: self.simulation.clone(),
+            world,
+            owed: self.owed,
+            origin_shifts: self.origin_shifts,
+        }
     }
 }
 
@@ -220,12 +231,6 @@ impl Deref for Engine {
 impl DerefMut for Engine {
     fn deref_mut(&mut self) -> &mut Simulation {
         &mut self.simulation
-    }
-}
-
-impl Clone for Snapshot {
-    fn clone(&self) -> Self {
-        self.0.snapshot()
     }
 }
 

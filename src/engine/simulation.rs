@@ -49,6 +49,8 @@ pub struct Simulation {
     pub(super) plays_of: BTreeMap<Name, u64>,
     /// It is between `before_physics` and `after_physics`.
     pub(super) is_in_step: bool,
+    /// How many times the origin has been shifted.
+    pub(super) origin_shifts: u64,
     /// A library that came in the middle of a step.
     pub(super) reload_after_step: Option<Library>,
     pub(super) hooks_were_taken: SharedFlag,
@@ -85,6 +87,7 @@ impl Simulation {
             commands: Commands::default(),
             plays_of: BTreeMap::new(),
             is_in_step: false,
+            origin_shifts: 0,
             reload_after_step: None,
             hooks_were_taken: SharedFlag::default(),
             published: Arc::default(),
@@ -137,7 +140,7 @@ impl Simulation {
         self.state
             .gameplay
             .targets
-            .entry(self.names.intern(name))
+            .entry(self.names.intern_temporary(name))
             .or_default()
             .point = Some(point);
         Ok(())
@@ -145,11 +148,11 @@ impl Simulation {
 
     /// Sets the team of a named target. Bodies never choose an ally. Default: none.
     pub fn set_target_team(&mut self, name: &str, team: Option<&str>) {
-        let team = team.map(|team| self.names.intern(team));
+        let team = team.map(|team| self.names.intern_temporary(team));
         self.state
             .gameplay
             .targets
-            .entry(self.names.intern(name))
+            .entry(self.names.intern_temporary(name))
             .or_default()
             .team = team;
     }
@@ -163,13 +166,15 @@ impl Simulation {
 
     /// Makes `new_origin` the origin: it is taken off every position that flak holds. Move
     /// everything in your rapier world by as much, `Rigid` particles included;
-    /// [`Engine::shift_origin`](crate::Engine::shift_origin) does.
+    /// [`Engine::shift_origin`](crate::Engine::shift_origin) does. Calling this one on an `Engine`
+    /// leaves its world behind, and raises [`Warning::WorldNotShifted`].
     ///
     /// # Errors
     /// If a number is not finite.
     pub fn shift_origin(&mut self, new_origin: Vec3) -> Result<(), Error> {
         check_vector("new_origin", new_origin)?;
         self.state.shift(-new_origin);
+        self.origin_shifts += 1;
         Ok(())
     }
 
@@ -179,7 +184,8 @@ impl Simulation {
     }
 
     /// The [`Name`] for a text, to compare with events without comparing strings. `None` if nothing
-    /// is called that.
+    /// is called that. A team, layer or target that no file mentions is forgotten once it is out of
+    /// use.
     pub fn find_name(&self, text: &str) -> Option<Name> {
         self.names.find(text)
     }
@@ -204,9 +210,9 @@ impl Simulation {
         self.state.clock.end
     }
 
-    /// A hash of every particle, effect and timer, to check that two runs agree. It takes time in
-    /// proportion to their number, and may differ between versions of flak.
+    /// A hash of every particle, trail, effect, target and timer, to check that two runs agree. It
+    /// takes time in proportion to their number, and may differ between versions of flak.
     pub fn state_hash(&self) -> u64 {
-        self.state.hash(Key(self.settings.seed)).0
+        self.state.mix_into(Key(self.settings.seed)).0
     }
 }

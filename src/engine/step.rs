@@ -57,6 +57,7 @@ impl Simulation {
             .continue_step(&self.program, world, &self.workers);
         self.check_limits();
         self.state.finish_step(&self.program);
+        self.names.free_unused(self.state.gameplay.host_names());
         self.is_in_step = false;
         if let Some(library) = self.reload_after_step.take() {
             self.reload(library);

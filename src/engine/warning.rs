@@ -15,6 +15,9 @@ pub enum Warning {
     StepOrder,
     /// The world's `dt` is not one over [`Settings::hz`](crate::Settings::hz).
     StepMismatch,
+    /// [`Simulation::shift_origin`](crate::Simulation::shift_origin) was called on an
+    /// [`Engine`](crate::Engine), so its rapier world stayed where it was.
+    WorldNotShifted,
     /// A `Rigid` particle was faster than the world allows, so rapier slowed it.
     #[non_exhaustive]
     SpeedCap {
@@ -39,6 +42,7 @@ impl fmt::Display for Warning {
             Self::HooksMissing => f.write_str("rapier was stepped without flak's hooks, so Rigid particles hit their owners and bounce wrongly; pass `&sim.hooks(&yours)` to `step_with_events`"),
             Self::StepOrder => f.write_str("call `before_physics`, step rapier and call `after_physics`, once each and in that order"),
             Self::StepMismatch => f.write_str("rapier and flak take steps of different lengths; set `integration_parameters.dt` to 1 / `Settings::hz`"),
+            Self::WorldNotShifted => f.write_str("the origin was shifted through `&mut Simulation`, which leaves an `Engine`'s rapier world behind; call `Engine::shift_origin`"),
             Self::SpeedCap { system } => write!(f, "rapier's speed cap slows {system:?}; raise `integration_parameters.normalized_max_linear_velocity`, or make it `Swept`"),
             Self::Capacity { system } => write!(f, "{system:?} was full and dropped particles; raise its `capacity`"),
             Self::MaxActions => f.write_str("a step had too many actions and dropped some; lower the rates, or raise `Settings::max_actions`"),

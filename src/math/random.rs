@@ -43,6 +43,10 @@ impl Key {
             .fold(self, |key, value| key.with(value.to_bits().into()))
     }
 
+    pub fn with_vectors(self, vectors: impl IntoIterator<Item = Vec3>) -> Self {
+        self.with_floats(vectors.into_iter().flat_map(|vector| vector.to_array()))
+    }
+
     /// A short form of the key, by which a particle knows the one that spawned it. It is never 0,
     /// which means none.
     pub fn fingerprint(self) -> u32 {

@@ -2,6 +2,8 @@
 
 use glam::{Quat, Vec3, Vec4};
 
+use super::Key;
+
 /// Where an effect plays: a position, a rotation whose -Z is its direction, and a velocity.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -136,5 +138,12 @@ mod tests {
             assert!((site.rotation * Vec3::X).y.abs() < 1e-5);
             assert!((site.rotation * Vec3::Y).y > -1e-5);
         }
+    }
+}
+
+impl Site {
+    pub(crate) fn mix_into(&self, key: Key) -> Key {
+        key.with_vectors([self.position, self.velocity])
+            .with_floats(self.rotation.to_array())
     }
 }

@@ -119,7 +119,7 @@ impl Compiler<'_> {
         systems.dedup();
         let holder = systems
             .iter()
-            .fold(Key(1).with(def.on as u64), |key, system| {
+            .fold(Key(1).with_text(def.on.name()), |key, system| {
                 key.with_text(system)
             });
         let then = self.list(&def.then, holder);

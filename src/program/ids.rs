@@ -7,7 +7,19 @@ use typed_index_collections::TiVec;
 /// It belongs to the simulation that gave it out, and keeps its meaning across reloads.
 /// [`Simulation::name`](crate::Simulation::name) gives the text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Name(pub(crate) u32);
+pub struct Name(pub(super) u32);
+
+impl Name {
+    /// The name as a number, to pass through a script or a foreign interface.
+    pub const fn to_bits(self) -> u32 {
+        self.0
+    }
+
+    /// Undoes [`to_bits`](Self::to_bits). A number that was never given out has an empty text.
+    pub const fn from_bits(bits: u32) -> Self {
+        Self(bits)
+    }
+}
 
 /// One particle. It goes stale when the particle ends, and calls that take it then do nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -26,6 +38,21 @@ impl ParticleId {
     /// A number that no other particle of its system has had. Later births have higher numbers.
     pub fn serial(self) -> u64 {
         self.serial
+    }
+
+    /// The id as a number, to pass through a script or a foreign interface. Only the simulation
+    /// that gave out the id, or a copy of it, knows what it means.
+    pub const fn to_bits(self) -> u128 {
+        (self.system.0 as u128) << 96 | (self.serial as u128) << 32 | self.slot as u128
+    }
+
+    /// Undoes [`to_bits`](Self::to_bits). A number that was never given out is a stale id.
+    pub const fn from_bits(bits: u128) -> Self {
+        Self {
+            system: Name((bits >> 96) as u32),
+            serial: (bits >> 32) as u64,
+            slot: bits as u32,
+        }
     }
 }
 

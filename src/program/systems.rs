@@ -9,11 +9,14 @@ use super::{CompiledRule, Filter, Name, Names};
 use crate::assets::{Model, Texture, solid};
 use crate::defs::{self, Blend, Facing, Flipbook, Overflow, Physics, Range, Space, Trigger};
 use crate::library::Library;
+use crate::math::Key;
 
 /// What sprite and body systems share.
 #[derive(Clone, Debug)]
 pub(crate) struct CompiledSystem {
     pub name: Name,
+    /// Made from the text of its name, which unlike the number does not depend on other names.
+    pub key: Key,
     /// A reload removed it.
     pub retired: bool,
     pub lifetime: Option<Range>,
@@ -30,7 +33,7 @@ pub(crate) struct CompiledSystem {
     pub capacity: u32,
     pub replaces_oldest: bool,
     /// By trigger, in the order written.
-    pub(super) rules: [Vec<CompiledRule>; 6],
+    pub(super) rules: [Vec<CompiledRule>; Trigger::ALL.len()],
     pub has_rules: bool,
     /// Ancestors in this system need counting only this far: one past its largest `max_generation`.
     pub generations: u32,
@@ -46,6 +49,7 @@ impl CompiledSystem {
         });
         Self {
             name: names.intern(name),
+            key: Key(0).with_text(name),
             retired: false,
             lifetime: def.lifetime,
             gravity: def.gravity,

@@ -1,5 +1,7 @@
 //! Swaps in an edited library under living particles.
 
+use std::collections::BTreeMap;
+
 use super::SimState;
 use super::bodies::flag;
 use super::decoration::Decoration;
@@ -11,6 +13,23 @@ use crate::math::Key;
 use crate::program::{ActionId, DecorationOp, Op, Program};
 
 impl SimState {
+    /// A name that moves between `sprites` and `bodies` gets another store, which must count on
+    /// from the first or it would give out the same ids again.
+    fn carry_counts_between_kinds(&mut self, program: &Program) {
+        let bodies: BTreeMap<_, _> = program
+            .bodies
+            .iter_enumerated()
+            .map(|(id, body)| (body.system.name, id))
+            .collect();
+        for (sprites, sprite) in self.decoration.sprites.iter_mut().zip(&program.sprites) {
+            if let Some(&body) = bodies.get(&sprite.system.name) {
+                let bodies = &mut self.gameplay.bodies.stores[body];
+                sprites.counts.count_on_from(&bodies.counts);
+                bodies.counts.count_on_from(&sprites.counts);
+            }
+        }
+    }
+
     /// Points all that refers to an action at its place in `program`. Adds the lasting actions that
     /// are new in playing effects to `added`, each with a hold on its play.
     pub fn relink(
@@ -29,6 +48,7 @@ impl SimState {
         self.decoration
             .sprites
             .resize_with(program.sprites.len(), Default::default);
+        self.carry_counts_between_kinds(program);
 
         for timer in self
             .gameplay
@@ -95,7 +115,7 @@ pub(super) fn adapt_sprites(
 ) {
     for (store, sprite) in decoration.sprites.iter_mut().zip(&program.sprites) {
         if sprite.system.has_rules {
-            store.identify_all(seed.with(sprite.system.name.0.into()));
+            store.identify_all(seed.with(sprite.system.key.0));
         }
         if sprite.system.forces.needs_centre {
             for row in 0..store.len() {

@@ -7,6 +7,7 @@ use super::decoration::{Decoration, DecorationRules, DecorationSink, GameplayVie
 use super::events::Event;
 use super::gameplay::{Gameplay, GameplayRules, Hits};
 use super::particles::ParticleCounts;
+use super::plays::TargetRef;
 use super::rules::{Budget, RuleEnv};
 use super::scratch::Scratch;
 use crate::collision::ColliderMotions;
@@ -141,27 +142,30 @@ impl SimState {
         self.decoration.shift(by);
     }
 
-    pub fn hash(&self, key: Key) -> Key {
-        let mut key = key.with(self.clock.step);
-        key = self
-            .decoration
-            .sprites
-            .iter()
-            .fold(key, |key, store| store.hash(key));
-        key = self
-            .gameplay
-            .bodies
-            .stores
-            .iter()
-            .fold(key, |key, store| store.hash(key));
-        key = self.gameplay.plays.iter().fold(key, |key, (_, play)| {
-            key.with(play.key.0).with(play.holds.into())
-        });
-        let timers = self
-            .gameplay
+    /// Mixes all that lasts from step to step into a running hash.
+    pub fn mix_into(&self, key: Key) -> Key {
+        let Self {
+            gameplay,
+            decoration,
+            ..
+        } = self;
+        let mut key = gameplay.plays.mix_into(key.with(self.clock.step));
+        for store in &gameplay.bodies.stores {
+            key = store.mix_into(key);
+        }
+        for point in gameplay.targets.values().filter_map(|target| target.point) {
+            key = TargetRef::Point(point).mix_into(key);
+        }
+        for store in &decoration.sprites {
+            key = store.mix_into(key);
+        }
+        for trails in &decoration.body_trails {
+            key = trails.mix_into(key);
+        }
+        let timers = gameplay
             .scheduler
             .all_timers()
-            .chain(self.decoration.scheduler.all_timers());
+            .chain(decoration.scheduler.all_timers());
         timers.fold(key, |key, timer| {
             key.with(timer.key.0)
                 .with(timer.context.key.0)

@@ -7,10 +7,12 @@
 )]
 
 mod calls;
+mod copies;
 mod frames;
 #[cfg(feature = "hecs")]
 mod hecs_bridge;
 mod hooks;
+mod ids;
 mod own_world;
 mod properties;
 mod stage;

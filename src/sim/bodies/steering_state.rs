@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::math::Clock;
+use crate::math::{Clock, Key};
 use crate::sim::plays::TargetRef;
 
 /// Which target a guided body has taken.
@@ -62,6 +62,25 @@ impl Steering {
     /// When in this step it stopped being aligned, if it is not aligned now.
     pub fn unaligned_at(&self, clock: &Clock) -> Option<f64> {
         (!self.is_aligned).then(|| clock.time_at(self.alignment_changed.unwrap_or(0.0)))
+    }
+
+    pub fn mix_into(&self, key: Key) -> Key {
+        let key = match self.lock {
+            TargetLock::None => key.with(0),
+            TargetLock::Site => key.with(1),
+            TargetLock::On(target) => target.mix_into(key.with(2)),
+            TargetLock::GivenUp => key.with(3),
+        };
+        let states = [
+            self.has_target,
+            self.has_reached,
+            self.is_aligned,
+            self.flies_straight,
+        ];
+        states
+            .into_iter()
+            .fold(key, |key, state| key.with(state.into()))
+            .with_vectors([self.target, self.target_velocity])
     }
 
     /// Makes it choose a target again, by guidance that may have been edited.

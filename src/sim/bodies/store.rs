@@ -476,17 +476,25 @@ impl BodyStore {
         self.common.shift(by);
     }
 
-    pub fn hash(&self, key: Key) -> Key {
-        self.living().fold(key.with(self.counts.born), |key, slot| {
+    pub fn mix_into(&self, key: Key) -> Key {
+        let key = key
+            .with(self.counts.born)
+            .with_floats([self.sight.shrunk, self.sight.shrinking]);
+        self.living().fold(key, |key, slot| {
             let motion = &self.motion[slot];
             let record = &self.records[slot];
-            let vectors = [motion.position, motion.velocity, *self.spin.get(slot)]
-                .into_iter()
-                .flat_map(|vector| vector.to_array());
-            key.with(record.serial)
+            let mut key = key
+                .with(record.serial)
                 .with(record.key.0)
+                .with(self.flags[slot].into())
                 .with(motion.ends_at.to_bits())
-                .with_floats(vectors.chain(record.rotation))
+                .with_vectors([motion.position, motion.velocity, *self.spin.get(slot)])
+                .with_floats(record.rotation);
+            for collider in self.touching.get(slot) {
+                key = key.with(collider.into_raw_parts().0.into());
+            }
+            self.common
+                .mix_into(slot, self.steering.get(slot).mix_into(key))
         })
     }
 }

@@ -9,6 +9,18 @@ use crate::program::Name;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct LoopId(pub(super) u64);
 
+impl LoopId {
+    /// The id as a number, to hand to an audio library of your own.
+    pub const fn to_bits(self) -> u64 {
+        self.0
+    }
+
+    /// Undoes [`to_bits`](Self::to_bits).
+    pub const fn from_bits(bits: u64) -> Self {
+        Self(bits)
+    }
+}
+
 /// A sound to play, with its random choices already made. Every number in it is finite.
 ///
 /// A one-shot is listed once. A loop is listed after every step or update for as long as it lasts,

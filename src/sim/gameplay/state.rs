@@ -4,9 +4,9 @@ use glam::Vec3;
 
 use crate::collision::{ColliderMotions, Surfaces};
 use crate::defs::Cause;
-use crate::program::BodyRef;
+use crate::program::{BodyRef, Name};
 use crate::sim::bodies::{Bodies, ProposalQueue};
-use crate::sim::plays::{HostTargets, Plays};
+use crate::sim::plays::{HostTargets, Plays, TargetRef};
 use crate::sim::rules::{Budget, Scheduler};
 
 #[derive(Clone, Debug)]
@@ -36,6 +36,22 @@ impl Gameplay {
             proposals: ProposalQueue::default(),
             missing: Vec::new(),
         }
+    }
+
+    /// Every name that the host has given and that is still held, some more than once.
+    pub fn host_names(&self) -> impl Iterator<Item = Name> {
+        let targets = self
+            .targets
+            .iter()
+            .flat_map(|(&name, target)| [Some(name), target.team]);
+        let plays = self.plays.iter().flat_map(|(_, play)| {
+            let target = match play.target {
+                Some(TargetRef::Named(name)) => Some(name),
+                _ => None,
+            };
+            [play.team, target]
+        });
+        targets.chain(plays).flatten().chain(self.surfaces.names())
     }
 
     pub fn shift(&mut self, by: Vec3) {

@@ -117,6 +117,16 @@ impl CommonColumns {
             .for_each(|entry| entry.1.remove_rows(rows, len));
     }
 
+    pub fn mix_into(&self, row: usize, key: Key) -> Key {
+        let centre = self.force_centre.get(row);
+        let key = key
+            .with_floats(self.tint.get(row).to_array())
+            .with_vectors([centre.position, centre.direction]);
+        self.skipped
+            .iter()
+            .fold(key, |key, (_, counts)| key.with((*counts.get(row)).into()))
+    }
+
     pub fn shift(&mut self, by: Vec3) {
         self.force_centre
             .stored_mut()

@@ -28,6 +28,13 @@ impl ParticleCounts {
         admitted
     }
 
+    /// Takes up the totals of another store that has had the same name.
+    pub fn count_on_from(&mut self, other: &Self) {
+        self.born = self.born.max(other.born);
+        self.dropped = self.dropped.max(other.dropped);
+        self.warned_of_capacity |= other.warned_of_capacity;
+    }
+
     /// Returns the serial number of the newborn.
     #[inline]
     pub fn count_birth(&mut self) -> u64 {

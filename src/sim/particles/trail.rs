@@ -4,6 +4,7 @@ use glam::{Vec3, Vec4};
 
 use crate::collections::{Column, Slab};
 
+use crate::math::Key;
 use crate::program::CompiledSystem;
 use crate::sim::emit::Newborn;
 use crate::sim::plays::{ActionContext, PlayId, Plays};
@@ -146,6 +147,17 @@ impl Trails {
 
     pub fn remove_rows(&mut self, rows: &[u32], len: usize) {
         self.of_row.remove_rows(rows, len);
+    }
+
+    pub fn mix_into(&self, key: Key) -> Key {
+        self.iter().fold(key, |key, path| {
+            let key = key
+                .with(path.epoch.to_bits())
+                .with_floats(path.tint.to_array());
+            path.points().fold(key, |key, (position, time)| {
+                key.with_floats(position.extend(time).to_array())
+            })
+        })
     }
 
     pub fn shift(&mut self, by: Vec3) {

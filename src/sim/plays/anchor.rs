@@ -6,7 +6,7 @@ use std::ops::{Index, IndexMut};
 use glam::Vec3;
 
 use crate::collections::Slab;
-use crate::math::{Clock, Site};
+use crate::math::{Clock, Key, Site};
 use crate::program::{BodyRef, SpriteRef};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -104,6 +104,16 @@ impl Anchor {
             self.extend(site, ended.min(clock.end).max(self.to.1), clock.step);
         }
         self.ends_at = self.ends_at.min(ended);
+    }
+
+    pub fn mix_into(&self, mut key: Key) -> Key {
+        for (site, time) in [self.from, self.to] {
+            key = site.mix_into(key).with(time.to_bits());
+        }
+        if let Follows::Host(Some(goal)) = self.follows {
+            key = goal.mix_into(key);
+        }
+        key.with(self.ends_at.to_bits()).with_vectors(self.target)
     }
 
     pub fn has_ended(&self) -> bool {
@@ -225,6 +235,12 @@ impl Anchors {
                 keep
             });
         }
+    }
+
+    pub fn mix_into(&self, key: Key) -> Key {
+        self.slab
+            .iter()
+            .fold(key, |key, anchor| anchor.mix_into(key))
     }
 
     pub fn shift(&mut self, by: Vec3) {

@@ -18,6 +18,23 @@ pub struct EffectId {
     generation: u32,
 }
 
+impl EffectId {
+    /// The id as a number, to pass through a script or a foreign interface. Only the simulation
+    /// that gave out the id, or a copy of it, knows what it means.
+    pub const fn to_bits(self) -> u64 {
+        (self.slot as u64) << 32 | self.generation as u64
+    }
+
+    /// Undoes [`to_bits`](Self::to_bits). A number that was never given out is a stale id, as 0
+    /// always is.
+    pub const fn from_bits(bits: u64) -> Self {
+        Self {
+            slot: (bits >> 32) as u32,
+            generation: bits as u32,
+        }
+    }
+}
+
 /// A play that is known to be under way, because whatever has this id holds it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(transparent)]
@@ -117,6 +134,24 @@ impl Plays {
             }
         }
         self.released.clear();
+    }
+
+    pub fn mix_into(&self, key: Key) -> Key {
+        self.slab
+            .iter()
+            .fold(self.anchors.mix_into(key), |key, play| {
+                let key = key
+                    .with(play.key.0)
+                    .with(play.holds.into())
+                    .with(play.is_killed.into())
+                    .with_floats([play.scale, play.intensity])
+                    .with_floats(play.tint.to_array());
+                let team = play.team.map(|team| team.to_bits().into());
+                let key = [play.owner, team].into_iter().fold(key, |key, value| {
+                    value.map_or(key.with(0), |value| key.with(1).with(value))
+                });
+                play.target.map_or(key, |target| target.mix_into(key))
+            })
     }
 
     pub fn shift(&mut self, by: Vec3) {

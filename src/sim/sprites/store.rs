@@ -424,19 +424,21 @@ impl SpriteStore {
         self.trails.shift(by);
     }
 
-    pub fn hash(&self, key: Key) -> Key {
-        (0..self.len()).fold(key.with(self.counts.born), |key, row| {
+    pub fn mix_into(&self, key: Key) -> Key {
+        let key = self.trails.mix_into(key.with(self.counts.born));
+        (0..self.len()).fold(key, |key, row| {
             let (position, velocity) = self.motion(row, 0.0);
-            let own = [
-                self.age(row),
-                self.inverse_lifetime[row],
-                self.positions[row].w,
-            ];
-            key.with_floats(
-                [position.to_array(), velocity.to_array(), own]
-                    .into_iter()
-                    .flatten(),
-            )
+            let key = key
+                .with_vectors([position, velocity])
+                .with_floats([
+                    self.age(row),
+                    self.inverse_lifetime[row],
+                    self.positions[row].w,
+                    self.aspect.get(row).0,
+                ])
+                .with_floats(*self.turn.get(row))
+                .with_floats(*self.touched.get(row));
+            self.common.mix_into(row, key)
         })
     }
 }
