@@ -8,6 +8,8 @@ use crate::sim::plays::{ActionContext, Anchor, Plays};
 /// Seconds that cover the rounding of a time, so that a repeat due exactly at a boundary falls
 /// after it.
 const TIME_EPSILON: f64 = 1e-9;
+/// Repeats are counted no further than this, so that adding to the count cannot overflow.
+const MOST_REPEATS: u64 = 1 << 62;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Timer {
@@ -94,7 +96,8 @@ impl Repeats {
             self.rate = rate;
         } else if rate != self.rate {
             self.phase += (from - self.since).max(0.0) * self.rate;
-            (self.since, self.rate) = (self.since.max(from), rate);
+            self.since = self.since.max(from);
+            self.rate = rate;
         }
     }
 
@@ -162,7 +165,7 @@ impl Repeats {
     pub fn skip_until(&mut self, timing: &Timing, time: f64) -> u64 {
         let skipped = (((time - TIME_EPSILON - self.next(timing)) * self.rate).ceil() as u64)
             .min(self.repeats_left(timing));
-        self.made = self.made.saturating_add(skipped).min(1 << 62);
+        self.made = self.made.saturating_add(skipped).min(MOST_REPEATS);
         skipped
     }
 

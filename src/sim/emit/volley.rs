@@ -8,6 +8,11 @@ use crate::defs::{Aim, Pattern, Region, Spawn};
 use crate::math::{Key, Random, Site, TOP_SPEED, look_along};
 use crate::sim::plays::ActionContext;
 
+/// Tints multiply down a chain, so they are held to this to stay finite.
+const BRIGHTEST_TINT: f32 = 1e6;
+/// The golden angle as a share of a turn, which is 2 - φ.
+const GOLDEN_TURN: f64 = 0.381_966_011_250_105;
+
 /// One particle of a volley, ready for its store.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Newborn {
@@ -112,7 +117,8 @@ impl<'a> Volley<'a> {
         let place = place_in(spawn.from, &mut random);
         let mut position = site.position + site.rotation * ((spawn.offset + place) * self.scale);
         if let Some(plane) = self.context.surface {
-            // Mirrored, so that a region that is half in the surface stays evenly filled.
+            // A place under the surface is mirrored in it, so that a region that is half in the
+            // surface stays evenly filled.
             let height = (position - plane.point).dot(plane.normal);
             position += plane.normal * (height.abs().max(self.clearance) - height);
         }
@@ -137,7 +143,7 @@ impl<'a> Volley<'a> {
             + site.velocity * spawn.inherit)
             .clamp_length_max(TOP_SPEED);
         let tint = random.pick(&spawn.tint).map_or(self.context.tint, |tint| {
-            (self.context.tint * *tint).clamp(Vec4::ZERO, Vec4::splat(1e6))
+            (self.context.tint * *tint).clamp(Vec4::ZERO, Vec4::splat(BRIGHTEST_TINT))
         });
         Newborn {
             position,
@@ -168,8 +174,7 @@ impl<'a> Volley<'a> {
             Some(Pattern::Sphere) => {
                 // A Fibonacci spiral: equal bands of height, each turned on by the golden angle.
                 let height = 1.0 - (2.0 * place + 1.0) / count;
-                let turn =
-                    (f64::from(index) * 0.381_966_011_250_105).fract() as f32 * TAU + self.twist;
+                let turn = (f64::from(index) * GOLDEN_TURN).fract() as f32 * TAU + self.twist;
                 let round = Vec2::from_angle(turn) * (1.0 - height * height).max(0.0).sqrt();
                 look_along(aim, up) * Vec3::new(-round.y, height, -round.x)
             }

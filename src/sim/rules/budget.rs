@@ -1,5 +1,9 @@
 //! Bounds the work of a step, whatever a file asks for.
 
+/// What has been started may run on to this multiple of a limit, so that a rule is seldom cut off
+/// halfway.
+const OVERDRAFT: u64 = 2;
+
 /// Gameplay and decoration have one each, so that no flood of sprites or sounds can change what
 /// bodies do.
 #[derive(Clone, Debug)]
@@ -41,7 +45,7 @@ impl Budget {
     /// Even what was started is cut short.
     #[inline]
     pub fn is_overdrawn(&self) -> bool {
-        self.spent >= 2 * self.max_actions
+        self.spent >= OVERDRAFT * self.max_actions
     }
 
     /// Whether so many rules are waiting that none may wait longer.

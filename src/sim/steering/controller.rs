@@ -14,10 +14,14 @@ use crate::program::{BodySystem, BodySystemId};
 use crate::sim::bodies::{Motion, Record, Steering};
 use crate::sim::plays::Plays;
 
+/// A body with `Forward` thrust corrects its velocity over this share of the time that it needs to
+/// turn round. Any quicker, and it would swing its nose after errors that are gone when it arrives.
+const HORIZON_SHARE: f32 = 0.35;
+
 /// The slots that are steered together.
 pub(super) struct LaneGroup<'a> {
     pub first: usize,
-    /// A bit for each lane.
+    /// A bit for each lane that holds a living body.
     pub alive: u64,
     pub motion: &'a mut [Motion; LANES],
     pub flags: &'a mut [u8; LANES],
@@ -40,9 +44,9 @@ pub(super) struct Controller<'a> {
     pub spin_decay: f32,
     pub turning: guidance::Limits,
     pub bend: Option<Bend>,
+    /// The seconds that half a turn takes, or 0 unless its thrust is `Forward`.
     pub turnaround: f32,
-    /// The seconds over which it mends an error. A ship that must turn to thrust needs a time in
-    /// which it can turn.
+    /// The seconds over which it corrects an error of velocity, which are at least one step.
     pub horizon: f32,
     pub dt: f32,
 }
@@ -61,6 +65,8 @@ impl<'a> Controller<'a> {
         let rate = (def.max_turn_rate > 0.0).then(|| def.max_turn_rate.to_radians());
         let turning = guidance::Limits::new(def.max_turn_accel.to_radians())
             .with_max_speed(rate.unwrap_or(f32::INFINITY));
+        // Half a turn speeds up to `peak`, holds it and brakes. Starting and stopping may each
+        // lose a step.
         let peak = turning.max_speed.min((PI * turning.max_accel).sqrt());
         let turnaround = if def.thrust == Thrust::Forward {
             PI / peak + peak / turning.max_accel + 2.0 * dt
@@ -81,7 +87,7 @@ impl<'a> Controller<'a> {
             turning,
             bend: rate.map(|rate| Bend::new(rate * dt)),
             turnaround,
-            horizon: (0.35 * turnaround).max(dt),
+            horizon: (HORIZON_SHARE * turnaround).max(dt),
             dt,
         }
     }

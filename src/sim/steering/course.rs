@@ -6,6 +6,35 @@ use glam::Vec3;
 use super::laws::{LaneLimits, arrival_velocity};
 use crate::math::{Lanes, Mask, Vectors};
 
+/// A body with `Forward` thrust plans to brake with this share of its acceleration, since its nose
+/// is never quite on the line.
+const FORWARD_BRAKING: f32 = 0.9;
+/// A body counts on this share of its acceleration even if gravity takes it all, so that it still
+/// tries to steer.
+pub(super) const LEAST_STEERING: f32 = 0.1;
+/// The most of its spare acceleration that an orbit may take. The rest corrects errors.
+const ORBIT_SHARE: f32 = 0.8;
+/// The smallest orbit, in metres, which keeps a small scale from dividing by zero.
+const SMALLEST_ORBIT: f32 = 1e-3;
+
+/// The rounds of Newton's method for a meeting point. It is found again in each step, so what error
+/// is left does not last.
+const MEETING_ROUNDS: usize = 5;
+/// A round changes the time by no more than this factor, which keeps a flat slope from throwing it
+/// far off.
+const MOST_MEETING_CHANGE: f32 = 4.0;
+/// A body that gains on its target by fewer m/s than this cannot catch it yet, so a later time is
+/// tried.
+const LEAST_GAIN: f32 = 1e-3;
+/// A meeting point whose squared distance is past this has run away, and the target is used.
+const FARTHEST_MEETING_SQUARED: f32 = 1e30;
+
+/// A body that is flying straight turns again once its target is this many radii from the centre
+/// of its turning circle. The margin keeps it from flickering between the two.
+const CLEAR_OF_CIRCLE: f32 = 1.15;
+/// A target that is inside the turning circle by less than this share of `reach` is still reached.
+const REACH_SHARE: f32 = 0.8;
+
 /// A guided body in each lane, at the start of a step and with its limits scaled.
 pub(super) struct Agents<S: Simd> {
     pub position: Vectors<S>,
@@ -39,9 +68,10 @@ impl<S: Simd> Agents<S> {
         if self.turnaround == 0.0 {
             return arrival_velocity(offset, goal_velocity, pull, self.limits, self.dt);
         }
-        // It coasts for T as it turns, then brakes: e = v T + v² / 2a.
+        // It coasts for the time T that it needs to turn round, and then brakes at a. From the
+        // speed v that takes the distance v T + v² / 2a, which is solved for v.
         let (toward, distance) = offset.normalize_and_length();
-        let braking = 0.9 * self.left_after(pull);
+        let braking = FORWARD_BRAKING * self.left_after(pull);
         let coasting = braking * self.turnaround;
         let safe = (coasting * coasting + 2.0 * braking * distance).sqrt() - coasting;
         (goal_velocity + toward * safe).clamp_length_max(self.limits.max_speed)
@@ -50,7 +80,7 @@ impl<S: Simd> Agents<S> {
     /// The acceleration that it can count on while it holds against `pull`.
     #[inline(always)]
     fn left_after(&self, pull: Vectors<S>) -> Lanes<S> {
-        (self.limits.max_accel - pull.length()).max(0.1 * self.limits.max_accel)
+        (self.limits.max_accel - pull.length()).max(LEAST_STEERING * self.limits.max_accel)
     }
 
     /// It arrives at the nearest point of the ring, in a frame that goes round with the ring.
@@ -64,16 +94,16 @@ impl<S: Simd> Agents<S> {
         }
         .normalize_and_length();
         let out = out.if_else(distance.simd_gt(0.0), Vectors::splat(simd, Vec3::X));
-        let radius = (radius * self.scale).max(1e-3);
+        let radius = (radius * self.scale).max(SMALLEST_ORBIT);
         let LaneLimits {
             max_accel,
             max_speed,
         } = self.limits;
-        // No faster than it can hold the circle, with something left to steer by.
+        // It flies no faster than lets it hold the circle: v² / r is its inward acceleration.
         let spare = (max_accel * max_accel - self.pull.length_squared())
             .max(0.0)
             .sqrt();
-        let fastest = (0.8 * spare * radius).sqrt().min(max_speed);
+        let fastest = (ORBIT_SHARE * spare * radius).sqrt().min(max_speed);
         let speed = (speed * self.scale).max(-fastest).min(fastest);
         let inward = speed * speed / radius;
         // A step is a chord, which points half the step's angle inward of the tangent.
@@ -89,13 +119,9 @@ impl<S: Simd> Agents<S> {
     /// Where it will meet its target, if it speeds up all the way there.
     #[inline(always)]
     pub fn meeting_point(&self) -> Vectors<S> {
-        let (
-            offset,
-            LaneLimits {
-                max_accel: accel,
-                max_speed: top,
-            },
-        ) = (self.target - self.position, self.limits);
+        let offset = self.target - self.position;
+        let accel = self.limits.max_accel;
+        let top = self.limits.max_speed;
         let speed = self.velocity.length().min(top);
         let target_speed = self.target_velocity.length();
         if target_speed.simd_eq(0.0).all_true() {
@@ -107,19 +133,24 @@ impl<S: Simd> Agents<S> {
         let distance = offset.length();
         let mut seconds =
             2.0 * distance / (closing + (closing * closing + 2.0 * accel * distance).sqrt());
-        for _ in 0..5 {
+        for _ in 0..MEETING_ROUNDS {
             let speeding = seconds.min((top - speed) / accel);
             let last_speed = speed + accel * speeding;
             let flown = (speed + last_speed) * 0.5 * speeding + last_speed * (seconds - speeding);
             let (toward, needed) = (offset + self.target_velocity * seconds).normalize_and_length();
             let gaining = last_speed - toward.dot(self.target_velocity);
             let next = gaining
-                .simd_gt(1e-3)
+                .simd_gt(LEAST_GAIN)
                 .select(seconds + (needed - flown) / gaining, 2.0 * seconds);
-            seconds = next.min(4.0 * seconds).max(seconds / 4.0);
+            seconds = next
+                .min(MOST_MEETING_CHANGE * seconds)
+                .max(seconds / MOST_MEETING_CHANGE);
         }
         let point = self.target + self.target_velocity * seconds;
-        point.if_else(point.length_squared().simd_lt(1e30), self.target)
+        point.if_else(
+            point.length_squared().simd_lt(FARTHEST_MEETING_SQUARED),
+            self.target,
+        )
     }
 
     /// Heads for `point`, as fast as it can be going in `horizon` seconds.
@@ -139,7 +170,10 @@ impl<S: Simd> Agents<S> {
         let offset = point - self.position;
         let (inward, aside) = (offset - heading * offset.dot(heading)).normalize_and_length();
         let radius = (speed / self.turn_rate).max(speed * speed / self.left_after(self.pull));
-        let inside = could_not.select(1.15 * radius, radius - 0.8 * reach * self.scale);
+        let inside = could_not.select(
+            CLEAR_OF_CIRCLE * radius,
+            radius - REACH_SHARE * reach * self.scale,
+        );
         aside.simd_gt(0.0).select(
             (offset - inward * radius).length().simd_lt(inside),
             could_not,

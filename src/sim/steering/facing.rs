@@ -1,4 +1,4 @@
-//! Turns the nose of a guided body, and notes when it comes on or off its bearing.
+//! Turns the nose of a guided body, and notes when it becomes aligned or stops being so.
 
 use fearless_simd::prelude::*;
 use glam::{Quat, Vec3};
@@ -10,7 +10,14 @@ use crate::guidance;
 use crate::math::{LANES, Lanes, Vectors, each_bit, turned};
 use crate::sim::bodies::{Record, Steering};
 
-/// How bodies are turned.
+/// Rolling upright takes this share of the turning limit, which leaves nearly all of it for turns.
+const ROLL_SHARE: f32 = 1.0 / 8.0;
+/// The roll is planned as if steps were this many times longer, so that it ends softly.
+const ROLL_STEPS: f32 = 4.0;
+/// The angle between two unit vectors is at most π / 2 times their distance. This rounds that up.
+const ANGLE_PER_CHORD: f32 = 1.6;
+
+/// Which way the body in each lane is turned.
 pub(super) struct Attitude<S: Simd> {
     pub nose: Vectors<S>,
     /// How far from upright it has rolled. It fades out as the nose goes vertical.
@@ -28,8 +35,8 @@ impl<S: Simd> Attitude<S> {
             y: 2.0 * (w * x - y * z),
             z: (x * x + y * y) - (w * w + z * z),
         };
-        // The heights of its right hand and its head. The first will do for the roll, unless it is
-        // upside down.
+        // These are the heights of its right and up axes. The first stands for the roll, with the
+        // second added when it is upside down, where the first alone would fall to zero again.
         let right = 2.0 * (x * y + w * z);
         let up = (w * w + y * y) - (x * x + z * z);
         Self {
@@ -42,12 +49,12 @@ impl<S: Simd> Attitude<S> {
 /// The unit direction in which the nose should point. Where it is zero, a body only stops spinning.
 pub(super) struct Bearing<S: Simd> {
     pub now: Vectors<S>,
-    /// At the end of the step, if that differs.
+    /// Where it should point at the end of the step, if that differs.
     pub next: Option<Vectors<S>>,
 }
 
 impl Controller<'_> {
-    /// Sets the spins, and adds the slots of the bodies that have come on their bearings to
+    /// Sets the spins, and adds the slots of the bodies that have become aligned to
     /// `aligned`.
     #[inline(always)]
     pub fn turn<S: Simd>(
@@ -68,8 +75,12 @@ impl Controller<'_> {
             wanted = wanted + axis * (swing / self.dt);
         }
         if self.def.goal != Goal::Face && self.turnaround == 0.0 {
-            // It rolls upright, gently enough to leave its turns nearly all of the limit.
-            let rolling = stopping_speed(attitude.roll.abs(), max_accel / 8.0, 4.0 * self.dt);
+            // A body that faces its travel also rolls upright.
+            let rolling = stopping_speed(
+                attitude.roll.abs(),
+                max_accel * ROLL_SHARE,
+                ROLL_STEPS * self.dt,
+            );
             wanted = wanted + attitude.nose * rolling.copysign(attitude.roll);
         }
         let has_bearing = bearing.now.length_squared().simd_gt(0.0);
@@ -81,7 +92,7 @@ impl Controller<'_> {
         // Most of the time it is too far from the limit to cross it in this step.
         let limit = self.def.aligned.to_radians();
         let end = bearing.next.unwrap_or(bearing.now);
-        let leeway = (angle - limit).abs() - 1.6 * (end - bearing.now).length();
+        let leeway = (angle - limit).abs() - ANGLE_PER_CHORD * (end - bearing.now).length();
         let is_clear = has_bearing & leeway.simd_gt(spin.length() * self.dt);
         let is_within = angle.simd_le(limit).to_bitmask();
         let mut was_aligned = 0;
@@ -110,8 +121,8 @@ impl Controller<'_> {
 }
 
 impl Steering {
-    /// `angles` are those off its bearing, if it has one, as the step begins and ends. Returns
-    /// whether it came on it.
+    /// Returns whether the body has become aligned in this step. `angles` are those between its
+    /// nose and its bearing, if it has one, as the step begins and ends.
     fn align(&mut self, angles: Option<[f32; 2]>, limit: f32, dt: f32) -> bool {
         let was_aligned = self.is_aligned;
         let [first, last] = angles.unwrap_or_default();

@@ -10,11 +10,40 @@ use crate::math::{Key, Lanes, Vectors, each_bit};
 /// Neighbours push each other apart within this share of the flock's radius.
 pub(super) const PERSONAL_SPACE: f32 = 0.45;
 
-/// How hard a neighbour within a personal `space` pushes, for each metre of the root of `squared`
-/// that it is away.
+/// This share of the personal space is the least distance that counts. It keeps the push finite,
+/// and bodies that are closer have no direction between them that can be trusted.
+const COINCIDENT: f32 = 0.01;
+/// The push, in personal spaces, with which such bodies part. It is enough to use all of their
+/// acceleration.
+const COINCIDENT_PUSH: f32 = 2.0;
+/// Tells the direction in which they part from a body's other random draws.
+const PARTING_DRAW: u64 = 3;
+
+/// The share of `max_accel` that a push of one personal space asks for, so that separation takes
+/// all of it only for a neighbour that is over halfway in.
+const SEPARATION_SHARE: f32 = 0.5;
+/// The most that the spring's frequency times the step may be, squared. A stiffer spring would
+/// shake at the step rate, since a body is pushed by several neighbours at once.
+const STIFFEST_SPRING: f32 = 0.05;
+/// At this `alignment` a body takes its neighbours' velocity and its own goal's in equal parts.
+const EVEN_ALIGNMENT: f32 = 2.0;
+/// Cohesion closes the gap to the neighbours' centre at this share of the separation spring's
+/// natural frequency, which is slow enough that the two do not ring.
+const COHESION_RATE: f32 = 0.25;
+
+/// A body starts to give up its goal when its nearest neighbour is this many personal spaces away,
+/// and has wholly given it up `CROWDING_DEPTH` nearer than that.
+const CROWDING_START: f32 = 0.95;
+const CROWDING_DEPTH: f32 = 0.25;
+/// The share by which a crowded body leans from its neighbours' velocity to its target's, so that
+/// a crowd comes to rest on its target and does not drift off as one.
+const CROWD_DAMPING: f32 = 0.02;
+
+/// The push of a neighbour, as a multiple of its offset, given its `squared` distance. It falls to
+/// zero at the edge of the personal `space`.
 #[inline(always)]
 pub(super) fn repulsion<S: Simd>(squared: Lanes<S>, space: f32) -> Lanes<S> {
-    (space * space / (squared + 1e-4 * space * space) - 1.0).max(0.0)
+    (space * space / (squared + COINCIDENT * COINCIDENT * space * space) - 1.0).max(0.0)
 }
 
 /// Sums over the neighbours that are in sight.
@@ -24,12 +53,12 @@ pub(super) struct NeighbourSums<S: Simd> {
     pub offsets: Vectors<S>,
     pub velocities: Vectors<S>,
     pub count: Lanes<S>,
-    /// No more than that of the personal space.
+    /// The squared distance of the nearest, or of the edge of the personal space if that is nearer.
     pub nearest_squared: Lanes<S>,
 }
 
 impl<S: Simd> NeighbourSums<S> {
-    /// Bends what bodies wish for to what they want as members of the flock.
+    /// Adds separation, alignment and cohesion to what the goal asks for.
     #[inline(always)]
     pub fn join(
         &self,
@@ -46,29 +75,35 @@ impl<S: Simd> NeighbourSums<S> {
         let nearest = self.nearest_squared.sqrt() * per_space;
         let mut push = self.push * per_space;
         // Bodies on one point have no direction between them, so each has one of its own.
-        each_bit((has_company & nearest.simd_lt(0.01)).to_bitmask(), |lane| {
-            push.set_lane(
-                lane,
-                push.lane(lane) + key_of(lane).with(3).random().on_sphere() * 2.0,
-            );
-        });
-        // A stiffer spring than this would shake at the step rate.
-        let stiffness =
-            flock.separation * (0.5 * accel).min(space * (0.05 / (agents.dt * agents.dt)));
+        each_bit(
+            (has_company & nearest.simd_lt(COINCIDENT)).to_bitmask(),
+            |lane| {
+                push.set_lane(
+                    lane,
+                    push.lane(lane)
+                        + key_of(lane).with(PARTING_DRAW).random().on_sphere() * COINCIDENT_PUSH,
+                );
+            },
+        );
+
+        let stiffness = flock.separation
+            * (SEPARATION_SHARE * accel).min(space * (STIFFEST_SPRING / (agents.dt * agents.dt)));
         desired.apart = (push * stiffness)
             .clamp_length_max(accel)
             .only_if(has_company);
 
         let theirs = self.velocities * each;
-        let agreement = flock.alignment / (2.0 + flock.alignment.abs());
+        let agreement = flock.alignment / (EVEN_ALIGNMENT + flock.alignment.abs());
         let wanted = desired.velocity
             + (theirs - desired.velocity) * agreement
-            + self.offsets * (each * (0.25 * flock.cohesion) * (accel * per_space).sqrt());
+            + self.offsets * (each * (COHESION_RATE * flock.cohesion) * (accel * per_space).sqrt());
         // A crowded body gives up its goal and goes with the others. Otherwise the outer layers of
         // a large flock would press the inner ones together, however hard those pushed back.
-        let crowding =
-            ((0.95 - nearest) * 4.0).max(0.0).min(1.0) * flock.separation.clamp(0.0, 1.0);
-        let with_the_others = theirs + (agents.target_velocity - theirs) * 0.02;
+        let crowding = ((CROWDING_START - nearest) * (1.0 / CROWDING_DEPTH))
+            .max(0.0)
+            .min(1.0)
+            * flock.separation.clamp(0.0, 1.0);
+        let with_the_others = theirs + (agents.target_velocity - theirs) * CROWD_DAMPING;
         let wanted = (wanted + (with_the_others - wanted) * crowding)
             .clamp_length_max(agents.limits.max_speed);
         desired.velocity = wanted.if_else(has_company, desired.velocity);

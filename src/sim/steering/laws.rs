@@ -8,6 +8,13 @@ use fearless_simd::prelude::*;
 use crate::guidance;
 use crate::math::{Lanes, Mask, Vectors, each_bit, only_if};
 
+/// More units of distance than this would overflow in the root of [`stopping_speed`].
+const MOST_UNITS: f32 = 1e30;
+/// Two directions with a smaller sine between them are parallel, as far as an `f32` can tell.
+const PARALLEL_SINE: f32 = 1e-6;
+/// The tangent of 22.5°, past which an angle is nearer to 45° than to 0.
+const TAN_PI_8: f32 = 0.414_213_57;
+
 #[derive(Clone, Copy)]
 pub(super) struct LaneLimits<S: Simd> {
     pub max_accel: Lanes<S>,
@@ -21,7 +28,7 @@ pub(super) fn stopping_speed<S: Simd>(
     dt: f32,
 ) -> Lanes<S> {
     let change = max_accel * dt;
-    let units = (distance / (change * dt)).min(1e30);
+    let units = (distance / (change * dt)).min(MOST_UNITS);
     let steps = (((1.0 + 8.0 * units).sqrt() - 1.0) * 0.5).floor();
     only_if(
         change * (units / (steps + 1.0) + steps * 0.5),
@@ -80,7 +87,8 @@ pub(super) fn spend<S: Simd>(
     )
 }
 
-/// The length means nothing outside the mask.
+/// How far one can go from `start` along `direction` and stay within `radius` of the origin. The
+/// mask has the lanes where `start` is within it; in the others the length means nothing.
 #[inline(always)]
 fn farthest_within<S: Simd>(
     start: Vectors<S>,
@@ -102,7 +110,7 @@ pub(super) fn turn_between<S: Simd>(
     let cross = from.cross(to);
     let cosine = from.dot(to);
     let sine = cross.length();
-    let has_axis = sine.simd_gt(1e-6);
+    let has_axis = sine.simd_gt(PARALLEL_SINE);
     let mut axis = cross * only_if(1.0 / sine, has_axis);
     let mut angle = only_if(angle_of(sine, cosine), has_axis);
     each_bit((!has_axis & cosine.simd_lt(0.0)).to_bitmask(), |lane| {
@@ -120,7 +128,7 @@ fn angle_of<S: Simd>(sine: Lanes<S>, cosine: Lanes<S>) -> Lanes<S> {
     // exact to an `f32`.
     let low = sine.min(cosine.abs());
     let high = sine.max(cosine.abs());
-    let is_diagonal = low.simd_gt(high * 0.414_213_57);
+    let is_diagonal = low.simd_gt(high * TAN_PI_8);
     let tangent = (low - only_if(high, is_diagonal)) / (high + only_if(low, is_diagonal));
     let square = tangent * tangent;
     let mut series = Lanes::splat(sine.simd, 1.0 / 15.0);

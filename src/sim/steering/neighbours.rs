@@ -13,25 +13,29 @@ use crate::math::{Key, LANES, Lanes, Mask, Vectors, each_bit, prefetch_whole, wi
 use crate::sim::bodies::{FlockSight, Motion};
 use crate::workers::Workers;
 
+/// The bodies that one thread takes at a time.
 const BLOCK: usize = 512;
 /// The bodies that go through each pass together. Short passes let the processor overlap their
 /// work.
 const GROUP: usize = 32;
+/// Only this many bodies of a run are read, as two chunks of [`LANES`]: its head and its tail.
 const MOST_PER_RUN: u32 = 2 * LANES as u32;
-/// The room in a [`Runs`].
-const EIGHTS: usize = 32;
+/// The chunks that a [`Runs`] has room for.
+const CHUNKS: usize = 32;
 
-/// The parts of [`NeighbourSums`] for one body: three vectors, each with a number.
+/// The [`NeighbourSums`] of one body: `push` with `nearest_squared`, `offsets` with `count`, and
+/// `velocities`.
 type PackedSums = [[f32; 4]; 3];
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Neighbours {
     cells: Cells,
-    /// By place, with one more for empty slots.
+    /// There is one for each place in the grid, and one more that empty slots share.
     sums: Vec<PackedSums>,
 }
 
 impl Neighbours {
+    /// Sorts a flock into the grid, and sums what each of its bodies sees.
     pub fn sense(
         &mut self,
         motions: &[Motion],
@@ -109,8 +113,8 @@ impl<'a, S: Simd> NeighbourSearch<'a, S> {
             for (place, view) in (first..).zip(&mut *views) {
                 self.find_runs(place, step, view);
             }
-            for ((place, view), sense) in (first..).zip(&mut *views).zip(&mut *sums) {
-                (*sense, view.used) = self.sum_seen(place, view);
+            for ((place, view), sums) in (first..).zip(&mut *views).zip(&mut *sums) {
+                (*sums, view.used) = self.sum_seen(place, view);
             }
             // Few neighbours are close enough to push, so those are looked at again.
             let crowded = views
@@ -159,12 +163,14 @@ impl<'a, S: Simd> NeighbourSearch<'a, S> {
         }
     }
 
-    /// A sense with no push, and a bit for each eight that has a body in the personal space.
+    /// Returns the sums with no push in them, and a bit for each chunk that has a body in the
+    /// personal space.
     #[inline(always)]
     fn sum_seen(&self, place: usize, view: &Runs) -> (PackedSums, u32) {
         let simd = self.simd;
         let radius = self.radius * self.scales[place];
-        let [sight, space] = [radius * (1.0 - self.cells.shrunk), radius * PERSONAL_SPACE];
+        let sight = radius * (1.0 - self.cells.shrunk);
+        let space = radius * PERSONAL_SPACE;
         let own = self.positions.one(simd, place);
         let zero = Vectors::splat(simd, Vec3::ZERO);
         let mut offsets = zero;
@@ -175,11 +181,11 @@ impl<'a, S: Simd> NeighbourSearch<'a, S> {
             view.used.into(),
             #[inline(always)]
             |index| {
-                let (first, lanes) = view.eight(simd, index);
-                let to = self.positions.eight(simd, first) - own;
+                let (first, lanes) = view.chunk(simd, index);
+                let to = self.positions.chunk(simd, first) - own;
                 let seen = lanes & to.length_squared().simd_lt(sight * sight);
                 offsets = offsets + to.only_if(seen);
-                velocities = velocities + self.velocities.eight(simd, first).only_if(seen);
+                velocities = velocities + self.velocities.chunk(simd, first).only_if(seen);
                 count -= seen.to_vector();
                 close |= u32::from((lanes & to.length_squared().simd_lt(space * space)).any_true())
                     << index;
@@ -196,7 +202,7 @@ impl<'a, S: Simd> NeighbourSearch<'a, S> {
         )
     }
 
-    /// The first part of a sense.
+    /// Returns the push, and the squared distance of the nearest neighbour.
     #[inline(always)]
     fn sum_pushes(&self, place: usize, view: &Runs) -> [f32; 4] {
         let simd = self.simd;
@@ -208,8 +214,8 @@ impl<'a, S: Simd> NeighbourSearch<'a, S> {
             view.used.into(),
             #[inline(always)]
             |index| {
-                let (first, lanes) = view.eight(simd, index);
-                let to = self.positions.eight(simd, first) - own;
+                let (first, lanes) = view.chunk(simd, index);
+                let to = self.positions.chunk(simd, first) - own;
                 push = push - (to * repulsion(to.length_squared(), space)).only_if(lanes);
                 nearest = lanes.select(nearest.min(to.length_squared()), nearest);
             },
@@ -219,23 +225,24 @@ impl<'a, S: Simd> NeighbourSearch<'a, S> {
     }
 }
 
-/// The bodies that one looks at, by eights: the heads of its runs in the first half, and their
-/// tails in the second.
+/// The bodies that one body looks at, in chunks of [`LANES`]. The heads of its runs are in the
+/// first half of each array, and their tails in the second.
 #[derive(Clone, Copy, Default)]
 struct Runs {
-    firsts: [u32; EIGHTS],
-    /// A bit for each body.
-    lanes: [u8; EIGHTS],
-    /// A bit for each eight.
+    /// The place of the first body of each chunk.
+    firsts: [u32; CHUNKS],
+    /// For each chunk, a bit for each lane that holds a body to look at.
+    lanes: [u8; CHUNKS],
+    /// A bit for each chunk that is in use.
     used: u32,
 }
 
 impl Runs {
     #[inline(always)]
-    fn eight<S: Simd>(&self, simd: S, index: usize) -> (u32, Mask<S>) {
+    fn chunk<S: Simd>(&self, simd: S, index: usize) -> (u32, Mask<S>) {
         (
-            self.firsts[index % EIGHTS],
-            Mask::from_bitmask(simd, self.lanes[index % EIGHTS].into()),
+            self.firsts[index % CHUNKS],
+            Mask::from_bitmask(simd, self.lanes[index % CHUNKS].into()),
         )
     }
 
@@ -259,13 +266,15 @@ impl Runs {
         } else {
             0
         };
-        let tail = index + EIGHTS / 2;
+        let tail = index + CHUNKS / 2;
         [self.lanes[index], self.lanes[tail], ..] = (((1 << len) - 1) & !own).to_le_bytes();
-        (self.firsts[index], self.firsts[tail]) = (first, first + LANES as u32);
+        self.firsts[index] = first;
+        self.firsts[tail] = first + LANES as u32;
         self.used |= u32::from(len > LANES as u32) << tail;
     }
 
-    /// It reads another part of a long run in each step, so that no neighbour is always missed.
+    /// How many bodies to pass over at the start of a run that is too long. It differs in each
+    /// step, so that no neighbour is always missed.
     #[cold]
     fn skipped(len: u32, key: Key) -> u32 {
         key.random().below(len - MOST_PER_RUN + 1)
@@ -291,7 +300,7 @@ impl<'a> Triple<'a> {
     }
 
     #[inline(always)]
-    fn eight<S: Simd>(self, simd: S, first: u32) -> Vectors<S> {
+    fn chunk<S: Simd>(self, simd: S, first: u32) -> Vectors<S> {
         let first = first as usize;
         let [x, y, z] = self.0;
         Vectors {

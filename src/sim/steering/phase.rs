@@ -9,12 +9,13 @@ use crate::sim::bodies::{BodyStore, Outcome, Proposal, ProposalQueue, prepare_se
 use crate::sim::world_view::WorldView;
 use crate::workers::Workers;
 
+/// The bodies that one thread takes at a time.
 const BLOCK: usize = 512;
 
 #[derive(Debug, Default)]
 pub(crate) struct SteeringScratch {
     neighbours: Neighbours,
-    /// For each block, the slots of the bodies that have come on their bearings.
+    /// For each block, the slots of the bodies that have become aligned.
     aligned: Vec<Vec<u32>>,
 }
 

@@ -14,6 +14,13 @@ use crate::guidance::meeting_point;
 use crate::math::{LANES, Lanes, Mask, Vectors, each_bit};
 use crate::sim::bodies::{Motion, Steering, flag};
 
+/// Only a body that might reach its target in this step is tested for `Reach`. It is taken to close
+/// at this multiple of the two speeds, plus so many m/s for what a bounce or a blast may add.
+const CLOSING_FACTOR: f32 = 2.5;
+const CLOSING_MARGIN: f32 = 100.0;
+/// It is taken to fly for this many steps, since one that was born late flies for nearly two.
+const CLOSING_STEPS: f32 = 3.0;
+
 /// The columns that steering writes.
 pub(super) type SteeredColumns<'a> = (
     (&'a mut [Motion], &'a mut [u8]),
@@ -122,11 +129,11 @@ impl Controller<'_> {
                 next: Some(self.aim(&agents, self.dt)),
             };
         }
-        // With room for a late birth, and for what a bounce or a blast may add.
+
         let closing = (velocity.length_squared() + agents.target_velocity.length_squared()).sqrt()
-            * 2.5
-            + 100.0;
-        let range = self.def.reach * agents.scale + closing * (3.0 * self.dt);
+            * CLOSING_FACTOR
+            + CLOSING_MARGIN;
+        let range = self.def.reach * agents.scale + closing * (CLOSING_STEPS * self.dt);
         let is_near = (agents.target - agents.position)
             .length_squared()
             .simd_le(range * range);
@@ -203,6 +210,7 @@ impl Controller<'_> {
     #[inline(always)]
     fn intercept<S: Simd>(&self, group: &mut LaneGroup<'_>, agents: &Agents<S>) -> Vectors<S> {
         let point = agents.meeting_point();
+        // It asks for more speed than it can gain in time, so that it always speeds up in full.
         let wanted = agents.intercept(point, 2.0 * self.horizon);
         if self.bend.is_none() {
             return wanted;

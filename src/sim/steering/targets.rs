@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use crate::collections::BoxTree;
 use crate::defs::{Aim, OnLost, Spawn};
-use crate::math::Aabb;
+use crate::math::{Aabb, is_usable};
 use crate::program::{BodySystemId, CompiledGuidance, Name, PerBodySystem};
 use crate::sim::bodies::{BodyStore, Steering, TargetLock, flag};
 use crate::sim::plays::{ActionContext, HostTargets, PlayId, TargetRef};
@@ -60,15 +60,12 @@ impl TargetFinder<'_> {
                     .parent()
                     .and_then(|parent| world.bodies.get(parent))
                     .zip(collider.position_wrt_parent());
-                let place =
+                let (position, velocity) =
                     parent.map_or((collider.translation(), Vec3::ZERO), |(body, offset)| {
                         let position = *body.position() * offset.translation;
                         (position, body.velocity_at_point(position))
                     });
-                (place.0.abs().max_element() < 1e12
-                    && place.0.is_finite()
-                    && place.1.length_squared() < 1e24)
-                    .then_some(place)
+                (is_usable(position) && is_usable(velocity)).then_some((position, velocity))
             }
             TargetRef::Body(body) => {
                 let store = stores
@@ -134,7 +131,8 @@ impl TargetFinder<'_> {
                 let in_range = range.is_none_or(|range| {
                     last.position.distance_squared(motion.position) <= range * range
                 });
-                (steering.target, steering.target_velocity) = (last.position, last.velocity);
+                steering.target = last.position;
+                steering.target_velocity = last.velocity;
                 steering.has_target = last.is_there && in_range;
             };
             follow_lock(steering);

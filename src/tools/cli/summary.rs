@@ -10,7 +10,7 @@ use super::console::{counted, grouped};
 /// Step times, counted in bins under 1% wide so that memory does not grow with the run.
 #[derive(Default)]
 pub struct StepTimes {
-    /// By the top half of the bits of the milliseconds, which sort as the numbers do.
+    /// The key is the top half of the bits of the milliseconds, which sort as the numbers do.
     bins: BTreeMap<u32, u64>,
     max: f32,
 }
@@ -61,7 +61,7 @@ impl<'a> Summary<'a> {
         }
     }
 
-    /// As text, because many JSON readers would round a 64-bit number.
+    /// The hash is given as text, because many JSON readers would round a 64-bit number.
     fn hash(&self) -> String {
         format!("{:016x}", self.engine.state_hash())
     }
