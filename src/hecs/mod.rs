@@ -24,6 +24,7 @@
 
 mod colliders;
 mod effects;
+mod follower;
 mod targets;
 
 use std::{fmt, marker::PhantomData};
@@ -73,11 +74,10 @@ pub struct Bridge<T = Site> {
 impl<T: Transform> Bridge<T> {
     /// A bridge that has carried nothing over yet.
     pub fn new() -> Self {
-        let (colliders, targets, effects) = Default::default();
         Self {
-            colliders,
-            targets,
-            effects,
+            colliders: Default::default(),
+            targets: Default::default(),
+            effects: Default::default(),
             listener: None,
             transform: PhantomData,
         }
@@ -156,7 +156,8 @@ impl<T: Transform> Bridge<T> {
             .min_by_key(|(entity, _)| entity.id())
             .map(|(_, transform)| transform.site());
         // Effects come last, because they aim at the others.
-        let colliders = self.colliders.sync::<T>(world, fx, physics, seconds);
+        let frame = follower::FrameTime { steps, seconds };
+        let colliders = self.colliders.sync::<T>(world, fx, physics, frame);
         let targets = self.targets.sync::<T>(world, fx, seconds);
         let effects = self.effects.sync::<T>(world, fx, seconds);
         colliders.and(targets).and(effects)

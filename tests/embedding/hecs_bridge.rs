@@ -1,7 +1,8 @@
 //! Components, and the one call that applies them.
 
-use flak::glam::{Quat, Vec4};
+use flak::glam::{Quat, Vec4, vec3};
 use flak::hecs::{Bridge, Collider, Effect, EntityEvent, Listener, Target};
+use flak::rapier3d::prelude::Pose;
 use hecs::{Entity, World};
 
 use super::*;
@@ -198,6 +199,151 @@ fn a_collider_reaches_its_entitys_pose_and_goes_with_its_component() {
     game.world.remove_one::<Collider>(door).unwrap();
     game.run(1);
     assert!(game.fx.physics().bodies.is_empty() && game.fx.physics().colliders.is_empty());
+}
+
+const HINGE: Vec3 = vec3(5.0, 1.0, -3.0);
+
+/// Places for a door on its entity: centred, offset, and both offset and turned.
+fn mounts() -> [Pose; 3] {
+    let turned = Pose::from_parts(vec3(1.0, 0.5, -2.0), Quat::from_rotation_x(0.7));
+    [Pose::IDENTITY, Pose::translation(1.0, 0.0, 0.0), turned]
+}
+
+/// A game with one door, which is 2 m square and 10 cm thick.
+struct DoorGame {
+    game: Game,
+    door: Entity,
+}
+
+impl DoorGame {
+    fn new(mount: Pose) -> Self {
+        let mut game = Game::new();
+        let leaf = ColliderBuilder::cuboid(1.0, 1.0, 0.05).position(mount);
+        let door = game.world.spawn((Site::at(HINGE), Collider::new(leaf)));
+        game.run(1);
+        Self { game, door }
+    }
+
+    fn move_to(&mut self, pose: Pose) {
+        let site = Site::at(pose.translation).rotated(pose.rotation);
+        self.game.world.insert_one(self.door, site).unwrap();
+    }
+
+    fn update(&mut self, steps: u32) {
+        let Game { world, fx, bridge } = &mut self.game;
+        assert_eq!(bridge.update(world, fx, steps as f32 / 60.0), Ok(steps));
+    }
+
+    fn handle(&self) -> ColliderHandle {
+        self.game
+            .world
+            .get::<&Collider>(self.door)
+            .unwrap()
+            .handle()
+            .unwrap()
+    }
+
+    #[track_caller]
+    fn assert_collider_at(&self, expected: Pose) {
+        let got = *self.game.fx.physics().colliders[self.handle()].position();
+        for point in [Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Z] {
+            let error = (got * point).distance(expected * point);
+            assert!(error < 0.001, "{got:?} is {error} m from {expected:?}");
+        }
+    }
+}
+
+fn swung(position: Vec3, angle: f32) -> Pose {
+    Pose::from_parts(position, Quat::from_rotation_y(angle))
+}
+
+#[test]
+fn a_collider_is_where_its_entity_is_however_it_is_offset_or_turned() {
+    for mount in mounts() {
+        for (steps, substeps) in [(1, 4), (3, 4), (1, 1), (2, 9)] {
+            let mut door = DoorGame::new(mount);
+            door.game
+                .fx
+                .physics_mut()
+                .integration_parameters
+                .num_solver_iterations = substeps;
+            for angle in [0.1, 1.6, -1.3, 3.5] {
+                let rotation = Quat::from_axis_angle(vec3(0.6, 0.8, 0.0), angle);
+                let pose = Pose::from_parts(HINGE + Vec3::X * angle, rotation);
+                door.move_to(pose);
+                door.update(steps);
+                door.assert_collider_at(pose * mount);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_collider_keeps_up_past_rapiers_speed_cap() {
+    let mut door = DoorGame::new(mounts()[2]);
+    door.game
+        .fx
+        .physics_mut()
+        .integration_parameters
+        .normalized_max_linear_velocity = 400.0;
+    let pose = swung(HINGE + Vec3::X * 50.0, 1.0);
+    door.move_to(pose);
+    door.update(1);
+    door.assert_collider_at(pose * mounts()[2]);
+}
+
+#[test]
+fn a_collider_keeps_its_place_when_the_host_adds_another_to_its_body() {
+    let mut door = DoorGame::new(mounts()[1]);
+    let handle = door.handle();
+    let physics = door.game.fx.physics_mut();
+    let body = physics.colliders[handle].parent();
+    physics.insert_collider(ColliderBuilder::ball(1.0).translation(Vec3::Z * 3.0), body);
+    door.move_to(swung(HINGE, 1.5));
+    door.update(1);
+    door.assert_collider_at(swung(HINGE, 1.5) * mounts()[1]);
+}
+
+#[test]
+fn an_offset_collider_swings_along_its_arc() {
+    let mut door = DoorGame::new(mounts()[1]);
+    door.move_to(swung(HINGE, 0.5));
+    door.update(1);
+    // It keeps the velocities of that one step, so further steps show the path that it is on.
+    run(&mut door.game.fx, 3);
+    door.assert_collider_at(swung(HINGE, 2.0) * mounts()[1]);
+}
+
+#[test]
+fn a_bullet_hits_a_collider_where_a_quick_turn_has_left_it() {
+    for mount in mounts() {
+        let mut door = DoorGame::new(mount);
+        door.move_to(swung(HINGE, 1.5));
+        door.update(1);
+        let leaf = swung(HINGE, 1.5) * mount;
+        let normal = leaf.rotation * Vec3::Z;
+        let point = leaf * vec3(0.7, -0.4, 0.05);
+        door.game
+            .fx
+            .play("shot", Site::at(point + normal * 0.5).facing(-normal))
+            .unwrap();
+        door.update(1);
+        let hits = hits(&door.game.fx.events());
+        assert_eq!(hits.len(), 1);
+        assert_at(hits[0].position, point.into());
+    }
+}
+
+#[test]
+fn a_collider_sleeps_once_its_entity_is_still() {
+    for mount in mounts() {
+        let mut door = DoorGame::new(mount);
+        door.move_to(swung(HINGE + Vec3::Y, 2.5));
+        door.game.run(120);
+        let physics = door.game.fx.physics();
+        let body = physics.colliders[door.handle()].parent().unwrap();
+        assert!(physics.bodies[body].is_sleeping());
+    }
 }
 
 #[test]
