@@ -33,6 +33,8 @@ mod sound;
 mod spawn;
 mod sprite;
 mod system;
+#[cfg(test)]
+mod tests;
 mod timing;
 mod trigger;
 mod values;

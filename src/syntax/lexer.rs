@@ -187,26 +187,35 @@ pub(super) fn word_value(written: &str) -> &str {
 /// The text that the string token at `span` stands for.
 pub(super) fn string_value(text: &str, span: Span) -> Result<String, SyntaxError> {
     let written = span.of(text);
-    let value = if written.starts_with('"') && !written.contains(['\\', '\r']) {
-        written[1..written.len() - 1].to_owned()
-    } else {
-        // A string must mean the same after an editor or Git has changed the file's line ends.
-        let normalised = written.replace("\r\n", "\n").replace('\r', "\n");
-        ron::from_str(&normalised).map_err(|_| {
-            let start = span.start as usize + doubtful_backslash(written);
+    let value = if let Some(raw) = written.strip_prefix('r') {
+        // RON would keep the line ends in a raw string. flak has always read each as a line feed,
+        // and files that have loaded must keep their meaning.
+        let quoted = raw.trim_matches('#');
+        quoted[1..quoted.len() - 1]
+            .replace("\r\n", "\n")
+            .replace('\r', "\n")
+    } else if written.contains('\\') {
+        ron::from_str(written).map_err(|_| {
+            let start = span.start as usize + bad_escape_offset(written);
             (Span::new(start, start + 1), hints::lone_backslash())
         })?
+    } else {
+        written[1..written.len() - 1].to_owned()
     };
     check_length(span, value.len())?;
     Ok(value)
 }
 
-/// The offset of the first backslash that is not doubled and escapes no quote.
-fn doubtful_backslash(written: &str) -> usize {
+/// The offset in a quoted string of the first backslash that starts no valid escape.
+fn bad_escape_offset(written: &str) -> usize {
     let mut letters = written.char_indices();
     while let Some((offset, letter)) = letters.next() {
-        if letter == '\\' && !matches!(letters.next(), Some((_, '\\' | '"' | '\''))) {
-            return offset;
+        if letter == '\\' && !matches!(letters.next(), Some((_, '\\' | '"'))) {
+            let escape = &written[offset + 1..];
+            let escape = &escape[..prefix_length(escape, |letter| !matches!(letter, '\\' | '"'))];
+            if ron::from_str::<String>(&format!("\"\\{escape}\"")).is_err() {
+                return offset;
+            }
         }
     }
     0

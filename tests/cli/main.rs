@@ -6,6 +6,7 @@
 mod bundle;
 mod manners;
 mod outputs;
+mod schema;
 
 use std::fs;
 use std::path::PathBuf;

@@ -180,7 +180,7 @@ fn a_looping_sound_needs_a_particle_to_end_with() {
         let text = format!(
             r#"({sound}, sprites: {{"a": ()}}, rules: [(on: {trigger}("a"), then: [Sound("hum")])])"#
         );
-        Library::from_source(&crate::reference::fixtures().with("fx.ron", text), "fx.ron")
+        Library::from_source(&crate::fixtures::fixtures().with("fx.ron", text), "fx.ron")
     };
     load("Birth").unwrap();
     fails(load("Timeout"), "would never end");

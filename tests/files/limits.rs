@@ -91,7 +91,7 @@ fn numbers_have_lower_limits() {
 fn pitch_is_from_a_hundredth_to_a_hundred() {
     let load = |pitch: &str| {
         let text = format!("(sounds: {{\"a\": (file: \"tone.flac\", pitch: {pitch})}})");
-        Library::from_source(&crate::reference::fixtures().with("fx.ron", text), "fx.ron")
+        Library::from_source(&crate::fixtures::fixtures().with("fx.ron", text), "fx.ron")
     };
     load("(0.01, 100)").unwrap();
     fails(load("(0.009, 1)"), "at least 0.01");

@@ -3,9 +3,13 @@
 
 mod assets;
 mod chains;
+mod fixtures;
+mod frozen;
 mod limits;
+mod manual;
 mod mistakes;
-mod reference;
+mod released;
+mod ron_syntax;
 mod rust_defs;
 mod sources;
 mod spellings;
@@ -17,12 +21,10 @@ use std::path::PathBuf;
 
 use flak::{Library, LoadError};
 
+use fixtures::fixture;
+
 fn in_repo(path: &str) -> PathBuf {
     PathBuf::from(env!("CARGO_MANIFEST_DIR")).join(path)
-}
-
-fn fixture(name: &str) -> Vec<u8> {
-    std::fs::read(in_repo("tests/files/fixtures").join(name)).unwrap()
 }
 
 /// Loads a file that must raise not even a warning.

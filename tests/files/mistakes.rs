@@ -326,7 +326,7 @@ proptest! {
         let mut text = String::from_utf8(fixture("frozen.ron")).unwrap();
         let start = at.index(text.len() - cut);
         text.replace_range(start..start + cut, &typed);
-        if let Err(error) = Library::from_source(&crate::reference::fixtures().with("fx.ron", &text), "fx.ron") {
+        if let Err(error) = Library::from_source(&crate::fixtures::fixtures().with("fx.ron", &text), "fx.ron") {
             prop_assert!(error.problems().iter().all(|problem| problem.location().is_some()));
             let shown = error.to_string();
             for jargon in ["f32", "f64", "u32", "Vec", "struct", "enum", "Option", "String", "\u{1b}"] {

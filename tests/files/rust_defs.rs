@@ -5,7 +5,7 @@ use flak::assets::Memory;
 use flak::defs::{Action, Curve, Defs, Rule, Spawn, Sprite, Trigger};
 
 use crate::fails;
-use crate::reference::{fixtures, frozen};
+use crate::fixtures::{fixtures, frozen};
 
 fn with_spark(edit: impl FnOnce(&mut Sprite)) -> Defs {
     let mut defs = Defs::default();

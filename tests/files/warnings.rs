@@ -1,6 +1,7 @@
 //! What is legal but surely wrong loads, with a warning at its place.
 
 use flak::Library;
+use flak::assets::Memory;
 
 use crate::{actions, body, clean, game, says, sprite, unmark};
 
@@ -114,5 +115,42 @@ fn warnings_follow_the_errors_of_a_file_that_fails() {
             .map(flak::Problem::is_warning)
             .collect::<Vec<_>>(),
         [false, true]
+    );
+}
+
+#[test]
+fn a_file_that_is_neither_utf8_nor_utf16() {
+    let warnings = |bytes: &[u8]| -> Vec<(String, usize, usize)> {
+        let library = Library::from_source(&Memory::new().with("fx.ron", bytes), "fx.ron").unwrap();
+        let summarise = |warning: &flak::Problem| {
+            assert!(says(warning, "save the file as UTF-8"), "{warning}");
+            let at = warning.location().unwrap();
+            (warning.message().to_owned(), at.line, at.column)
+        };
+        library.warnings().iter().map(summarise).collect()
+    };
+    let warning_at = |outcome: &str, line, column| {
+        [(
+            format!("this file is not valid UTF-8 or UTF-16, so {outcome}"),
+            line,
+            column,
+        )]
+    };
+    let lost = "some of its characters are lost";
+    let utf16 =
+        |units: &[u16]| -> Vec<u8> { units.iter().flat_map(|unit| unit.to_le_bytes()).collect() };
+    let valid: Vec<u16> = "\u{feff}()\n// é".encode_utf16().collect();
+
+    assert_eq!(warnings("() // é \u{fffd}".as_bytes()), []);
+    assert_eq!(warnings(&utf16(&valid)), []);
+    assert_eq!(
+        warnings(b"()\r\n// caf\xe9 \xe9"),
+        warning_at("it is read as Windows-1252", 2, 7)
+    );
+    assert_eq!(warnings(b"\xef\xbb\xbf() // \xe9"), warning_at(lost, 1, 7));
+    // 0xd800 is the first half of a pair, with no second half.
+    assert_eq!(
+        warnings(&utf16(&[&valid[..], &[0xd800, 0x20]].concat())),
+        warning_at(lost, 2, 5)
     );
 }
