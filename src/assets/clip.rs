@@ -4,9 +4,9 @@ use std::{fmt, sync::Arc};
 
 /// A sound file's path and contents.
 #[derive(Clone)]
-pub struct Clip(Arc<Contents>);
+pub struct Clip(Arc<ClipData>);
 
-struct Contents {
+struct ClipData {
     id: u64,
     path: String,
     bytes: Arc<[u8]>,
@@ -21,7 +21,7 @@ impl Clip {
             return Err("it is not a WAV, Ogg Vorbis, FLAC or MP3 file".into());
         }
         let bytes: Arc<[u8]> = bytes.into();
-        Ok(Self(Arc::new(Contents {
+        Ok(Self(Arc::new(ClipData {
             id: super::content_id(&[&bytes]),
             path: path.to_owned(),
             #[cfg(feature = "kira")]
@@ -31,7 +31,7 @@ impl Clip {
     }
 
     /// The bytes of memory that it takes.
-    pub(crate) fn weight(&self) -> usize {
+    pub(crate) fn memory_size(&self) -> usize {
         #[cfg(feature = "kira")]
         return self.bytes().len() + size_of_val(&*self.decoded().frames);
         #[cfg(not(feature = "kira"))]

@@ -111,7 +111,8 @@ fn or_here(folder: &Path) -> &Path {
     }
 }
 
-/// Asks first, because merely opening a pipe can block for ever.
+/// Opens a regular file. It checks the kind of file first, because merely opening a pipe can block
+/// for ever.
 fn open_regular(path: &Path) -> io::Result<Box<dyn Read>> {
     match fs::metadata(path)? {
         kind if kind.is_file() => Ok(Box::new(File::open(path)?)),

@@ -20,7 +20,8 @@ pub(crate) use shape::solid;
 pub use source::{AssetSource, Memory};
 pub use texture::Texture;
 
-/// A last guard round other crates' code, which a crafted file might make panic.
+/// Runs `work`, and returns `None` if it panics. A crafted file might make another crate's decoder
+/// do that.
 pub(crate) fn unless_it_panics<T>(work: impl FnOnce() -> T) -> Option<T> {
     std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).ok()
 }

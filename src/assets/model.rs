@@ -10,13 +10,13 @@ use super::Texture;
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Vertex {
-    /// In metres.
+    /// Its position, in metres.
     pub position: [f32; 3],
-    /// Of unit length.
+    /// Its normal, of unit length.
     pub normal: [f32; 3],
     /// Its place in the model's texture, from the top left.
     pub uv: [f32; 2],
-    /// Linear: the material's base colour times the vertex colour.
+    /// The material's base colour times the vertex colour, in linear light.
     pub color: [f32; 4],
     /// Linear light that it gives off by itself.
     pub emissive: [f32; 3],
@@ -24,9 +24,9 @@ pub struct Vertex {
 
 /// A triangle mesh: a glTF file's scene flattened into one, or the surface of a shape.
 #[derive(Clone)]
-pub struct Model(Arc<Mesh>);
+pub struct Model(Arc<ModelData>);
 
-struct Mesh {
+struct ModelData {
     id: u64,
     vertices: Vec<Vertex>,
     indices: Vec<u32>,
@@ -37,12 +37,18 @@ struct Mesh {
 impl Model {
     /// Every index must be in range, and every number finite.
     pub(crate) fn new(vertices: Vec<Vertex>, indices: Vec<u32>, texture: Option<Texture>) -> Self {
+        debug_assert!(indices.len().is_multiple_of(3));
+        debug_assert!(
+            indices
+                .iter()
+                .all(|&index| (index as usize) < vertices.len())
+        );
         let id = super::content_id(&[cast_slice(&vertices), cast_slice(&indices)]);
         let radius = vertices
             .iter()
             .map(|vertex| glam::Vec3::from(vertex.position).length())
             .fold(0.0, f32::max);
-        Self(Arc::new(Mesh {
+        Self(Arc::new(ModelData {
             id,
             vertices,
             indices,
@@ -72,7 +78,7 @@ impl Model {
     }
 
     /// The bytes of memory that it takes.
-    pub(crate) fn weight(&self) -> usize {
+    pub(crate) fn memory_size(&self) -> usize {
         size_of_val(self.vertices())
             + size_of_val(self.indices())
             + self.texture().map_or(0, |t| t.rgba().len())

@@ -11,7 +11,7 @@ use symphonia::core::errors::Error;
 use symphonia::core::formats::TrackType;
 use symphonia::core::io::MediaSourceStream;
 
-/// Five minutes at 48 kHz.
+/// The longest clip, which is five minutes at 48 kHz.
 const MAX_FRAMES: usize = 14_400_000;
 const SAMPLE_RATES: RangeInclusive<u32> = 1_000..=384_000;
 /// Files of floats may pass full scale, but not so far that a sum of them overflows.

@@ -121,7 +121,8 @@ fn capsule(radius: f32, length: f32) -> Model {
 mod tests {
     use super::*;
 
-    /// By the divergence theorem, which gives a negative volume for faces wound the wrong way.
+    /// Finds the volume by the divergence theorem. It is negative if the faces are wound the wrong
+    /// way.
     fn volume(model: &Model) -> f32 {
         let corner = |index: u32| Vec3::from(model.vertices()[index as usize].position);
         model

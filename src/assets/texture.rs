@@ -4,7 +4,7 @@ use std::{fmt, io::Cursor, sync::Arc};
 
 use image::{DynamicImage, ImageDecoder, Limits, codecs::png::PngDecoder};
 
-/// Pixels. Every GPU that wgpu supports by default takes this much.
+/// The longest side, in pixels. Every GPU that wgpu supports by default takes this much.
 const MAX_SIDE: u32 = 8192;
 
 /// An image, as 8-bit sRGB with straight (not premultiplied) alpha.
@@ -17,8 +17,9 @@ pub struct Texture {
 }
 
 impl Texture {
-    /// `rgba` holds `width * height * 4` bytes.
+    /// `rgba` must hold `width * height * 4` bytes.
     pub(crate) fn new(width: u32, height: u32, rgba: Vec<u8>) -> Self {
+        debug_assert_eq!(rgba.len(), width as usize * height as usize * 4);
         Self {
             id: super::content_id(&[&width.to_le_bytes(), &rgba]),
             width,

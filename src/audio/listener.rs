@@ -1,4 +1,4 @@
-//! The ears, and how loud a point is in each.
+//! The listener, and the gain of a sound in each of its ears.
 
 use glam::{Quat, Vec3};
 
@@ -60,7 +60,7 @@ impl Listener {
 
     /// The left and right gains of a source, at equal power. Straight ahead and within `near`, both
     /// are its amplitude.
-    pub(super) fn gains(&self, source: &Source) -> [f32; 2] {
+    pub(super) fn gains(&self, source: &Emitter) -> [f32; 2] {
         let offset = source.position - self.position;
         let distance = offset.length();
         let falloff = if distance <= source.near {
@@ -90,7 +90,7 @@ impl From<Viewpoint> for Listener {
 
 /// A point that makes a sound.
 #[derive(Clone, Copy)]
-pub(super) struct Source {
+pub(super) struct Emitter {
     pub position: Vec3,
     pub amplitude: f32,
     pub near: f32,

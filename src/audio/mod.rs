@@ -24,7 +24,7 @@ pub use wav::WavFile;
 
 use crate::program::Name;
 use crate::sim::decoration::SoundRequest;
-use output::Output;
+use output::AudioOutput;
 use voices::Voices;
 
 /// Frames a second in an offline mix.
@@ -36,7 +36,7 @@ pub const SAMPLE_RATE: u32 = 48_000;
 /// At most 96 sounds play at once, the nearest winning. Dropping it fades its loops; in a host's
 /// mixer its other sounds ring out.
 pub struct Audio {
-    output: Output,
+    output: AudioOutput,
     voices: Voices,
     listener: Listener,
     warning: Option<AudioError>,
@@ -47,13 +47,13 @@ impl Audio {
     ///
     /// With no device it carries on in silence, and [`take_warning`](Self::take_warning) says why.
     pub fn speakers() -> Self {
-        Self::or_silent(Output::speakers())
+        Self::or_silent(AudioOutput::speakers())
     }
 
     /// Mixes only when [`mix_until`](Self::mix_until) asks. Each sound starts on the frame of its
     /// request's time, and the same requests give the same mix.
     pub fn offline() -> Self {
-        Self::or_silent(Output::offline())
+        Self::or_silent(AudioOutput::offline())
     }
 
     /// Plays into a new sub-track of the host's manager. Fails if the manager has no room for one.
@@ -70,13 +70,13 @@ impl Audio {
     fn hosted(
         add: impl FnOnce(TrackBuilder) -> Result<TrackHandle, ResourceLimitReached>,
     ) -> Result<Self, AudioError> {
-        Output::hosted(add).map(|output| Self::or_silent(Ok(output)))
+        AudioOutput::hosted(add).map(|output| Self::or_silent(Ok(output)))
     }
 
-    fn or_silent(output: Result<Output, AudioError>) -> Self {
+    fn or_silent(output: Result<AudioOutput, AudioError>) -> Self {
         let (output, warning) = match output {
             Ok(output) => (output, None),
-            Err(error) => (Output::Silent, Some(error)),
+            Err(error) => (AudioOutput::Silent, Some(error)),
         };
         Self {
             output,

@@ -9,23 +9,23 @@ use kira::{AudioManager, AudioManagerSettings, ResourceLimitReached};
 use super::{AudioError, SAMPLE_RATE, limiter::Limiter, voice::Voice};
 
 /// The most sounds on the track, those that are fading out included.
-const MOST_SOUNDS: usize = 256;
+const MAX_SOUNDS: usize = 256;
 /// A full track can panic kira's audio thread, so half of it stays empty.
-const TRACK_CAPACITY: usize = 2 * MOST_SOUNDS;
-/// Frames mixed at a time, offline.
+const TRACK_CAPACITY: usize = 2 * MAX_SOUNDS;
+/// How many frames an offline mix makes at a time.
 const BLOCK: u64 = 1024;
 
-pub(super) enum Output {
+pub(super) enum AudioOutput {
     Silent,
     Hosted(Box<TrackHandle>),
     Speakers {
         track: Box<TrackHandle>,
         _manager: Box<AudioManager<DefaultBackend>>,
     },
-    Offline(Box<Offline>),
+    Offline(Box<OfflineMixer>),
 }
 
-impl Output {
+impl AudioOutput {
     pub fn hosted(
         add: impl FnOnce(TrackBuilder) -> Result<TrackHandle, ResourceLimitReached>,
     ) -> Result<Self, AudioError> {
@@ -47,9 +47,9 @@ impl Output {
     }
 
     pub fn offline() -> Result<Self, AudioError> {
-        let Ok(mut manager) = AudioManager::<OnDemand>::new(AudioManagerSettings::default());
+        let Ok(mut manager) = AudioManager::<ManualBackend>::new(AudioManagerSettings::default());
         let track = add_track(|track| manager.add_sub_track(track))?;
-        Ok(Self::Offline(Box::new(Offline {
+        Ok(Self::Offline(Box::new(OfflineMixer {
             track,
             manager,
             mixed: 0,
@@ -74,10 +74,10 @@ impl Output {
         }
     }
 
-    /// Whether the voice will be heard.
+    /// Starts a voice, and returns whether it will be heard.
     pub fn start(&mut self, voice: Voice) -> bool {
         self.track()
-            .is_some_and(|track| track.num_sounds() < MOST_SOUNDS && track.play(voice).is_ok())
+            .is_some_and(|track| track.num_sounds() < MAX_SOUNDS && track.play(voice).is_ok())
     }
 
     /// The next offline frame, mixing no further than frame `end`.
@@ -104,15 +104,15 @@ fn add_track(
     add(track).map_err(|_| AudioError::NoRoom)
 }
 
-pub(super) struct Offline {
+pub(super) struct OfflineMixer {
     track: TrackHandle,
-    manager: AudioManager<OnDemand>,
+    manager: AudioManager<ManualBackend>,
     mixed: u64,
     block: Vec<[f32; 2]>,
     read: usize,
 }
 
-impl Offline {
+impl OfflineMixer {
     fn mix(&mut self, frames: u64) {
         self.block.resize(frames as usize, [0.0; 2]);
         self.read = 0;
@@ -125,9 +125,9 @@ impl Offline {
 }
 
 /// A backend that keeps kira's renderer, to be run by hand.
-struct OnDemand(Option<Renderer>);
+struct ManualBackend(Option<Renderer>);
 
-impl Backend for OnDemand {
+impl Backend for ManualBackend {
     type Settings = ();
     type Error = Infallible;
 

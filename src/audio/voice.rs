@@ -17,7 +17,7 @@ use crate::assets::Clip;
 const SMOOTHING_SECONDS: f64 = 0.008;
 
 #[derive(Default)]
-struct Shared {
+struct VoiceControls {
     /// The left and right gains, as the bits of two `f32`s.
     gains: AtomicU64,
     /// The bits of an `f32`: the length of the fade that ends it, or 0 until it is told to stop.
@@ -26,7 +26,7 @@ struct Shared {
 }
 
 /// Steers a [`Voice`]. Dropping it leaves the voice playing.
-pub(super) struct VoiceHandle(Arc<Shared>);
+pub(super) struct VoiceHandle(Arc<VoiceControls>);
 
 impl VoiceHandle {
     pub fn set_gains(&self, gains: [f32; 2]) {
@@ -43,16 +43,16 @@ impl VoiceHandle {
 }
 
 pub(super) struct Voice {
-    shared: Arc<Shared>,
+    shared: Arc<VoiceControls>,
     frames: Arc<[Frame]>,
     looping: bool,
-    /// Seconds until it starts.
+    /// The seconds that are left until it starts.
     wait: f64,
-    /// In frames of the clip.
+    /// The playback position, in frames of the clip.
     cursor: f64,
     frames_a_second: f64,
     gains: [f32; 2],
-    /// What is left of it, from 1 down to 0, as it fades out.
+    /// A gain that falls from 1 to 0 as it fades out.
     envelope: f32,
 }
 

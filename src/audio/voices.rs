@@ -1,28 +1,29 @@
-//! Decides which requests are heard: range, cooldown, and the nearest winning.
+//! Decides which requests are heard: each must be in range and past its cooldown, and the nearest
+//! get the voices.
 
 use std::collections::BTreeMap;
 
 use glam::Vec3;
 
-use super::listener::{Listener, Source};
-use super::output::Output;
+use super::listener::{Emitter, Listener};
+use super::output::AudioOutput;
 use super::voice::{Voice, VoiceHandle};
 use crate::program::Name;
 use crate::sim::decoration::{LoopId, SoundRequest};
 
-/// The most that play at once, over all names.
-const MOST_VOICES: usize = 96;
+/// The most voices that play at once, over all sounds.
+const MAX_VOICES: usize = 96;
 /// Distances within this ratio count as equal, so that two loops do not keep trading one voice.
-const AS_NEAR: f32 = 1.1;
-/// After this many seconds a one-shot gives way to a new one that is as near: a gun's tails never
-/// mute its next shot.
+const DISTANCE_HYSTERESIS: f32 = 1.1;
+/// After this many seconds a one-shot gives way to a new one that is as near, so that the tails of
+/// a gun's shots never mute its next one.
 const ATTACK_SECONDS: f64 = 0.1;
 const LOOP_FADE_SECONDS: f32 = 0.06;
 const STOLEN_FADE_SECONDS: f32 = 0.005;
 /// On a live output, requests of one call keep their spacing up to this many seconds.
 const LONGEST_WAIT: f64 = 0.25;
 const LOUDEST_DB: f32 = 60.0;
-/// Request times come from single-precision offsets within a step.
+/// Times within this many seconds count as equal, since they come from `f32` offsets within a step.
 const TIME_TOLERANCE: f64 = 1e-6;
 
 /// What became of the requests for one sound. A loop counts once, however long it is listed.
@@ -38,53 +39,61 @@ pub struct SoundCounts {
 
 #[derive(Default)]
 pub(super) struct Voices {
-    slots: Vec<Slot>,
-    names: BTreeMap<Name, History>,
-    loops: BTreeMap<LoopId, Loop>,
+    slots: Vec<VoiceSlot>,
+    names: BTreeMap<Name, SoundHistory>,
+    loops: BTreeMap<LoopId, LoopState>,
     /// The requests that want a voice, by index, with their distances.
     candidates: Vec<(usize, f32)>,
 }
 
 #[derive(Default)]
-struct History {
+struct SoundHistory {
     counts: SoundCounts,
+    /// The time of the last start, and the loop that it was, if it was one.
     last_start: Option<(f64, Option<LoopId>)>,
 }
 
 #[derive(Default)]
-struct Loop {
+struct LoopState {
     /// Its index among the requests of this call.
     listed: Option<usize>,
+    /// Whether it has a voice.
     sounding: bool,
+    /// Whether it has been counted as played.
     counted: bool,
 }
 
-struct Slot {
+struct VoiceSlot {
     name: Name,
     looping: Option<LoopId>,
-    source: Source,
+    source: Emitter,
     distance: f32,
     start: f64,
     end: f64,
-    state: State,
+    state: SlotState,
 }
 
-enum State {
+enum SlotState {
     /// The request of this index has the voice, unless a nearer one in the same call takes it.
     Chosen(usize),
     Playing(VoiceHandle),
 }
 
-impl Slot {
+impl VoiceSlot {
     fn fade_out(&self, seconds: f32) {
-        if let State::Playing(handle) = &self.state {
+        if let SlotState::Playing(handle) = &self.state {
             handle.fade_out(seconds);
         }
     }
 }
 
 impl Voices {
-    pub fn play(&mut self, requests: &[SoundRequest], listener: &Listener, output: &mut Output) {
+    pub fn play(
+        &mut self,
+        requests: &[SoundRequest],
+        listener: &Listener,
+        output: &mut AudioOutput,
+    ) {
         self.list_loops(requests);
         self.follow(requests, listener);
         self.find_candidates(requests, listener);
@@ -92,6 +101,7 @@ impl Voices {
             let (index, distance) = self.candidates[candidate];
             self.admit(index, &requests[index], distance);
         }
+        debug_assert!(self.slots.len() <= MAX_VOICES);
         self.start_chosen(requests, listener, output);
     }
 
@@ -120,9 +130,10 @@ impl Voices {
 
     /// Counts the new requests, and forgets the loops that have ended.
     fn list_loops(&mut self, requests: &[SoundRequest]) {
-        self.loops
-            .values_mut()
-            .for_each(|known| (known.listed, known.sounding) = (None, false));
+        self.loops.values_mut().for_each(|known| {
+            known.listed = None;
+            known.sounding = false;
+        });
         for (index, request) in requests.iter().enumerate() {
             if request
                 .looping
@@ -137,7 +148,8 @@ impl Voices {
         self.loops.retain(|_, known| known.listed.is_some());
     }
 
-    /// Places what is playing for the listener as it is now, and frees the voices that are over.
+    /// Updates the gains of each voice for where the listener now is, and frees the voices that are
+    /// over.
     fn follow(&mut self, requests: &[SoundRequest], listener: &Listener) {
         self.slots.retain_mut(|slot| {
             if let Some(id) = slot.looping {
@@ -154,7 +166,7 @@ impl Voices {
                 };
                 slot.source = source(request);
             }
-            let State::Playing(handle) = &slot.state else {
+            let SlotState::Playing(handle) = &slot.state else {
                 return false;
             };
             slot.distance = slot.source.position.distance(listener.position);
@@ -206,24 +218,24 @@ impl Voices {
         if history.last_start.is_some_and(is_cooling) {
             return;
         }
-        let holds_a_voice = |slot: &Slot| slot.end > request.time + TIME_TOLERANCE;
-        let same_name = |slot: &Slot| holds_a_voice(slot) && slot.name == request.name;
+        let holds_a_voice = |slot: &VoiceSlot| slot.end > request.time + TIME_TOLERANCE;
+        let same_name = |slot: &VoiceSlot| holds_a_voice(slot) && slot.name == request.name;
         let name_is_full =
             self.slots.iter().filter(|slot| same_name(slot)).count() >= request.voices as usize;
-        if name_is_full || self.slots.len() >= MOST_VOICES {
+        if name_is_full || self.slots.len() >= MAX_VOICES {
             let rivals = self
                 .slots
                 .iter()
                 .enumerate()
                 .filter(|(_, slot)| !name_is_full || same_name(slot));
-            let Some(loser) = loser(rivals, request, distance) else {
+            let Some(stolen) = voice_to_steal(rivals, request, distance) else {
                 return;
             };
-            self.slots.swap_remove(loser).fade_out(STOLEN_FADE_SECONDS);
+            self.slots.swap_remove(stolen).fade_out(STOLEN_FADE_SECONDS);
         }
         history.last_start = Some((request.time, request.looping));
         let seconds = request.clip.decoded().duration().as_secs_f64() / f64::from(pitch(request));
-        self.slots.push(Slot {
+        self.slots.push(VoiceSlot {
             name: request.name,
             looping: request.looping,
             source: source(request),
@@ -234,7 +246,7 @@ impl Voices {
             } else {
                 request.time + seconds
             },
-            state: State::Chosen(index),
+            state: SlotState::Chosen(index),
         });
     }
 
@@ -242,17 +254,17 @@ impl Voices {
         &mut self,
         requests: &[SoundRequest],
         listener: &Listener,
-        output: &mut Output,
+        output: &mut AudioOutput,
     ) {
         let new_shots = self
             .slots
             .iter()
-            .filter(|slot| matches!(slot.state, State::Chosen(_)) && slot.looping.is_none());
+            .filter(|slot| matches!(slot.state, SlotState::Chosen(_)) && slot.looping.is_none());
         let first = new_shots
             .map(|slot| slot.start)
             .fold(f64::INFINITY, f64::min);
         self.slots.retain_mut(|slot| {
-            let State::Chosen(index) = slot.state else {
+            let SlotState::Chosen(index) = slot.state else {
                 return true;
             };
             let request = &requests[index];
@@ -273,7 +285,7 @@ impl Voices {
             if !output.start(voice) {
                 return false;
             }
-            slot.state = State::Playing(handle);
+            slot.state = SlotState::Playing(handle);
             let known = slot.looping.and_then(|id| self.loops.get_mut(&id));
             if known.is_none_or(|known| !std::mem::replace(&mut known.counted, true)) {
                 self.names.entry(slot.name).or_default().counts.played += 1;
@@ -294,32 +306,34 @@ impl Drop for Voices {
 
 /// The rival that gives its voice up to `request`: the farthest if it is clearly farther, or else
 /// the oldest one-shot that is about as far and past its attack.
-fn loser<'a>(
-    rivals: impl Iterator<Item = (usize, &'a Slot)> + Clone,
+fn voice_to_steal<'a>(
+    rivals: impl Iterator<Item = (usize, &'a VoiceSlot)> + Clone,
     request: &SoundRequest,
     distance: f32,
 ) -> Option<usize> {
     let (farthest, slot) = rivals
         .clone()
         .max_by(|a, b| a.1.distance.total_cmp(&b.1.distance))?;
-    let margin = if matches!(slot.state, State::Chosen(_)) {
+    let margin = if matches!(slot.state, SlotState::Chosen(_)) {
         1.0
     } else {
-        AS_NEAR
+        DISTANCE_HYSTERESIS
     };
     if slot.distance > distance * margin {
         return Some(farthest);
     }
-    let age = |slot: &Slot| (request.time - slot.start).abs();
+    let age = |slot: &VoiceSlot| (request.time - slot.start).abs();
     rivals
         .filter(|(_, slot)| slot.looping.or(request.looping).is_none())
-        .filter(|(_, slot)| age(slot) >= ATTACK_SECONDS && slot.distance * AS_NEAR >= distance)
+        .filter(|(_, slot)| {
+            age(slot) >= ATTACK_SECONDS && slot.distance * DISTANCE_HYSTERESIS >= distance
+        })
         .max_by(|a, b| age(a.1).total_cmp(&age(b.1)))
         .map(|(index, _)| index)
 }
 
-/// Its distance, if it is in range. A host may have edited the request, and one NaN would spread to
-/// the whole mix.
+/// The distance to a request, if it is in range. A host may have edited the request, and one NaN
+/// would spread to the whole mix.
 fn audible_distance(request: &SoundRequest, listener: &Listener) -> Option<f32> {
     let distance = request.position.distance(listener.position);
     let numbers = [
@@ -337,9 +351,9 @@ fn pitch(request: &SoundRequest) -> f32 {
     request.pitch.clamp(0.01, 100.0)
 }
 
-fn source(request: &SoundRequest) -> Source {
+fn source(request: &SoundRequest) -> Emitter {
     let amplitude = 10_f32.powf(request.volume_db.min(LOUDEST_DB) / 20.0);
-    Source {
+    Emitter {
         position: request.position,
         amplitude,
         near: request.near,

@@ -7,7 +7,7 @@ use std::path::Path;
 use super::SAMPLE_RATE;
 
 /// A WAV's header counts bytes in 32 bits, which allows a little over 6.2 hours.
-const MOST_FRAMES: u32 = (u32::MAX - 64) / 4;
+const MAX_FRAMES: u32 = (u32::MAX - 64) / 4;
 
 /// A 48 kHz, 16-bit, stereo WAV file that is written as the mix is made, so a long run takes no
 /// more memory than a short one. Dropping it finishes it, but only [`finish`](Self::finish) reports
@@ -33,7 +33,7 @@ impl WavFile {
     /// Fails once the file holds the 6.2 hours that the format allows.
     pub fn write(&mut self, frames: impl IntoIterator<Item = [f32; 2]>) -> io::Result<()> {
         for frame in frames {
-            if self.0.duration() >= MOST_FRAMES {
+            if self.0.duration() >= MAX_FRAMES {
                 return Err(io::Error::new(
                     io::ErrorKind::FileTooLarge,
                     "a WAV file holds at most 6.2 hours",

@@ -1,6 +1,6 @@
 //! The things that effects and rules do.
 
-use super::schema::compound::visit::Record;
+use super::schema::compound::visit::RecordType;
 use super::schema::field::Role;
 use super::schema::limits::{POSITIVE, between};
 use super::schema::macros::{choice, record};

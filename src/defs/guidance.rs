@@ -1,6 +1,6 @@
 //! How a body steers.
 
-use super::schema::compound::visit::Record;
+use super::schema::compound::visit::RecordType;
 use super::schema::field::Role;
 use super::schema::limits::{HALF_TURN, NON_NEGATIVE, POSITIVE, SIGNED, WEIGHT};
 use super::schema::macros::{choice, record};

@@ -1,7 +1,7 @@
 //! Rules: when something happens to a particle, run actions.
 
 use super::action::Action;
-use super::schema::compound::visit::Record;
+use super::schema::compound::visit::RecordType;
 use super::schema::field::Role;
 use super::schema::limits::{FRACTION, NON_NEGATIVE, between};
 use super::schema::macros::{choice, record};

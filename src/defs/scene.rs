@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec4};
 
-use super::schema::compound::visit::Record;
+use super::schema::compound::visit::RecordType;
 use super::schema::field::{AssetKind, Role};
 use super::schema::limits::{MASS, NON_NEGATIVE, RATIO, SIGNED, WEIGHT, between};
 use super::schema::macros::{default_from_schema, record};

@@ -1,6 +1,6 @@
 //! Sounds.
 
-use super::schema::compound::visit::Record;
+use super::schema::compound::visit::RecordType;
 use super::schema::field::AssetKind;
 use super::schema::limits::{NON_NEGATIVE, between};
 use super::schema::macros::record;

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec4};
 
-use super::schema::compound::visit::Record;
+use super::schema::compound::visit::RecordType;
 use super::schema::field::Role;
 use super::schema::limits::{FACTOR, HALF_TURN, MAX_PARTICLES, NON_NEGATIVE, SIGNED, between};
 use super::schema::macros::{choice, record};

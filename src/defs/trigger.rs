@@ -51,7 +51,8 @@ pub(super) struct TriggerClause {
     pub systems: Vec<String>,
 }
 
-const SYSTEMS: Field = Field::new("system", "One or more sprites or bodies.").role(Role::System);
+const SYSTEMS: FieldSpec =
+    FieldSpec::new("system", "One or more sprites or bodies.").role(Role::System);
 
 impl Compound for TriggerClause {
     const NAME: &'static str = Trigger::NAME;
@@ -66,7 +67,7 @@ impl Compound for TriggerClause {
     }
 }
 
-impl Choice for TriggerClause {
+impl ChoiceType for TriggerClause {
     const VARIANTS: &'static [&'static str] = Trigger::VARIANTS;
     const VARIANT_MEANINGS: &'static [&'static str] = Trigger::VARIANT_MEANINGS;
 

@@ -25,11 +25,11 @@ pub struct Effect {
     name: String,
     options: PlayOptions,
     owner: Option<Entity>,
-    state: State,
+    state: EffectState,
 }
 
 #[derive(Clone, Copy, Debug)]
-enum State {
+enum EffectState {
     New,
     Played(EffectId),
     Unknown,
@@ -47,7 +47,7 @@ impl Effect {
             name,
             options,
             owner: None,
-            state: State::New,
+            state: EffectState::New,
         }
     }
 
@@ -80,7 +80,7 @@ impl Effect {
     /// Its id, from the first update on: for [`kill`](Simulation::kill),
     /// [`teleport`](Simulation::teleport) and [`is_playing`](Simulation::is_playing).
     pub fn id(&self) -> Option<EffectId> {
-        if let State::Played(id) = self.state {
+        if let EffectState::Played(id) = self.state {
             Some(id)
         } else {
             None
@@ -89,10 +89,10 @@ impl Effect {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Effects(BTreeMap<EffectId, Played>);
+pub(super) struct Effects(BTreeMap<EffectId, TrackedEffect>);
 
 #[derive(Debug)]
-struct Played {
+struct TrackedEffect {
     source: Entity,
     /// Whether its component was found in this sync.
     seen: bool,
@@ -113,7 +113,8 @@ impl Effects {
         fx: &mut Simulation,
         seconds: f32,
     ) -> Result<(), BridgeError> {
-        // Only now have the events of a finished effect been read.
+        // A finished effect is kept until this next sync, so that its last events can still name
+        // its entity.
         self.0.retain(|&id, _| fx.is_playing(id));
         let mut query = world.query::<(Entity, (&T, &mut Effect))>();
         let outcome = in_order(&mut query, |entity, (transform, effect)| {
@@ -121,14 +122,15 @@ impl Effects {
                 .target
                 .and_then(|target| aim_at::<T>(world, target, seconds));
             match effect.state {
-                State::New => self.start(fx, entity, effect, transform.site(), target),
-                State::Played(id) => self.0.get_mut(&id).map_or(Ok(()), |played| {
-                    (played.source, played.seen) = (entity, true);
+                EffectState::New => self.start(fx, entity, effect, transform.site(), target),
+                EffectState::Played(id) => self.0.get_mut(&id).map_or(Ok(()), |played| {
+                    played.source = entity;
+                    played.seen = true;
                     played
                         .adjust(fx, id, effect, target)
                         .and(fx.set_site(id, transform.site()))
                 }),
-                State::Unknown => Ok(()),
+                EffectState::Unknown => Ok(()),
             }
         });
         for (&id, played) in &mut self.0 {
@@ -163,13 +165,13 @@ impl Effects {
             .inspect_err(|error| {
                 // A bad number may be mended by the next frame. A bad name is reported once.
                 if matches!(error, Error::UnknownEffect { .. }) {
-                    effect.state = State::Unknown;
+                    effect.state = EffectState::Unknown;
                 }
             })?;
-        effect.state = State::Played(id);
+        effect.state = EffectState::Played(id);
         self.0.insert(
             id,
-            Played {
+            TrackedEffect {
                 source,
                 seen: true,
                 stopped: false,
@@ -182,7 +184,7 @@ impl Effects {
     }
 }
 
-impl Played {
+impl TrackedEffect {
     /// Passes on only what has changed, so that calls made with the effect's id are not undone.
     fn adjust(
         &mut self,
@@ -207,7 +209,8 @@ impl Played {
     }
 }
 
-/// By its collider if it has one, so that bodies which `avoid` things do not avoid their target.
+/// The target that stands for `entity`. That is its collider if it has one, so that bodies which
+/// `avoid` things do not avoid their target.
 fn aim_at<T: Transform>(world: &World, entity: Entity, seconds: f32) -> Option<Target> {
     if let Some(handle) = world
         .get::<&Collider>(entity)

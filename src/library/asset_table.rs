@@ -137,7 +137,7 @@ impl<'a, 'f> AssetLoader<'a, 'f> {
     }
 
     fn clip(&mut self, path: &str, bytes: Vec<u8>, _: &Place<'_>) -> Result<(Clip, usize), String> {
-        Clip::decode(path, bytes).map(|clip| (clip.clone(), clip.weight()))
+        Clip::decode(path, bytes).map(|clip| (clip.clone(), clip.memory_size()))
     }
 
     fn model(
@@ -157,6 +157,6 @@ impl<'a, 'f> AssetLoader<'a, 'f> {
             self.diagnostics
                 .add(at, fault.help("export it with one PNG for its base colour"));
         }
-        Ok((model.clone(), model.weight()))
+        Ok((model.clone(), model.memory_size()))
     }
 }

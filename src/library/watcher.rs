@@ -51,7 +51,7 @@ pub struct Watcher {
 }
 
 enum Wake {
-    Look,
+    Check,
     Quit,
 }
 
@@ -64,7 +64,7 @@ impl Watcher {
         let notices = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
             if !event.is_ok_and(|event| event.kind.is_access()) {
                 // This fails only once the thread has ended.
-                let _ = prompt.send(Wake::Look);
+                let _ = prompt.send(Wake::Check);
             }
         });
         let mut worker = WatchThread {
@@ -193,7 +193,10 @@ impl WatchThread {
     fn wait(&self) -> bool {
         match self.woken.recv_timeout(POLL_INTERVAL) {
             Ok(Wake::Quit) | Err(RecvTimeoutError::Disconnected) => false,
-            _ => self.woken.try_iter().all(|wake| matches!(wake, Wake::Look)),
+            _ => self
+                .woken
+                .try_iter()
+                .all(|wake| matches!(wake, Wake::Check)),
         }
     }
 

@@ -1,4 +1,4 @@
-//! Short ways to say wgpu's long descriptors.
+//! Helpers that fill in wgpu's descriptors.
 
 use wgpu::{
     BindGroup, BindGroupLayout, BindingResource, BindingType, Buffer, BufferUsages, Device,
@@ -121,19 +121,19 @@ pub(crate) fn shader(device: &Device, parts: &[&str]) -> wgpu::ShaderModule {
 
 /// The parts of a render pipeline that differ from one to another.
 #[derive(Default)]
-pub(crate) struct Recipe<'a> {
+pub(crate) struct PipelineBuilder<'a> {
     pub groups: &'a [Option<&'a BindGroupLayout>],
     pub buffers: &'a [Option<wgpu::VertexBufferLayout<'a>>],
     pub primitive: wgpu::PrimitiveState,
     pub depth: Option<wgpu::DepthStencilState>,
-    /// 0 means 1.
+    /// The sample count, in which the default of 0 stands for 1.
     pub samples: u32,
     /// The fragment shader's name, and what it writes.
     pub fragment: Option<(&'a str, wgpu::ColorTargetState)>,
 }
 
-impl Recipe<'_> {
-    /// `module` has a vertex shader named `vertex`.
+impl PipelineBuilder<'_> {
+    /// Makes the pipeline. `module` must have a vertex shader named `vertex`.
     pub fn build(self, device: &Device, module: &wgpu::ShaderModule) -> wgpu::RenderPipeline {
         let layout = wgpu::PipelineLayoutDescriptor {
             label: None,

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-/// Frames for which an unused upload is kept: long enough to span the gaps in an effect that comes
-/// and goes.
+/// An unused upload is kept for this many frames, which is long enough to span the gaps in an
+/// effect that comes and goes.
 pub(super) const GRACE_FRAMES: u32 = 1800;
 
 /// A map that forgets what has not been asked for lately, such as the old version of an edited

@@ -7,14 +7,15 @@ use wgpu::{
     TextureView,
 };
 
-use super::{bindings, cache::Cache, mipmaps, stream::Span};
+use super::{bindings, cache::Cache, mipmaps, stream::BufferRange};
 use crate::assets::{Model, Texture};
 use crate::defs::{Blend, Facing};
 
-/// `Material` in `common.wgsl`. Every field is an integer so that it can be a key.
+/// This must match `MaterialUniform` in `common.wgsl`. Every field is an integer so that it can be
+/// a key.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Look {
+pub(super) struct MaterialUniform {
     frames: [u32; 2],
     facing: u32,
     additive: u32,
@@ -23,7 +24,7 @@ pub(super) struct Look {
     padding: [u32; 2],
 }
 
-impl Look {
+impl MaterialUniform {
     pub fn blended(blend: Blend) -> Self {
         Self {
             frames: [1, 1],
@@ -57,9 +58,9 @@ impl Look {
 
 /// A model's buffers.
 #[derive(Clone)]
-pub(super) struct Mesh {
-    pub vertices: Span,
-    pub indices: Span,
+pub(super) struct GpuMesh {
+    pub vertices: BufferRange,
+    pub indices: BufferRange,
     pub index_count: u32,
     pub translucent: bool,
 }
@@ -68,11 +69,11 @@ pub(super) struct Materials {
     device: Device,
     queue: Queue,
     pub layout: BindGroupLayout,
-    /// Clamped, then tiled.
+    /// The first sampler clamps, and the second repeats.
     samplers: [wgpu::Sampler; 2],
     textures: Cache<(Option<u64>, [u32; 2]), TextureView>,
-    groups: Cache<(Option<u64>, Look), BindGroup>,
-    meshes: Cache<u64, Option<Mesh>>,
+    groups: Cache<(Option<u64>, MaterialUniform), BindGroup>,
+    meshes: Cache<u64, Option<GpuMesh>>,
 }
 
 impl Materials {
@@ -98,40 +99,40 @@ impl Materials {
         self.meshes.begin_frame();
     }
 
-    /// With no texture it binds a white pixel.
-    pub fn group(&mut self, texture: Option<&Texture>, look: Look) -> BindGroup {
+    /// The bind group of a material. With no texture, it binds a white pixel.
+    pub fn group(&mut self, texture: Option<&Texture>, uniform: MaterialUniform) -> BindGroup {
         let id = texture.map(Texture::id);
-        let view = self.textures.get((id, look.frames), || {
+        let view = self.textures.get((id, uniform.frames), || {
             let texture = texture
                 .cloned()
                 .unwrap_or_else(|| Texture::new(1, 1, vec![255; 4]));
-            upload(&self.device, &self.queue, &texture, look.frames)
+            upload(&self.device, &self.queue, &texture, uniform.frames)
         });
         let make = || {
-            let uniform = bindings::filled(
+            let buffer = bindings::filled(
                 &self.device,
-                bytemuck::bytes_of(&look),
+                bytemuck::bytes_of(&uniform),
                 BufferUsages::UNIFORM,
             );
-            let sampler = BindingResource::Sampler(&self.samplers[look.tiled as usize]);
+            let sampler = BindingResource::Sampler(&self.samplers[uniform.tiled as usize]);
             let resources = [
-                uniform.as_entire_binding(),
+                buffer.as_entire_binding(),
                 BindingResource::TextureView(view),
                 sampler,
             ];
             bindings::group(&self.device, &self.layout, resources)
         };
-        self.groups.get((id, look), make).clone()
+        self.groups.get((id, uniform), make).clone()
     }
 
-    /// `None` for a model that is empty, or too large for the device.
-    pub fn mesh(&mut self, model: &Model) -> Option<Mesh> {
+    /// A model's buffers, or `None` if it is empty or too large for the device.
+    pub fn mesh(&mut self, model: &Model) -> Option<GpuMesh> {
         let buffer = |bytes: &[u8], usage| {
             let fits = (1..=self.device.limits().max_buffer_size).contains(&(bytes.len() as u64));
-            fits.then(|| Span::whole(bindings::filled(&self.device, bytes, usage)))
+            fits.then(|| BufferRange::whole(bindings::filled(&self.device, bytes, usage)))
         };
         let make = || {
-            Some(Mesh {
+            Some(GpuMesh {
                 vertices: buffer(cast_slice(model.vertices()), BufferUsages::VERTEX)?,
                 indices: buffer(cast_slice(model.indices()), BufferUsages::INDEX)?,
                 index_count: model.indices().len() as u32,

@@ -1,4 +1,4 @@
-//! A texture's chain of ever smaller copies.
+//! Makes a texture's mipmaps.
 //!
 //! They are premultiplied and averaged in linear light, so that the colour of clear pixels never
 //! shows as a fringe.
@@ -17,7 +17,7 @@ static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| {
 });
 
 /// sRGB pixels with premultiplied alpha.
-pub(super) struct Level {
+pub(super) struct MipLevel {
     pub size: [u32; 2],
     pub pixels: Vec<[u8; 4]>,
 }
@@ -48,7 +48,7 @@ fn encode(color: Vec4) -> [u8; 4] {
     [srgb(color.x), srgb(color.y), srgb(color.z), color.w].map(|part| (part * 255.0 + 0.5) as u8)
 }
 
-impl Level {
+impl MipLevel {
     fn halved(&self) -> Self {
         let [width, height] = self.size;
         let size = self.size.map(|side| (side / 2).max(1));
@@ -63,9 +63,9 @@ impl Level {
     }
 }
 
-/// At least one level, none with a side over `max_side`. A flipbook's chain stops before its frames
-/// would merge.
-pub(super) fn chain(texture: &Texture, frames: [u32; 2], max_side: u32) -> Vec<Level> {
+/// Returns at least one level, and none with a side over `max_side`. A flipbook's chain stops
+/// before its frames would merge.
+pub(super) fn chain(texture: &Texture, frames: [u32; 2], max_side: u32) -> Vec<MipLevel> {
     let convert = |&pixel: &[u8; 4]| {
         if pixel[3] == 255 {
             pixel
@@ -74,7 +74,7 @@ pub(super) fn chain(texture: &Texture, frames: [u32; 2], max_side: u32) -> Vec<L
         }
     };
     let pixels = texture.rgba().as_chunks().0.iter().map(convert).collect();
-    let mut first = Level {
+    let mut first = MipLevel {
         size: [texture.width(), texture.height()],
         pixels,
     };

@@ -74,7 +74,7 @@ pub struct View<'a> {
     pub(super) scene_depth: Option<&'a TextureView>,
 }
 
-/// `Frame` in `common.wgsl`.
+/// This must match `FrameUniform` in `common.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct FrameUniform {

@@ -31,8 +31,8 @@ const SPRITE_INSTANCES: Option<VertexBufferLayout> = stream_of::<SpriteInstance>
     &vertex_attr_array![0 => Float32x4, 1 => Float16x4],
 );
 const SHAPE_ATTRIBUTES: &[VertexAttribute] = &vertex_attr_array![2 => Float32x2, 3 => Sint16x4];
-/// For plain sprites, which all read one shape at a stride of 0, and for those that each have their
-/// own.
+/// Two sets of vertex buffer layouts. The first is for plain sprites, which all read one shape at a
+/// stride of 0. The second is for sprites that each have their own shape.
 const SPRITE_BUFFERS: [&[Option<VertexBufferLayout>]; 2] = [
     &[
         SPRITE_INSTANCES,
@@ -60,7 +60,7 @@ pub(crate) const MESH_BUFFERS: &[Option<VertexBufferLayout>] = &[
 
 /// What a pipeline draws.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Kind {
+pub(super) enum PipelineKind {
     SolidMeshes,
     TranslucentMeshes,
     Ribbons,
@@ -79,10 +79,10 @@ pub(super) struct Pipelines {
     target: Target,
     pub frame_layout: BindGroupLayout,
     material_layout: BindGroupLayout,
-    /// For one sample, then for several.
+    /// The layouts of the scene's depth texture: first without multisampling, and then with it.
     pub depth_layouts: [BindGroupLayout; 2],
     pub shading: Shading,
-    built: BTreeMap<(Kind, bool), RenderPipeline>,
+    built: BTreeMap<(PipelineKind, bool), RenderPipeline>,
 }
 
 impl Pipelines {
@@ -111,7 +111,7 @@ impl Pipelines {
         }
     }
 
-    pub fn get(&mut self, kind: Kind, textured: bool) -> RenderPipeline {
+    pub fn get(&mut self, kind: PipelineKind, textured: bool) -> RenderPipeline {
         let pipeline = self
             .built
             .get(&(kind, textured))
@@ -123,7 +123,7 @@ impl Pipelines {
             .clone()
     }
 
-    fn build(&self, kind: Kind, textured: bool) -> RenderPipeline {
+    fn build(&self, kind: PipelineKind, textured: bool) -> RenderPipeline {
         const SPRITE_WGSL: &str = include_str!("shaders/sprite.wgsl");
         let mut constants = format!(
             "const TEXTURED = {textured}; const SRGB = {};",
@@ -131,7 +131,7 @@ impl Pipelines {
         );
         let mut primitive = wgpu::PrimitiveState::default();
         let (sources, buffers, third_group) = match kind {
-            Kind::SolidMeshes | Kind::TranslucentMeshes => {
+            PipelineKind::SolidMeshes | PipelineKind::TranslucentMeshes => {
                 primitive.cull_mode = Some(wgpu::Face::Back);
                 (
                     [MESH_WGSL, self.shading.wgsl],
@@ -139,17 +139,17 @@ impl Pipelines {
                     self.shading.resources.as_ref().map(|both| &both.0),
                 )
             }
-            Kind::Ribbons => (
+            PipelineKind::Ribbons => (
                 [include_str!("shaders/ribbon.wgsl"), ""],
                 RIBBON_BUFFERS,
                 None,
             ),
-            Kind::Sprites { shaped } => (
+            PipelineKind::Sprites { shaped } => (
                 [SPRITE_WGSL, include_str!("shaders/hard.wgsl")],
                 SPRITE_BUFFERS[usize::from(shaped)],
                 None,
             ),
-            Kind::SoftSprites {
+            PipelineKind::SoftSprites {
                 shaped,
                 multisampled,
             } => {
@@ -170,7 +170,7 @@ impl Pipelines {
         if SPRITE_BUFFERS.contains(&buffers) {
             primitive.topology = wgpu::PrimitiveTopology::TriangleStrip;
         }
-        let solid = kind == Kind::SolidMeshes;
+        let solid = kind == PipelineKind::SolidMeshes;
         let nearer = if self.target.reversed_depth {
             CompareFunction::GreaterEqual
         } else {
@@ -183,7 +183,7 @@ impl Pipelines {
             Some(&self.material_layout),
             third_group,
         ];
-        let recipe = bindings::Recipe {
+        let recipe = bindings::PipelineBuilder {
             groups: &groups[..2 + usize::from(third_group.is_some())],
             buffers,
             primitive,

@@ -1,11 +1,11 @@
-//! Batches in, draw calls out.
+//! Turns batches into draw calls.
 
 use wgpu::{BindGroup, BindingResource, BufferUsages, Device, Queue, RenderPass, RenderPipeline};
 
-use super::materials::{Look, Materials};
+use super::materials::{MaterialUniform, Materials};
 use super::options::FrameUniform;
-use super::pipelines::{Kind, Pipelines, Shading};
-use super::stream::{Span, Stream};
+use super::pipelines::{PipelineKind, Pipelines, Shading};
+use super::stream::{BufferRange, StreamBuffer};
 use super::{Target, View, bindings};
 use crate::draw::{
     Batch, Geometry, MeshInstance, Meshes, RibbonVertex, Ribbons, SpriteInstance, SpriteShape,
@@ -22,35 +22,35 @@ pub struct Renderer {
     queue: Queue,
     pub(super) pipelines: Pipelines,
     materials: Materials,
-    vertices: Stream,
-    indices: Stream,
+    vertices: StreamBuffer,
+    indices: StreamBuffer,
     frame_uniform: wgpu::Buffer,
     pub(crate) frame_group: BindGroup,
-    pub(crate) opaque: Vec<Call>,
-    transparent: Vec<Call>,
+    pub(crate) opaque: Vec<DrawCall>,
+    transparent: Vec<DrawCall>,
 }
 
 /// The state that a call is drawn in.
 #[derive(Clone)]
-struct State {
+struct DrawState {
     pipeline: RenderPipeline,
     material: BindGroup,
     /// The lighting of meshes, or the depth behind soft sprites.
     surroundings: Option<BindGroup>,
 }
 
-pub(crate) struct Call {
-    state: State,
+pub(crate) struct DrawCall {
+    state: DrawState,
     /// Instances, or a ribbon's vertices.
-    streamed: Span,
+    streamed: BufferRange,
     /// A model's vertices, or the shapes of sprites.
-    model: Option<Span>,
-    indices: Option<Span>,
+    model: Option<BufferRange>,
+    indices: Option<BufferRange>,
     corners: u32,
     instances: u32,
 }
 
-impl Call {
+impl DrawCall {
     /// Draws it with whatever pipeline and groups the pass has.
     pub fn draw_geometry(&self, pass: &mut RenderPass) {
         pass.set_vertex_buffer(0, self.streamed.slice());
@@ -90,8 +90,8 @@ impl Renderer {
         Self {
             device: device.clone(),
             queue: queue.clone(),
-            vertices: Stream::new(device, queue, BufferUsages::VERTEX),
-            indices: Stream::new(device, queue, BufferUsages::INDEX),
+            vertices: StreamBuffer::new(device, queue, BufferUsages::VERTEX),
+            indices: StreamBuffer::new(device, queue, BufferUsages::INDEX),
             frame_group: bindings::group(
                 device,
                 &pipelines.frame_layout,
@@ -152,7 +152,7 @@ impl Renderer {
         self.replay(&self.transparent, pass);
     }
 
-    fn replay(&self, calls: &[Call], pass: &mut RenderPass) {
+    fn replay(&self, calls: &[DrawCall], pass: &mut RenderPass) {
         pass.set_bind_group(0, &self.frame_group, &[]);
         for call in calls {
             pass.set_pipeline(&call.state.pipeline);
@@ -168,12 +168,14 @@ impl Renderer {
         };
         let (kind, calls) =
             match mesh.translucent || instances.iter().any(|instance| instance.color[3] < 1.0) {
-                true => (Kind::TranslucentMeshes, &mut self.transparent),
-                false => (Kind::SolidMeshes, &mut self.opaque),
+                true => (PipelineKind::TranslucentMeshes, &mut self.transparent),
+                false => (PipelineKind::SolidMeshes, &mut self.opaque),
             };
-        let state = State {
+        let state = DrawState {
             pipeline: self.pipelines.get(kind, model.texture().is_some()),
-            material: self.materials.group(model.texture(), Look::of_models()),
+            material: self
+                .materials
+                .group(model.texture(), MaterialUniform::of_models()),
             surroundings: self
                 .pipelines
                 .shading
@@ -184,7 +186,7 @@ impl Renderer {
         calls.extend(
             instances
                 .chunks(self.vertices.limit::<MeshInstance>())
-                .map(|chunk| Call {
+                .map(|chunk| DrawCall {
                     state: state.clone(),
                     streamed: self.vertices.push(chunk),
                     model: Some(mesh.vertices.clone()),
@@ -198,16 +200,17 @@ impl Renderer {
     fn add_sprites(&mut self, sprites: Sprites, scene_depth: Option<(bool, BindGroup)>) {
         let (multisampled, surroundings) = scene_depth.filter(|_| sprites.soft > 0.0).unzip();
         let shaped = !sprites.shapes.is_empty();
-        let kind =
-            multisampled.map_or(Kind::Sprites { shaped }, |multisampled| Kind::SoftSprites {
+        let kind = multisampled.map_or(PipelineKind::Sprites { shaped }, |multisampled| {
+            PipelineKind::SoftSprites {
                 shaped,
                 multisampled,
-            });
-        let state = State {
+            }
+        });
+        let state = DrawState {
             pipeline: self.pipelines.get(kind, sprites.texture.is_some()),
             material: self
                 .materials
-                .group(sprites.texture, Look::of_sprites(&sprites)),
+                .group(sprites.texture, MaterialUniform::of_sprites(&sprites)),
             surroundings,
         };
         let limit = self.vertices.limit::<SpriteInstance>();
@@ -220,7 +223,7 @@ impl Renderer {
                 self.vertices
                     .push(shapes.next().unwrap_or(&[SpriteShape::PLAIN])),
             );
-            self.transparent.push(Call {
+            self.transparent.push(DrawCall {
                 state,
                 streamed,
                 model,
@@ -240,16 +243,18 @@ impl Renderer {
             blend,
         }: Ribbons,
     ) {
-        let pipeline = self.pipelines.get(Kind::Ribbons, texture.is_some());
-        let state = State {
+        let pipeline = self.pipelines.get(PipelineKind::Ribbons, texture.is_some());
+        let state = DrawState {
             pipeline,
-            material: self.materials.group(texture, Look::blended(blend)),
+            material: self
+                .materials
+                .group(texture, MaterialUniform::blended(blend)),
             surroundings: None,
         };
         let mut add = |streamed, indices, corners: usize| {
             let state = state.clone();
             let corners = corners as u32;
-            self.transparent.push(Call {
+            self.transparent.push(DrawCall {
                 state,
                 streamed,
                 model: None,
@@ -266,7 +271,8 @@ impl Renderer {
                 indices.len(),
             );
         }
-        // Loose triangles can be cut anywhere.
+        // The ribbons do not fit in one buffer. Without indices, they can be split between any two
+        // triangles.
         for chunk in indices.chunks(limit / 3 * 3) {
             let corners: Vec<RibbonVertex> = chunk
                 .iter()

@@ -10,14 +10,14 @@ use super::{bindings, cache::GRACE_FRAMES};
 const SMALLEST_PAGE: usize = 1 << 20;
 const LARGEST_PAGE: u64 = 1 << 28;
 
-/// Some bytes of a buffer.
+/// A range of bytes in a buffer.
 #[derive(Clone)]
-pub(super) struct Span {
+pub(super) struct BufferRange {
     buffer: Buffer,
     bytes: Range<u64>,
 }
 
-impl Span {
+impl BufferRange {
     pub fn whole(buffer: Buffer) -> Self {
         Self {
             bytes: 0..buffer.size(),
@@ -31,21 +31,21 @@ impl Span {
 }
 
 /// A few large buffers, filled from their start in each frame.
-pub(super) struct Stream {
+pub(super) struct StreamBuffer {
     device: Device,
     queue: Queue,
     usage: BufferUsages,
     page_limit: usize,
-    pages: Vec<Page>,
+    pages: Vec<BufferPage>,
 }
 
-struct Page {
+struct BufferPage {
     buffer: Buffer,
     used: u64,
     idle_frames: u32,
 }
 
-impl Stream {
+impl StreamBuffer {
     pub fn new(device: &Device, queue: &Queue, usage: BufferUsages) -> Self {
         let page_limit = (device.limits().max_buffer_size.min(LARGEST_PAGE) & !3) as usize;
         Self {
@@ -73,8 +73,9 @@ impl Stream {
         });
     }
 
-    pub fn push<T: Pod>(&mut self, items: &[T]) -> Span {
+    pub fn push<T: Pod>(&mut self, items: &[T]) -> BufferRange {
         let data: &[u8] = bytemuck::cast_slice(items);
+        debug_assert!(data.len() <= self.page_limit);
         let length = data.len() as u64;
         let index = self
             .pages
@@ -86,7 +87,7 @@ impl Stream {
                     .next_power_of_two()
                     .max(SMALLEST_PAGE)
                     .min(self.page_limit);
-                self.pages.push(Page {
+                self.pages.push(BufferPage {
                     buffer: bindings::buffer(&self.device, size, self.usage),
                     used: 0,
                     idle_frames: 0,
@@ -96,7 +97,7 @@ impl Stream {
         let page = &mut self.pages[index];
         self.queue.write_buffer(&page.buffer, page.used, data);
         page.used += length;
-        Span {
+        BufferRange {
             buffer: page.buffer.clone(),
             bytes: page.used - length..page.used,
         }

@@ -9,7 +9,7 @@ use super::text::SourceFile;
 use super::tree::{Node, NodeKind, SyntaxTree};
 use super::wording::grouped;
 
-/// This also bounds the parser's recursion.
+/// How deep brackets may nest. This also bounds the parser's recursion.
 const MAX_NESTING: usize = 64;
 const MAX_VALUES: usize = 4_000_000;
 

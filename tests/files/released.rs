@@ -85,7 +85,10 @@ fn assert_holds(read: &Json, written: &Json, at: &str) {
                 );
             }
         }
-        (Json::Array(items), Json::Array(known)) if known.iter().any(Json::is_object) => {
+        // This is a list of records or variants. A variant with no fields comes out as null.
+        (Json::Array(items), Json::Array(known))
+            if known.iter().any(Json::is_object) || items.contains(&Json::Null) =>
+        {
             assert_eq!(known.len(), items.len(), "the length of {at}");
             for (index, (read, item)) in known.iter().zip(items).enumerate() {
                 assert_holds(read, item, &format!("{at}.{index}"));

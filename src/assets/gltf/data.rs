@@ -9,15 +9,15 @@ use gltf::json::{Accessor, Index, Root, buffer::View};
 
 use super::{DAMAGED, Fetch};
 
-/// For all of a model's buffers together.
+/// The most bytes in all of a model's buffers together.
 const MAX_BYTES: usize = 256 << 20;
 
-pub(super) struct Data<'a> {
+pub(super) struct BufferData<'a> {
     root: &'a Root,
     buffers: Vec<Vec<u8>>,
 }
 
-impl<'a> Data<'a> {
+impl<'a> BufferData<'a> {
     /// `blob` is a GLB file's own buffer.
     pub fn new(
         root: &'a Root,
@@ -31,7 +31,7 @@ impl<'a> Data<'a> {
                 Some(uri) => read_uri(uri, fetch)?,
                 None => blob.take().ok_or(DAMAGED)?,
             };
-            // Even an empty buffer costs the opening of a file.
+            // Each buffer counts as at least 4 KiB, since even an empty one means opening a file.
             total += bytes.len().max(4096);
             if total > MAX_BYTES {
                 return Err(format!(
@@ -53,7 +53,7 @@ impl<'a> Data<'a> {
             .get(..usize::try_from(view.byte_length.0).ok()?)
     }
 
-    pub fn elements(&self, index: Index<Accessor>) -> Result<Elements<'_>, String> {
+    pub fn elements(&self, index: Index<Accessor>) -> Result<AccessorView<'_>, String> {
         match self.root.get(index) {
             Some(Accessor {
                 sparse: Some(_), ..
@@ -64,7 +64,7 @@ impl<'a> Data<'a> {
         }
     }
 
-    fn dense(&self, accessor: &Accessor) -> Option<Elements<'_>> {
+    fn dense(&self, accessor: &Accessor) -> Option<AccessorView<'_>> {
         let (Valid(GenericComponentType(kind)), Valid(shape)) =
             (accessor.component_type, accessor.type_)
         else {
@@ -85,7 +85,7 @@ impl<'a> Data<'a> {
             stride.checked_mul(count - 1)?.checked_add(size)?
         };
         let start = usize::try_from(accessor.byte_offset.map_or(0, |offset| offset.0)).ok()?;
-        Some(Elements {
+        Some(AccessorView {
             bytes: self.view(view)?.get(start..)?.get(..length)?,
             kind,
             width,
@@ -96,7 +96,7 @@ impl<'a> Data<'a> {
 }
 
 /// The values of one accessor, which are known to lie within its buffer.
-pub(super) struct Elements<'a> {
+pub(super) struct AccessorView<'a> {
     bytes: &'a [u8],
     kind: ComponentType,
     width: usize,
@@ -104,7 +104,7 @@ pub(super) struct Elements<'a> {
     pub count: usize,
 }
 
-impl Elements<'_> {
+impl AccessorView<'_> {
     /// The element at `index`, with whole numbers scaled to ±1. What the accessor lacks comes from
     /// `default`.
     pub fn get<const N: usize>(&self, index: usize, mut default: [f32; N]) -> [f32; N] {
@@ -126,7 +126,7 @@ impl Elements<'_> {
         default
     }
 
-    /// `index` is below `count`.
+    /// One component of an element. `index` must be below `count`.
     pub fn number(&self, index: usize, part: usize) -> f64 {
         let b = &self.bytes[index * self.stride + part * self.kind.size()..];
         match self.kind {

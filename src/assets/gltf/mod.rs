@@ -9,14 +9,14 @@ use gltf::json::validation::Checked::Valid;
 use gltf::json::{Node, Root};
 
 use super::{Model, Vertex};
-use data::Data;
-use surface::{Material, Patch};
+use data::BufferData;
+use surface::{FlatMaterial, VertexRun};
 
-/// For the flattened model, and for how many meshes' parts it is made of.
+/// The most vertices in the flattened model. It also bounds the number of primitives.
 const MAX_VERTICES: usize = 1_000_000;
 const MAX_TRIANGLES: usize = 1_000_000;
 const MAX_JSON_VALUES: usize = 1_000_000;
-/// Metres from the origin.
+/// The farthest that a vertex may be from the model's origin, in metres.
 const MAX_REACH: f32 = 1e5;
 const DAMAGED: &str = "the glTF file is damaged or cut short";
 
@@ -24,8 +24,8 @@ const DAMAGED: &str = "the glTF file is damaged or cut short";
 type Fetch<'a> = &'a mut dyn FnMut(&str) -> Result<Vec<u8>, String>;
 
 impl Model {
-    /// Decodes a glTF or GLB file, or says in a designer's words why it cannot be. With the model
-    /// comes a word on anything that had to be left out.
+    /// Decodes a glTF or GLB file, or says in a designer's words why it cannot be. It also returns
+    /// a warning if anything had to be left out.
     pub(crate) fn decode(
         bytes: &[u8],
         fetch: Fetch<'_>,
@@ -49,8 +49,8 @@ impl Model {
                 crate::syntax::quoted(name)
             ));
         }
-        let data = Data::new(root, blob, fetch)?;
-        let mut flat = Flat::default();
+        let data = BufferData::new(root, blob, fetch)?;
+        let mut flat = MeshBuilder::default();
         let mut parts = 0;
         for (primitives, transform) in placed_meshes(root)? {
             parts += primitives.len();
@@ -65,12 +65,12 @@ impl Model {
             return Err("its scene has no triangles".into());
         }
         let (texture, omission) =
-            surface::share_texture(root, &data, fetch, &flat.patches, &mut flat.vertices)?;
+            surface::share_texture(root, &data, fetch, &flat.runs, &mut flat.vertices)?;
         Ok((Self::new(flat.vertices, flat.indices, texture), omission))
     }
 }
 
-/// The description, and a GLB file's own buffer.
+/// Parses the JSON. A GLB file's own buffer is returned with it.
 fn parse(bytes: &[u8]) -> Result<(Root, Option<Vec<u8>>), String> {
     let (json, blob) = match bytes {
         // The crate subtracts the header's size from this length unchecked.
@@ -155,17 +155,17 @@ fn local_transform(node: &Node) -> Mat4 {
 }
 
 #[derive(Default)]
-struct Flat {
+struct MeshBuilder {
     vertices: Vec<Vertex>,
     indices: Vec<u32>,
-    patches: Vec<Patch>,
+    runs: Vec<VertexRun>,
 }
 
-impl Flat {
+impl MeshBuilder {
     fn add(
         &mut self,
         root: &Root,
-        data: &Data<'_>,
+        data: &BufferData<'_>,
         primitive: &Primitive,
         transform: Mat4,
     ) -> Result<(), String> {
@@ -188,7 +188,7 @@ impl Flat {
         if triangles.is_empty() {
             return Ok(());
         }
-        let material = Material::of(root, primitive);
+        let material = FlatMaterial::of(root, primitive);
         let normals = attribute(Semantic::Normals)?;
         let uvs = attribute(Semantic::TexCoords(material.uv_set))?;
         let colors = attribute(Semantic::Colors(0))?;
@@ -259,7 +259,7 @@ impl Flat {
                 "it holds numbers that are not finite, or are over the limit of 100,000".into(),
             );
         }
-        self.patches.push(Patch {
+        self.runs.push(VertexRun {
             vertices: first..self.vertices.len(),
             image: material.image.filter(|_| uvs.is_some()),
         });
@@ -269,7 +269,7 @@ impl Flat {
 
 /// At most `room` triangles, as indices below `vertices`. Points and lines give none.
 fn triangles(
-    data: &Data<'_>,
+    data: &BufferData<'_>,
     primitive: &Primitive,
     vertices: usize,
     room: usize,

@@ -8,19 +8,19 @@ use gltf::json::mesh::Primitive;
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{Image, Index, Root};
 
-use super::data::{Data, read_uri};
+use super::data::{BufferData, read_uri};
 use super::{DAMAGED, Fetch};
 use crate::assets::{Texture, Vertex};
 use crate::defs::srgb_to_linear;
 
-pub(super) struct Material {
+pub(super) struct FlatMaterial {
     pub color: Vec4,
     pub emissive: Vec3,
     pub image: Option<Index<Image>>,
     pub uv_set: u32,
 }
 
-impl Material {
+impl FlatMaterial {
     pub fn of(root: &Root, primitive: &Primitive) -> Self {
         let Some(material) = primitive.material.and_then(|index| root.get(index)) else {
             return Self {
@@ -59,21 +59,21 @@ impl Material {
 }
 
 /// A run of vertices with one base colour image.
-pub(super) struct Patch {
+pub(super) struct VertexRun {
     pub vertices: Range<usize>,
     pub image: Option<Index<Image>>,
 }
 
-/// Decodes the first base colour image, and keeps it from showing on the patches that do not use
+/// Decodes the first base colour image, and keeps it from showing on the runs that do not use
 /// it.
 pub(super) fn share_texture(
     root: &Root,
-    data: &Data<'_>,
+    data: &BufferData<'_>,
     fetch: Fetch<'_>,
-    patches: &[Patch],
+    runs: &[VertexRun],
     vertices: &mut [Vertex],
 ) -> Result<(Option<Texture>, Option<&'static str>), String> {
-    let Some(first) = patches.iter().find_map(|patch| patch.image) else {
+    let Some(first) = runs.iter().find_map(|run| run.image) else {
         return Ok((None, None));
     };
     let bytes = match root.get(first) {
@@ -91,18 +91,15 @@ pub(super) fn share_texture(
         ));
     }
     let texture = Texture::decode(&bytes).map_err(|why| format!("of its texture, {why}"))?;
-    let others: Vec<&Patch> = patches
-        .iter()
-        .filter(|patch| patch.image != Some(first))
-        .collect();
+    let others: Vec<&VertexRun> = runs.iter().filter(|run| run.image != Some(first)).collect();
     if !others.is_empty() {
         let (uv, shade) = whitest_pixel(&texture);
-        for index in others.iter().flat_map(|patch| patch.vertices.clone()) {
+        for index in others.iter().flat_map(|run| run.vertices.clone()) {
             vertices[index].uv = uv;
             vertices[index].color = (Vec4::from(vertices[index].color) / shade).into();
         }
     }
-    let has_more = others.iter().any(|patch| patch.image.is_some());
+    let has_more = others.iter().any(|run| run.image.is_some());
     Ok((
         Some(texture),
         has_more.then_some("it has several base colour textures, and only the first is drawn"),

@@ -9,11 +9,11 @@ pub(crate) use super::compound::describe::{compound_to_ron, describe_choice, des
 pub(crate) use super::compound::encode::{encode_choice, encode_record};
 pub(crate) use super::compound::read::{read_choice, read_record};
 pub(crate) use super::compound::visit::{
-    Choice, Compound, FieldVisitor, FieldVisitorMut, Member, Record, field_names,
+    ChoiceType, Compound, FieldVisitor, FieldVisitorMut, Member, RecordType, field_names,
     variant_field_names,
 };
 pub(crate) use super::compound::walk::{edit_field_paths, walk_fields};
-pub(crate) use super::field::{Content, Field};
+pub(crate) use super::field::{Content, FieldSpec};
 pub(crate) use super::value::describe::{Describe, TypeTable, ValueKind};
 pub(crate) use super::value::encode::encode_with_serde;
 pub(crate) use super::value::reader::{Read, Reader};
@@ -27,8 +27,8 @@ macro_rules! field {
         $(default($default:expr) $($default_meaning:literal)?)?
         $(, $option:ident($($argument:expr)?))*
     ) => {{
-        const BARE: Field = Field::new(stringify!($name), concat!($($doc),*));
-        const FIELD: Field = Field {
+        const BARE: FieldSpec = FieldSpec::new(stringify!($name), concat!($($doc),*));
+        const FIELD: FieldSpec = FieldSpec {
             $(unit: Some($unit),)?
             $($(default_meaning: Some($default_meaning),)?)?
             is_required: is_required!($($default)?),
@@ -60,7 +60,7 @@ macro_rules! initial_value {
     };
 }
 
-/// Implements the jobs of the schema for a [`Record`], as a group or as a value.
+/// Implements the jobs of the schema for a [`RecordType`], as a group or as a value.
 macro_rules! record_impls {
     (@serde $name:ident) => {
         impl Serialize for $name {
@@ -86,11 +86,11 @@ macro_rules! record_impls {
                 Self::blank()
             }
 
-            fn accept(&self, _: &'static Field, visitor: &mut impl FieldVisitor) {
+            fn accept(&self, _: &'static FieldSpec, visitor: &mut impl FieldVisitor) {
                 visitor.group(self);
             }
 
-            fn accept_mut(&mut self, _: &'static Field, visitor: &mut impl FieldVisitorMut) {
+            fn accept_mut(&mut self, _: &'static FieldSpec, visitor: &mut impl FieldVisitorMut) {
                 self.visit_mut(visitor);
             }
         }
@@ -122,7 +122,7 @@ macro_rules! record_impls {
     };
 }
 
-/// Implements the jobs of the schema for a [`Choice`].
+/// Implements the jobs of the schema for a [`ChoiceType`].
 macro_rules! choice_impls {
     ($name:ident as $noun:literal $(, valid_placeholder: $is_valid:literal)?) => {
         encode_with_serde!($name);
@@ -171,11 +171,16 @@ macro_rules! walk_compound {
         impl Walk for $name {
             const CONTENT: Content = Content::Other;
 
-            fn walk(&self, _: &Field, at: &FieldPath<'_>, found: &mut OnFinding<'_>) {
+            fn walk(&self, _: &FieldSpec, at: &FieldPath<'_>, found: &mut OnFinding<'_>) {
                 walk_fields(self, Some(at), found);
             }
 
-            fn edit_paths(&mut self, _: &Field, depth: usize, edit: &mut dyn FnMut(&mut String)) {
+            fn edit_paths(
+                &mut self,
+                _: &FieldSpec,
+                depth: usize,
+                edit: &mut dyn FnMut(&mut String),
+            ) {
                 edit_field_paths(self, depth, edit);
             }
         }

@@ -2,12 +2,12 @@
 
 use serde::Serialize;
 
-use super::limits::Limits;
+use super::limits::FieldLimits;
 
 /// A field's declaration. The methods that take and return `Self` are the options that can follow a
 /// field in `record!` and `choice!`.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Field {
+pub(crate) struct FieldSpec {
     pub name: &'static str,
     /// Its doc comment, as one line.
     pub meaning: &'static str,
@@ -15,7 +15,7 @@ pub(crate) struct Field {
     pub is_required: bool,
     /// What the default means, where the value alone does not say.
     pub default_meaning: Option<&'static str>,
-    pub limits: Option<Limits>,
+    pub limits: Option<FieldLimits>,
     pub role: Option<Role>,
     pub max_items: Option<usize>,
     pub is_whole: bool,
@@ -72,7 +72,7 @@ pub(crate) enum Content {
     Other,
 }
 
-impl Field {
+impl FieldSpec {
     /// A required field with no unit and no options.
     pub const fn new(name: &'static str, meaning: &'static str) -> Self {
         Self {
@@ -90,7 +90,7 @@ impl Field {
     }
 
     /// Bounds every number in the field.
-    pub const fn limits(self, limits: Limits) -> Self {
+    pub const fn limits(self, limits: FieldLimits) -> Self {
         Self {
             limits: Some(limits),
             ..self

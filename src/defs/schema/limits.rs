@@ -7,28 +7,28 @@ use crate::syntax::grouped;
 
 /// The least and the most that a number may be.
 #[derive(Clone, Copy, Debug, Serialize)]
-pub(crate) struct Limits {
+pub(crate) struct FieldLimits {
     pub min: f64,
     pub max: f64,
 }
 
-pub(crate) const fn between(min: f64, max: f64) -> Limits {
-    Limits { min, max }
+pub(crate) const fn between(min: f64, max: f64) -> FieldLimits {
+    FieldLimits { min, max }
 }
 
-pub(crate) const SIGNED: Limits = between(-1e6, 1e6);
-pub(crate) const NON_NEGATIVE: Limits = between(0.0, 1e6);
+pub(crate) const SIGNED: FieldLimits = between(-1e6, 1e6);
+pub(crate) const NON_NEGATIVE: FieldLimits = between(0.0, 1e6);
 /// For what the engine divides by.
-pub(crate) const POSITIVE: Limits = between(1e-3, 1e6);
+pub(crate) const POSITIVE: FieldLimits = between(1e-3, 1e6);
 /// For lengths of time that cannot be zero, and for rates.
-pub(crate) const INTERVAL: Limits = between(1e-6, 1e6);
-pub(crate) const FRACTION: Limits = between(0.0, 1.0);
-pub(crate) const FACTOR: Limits = between(-1e3, 1e3);
-pub(crate) const WEIGHT: Limits = between(0.0, 1e3);
-pub(crate) const RATIO: Limits = between(1e-3, 1e3);
-pub(crate) const HALF_TURN: Limits = between(0.0, 180.0);
-pub(crate) const SHAPE_SIZE: Limits = between(1e-4, 1e5);
-pub(crate) const MASS: Limits = between(1e-6, 1e9);
+pub(crate) const INTERVAL: FieldLimits = between(1e-6, 1e6);
+pub(crate) const FRACTION: FieldLimits = between(0.0, 1.0);
+pub(crate) const FACTOR: FieldLimits = between(-1e3, 1e3);
+pub(crate) const WEIGHT: FieldLimits = between(0.0, 1e3);
+pub(crate) const RATIO: FieldLimits = between(1e-3, 1e3);
+pub(crate) const HALF_TURN: FieldLimits = between(0.0, 180.0);
+pub(crate) const SHAPE_SIZE: FieldLimits = between(1e-4, 1e5);
+pub(crate) const MASS: FieldLimits = between(1e-6, 1e9);
 
 pub(crate) const MAX_PARTICLES: f64 = 1e7;
 pub(crate) const MAX_FLIPBOOK_FRAMES: f64 = 65_536.0;
@@ -36,7 +36,7 @@ pub(crate) const MAX_CURVE_KEYS: usize = 256;
 /// How deep actions may nest, through `Effect`, `Within` and `OneOf`.
 pub(crate) const MAX_ACTION_DEPTH: usize = 64;
 
-impl Limits {
+impl FieldLimits {
     /// What is wrong with `number`, as the rest of a sentence that starts with the field's name.
     pub(super) fn violation(self, number: f64) -> Option<String> {
         let Self { min, max } = self;

@@ -8,8 +8,8 @@
 //! ```
 //!
 //! All that follows the type may be left out. A field with no default is required. The options are
-//! the methods of [`Field`](super::field::Field): numbers must have `limits`, and text must have a
-//! `role` or be an `asset`.
+//! the methods of [`FieldSpec`](super::field::FieldSpec): numbers must have `limits`, and text must
+//! have a `role` or be an `asset`.
 
 /// Declares a public struct and its schema.
 ///
@@ -85,7 +85,7 @@ macro_rules! record {
                 }
             }
 
-            impl Record for $name {
+            impl RecordType for $name {
                 fn blank() -> Self {
                     $(let $joined_type { $($part),+ } = Member::unset();)?
                     Self { $($($part,)+)? $($field: initial_value!($($default)?),)+ }
@@ -203,7 +203,7 @@ macro_rules! choice {
             /// The same variants with no fields, which therefore have numbers.
             enum Discriminant { $($variant),+ }
 
-            impl Choice for $name {
+            impl ChoiceType for $name {
                 const VARIANTS: &'static [&'static str] = &[$(stringify!($variant)),+];
                 const VARIANT_MEANINGS: &'static [&'static str] = &[$(concat!($($variant_doc),+)),+];
 
@@ -232,7 +232,7 @@ macro_rules! default_from_schema {
     ($($name:ident),+) => {$(
         impl Default for $name {
             fn default() -> Self {
-                $crate::defs::schema::compound::visit::Record::blank()
+                $crate::defs::schema::compound::visit::RecordType::blank()
             }
         }
     )+};

@@ -6,7 +6,7 @@ use crate::defs::{Defs, Finding, Role};
 use crate::library::diagnostics::Diagnostics;
 use crate::syntax::{Fault, quoted, similar, suggest};
 
-/// In bytes.
+/// The longest name, in bytes.
 const MAX_NAME_LENGTH: usize = 256;
 /// In a filter these compare teams, and never match a layer.
 const TEAM_FILTERS: [&str; 2] = ["ally", "enemy"];

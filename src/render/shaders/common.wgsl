@@ -1,6 +1,6 @@
 // What every kind of batch shares. The constants TEXTURED and SRGB are put in front of it.
 
-struct Frame {
+struct FrameUniform {
     view: mat4x4f,
     projection: mat4x4f,
     inverse_projection: mat4x4f,
@@ -12,7 +12,7 @@ struct Frame {
     ambient: vec3f,
 }
 
-struct Material {
+struct MaterialUniform {
     frames: vec2u,
     facing: u32,
     additive: u32,
@@ -21,14 +21,14 @@ struct Material {
     padding: vec2u,
 }
 
-@group(0) @binding(0) var<uniform> frame: Frame;
-@group(1) @binding(0) var<uniform> material: Material;
+@group(0) @binding(0) var<uniform> frame: FrameUniform;
+@group(1) @binding(0) var<uniform> material: MaterialUniform;
 // Its alpha is premultiplied.
 @group(1) @binding(1) var image: texture_2d<f32>;
 @group(1) @binding(2) var image_sampler: sampler;
 
 // A point on a mesh, for `shade` to light.
-struct Surface {
+struct ShadingPoint {
     position: vec3f,
     normal: vec3f,
     albedo: vec3f,
@@ -54,7 +54,7 @@ fn output(color: vec4f) -> vec4f {
 }
 
 // A sun with a highlight, and ambient light that is stronger from above. `sun` is the share not in shadow.
-fn daylight(surface: Surface, sun: f32) -> vec3f {
+fn daylight(surface: ShadingPoint, sun: f32) -> vec3f {
     let toward_eye = normalize(frame.eye - surface.position);
     let facing = max(dot(surface.normal, frame.toward_sun), 0.0);
     let highlight = pow(max(dot(surface.normal, normalize(frame.toward_sun + toward_eye)), 1e-4), 40.0);

@@ -1,6 +1,6 @@
 // Copies of a model, lit by a `shade` that is put after this.
 
-struct Fragment {
+struct MeshVaryings {
     @builtin(position) clip: vec4f,
     @location(0) position: vec3f,
     @location(1) normal: vec3f,
@@ -23,7 +23,7 @@ fn vertex(
     @location(5) uv: vec2f,
     @location(6) color: vec4f,
     @location(7) emissive: vec3f,
-) -> Fragment {
+) -> MeshVaryings {
     let position = origin_and_scale.xyz + rotate(rotation, corner * origin_and_scale.w);
     // The part of the tint over 1 glows, in the tint's own hue.
     let paint = max(tint.rgb, vec3f(0.0));
@@ -31,17 +31,17 @@ fn vertex(
     let albedo = color.rgb * paint / strength;
     let clip = frame.projection * (frame.view * vec4f(position, 1.0));
     let glow = albedo * (strength - 1.0) + emissive * paint;
-    return Fragment(clip, position, rotate(rotation, normal), uv, vec4f(albedo, color.a * tint.a), glow);
+    return MeshVaryings(clip, position, rotate(rotation, normal), uv, vec4f(albedo, color.a * tint.a), glow);
 }
 
 @fragment
-fn fragment(in: Fragment) -> @location(0) vec4f {
+fn fragment(in: MeshVaryings) -> @location(0) vec4f {
     var texel = vec4f(1.0);
     if TEXTURED {
         texel = textureSample(image, image_sampler, in.uv);
     }
     let paint = texel.rgb / max(texel.a, 1e-3);
-    let light = shade(Surface(in.position, normalize(in.normal), in.color.rgb * paint, in.glow * paint));
+    let light = shade(ShadingPoint(in.position, normalize(in.normal), in.color.rgb * paint, in.glow * paint));
     if TEXTURED && texel.a < 0.5 {
         discard;
     }

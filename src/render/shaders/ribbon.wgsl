@@ -1,18 +1,18 @@
 // Trails, which come already turned to the camera.
 
-struct Fragment {
+struct RibbonVaryings {
     @builtin(position) clip: vec4f,
     @location(0) uv: vec2f,
     @location(1) color: vec4f,
 }
 
 @vertex
-fn vertex(@location(0) position: vec3f, @location(1) uv: vec2f, @location(2) color: vec4f) -> Fragment {
-    return Fragment(frame.projection * (frame.view * vec4f(position, 1.0)), uv, color);
+fn vertex(@location(0) position: vec3f, @location(1) uv: vec2f, @location(2) color: vec4f) -> RibbonVaryings {
+    return RibbonVaryings(frame.projection * (frame.view * vec4f(position, 1.0)), uv, color);
 }
 
 @fragment
-fn fragment(in: Fragment) -> @location(0) vec4f {
+fn fragment(in: RibbonVaryings) -> @location(0) vec4f {
     var texel: vec4f;
     if TEXTURED {
         texel = textureSample(image, image_sampler, in.uv);

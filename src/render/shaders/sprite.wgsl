@@ -7,7 +7,7 @@ const LEAST_PIXELS = 2.5;
 // A Fixed quad often lies on a surface. It is brought this share nearer, which does not move it on screen.
 const DECAL_LIFT = 0.002;
 
-struct Fragment {
+struct SpriteVaryings {
     @builtin(position) clip: vec4f,
     // From -1 to 1, with +Y up.
     @location(0) corner: vec2f,
@@ -23,7 +23,7 @@ fn vertex(
     @location(1) color: vec4f,
     @location(2) aspect_and_rotation: vec2f,
     @location(3) axis_and_frame: vec4i,
-) -> Fragment {
+) -> SpriteVaryings {
     let centre = (frame.view * vec4f(position_and_size.xyz, 1.0)).xyz;
     let true_size = vec2f(aspect_and_rotation.x, 1.0) * position_and_size.w;
     let axis = vec3f(axis_and_frame.xyz) / 32767.0;
@@ -59,11 +59,11 @@ fn vertex(
     let number = u32(axis_and_frame.w) & 0xffffu;
     let cell = vec2u(number, number / material.frames.x) % material.frames;
     let tint = premultiply(color) * coverage.x * coverage.y;
-    return Fragment(frame.projection * vec4f(place, 1.0), corner, -place.z, tint, vec2f(cell));
+    return SpriteVaryings(frame.projection * vec4f(place, 1.0), corner, -place.z, tint, vec2f(cell));
 }
 
 @fragment
-fn fragment(in: Fragment) -> @location(0) vec4f {
+fn fragment(in: SpriteVaryings) -> @location(0) vec4f {
     var texel: vec4f;
     if TEXTURED {
         // Staying half a texel inside the frame keeps its neighbours out.

@@ -1,3 +1,3 @@
-fn shade(surface: Surface) -> vec3f {
+fn shade(surface: ShadingPoint) -> vec3f {
     return daylight(surface, 1.0);
 }

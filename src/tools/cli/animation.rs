@@ -7,7 +7,7 @@ use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
 
 /// A pixel that is within this many levels of its last drawn value is left as it is.
 const TOLERANCE: u8 = 3;
-/// The palette's last place, which lets the frame before show through.
+/// The transparent index of the palette, which lets the frame before show through.
 const CLEAR: u8 = 255;
 
 pub struct Animation<W: Write> {
@@ -72,7 +72,7 @@ impl<W: Write> Animation<W> {
         self.encoder.write_frame(&frame)
     }
 
-    /// Gives the number of frames.
+    /// Ends the file, and returns the number of frames.
     pub fn finish(self) -> Result<u64, EncodingError> {
         self.encoder.into_inner()?;
         Ok(self.frames)

@@ -66,14 +66,14 @@ pub fn write_out(dir: &Path) -> Result<(), Failure> {
     ))
 }
 
-/// Whether the file was written: one that is already there is left alone.
+/// Writes a file unless it is already there, and returns whether it did.
 fn write_new(path: &Path, bytes: &[u8]) -> io::Result<bool> {
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
     let mut file = match File::create_new(path) {
         Err(error) if error.kind() == io::ErrorKind::AlreadyExists => return Ok(false),
         file => file?,
     };
-    // Half a file would be kept by the next attempt.
+    // A partly written file is removed, or the next attempt would keep it.
     file.write_all(bytes)
         .inspect_err(|_| drop(fs::remove_file(path)))?;
     Ok(true)

@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use super::Failure;
 
 /// A run that is over sooner than this shows no progress bar.
-const PATIENCE: Duration = Duration::from_millis(500);
+const PROGRESS_DELAY: Duration = Duration::from_millis(500);
 
 #[derive(clap::Args)]
 pub struct Playback {
@@ -55,7 +55,7 @@ impl Playback {
         let began = Instant::now();
         let mut bar = None;
         (1..=steps).inspect(move |&step| {
-            if bar.is_some() || began.elapsed() > PATIENCE {
+            if bar.is_some() || began.elapsed() > PROGRESS_DELAY {
                 bar.get_or_insert_with(|| progress_bar(step, steps))
                     .set_position(step);
             }

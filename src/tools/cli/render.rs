@@ -38,7 +38,7 @@ pub struct RenderArgs {
 }
 
 /// Gives a picture of the stage, as sRGB with four bytes a pixel.
-type Camera = Box<dyn FnMut(&mut Stage) -> Result<Vec<u8>, Failure>>;
+type FrameCapture = Box<dyn FnMut(&mut Stage) -> Result<Vec<u8>, Failure>>;
 
 pub fn render(args: &RenderArgs) -> Result<(), Failure> {
     let has_extension = |kind| {
@@ -61,7 +61,7 @@ pub fn render(args: &RenderArgs) -> Result<(), Failure> {
         )));
     }
     let camera = camera(args.size)?;
-    let mut draft = Draft::create(&args.output).map_err(|error| args.failure(error))?;
+    let mut draft = TempOutput::create(&args.output).map_err(|error| args.failure(error))?;
     let frames = if has_extension("gif") {
         animate
     } else {
@@ -92,7 +92,7 @@ impl RenderArgs {
 fn photograph(
     args: &RenderArgs,
     stage: &mut Stage,
-    mut camera: Camera,
+    mut camera: FrameCapture,
     out: &mut BufWriter<File>,
 ) -> Result<u64, Failure> {
     args.playback.progress().for_each(|_| stage.step());
@@ -112,7 +112,7 @@ fn photograph(
 fn animate(
     args: &RenderArgs,
     stage: &mut Stage,
-    mut camera: Camera,
+    mut camera: FrameCapture,
     out: &mut BufWriter<File>,
 ) -> Result<u64, Failure> {
     let mut gif = super::animation::Animation::new(out, args.size, args.fps)
@@ -141,7 +141,7 @@ fn animate(
 }
 
 #[cfg(feature = "wgpu")]
-fn camera(size: [u16; 2]) -> Result<Camera, Failure> {
+fn camera(size: [u16; 2]) -> Result<FrameCapture, Failure> {
     let mut studio = flak::Offscreen::new(size.map(u32::from)).map_err(Failure::Cannot)?;
     Ok(Box::new(move |stage| {
         studio.picture(stage).map_err(Failure::Cannot)
@@ -149,19 +149,19 @@ fn camera(size: [u16; 2]) -> Result<Camera, Failure> {
 }
 
 #[cfg(not(feature = "wgpu"))]
-fn camera(_: [u16; 2]) -> Result<Camera, Failure> {
+fn camera(_: [u16; 2]) -> Result<FrameCapture, Failure> {
     Err(Failure::Cannot(
         "this flak was built without a renderer; build it with `--features wgpu`".to_owned(),
     ))
 }
 
 /// A file beside the output, so that a failure leaves any earlier picture as it was.
-struct Draft {
+struct TempOutput {
     path: PathBuf,
     file: BufWriter<File>,
 }
 
-impl Draft {
+impl TempOutput {
     fn create(output: &Path) -> io::Result<Self> {
         if output.is_dir() {
             return Err(io::ErrorKind::IsADirectory.into());
@@ -179,7 +179,7 @@ impl Draft {
     }
 }
 
-impl Drop for Draft {
+impl Drop for TempOutput {
     fn drop(&mut self) {
         fs::remove_file(&self.path).ok();
     }

@@ -12,13 +12,14 @@ pub(super) struct Cues(Vec<Cue>);
 #[derive(Clone, Debug)]
 struct Cue {
     play: Play,
-    /// When its site is at `play.at`: its `time`, or later if a reload brought it in late.
+    /// The time at which its site is at `play.at`. That is its `time`, or later if a reload brought
+    /// it in late.
     start: f64,
-    state: State,
+    state: CueState,
 }
 
 #[derive(Clone, Copy, Debug)]
-enum State {
+enum CueState {
     Waiting,
     Playing(EffectId),
     Over,
@@ -40,7 +41,7 @@ impl Cues {
                 .unwrap_or_else(|| Cue {
                     start: play.time.max(engine.time()),
                     play: play.clone(),
-                    state: State::Waiting,
+                    state: CueState::Waiting,
                 });
             if cue.adjust(engine, props, play).is_err() {
                 cue.end(engine);
@@ -76,7 +77,7 @@ impl Cue {
     }
 
     fn advance(&mut self, engine: &mut Engine, props: &Props, end: f64) -> Result<(), Error> {
-        if matches!(self.state, State::Waiting) && self.start < end - TIME_TOLERANCE {
+        if matches!(self.state, CueState::Waiting) && self.start < end - TIME_TOLERANCE {
             let now = engine.time();
             let play = &self.play;
             let mut options = PlayOptions::default()
@@ -94,11 +95,14 @@ impl Cue {
             if let Some(target) = &play.target {
                 options = options.target(props.target(target));
             }
-            self.state =
-                State::Playing(engine.play_with(&play.effect, self.site(self.start), options)?);
+            self.state = CueState::Playing(engine.play_with(
+                &play.effect,
+                self.site(self.start),
+                options,
+            )?);
         }
         match self.state {
-            State::Playing(id) if self.play.velocity != glam::Vec3::ZERO => {
+            CueState::Playing(id) if self.play.velocity != glam::Vec3::ZERO => {
                 engine.set_site(id, self.site(end))
             }
             _ => Ok(()),
@@ -108,7 +112,7 @@ impl Cue {
     /// Whether it is running, and `play` differs only in what a running effect can take up.
     fn can_become(&self, play: &Play, engine: &Engine) -> bool {
         let fixed = |play: &Play| (play.time, play.scale, play.prewarm);
-        matches!(self.state, State::Playing(id) if engine.is_playing(id))
+        matches!(self.state, CueState::Playing(id) if engine.is_playing(id))
             && fixed(&self.play) == fixed(play)
             && (&self.play.effect, &self.play.owner, &self.play.team)
                 == (&play.effect, &play.owner, &play.team)
@@ -116,7 +120,7 @@ impl Cue {
 
     fn adjust(&mut self, engine: &mut Engine, props: &Props, play: Play) -> Result<(), Error> {
         let before = std::mem::replace(&mut self.play, play);
-        let State::Playing(id) = self.state else {
+        let CueState::Playing(id) = self.state else {
             return Ok(());
         };
         let motion = |play: &Play| (play.at, play.direction, play.velocity);
@@ -139,7 +143,7 @@ impl Cue {
     }
 
     fn end(&mut self, engine: &mut Engine) {
-        if let State::Playing(id) = std::mem::replace(&mut self.state, State::Over) {
+        if let CueState::Playing(id) = std::mem::replace(&mut self.state, CueState::Over) {
             engine.kill(id);
         }
     }

@@ -26,12 +26,12 @@ const TIME_TOLERANCE: f64 = 1e-9;
 #[derive(Debug)]
 pub struct Stage {
     engine: Engine,
-    set: Set,
+    scene: SceneState,
 }
 
 /// All that a stage keeps beside its engine.
 #[derive(Clone, Debug, Default)]
-struct Set {
+struct SceneState {
     props: Props,
     cues: Cues,
     camera: Viewpoint,
@@ -41,7 +41,7 @@ struct Set {
 #[derive(Clone, Debug)]
 pub struct StageSnapshot {
     engine: Snapshot,
-    set: Set,
+    scene: SceneState,
 }
 
 impl Stage {
@@ -50,7 +50,7 @@ impl Stage {
         let engine = Engine::new(library, settings)?;
         let mut stage = Self {
             engine,
-            set: Set::default(),
+            scene: SceneState::default(),
         };
         stage.arrange();
         Ok(stage)
@@ -58,9 +58,9 @@ impl Stage {
 
     /// Takes one fixed step. Step the stage, not its engine, or the scene's plays will be missed.
     pub fn step(&mut self) {
-        self.set.before_step(&mut self.engine);
+        self.scene.before_step(&mut self.engine);
         self.engine.step();
-        self.set.props.catch_up(&self.engine);
+        self.scene.props.catch_up(&self.engine);
     }
 
     /// Takes as many steps as fit in `seconds` and what earlier calls left over, up to the
@@ -69,8 +69,8 @@ impl Stage {
     pub fn update(&mut self, seconds: f32) -> Result<u32, Error> {
         let steps = self
             .engine
-            .update_with(seconds, |engine| self.set.before_step(engine))?;
-        self.set.props.catch_up(&self.engine);
+            .update_with(seconds, |engine| self.scene.before_step(engine))?;
+        self.scene.props.catch_up(&self.engine);
         Ok(steps)
     }
 
@@ -87,7 +87,7 @@ impl Stage {
     pub fn move_prop(&mut self, name: &str, position: Vec3, velocity: Vec3) -> Result<(), Error> {
         check_vector("position", position)?;
         check_vector("velocity", velocity)?;
-        self.set
+        self.scene
             .props
             .relocate(&mut self.engine, name, position, velocity);
         Ok(())
@@ -95,18 +95,18 @@ impl Stage {
 
     /// The props that are on the stage, in the order of the file.
     pub fn props(&self) -> impl Iterator<Item = StagedProp<'_>> {
-        self.set.props.iter(self.engine.interpolation())
+        self.scene.props.iter(self.engine.interpolation())
     }
 
     /// The name of the prop with this tag, as found in an event's `owner` or `other`. It is still
     /// known once the prop's `until` has passed.
     pub fn prop_name(&self, tag: u64) -> Option<&str> {
-        self.set.props.name(tag)
+        self.scene.props.name(tag)
     }
 
     /// The scene's camera, which is also its listener.
     pub fn camera(&self) -> Viewpoint {
-        self.set.camera
+        self.scene.camera
     }
 
     /// The events of the last step or update.
@@ -133,14 +133,14 @@ impl Stage {
     pub fn snapshot(&self) -> StageSnapshot {
         StageSnapshot {
             engine: self.engine.snapshot(),
-            set: self.set.clone(),
+            scene: self.scene.clone(),
         }
     }
 
     /// Goes back to a snapshot, from which it continues as it did the first time.
     pub fn restore(&mut self, snapshot: &StageSnapshot) {
         self.engine.restore(&snapshot.engine);
-        self.set.clone_from(&snapshot.set);
+        self.scene.clone_from(&snapshot.scene);
     }
 
     /// Makes the world match the scene of the engine's library.
@@ -156,17 +156,17 @@ impl Stage {
             world.gravity = scene.gravity;
             world.wake_up_all(true);
         }
-        self.set.camera = scene.camera;
-        self.set
+        self.scene.camera = scene.camera;
+        self.scene
             .props
             .arrange(&mut self.engine, &library, scene.props);
-        self.set
+        self.scene
             .cues
-            .arrange(&mut self.engine, &self.set.props, scene.play);
+            .arrange(&mut self.engine, &self.scene.props, scene.play);
     }
 }
 
-impl Set {
+impl SceneState {
     fn before_step(&mut self, engine: &mut Engine) {
         self.props.before_step(engine);
         self.cues.before_step(engine, &self.props);

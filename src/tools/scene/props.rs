@@ -46,19 +46,19 @@ pub struct StagedProp<'a> {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Props {
-    list: Vec<Placed>,
-    /// Places in `list`: of each tag, and of the first prop of each name.
+    list: Vec<PropState>,
+    /// These two give the index in `list` of each tag, and of the first prop with each name.
     by_tag: BTreeMap<u64, usize>,
     by_name: BTreeMap<String, usize>,
     next_tag: u64,
 }
 
 #[derive(Clone, Debug)]
-struct Placed {
+struct PropState {
     def: Prop,
     tag: u64,
     model: Option<Model>,
-    form: Form,
+    form: PropBody,
     moves: bool,
     velocity: Vec3,
     previous: (Vec3, Quat),
@@ -66,7 +66,7 @@ struct Placed {
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Form {
+enum PropBody {
     Solid(RigidBodyHandle, ColliderHandle),
     /// It was at `origin` at the time `since`. Adding up steps instead would drift.
     Point {
@@ -98,7 +98,7 @@ impl Props {
                 .cloned()
                 .or_else(|| Model::of_shape(def.shape?));
             self.list.push(match kept {
-                Some(prop) => Placed { def, model, ..prop },
+                Some(prop) => PropState { def, model, ..prop },
                 None => {
                     // An edited prop keeps its tag, so that the bullets it owns still spare it.
                     let earlier = take_match(&mut old, index, |prop| {
@@ -106,7 +106,7 @@ impl Props {
                     });
                     let tag = earlier.map_or(self.next_tag, |prop| prop.tag);
                     self.next_tag = self.next_tag.max(tag + 1);
-                    Placed::new(engine, def, tag, model)
+                    PropState::new(engine, def, tag, model)
                 }
             });
         }
@@ -136,17 +136,17 @@ impl Props {
     pub fn catch_up(&mut self, engine: &Engine) {
         for prop in self.list.iter_mut().filter(|prop| prop.moves) {
             match prop.form {
-                Form::Solid(body, _) => match engine.physics().bodies.get(body) {
+                PropBody::Solid(body, _) => match engine.physics().bodies.get(body) {
                     Some(body) => {
                         (prop.current, prop.velocity) =
                             ((body.translation(), *body.rotation()), body.linvel())
                     }
-                    None => prop.form = Form::Removed,
+                    None => prop.form = PropBody::Removed,
                 },
-                Form::Point { origin, since } => {
+                PropBody::Point { origin, since } => {
                     prop.current.0 = origin + prop.velocity * (engine.time() - since) as f32
                 }
-                Form::Removed => {}
+                PropBody::Removed => {}
             }
         }
     }
@@ -160,7 +160,7 @@ impl Props {
             (prop.previous.0, prop.current.0, prop.velocity) = (position, position, velocity);
             prop.moves |= velocity != Vec3::ZERO;
             match prop.form {
-                Form::Solid(body, _) => {
+                PropBody::Solid(body, _) => {
                     let Some(body) = engine.physics_mut().bodies.get_mut(body) else {
                         continue;
                     };
@@ -170,14 +170,14 @@ impl Props {
                     body.set_translation(position, true);
                     body.set_linvel(velocity, true);
                 }
-                Form::Point { .. } => {
-                    prop.form = Form::Point {
+                PropBody::Point { .. } => {
+                    prop.form = PropBody::Point {
                         origin: position,
                         since: engine.time(),
                     };
                     prop.mark_as_target(engine);
                 }
-                Form::Removed => {}
+                PropBody::Removed => {}
             }
         }
     }
@@ -185,7 +185,7 @@ impl Props {
     pub fn iter(&self, interpolation: f32) -> impl Iterator<Item = StagedProp<'_>> {
         self.list
             .iter()
-            .filter(|prop| !matches!(prop.form, Form::Removed))
+            .filter(|prop| !matches!(prop.form, PropBody::Removed))
             .map(move |prop| StagedProp {
                 name: prop.def.name.as_deref(),
                 tag: prop.tag,
@@ -196,7 +196,7 @@ impl Props {
                 model: prop.model.as_ref(),
                 sensor: prop.def.sensor,
                 moves: prop.moves,
-                collider: if let Form::Solid(_, collider) = prop.form {
+                collider: if let PropBody::Solid(_, collider) = prop.form {
                     Some(collider)
                 } else {
                     None
@@ -212,22 +212,22 @@ impl Props {
         Some(self.list[*self.by_name.get(name)?].tag)
     }
 
-    /// A name that is no solid prop's is left for the engine to find.
+    /// The collider of the prop `name`. Any other name is passed on for the engine to look up.
     pub fn target(&self, name: &str) -> Target {
         match self.by_name.get(name).map(|&index| self.list[index].form) {
-            Some(Form::Solid(_, collider)) => Target::Collider(collider),
+            Some(PropBody::Solid(_, collider)) => Target::Collider(collider),
             _ => Target::Named(name.to_owned()),
         }
     }
 }
 
-impl Placed {
+impl PropState {
     fn new(engine: &mut Engine, def: Prop, tag: u64, model: Option<Model>) -> Self {
         let pose = (def.at, Site::at(def.at).facing(def.direction).rotation);
         let velocity = def.velocity.unwrap_or_default();
         let form = match def.shape.and_then(|shape| solid(shape, model.as_ref())) {
-            _ if has_expired(&def, engine.time()) => Form::Removed,
-            None => Form::Point {
+            _ if has_expired(&def, engine.time()) => PropBody::Removed,
+            None => PropBody::Point {
                 origin: def.at,
                 since: engine.time(),
             },
@@ -258,7 +258,7 @@ impl Placed {
                         .iter()
                         .fold(surface, |surface, team| surface.team(team)),
                 );
-                Form::Solid(body, collider)
+                PropBody::Solid(body, collider)
             }
         };
         let moves = def.velocity.is_some() || (def.mass.is_some() && def.shape.is_some());
@@ -273,7 +273,7 @@ impl Placed {
             current: pose,
         };
         prop.mark_as_target(engine);
-        if let (Form::Point { .. }, Some(name)) = (form, &prop.def.name) {
+        if let (PropBody::Point { .. }, Some(name)) = (form, &prop.def.name) {
             engine.set_target_team(name, prop.def.team.as_deref());
         }
         prop
@@ -281,7 +281,7 @@ impl Placed {
 
     /// Whether `def` differs only in what can change without making it again.
     fn can_stay_as(&self, def: &Prop, file_model: Option<&Model>, now: f64) -> bool {
-        let must_return = matches!(self.form, Form::Removed) && !has_expired(def, now);
+        let must_return = matches!(self.form, PropBody::Removed) && !has_expired(def, now);
         self.def.name == def.name
             && self.def.at == def.at
             && self.def
@@ -299,7 +299,7 @@ impl Placed {
     }
 
     fn mark_as_target(&self, engine: &mut Engine) {
-        if let (Form::Point { .. }, Some(name)) = (self.form, &self.def.name)
+        if let (PropBody::Point { .. }, Some(name)) = (self.form, &self.def.name)
             && engine
                 .set_target(name, self.current.0, self.velocity)
                 .is_err()
@@ -311,11 +311,11 @@ impl Placed {
 
     fn remove(&mut self, engine: &mut Engine) {
         match (
-            std::mem::replace(&mut self.form, Form::Removed),
+            std::mem::replace(&mut self.form, PropBody::Removed),
             &self.def.name,
         ) {
-            (Form::Solid(body, _), _) => drop(engine.physics_mut().remove_body(body)),
-            (Form::Point { .. }, Some(name)) => engine.remove_target(name),
+            (PropBody::Solid(body, _), _) => drop(engine.physics_mut().remove_body(body)),
+            (PropBody::Point { .. }, Some(name)) => engine.remove_target(name),
             _ => {}
         }
     }
@@ -325,7 +325,7 @@ fn has_expired(def: &Prop, now: f64) -> bool {
     def.until.is_some_and(|until| until <= now + TIME_TOLERANCE)
 }
 
-/// Scenery recedes, and what can move stands out.
+/// Fixed props get a dull colour, so that those which can move stand out.
 fn default_color(def: &Prop) -> Vec4 {
     match def {
         Prop { sensor: true, .. } => Vec4::new(0.15, 0.55, 0.9, 0.18),

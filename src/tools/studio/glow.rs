@@ -1,4 +1,4 @@
-//! Lets glowing particles light their surroundings, by standing a few lamps in for all of them.
+//! Lets glowing particles light their surroundings, by clustering them into a few point lights.
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
@@ -8,14 +8,14 @@ use crate::defs::Blend;
 use crate::draw::{Batch, Geometry};
 use crate::render::mipmaps::premultiplied;
 
-/// As in `scenery.wgsl`.
-pub(super) const MOST_LAMPS: usize = 12;
+/// This must match the length of the array of lamps in `scenery.wgsl`.
+pub(super) const MAX_LAMPS: usize = 12;
 /// A larger batch is judged by an even sample of this many.
-const MOST_SAMPLES: usize = 1024;
+const MAX_SAMPLES: usize = 1024;
 /// The mean alpha of the soft disc that a sprite with no texture is.
 const DISC_MEAN: f32 = 0.17;
 
-/// `Lamp` in `scenery.wgsl`.
+/// A point light. This must match `Lamp` in `scenery.wgsl`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Lamp {
@@ -73,7 +73,7 @@ pub(super) fn lamps(batches: &[Batch]) -> Vec<Lamp> {
 
 /// Some of the items, each with the number that it stands for.
 fn sample<T>(items: &[T]) -> impl Iterator<Item = (&T, f32)> {
-    let stride = items.len().div_ceil(MOST_SAMPLES).max(1);
+    let stride = items.len().div_ceil(MAX_SAMPLES).max(1);
     items
         .iter()
         .step_by(stride)
@@ -89,8 +89,8 @@ fn excess(color: [f32; 4]) -> Vec3 {
     light(color) * (1.0 - 1.0 / Vec3::from_slice(&color).max_element().max(1.0))
 }
 
-/// From a scatter of its pixels. The steps are those of the plastic number, which line up with no
-/// grid of frames.
+/// Estimates a texture's mean colour from a sample of its pixels. The sample follows the R2
+/// low-discrepancy sequence, which lines up with no flipbook's grid.
 fn mean_color(texture: &Texture) -> Vec3 {
     const PROBES: usize = 256;
     let pixels = texture.rgba().as_chunks().0;
@@ -106,13 +106,13 @@ fn mean_color(texture: &Texture) -> Vec3 {
 }
 
 /// Sources that share one lamp.
-struct Group {
+struct LightCluster {
     sources: Vec<Lamp>,
     lamp: Lamp,
     variance: Vec3,
 }
 
-impl Group {
+impl LightCluster {
     fn new(sources: Vec<Lamp>) -> Option<Self> {
         let weight = sources
             .iter()
@@ -145,10 +145,11 @@ impl Group {
     }
 }
 
-/// Keeps halving the group that one lamp fits worst. No light is dropped, so none pops in or out.
+/// Merges sources into lamps, by repeatedly splitting the cluster that one lamp fits worst. No
+/// light is dropped, so none pops in or out.
 fn cluster(sources: Vec<Lamp>) -> Vec<Lamp> {
-    let mut groups = Vec::from_iter(Group::new(sources));
-    for _ in 1..MOST_LAMPS {
+    let mut groups = Vec::from_iter(LightCluster::new(sources));
+    for _ in 1..MAX_LAMPS {
         groups.sort_by(|a, b| a.error().total_cmp(&b.error()));
         let Some(worst) = groups.pop_if(|worst| worst.error() > 1e-3) else {
             break;
@@ -158,7 +159,7 @@ fn cluster(sources: Vec<Lamp>) -> Vec<Lamp> {
             .sources
             .iter()
             .partition(|source| source.position[axis] < worst.lamp.position[axis]);
-        groups.extend([low, high].into_iter().filter_map(Group::new));
+        groups.extend([low, high].into_iter().filter_map(LightCluster::new));
     }
     groups.iter().map(|group| group.lamp).collect()
 }
@@ -172,7 +173,7 @@ mod tests {
         let fire =
             |x: f32| (0..100).map(move |i| Lamp::new([x, i as f32 * 0.01, 0.0], 0.1, Vec3::X));
         let lamps = cluster(fire(-20.0).chain(fire(20.0)).collect());
-        assert_eq!(lamps.len(), MOST_LAMPS);
+        assert_eq!(lamps.len(), MAX_LAMPS);
         assert_eq!(
             lamps.iter().map(|lamp| lamp.power).sum::<Vec3>(),
             Vec3::X * 200.0

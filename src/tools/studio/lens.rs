@@ -6,8 +6,8 @@ use glam::{Mat4, Vec3};
 use crate::defs::Viewpoint;
 use crate::draw::Camera;
 
-/// From top to bottom, in a picture at least as wide as `FRAMING`. A narrower one shows more
-/// height, not less width.
+/// The vertical field of view, in a picture at least as wide as `FRAMING`. A narrower one shows
+/// more height, not less width.
 const FIELD_OF_VIEW: f32 = 45f32.to_radians();
 const FRAMING: f32 = 16.0 / 9.0;
 
@@ -26,7 +26,7 @@ impl Lens {
         )
     }
 
-    /// Metres to what it looks at: the scale of the scene.
+    /// The distance to what it looks at, which serves as the scale of the scene.
     pub fn reach(&self) -> f32 {
         self.viewpoint
             .at

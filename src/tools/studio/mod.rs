@@ -21,7 +21,7 @@ use crate::assets::Model;
 use crate::draw::{Batch, Bounds, Geometry, MeshInstance, Meshes};
 use crate::render::{Renderer, Target, View, bindings};
 use crate::tools::scene::Stage;
-use post::Post;
+use post::PostProcess;
 use scenery::Scenery;
 
 const HDR: TextureFormat = TextureFormat::Rgba16Float;
@@ -36,17 +36,17 @@ pub(crate) struct Studio {
     shares_depth: bool,
     renderer: Renderer,
     scenery: Scenery,
-    post: Post,
-    canvas: Option<Canvas>,
+    post: PostProcess,
+    targets: Option<RenderTargets>,
 }
 
 /// The textures whose size is the picture's.
-struct Canvas {
+struct RenderTargets {
     size: [u32; 2],
     multisampled: Option<TextureView>,
     light: TextureView,
     depth: TextureView,
-    film: post::Film,
+    post_targets: post::PostTargets,
 }
 
 impl Studio {
@@ -60,7 +60,7 @@ impl Studio {
             .with_samples(samples)
             .with_reversed_depth();
         let renderer = Renderer::shaded(device, queue, target, scenery.shading());
-        let post = Post::new(device);
+        let post = PostProcess::new(device);
         Self {
             device: device.clone(),
             queue: queue.clone(),
@@ -69,24 +69,24 @@ impl Studio {
             renderer,
             scenery,
             post,
-            canvas: None,
+            targets: None,
         }
     }
 
     /// Draws the stage, and gives the picture as `Rgba8Unorm` that holds sRGB values.
     pub fn shoot(&mut self, stage: &mut Stage, lens: &Lens) -> TextureView {
-        let canvas = self
-            .canvas
+        let targets = self
+            .targets
             .take()
             .filter(|old| old.size == lens.size)
-            .unwrap_or_else(|| self.canvas(lens.size));
+            .unwrap_or_else(|| self.targets(lens.size));
         let props = props(stage);
         let mut batches: Vec<Batch> = props.iter().map(prop_batch).collect();
         batches.extend(stage.engine_mut().draw(&lens.camera()));
 
         let view = scenery::lit(View::new(lens.view(), lens.projection(), lens.size));
         let view = if self.shares_depth {
-            view.with_scene_depth(&canvas.depth)
+            view.with_scene_depth(&targets.depth)
         } else {
             view
         };
@@ -96,14 +96,14 @@ impl Studio {
 
         let mut encoder = self.device.create_command_encoder(&Default::default());
         self.scenery.cast_shadows(&mut encoder, &self.renderer);
-        self.paint(&mut encoder, &canvas);
-        self.post.develop(&mut encoder, &canvas.film);
+        self.paint(&mut encoder, &targets);
+        self.post.develop(&mut encoder, &targets.post_targets);
         self.queue.submit([encoder.finish()]);
-        self.canvas.insert(canvas).film.picture.clone()
+        self.targets.insert(targets).post_targets.picture.clone()
     }
 
-    fn paint(&self, encoder: &mut CommandEncoder, canvas: &Canvas) {
-        let color = canvas.multisampled.as_ref().unwrap_or(&canvas.light);
+    fn paint(&self, encoder: &mut CommandEncoder, targets: &RenderTargets) {
+        let color = targets.multisampled.as_ref().unwrap_or(&targets.light);
         let cleared = Operations {
             load: LoadOp::Clear(0.0),
             store: StoreOp::Store,
@@ -111,13 +111,13 @@ impl Studio {
         let mut pass = begin(
             encoder,
             Some(attach(color, CLEAR)),
-            Some((&canvas.depth, Some(cleared))),
+            Some((&targets.depth, Some(cleared))),
         );
         self.renderer.draw_opaque(&mut pass);
         self.scenery.draw_backdrop(&mut pass, &self.renderer);
         drop(pass);
 
-        let resolve_target = canvas.multisampled.as_ref().map(|_| &canvas.light);
+        let resolve_target = targets.multisampled.as_ref().map(|_| &targets.light);
         let color = wgpu::RenderPassColorAttachment {
             resolve_target,
             ..attach(color, LoadOp::Load)
@@ -129,18 +129,18 @@ impl Studio {
         self.renderer.draw_transparent(&mut begin(
             encoder,
             Some(color),
-            Some((&canvas.depth, kept)),
+            Some((&targets.depth, kept)),
         ));
     }
 
-    fn canvas(&self, size: [u32; 2]) -> Canvas {
+    fn targets(&self, size: [u32; 2]) -> RenderTargets {
         let light = attachment(&self.device, size, HDR, 1);
-        Canvas {
+        RenderTargets {
             size,
             multisampled: (self.samples > 1)
                 .then(|| attachment(&self.device, size, HDR, self.samples)),
             depth: attachment(&self.device, size, DEPTH, self.samples),
-            film: self.post.film(&self.device, &light, size),
+            post_targets: self.post.post_targets(&self.device, &light, size),
             light,
         }
     }

@@ -15,7 +15,7 @@ pub struct Offscreen {
 }
 
 impl Offscreen {
-    /// Errors are sentences for the user.
+    /// Opens a device for pictures of this size. An error is a sentence to show to the user.
     pub fn new(size: [u32; 2]) -> Result<Self, String> {
         let instance =
             wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());

@@ -6,16 +6,16 @@ use wgpu::{
 };
 
 use super::{CLEAR, HDR, attach, attachment, begin};
-use crate::render::bindings::{self, Recipe};
+use crate::render::bindings::{self, PipelineBuilder};
 
 pub(super) const PICTURE: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 /// The blur halves the picture until it is this many pixels high, so that a glow has the same shape
 /// at any size.
 const SMALLEST_BLUR: u32 = 8;
-/// Each level's share of the blur, against that of all the wider ones.
+/// The weight of all the wider levels, when they are blended into a level of the blur.
 const WIDER_SHARE: f64 = 0.68;
 
-pub(super) struct Post {
+pub(super) struct PostProcess {
     layout: wgpu::BindGroupLayout,
     sampler: wgpu::Sampler,
     brights: RenderPipeline,
@@ -25,22 +25,22 @@ pub(super) struct Post {
 }
 
 /// The textures for one size of picture.
-pub(super) struct Film {
+pub(super) struct PostTargets {
     light: BindGroup,
     blurs: Vec<(TextureView, BindGroup)>,
     pub picture: TextureView,
 }
 
-impl Post {
+impl PostProcess {
     pub fn new(device: &Device) -> Self {
         let layout = bindings::layout(device, &[bindings::IMAGE, bindings::SAMPLER]);
         let module = bindings::shader(device, &[include_str!("post.wgsl")]);
         let pipeline = |entry, inputs: usize, format, blend| {
             let fragment = Some((entry, bindings::color_target(format, blend)));
-            Recipe {
+            PipelineBuilder {
                 groups: &[Some(&layout); 2][..inputs],
                 fragment,
-                ..Recipe::default()
+                ..PipelineBuilder::default()
             }
             .build(device, &module)
         };
@@ -70,7 +70,12 @@ impl Post {
         }
     }
 
-    pub fn film(&self, device: &Device, light: &TextureView, size: [u32; 2]) -> Film {
+    pub fn post_targets(
+        &self,
+        device: &Device,
+        light: &TextureView,
+        size: [u32; 2],
+    ) -> PostTargets {
         let input = |view: &TextureView| {
             let resources = [
                 BindingResource::TextureView(view),
@@ -82,14 +87,14 @@ impl Post {
         let blurs =
             levels.map(|level| attachment(device, size.map(|side| (side >> level).max(1)), HDR, 1));
         let blurs = blurs.map(|view| (view.clone(), input(&view))).collect();
-        Film {
+        PostTargets {
             light: input(light),
             blurs,
             picture: attachment(device, size, PICTURE, 1),
         }
     }
 
-    pub fn develop(&self, encoder: &mut CommandEncoder, film: &Film) {
+    pub fn develop(&self, encoder: &mut CommandEncoder, post_targets: &PostTargets) {
         let mut filter = |pipeline, inputs: &[&BindGroup], output, load| {
             let mut pass = begin(encoder, Some(attach(output, load)), None);
             pass.set_pipeline(pipeline);
@@ -104,18 +109,18 @@ impl Post {
                 .for_each(|(index, input)| pass.set_bind_group(index, *input, &[]));
             pass.draw(0..3, 0..1);
         };
-        let (bloom, bloom_input) = &film.blurs[0];
-        filter(&self.brights, &[&film.light], bloom, CLEAR);
-        for pair in film.blurs.windows(2) {
+        let (bloom, bloom_input) = &post_targets.blurs[0];
+        filter(&self.brights, &[&post_targets.light], bloom, CLEAR);
+        for pair in post_targets.blurs.windows(2) {
             filter(&self.shrink, &[&pair[0].1], &pair[1].0, CLEAR);
         }
-        for pair in film.blurs.windows(2).rev() {
+        for pair in post_targets.blurs.windows(2).rev() {
             filter(&self.swell, &[&pair[1].1], &pair[0].0, LoadOp::Load);
         }
         filter(
             &self.tone_map,
-            &[&film.light, bloom_input],
-            &film.picture,
+            &[&post_targets.light, bloom_input],
+            &post_targets.picture,
             CLEAR,
         );
     }

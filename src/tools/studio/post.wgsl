@@ -9,15 +9,15 @@ const VIGNETTE = 0.55;
 // A pile of additive sprites can overflow a half float, and would then flood the picture.
 const BRIGHTEST = 48.0;
 
-struct Fragment {
+struct PostVaryings {
     @builtin(position) clip: vec4f,
     @location(0) uv: vec2f,
 }
 
 @vertex
-fn vertex(@builtin(vertex_index) index: u32) -> Fragment {
+fn vertex(@builtin(vertex_index) index: u32) -> PostVaryings {
     let uv = vec2f(vec2u(index & 1u, index >> 1u)) * 2.0;
-    return Fragment(vec4f(uv.x * 2.0 - 1.0, 1.0 - uv.y * 2.0, 0.0, 1.0), uv);
+    return PostVaryings(vec4f(uv.x * 2.0 - 1.0, 1.0 - uv.y * 2.0, 0.0, 1.0), uv);
 }
 
 fn peak(color: vec3f) -> f32 {
@@ -41,28 +41,28 @@ fn square(uv: vec2f, half: f32) -> vec3f {
 
 // What is bright enough to glow, with a soft knee about 1.
 @fragment
-fn brights(in: Fragment) -> @location(0) vec4f {
+fn brights(in: PostVaryings) -> @location(0) vec4f {
     let color = square(in.uv, 0.75);
     return vec4f(color * peak(color) / (peak(color) + 1.0), 1.0);
 }
 
 @fragment
-fn shrink(in: Fragment) -> @location(0) vec4f {
+fn shrink(in: PostVaryings) -> @location(0) vec4f {
     return vec4f(mix(square(in.uv, 1.25), tap(in.uv, vec2f(0.0)), 0.25), 1.0);
 }
 
 @fragment
-fn swell(in: Fragment) -> @location(0) vec4f {
+fn swell(in: PostVaryings) -> @location(0) vec4f {
     return vec4f(square(in.uv, 0.6), 1.0);
 }
 
 @fragment
-fn tone_map(in: Fragment) -> @location(0) vec4f {
+fn tone_map(in: PostVaryings) -> @location(0) vec4f {
     let glow = textureSampleLevel(bloom, source_sampler, in.uv, 0.0).rgb;
     let centred = in.uv - 0.5;
     var light = limited(textureLoad(source, vec2u(in.clip.xy), 0).rgb) + glow * BLOOM;
     light *= 1.0 - VIGNETTE * dot(centred, centred);
-    // As on film, each channel saturates by itself, so fire runs from red through yellow. The leak between
+    // As on post_targets, each channel saturates by itself, so fire runs from red through yellow. The leak between
     // channels takes even a pure colour to white in the end.
     light = mix(light, vec3f(peak(light)), 0.012);
     let mapped = (1.0 - exp(-1.5 * light)) * (light + 0.012) / (light + 0.035);

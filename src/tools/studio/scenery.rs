@@ -8,9 +8,9 @@ use wgpu::{
     TextureView,
 };
 
-use super::glow::{Lamp, MOST_LAMPS};
+use super::glow::{Lamp, MAX_LAMPS};
 use super::{DEPTH, HDR, Lens};
-use crate::render::bindings::{self, Recipe};
+use crate::render::bindings::{self, PipelineBuilder};
 use crate::render::pipelines::{COMMON_WGSL, MESH_BUFFERS, MESH_WGSL, Shading};
 use crate::render::{Renderer, View, options::FrameUniform};
 
@@ -18,12 +18,12 @@ const SCENERY_WGSL: &str = include_str!("scenery.wgsl");
 const SHADOW_SIDE: u32 = 2048;
 const TOWARD_SUN: Vec3 = Vec3::new(-0.48, 0.64, 0.6);
 
-/// `Scenery` in `scenery.wgsl`.
+/// This must match `SceneryUniform` in `scenery.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Uniform {
+struct SceneryUniform {
     world_to_shadow: Mat4,
-    lamps: [Lamp; MOST_LAMPS],
+    lamps: [Lamp; MAX_LAMPS],
     lamp_count: u32,
     shadow_texel: f32,
     reach: f32,
@@ -52,7 +52,7 @@ pub(super) fn lit(view: View) -> View {
 
 impl Scenery {
     pub fn new(device: &Device, samples: u32) -> Self {
-        let uniform = bindings::buffer(device, size_of::<Uniform>(), BufferUsages::UNIFORM);
+        let uniform = bindings::buffer(device, size_of::<SceneryUniform>(), BufferUsages::UNIFORM);
         let shadow_map = super::attachment(device, [SHADOW_SIDE; 2], DEPTH, 1);
         let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
             compare: Some(CompareFunction::LessEqual),
@@ -80,7 +80,7 @@ impl Scenery {
                 ],
             )
         };
-        let backdrop = Recipe {
+        let backdrop = PipelineBuilder {
             // Group 1 goes unread, but with a gap there some drivers lose group 2.
             groups: &[Some(&frame_layout), Some(&frame_layout), Some(&layout)],
             depth: Some(bindings::depth_test(
@@ -90,10 +90,10 @@ impl Scenery {
             )),
             samples,
             fragment: Some(("fragment", bindings::color_target(HDR, None))),
-            ..Recipe::default()
+            ..PipelineBuilder::default()
         };
         let backdrop = backdrop.build(device, &shader(include_str!("backdrop.wgsl")));
-        let shadows = Recipe {
+        let shadows = PipelineBuilder {
             groups: &[Some(&frame_layout)],
             buffers: MESH_BUFFERS,
             primitive: wgpu::PrimitiveState {
@@ -101,7 +101,7 @@ impl Scenery {
                 ..Default::default()
             },
             depth: Some(bindings::depth_test(DEPTH, CompareFunction::Less, true)),
-            ..Recipe::default()
+            ..PipelineBuilder::default()
         };
         let shadow_pipeline = shadows.build(device, &shader(MESH_WGSL));
         let sun_frame = bindings::buffer(device, size_of::<FrameUniform>(), BufferUsages::UNIFORM);
@@ -141,12 +141,12 @@ impl Scenery {
         let world_to_shadow = projection * sun;
         let lamp_count = lamps.len() as u32;
         let reach = lens.reach();
-        let mut uniform = Uniform {
+        let mut uniform = SceneryUniform {
             world_to_shadow,
             lamp_count,
             shadow_texel,
             reach,
-            ..Uniform::zeroed()
+            ..SceneryUniform::zeroed()
         };
         uniform.lamps[..lamps.len()].copy_from_slice(lamps);
         queue.write_buffer(&self.uniform, 0, bytemuck::bytes_of(&uniform));
@@ -166,8 +166,8 @@ impl Scenery {
             .for_each(|call| call.draw_geometry(&mut pass));
     }
 
-    /// Fills what the meshes left bare. Its ground hides nothing, so a particle that falls through
-    /// still shows.
+    /// Draws the sky and the ground wherever no mesh was drawn. The ground writes no depth, so a
+    /// particle that falls through still shows.
     pub fn draw_backdrop(&self, pass: &mut wgpu::RenderPass, renderer: &Renderer) {
         pass.set_pipeline(&self.backdrop);
         pass.set_bind_group(0, &renderer.frame_group, &[]);

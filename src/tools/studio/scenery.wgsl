@@ -7,7 +7,7 @@ struct Lamp {
     weight: f32,
 }
 
-struct Scenery {
+struct SceneryUniform {
     world_to_shadow: mat4x4f,
     lamps: array<Lamp, 12>,
     lamp_count: u32,
@@ -17,7 +17,7 @@ struct Scenery {
     reach: f32,
 }
 
-@group(2) @binding(0) var<uniform> scenery: Scenery;
+@group(2) @binding(0) var<uniform> scenery: SceneryUniform;
 @group(2) @binding(1) var shadow_map: texture_depth_2d;
 @group(2) @binding(2) var shadow_sampler: sampler_comparison;
 
@@ -29,7 +29,7 @@ fn haze(direction: vec3f) -> vec3f {
     return mix(vec3f(0.015, 0.028, 0.058), vec3f(0.024, 0.048, 0.09), glow * glow);
 }
 
-fn sunshine(surface: Surface) -> f32 {
+fn sunshine(surface: ShadingPoint) -> f32 {
     // Looking from a little off the surface keeps it from shading itself.
     let lifted = surface.position + (surface.normal * 2.0 + frame.toward_sun) * scenery.shadow_texel;
     let place = (scenery.world_to_shadow * vec4f(lifted, 1.0)).xyz;
@@ -47,7 +47,7 @@ fn sunshine(surface: Surface) -> f32 {
     return mix(1.0, lit / 4.0, inside);
 }
 
-fn lamplight(surface: Surface) -> vec3f {
+fn lamplight(surface: ShadingPoint) -> vec3f {
     var sum = vec3f(0.0);
     for (var index = 0u; index < scenery.lamp_count; index++) {
         let lamp = scenery.lamps[index];
@@ -68,7 +68,7 @@ fn grid(place: vec2f, footprint: vec2f, thickness: f32) -> f32 {
     return max(blurred.x, blurred.y);
 }
 
-fn shade(plain: Surface) -> vec3f {
+fn shade(plain: ShadingPoint) -> vec3f {
     var surface = plain;
     let footprint = fwidth(surface.position.xz);
     if surface.normal.y > 0.999 && abs(surface.position.y) < 0.005 {

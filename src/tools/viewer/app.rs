@@ -11,10 +11,11 @@ use crate::defs::Viewpoint;
 
 pub(super) const ACCENT: Color32 = Color32::from_rgb(255, 150, 60);
 pub(super) const PANEL: Color32 = Color32::from_rgb(19, 22, 29);
-/// After a stall, such as a dragged window, the scene carries on from where it was.
+/// A frame counts as at most this many seconds, so that the scene does not jump after a stall, such
+/// as a dragged window.
 const LONGEST_FRAME: f32 = 0.25;
 /// Seconds that a scene stays empty before it repeats.
-const INTERMISSION: f32 = 0.6;
+const REPEAT_DELAY: f32 = 0.6;
 
 pub(super) struct App<'a> {
     pub viewer: Viewer,
@@ -25,13 +26,13 @@ pub(super) struct App<'a> {
     pub audio: Audio,
     /// Why nothing will be heard.
     pub silence: Option<String>,
-    pub switches: Switches,
+    pub toggles: Toggles,
     /// The effect that a click in the scene fires.
     pub selected: Option<String>,
-    /// For the host: where the left button is pressed.
+    /// The direction in which the left button is pressed, to pass to the host.
     pub aim: Option<Vec3>,
     pub step_once: bool,
-    /// Milliseconds, smoothed.
+    /// The time that a step takes, in milliseconds, smoothed.
     pub step_time: f32,
     pub frame_time: f32,
     pub reloaded: Option<Instant>,
@@ -41,7 +42,7 @@ pub(super) struct App<'a> {
     shown_title: String,
 }
 
-pub(super) struct Switches {
+pub(super) struct Toggles {
     pub sidebar: bool,
     pub colliders: bool,
     pub targets: bool,
@@ -77,7 +78,7 @@ impl<'a> App<'a> {
             journal: Journal::default(),
             silence: audio.take_warning().map(|warning| warning.to_string()),
             audio,
-            switches: Switches {
+            toggles: Toggles {
                 sidebar: true,
                 colliders: false,
                 targets: false,
@@ -148,7 +149,7 @@ impl<'a> App<'a> {
         } else {
             real_seconds * timeline.speed
         };
-        if timeline.is_winding() || (timeline.paused && !step_once) || seconds <= 0.0 {
+        if timeline.is_seeking() || (timeline.paused && !step_once) || seconds <= 0.0 {
             timeline.wind();
             return self.audio.play(&[]);
         }
@@ -173,7 +174,7 @@ impl<'a> App<'a> {
         self.journal.record(&timeline.stage);
         // A camera that is not finite is refused, and the ears stay where they were.
         self.audio.set_listener(self.camera.into()).ok();
-        self.audio.play(if self.switches.sound {
+        self.audio.play(if self.toggles.sound {
             timeline.stage.sounds()
         } else {
             &[]
@@ -183,7 +184,7 @@ impl<'a> App<'a> {
         } else {
             0.0
         };
-        if self.switches.repeat && self.idle_seconds > INTERMISSION {
+        if self.toggles.repeat && self.idle_seconds > REPEAT_DELAY {
             self.restart();
         }
     }
@@ -246,7 +247,7 @@ impl eframe::App for App<'_> {
         egui::Panel::bottom("transport")
             .frame(panel([10, 8]))
             .show(ui, |ui| self.transport(ui));
-        if self.switches.sidebar {
+        if self.toggles.sidebar {
             egui::Panel::left("sidebar")
                 .frame(panel([12, 10]))
                 .default_size(270.0)
@@ -262,7 +263,7 @@ impl eframe::App for App<'_> {
 
         let timeline = &self.viewer.timeline;
         // While paused it wakes only to look for edits.
-        let rest = if timeline.paused && !timeline.is_winding() && !self.step_once {
+        let rest = if timeline.paused && !timeline.is_seeking() && !self.step_once {
             0.15
         } else {
             0.0

@@ -7,26 +7,26 @@ use crate::program::Name;
 use crate::sim::{Event, EventKind};
 use crate::tools::scene::Stage;
 
-const MOST_LINES: usize = 12;
+const MAX_LINES: usize = 12;
 /// Events of one kind this many seconds apart share a line, so that a machine gun does not drown
 /// the rest.
 const RUN_GAP: f64 = 1.5;
 
 pub(super) struct Line {
-    key: (&'static str, Name, Option<Other>),
+    key: (&'static str, Name, Option<HitObject>),
     pub text: String,
     pub count: u64,
     pub time: f64,
 }
 
-/// What was hit, without which particle of its system it was.
+/// What was hit. All the particles of one system count as the same.
 #[derive(Clone, Copy, PartialEq)]
-enum Other {
+enum HitObject {
     Prop(u64),
     System(Name),
 }
 
-/// Newest first.
+/// The lines of the event log, newest first.
 #[derive(Default)]
 pub(super) struct Journal(pub VecDeque<Line>);
 
@@ -53,8 +53,8 @@ impl Journal {
             EventKind::Finished { name } => ("finished", name, None),
         };
         let other = other.and_then(|other| match other {
-            Thing::Particle(particle) => Some(Other::System(particle.system())),
-            Thing::Collider { tag, .. } => tag.map(Other::Prop),
+            Thing::Particle(particle) => Some(HitObject::System(particle.system())),
+            Thing::Collider { tag, .. } => tag.map(HitObject::Prop),
         });
         let key = (verb, name, other);
         if let Some(line) = self
@@ -62,19 +62,19 @@ impl Journal {
             .iter_mut()
             .find(|line| line.key == key && event.time - line.time < RUN_GAP)
         {
-            (line.count, line.time) = (line.count + 1, event.time);
+            line.count += 1;
+            line.time = event.time;
             return;
         }
         let other = other.and_then(|other| match other {
-            Other::Prop(tag) => stage.prop_name(tag),
-            Other::System(system) => Some(stage.engine().name(system)),
+            HitObject::Prop(tag) => stage.prop_name(tag),
+            HitObject::System(system) => Some(stage.engine().name(system)),
         });
         let on = other
             .map(|other| format!(" on {other}"))
             .unwrap_or_default();
-        if self.0.len() == MOST_LINES {
-            let stalest =
-                (0..MOST_LINES).min_by(|&a, &b| self.0[a].time.total_cmp(&self.0[b].time));
+        if self.0.len() == MAX_LINES {
+            let stalest = (0..MAX_LINES).min_by(|&a, &b| self.0[a].time.total_cmp(&self.0[b].time));
             self.0.remove(stalest.unwrap_or(0));
         }
         self.0.push_front(Line {

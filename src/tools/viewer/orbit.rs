@@ -7,7 +7,8 @@ use crate::defs::Viewpoint;
 use crate::tools::studio::Lens;
 
 const RADIANS_PER_POINT: f32 = 0.006;
-/// Short of straight up or down, where the horizon would flip.
+/// The steepest pitch, in radians. It stops short of straight up or down, where the horizon would
+/// flip.
 const STEEPEST: f32 = 1.55;
 
 /// Turns the camera round what it looks at, by a drag in points.

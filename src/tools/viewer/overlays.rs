@@ -13,7 +13,7 @@ use crate::defs::{Body, Physics};
 use crate::tools::scene::Stage;
 
 /// More outlines of one kind than this would hide the scene, and slow the window.
-const MOST: usize = 400;
+const MAX_OUTLINES: usize = 400;
 const FIXED: Color32 = Color32::from_rgb(90, 220, 130);
 const MOVING: Color32 = Color32::from_rgb(255, 190, 70);
 const SENSOR: Color32 = Color32::from_rgb(90, 180, 255);
@@ -30,7 +30,7 @@ impl Overlay<'_> {
     pub fn colliders(&self) {
         let engine = self.stage.engine();
         let world = engine.physics();
-        for (_, collider) in world.colliders.iter().take(MOST) {
+        for (_, collider) in world.colliders.iter().take(MAX_OUTLINES) {
             let moves = collider
                 .parent()
                 .and_then(|body| world.bodies.get(body))
@@ -58,7 +58,7 @@ impl Overlay<'_> {
             let edges = solid(body.shape, model)
                 .map(|shape| edges(&*shape))
                 .unwrap_or_default();
-            for particle in engine.particles(name).take(MOST) {
+            for particle in engine.particles(name).take(MAX_OUTLINES) {
                 self.outline(&edges, particle.position, particle.rotation, SWEPT);
             }
         }
@@ -68,7 +68,7 @@ impl Overlay<'_> {
     pub fn targets(&self) {
         let mut marked = BTreeSet::new();
         for (name, _) in self.bodies().filter(|(_, body)| body.guidance.is_some()) {
-            for particle in self.stage.engine().particles(name).take(MOST) {
+            for particle in self.stage.engine().particles(name).take(MAX_OUTLINES) {
                 let Some(target) = particle.target else {
                     continue;
                 };
@@ -82,7 +82,7 @@ impl Overlay<'_> {
             .stage
             .props()
             .filter(|prop| prop.collider.is_none())
-            .take(MOST)
+            .take(MAX_OUTLINES)
         {
             self.mark(prop.position, prop.name.unwrap_or_default());
         }
@@ -136,7 +136,7 @@ fn edges(shape: &dyn Shape) -> Vec<[Vec3; 2]> {
             .iter()
             .map(|&edge| joined(hull.points(), hull.edges()[edge as usize].vertices))
             .collect(),
-        TypedShape::TriMesh(mesh) if mesh.indices().len() < 10 * MOST => {
+        TypedShape::TriMesh(mesh) if mesh.indices().len() < 10 * MAX_OUTLINES => {
             let sides = mesh
                 .indices()
                 .iter()
@@ -153,7 +153,7 @@ fn edges(shape: &dyn Shape) -> Vec<[Vec3; 2]> {
     }
 }
 
-/// One round each axis.
+/// The line segments of three circles, one round each axis.
 fn circles(centre: Vec3, radius: f32) -> impl Iterator<Item = [Vec3; 2]> {
     let pieces = if radius < 0.3 { 8 } else { 24 };
     (0..3).flat_map(move |axis| {

@@ -4,12 +4,12 @@ use eframe::egui::{Align, Button, CollapsingHeader, Label, Layout, RichText, Ui,
 use glam::Vec3;
 
 use super::app::{ACCENT, App};
-use super::timeline::Act;
+use super::timeline::UserAction;
 use crate::engine::{PlayOptions, Target};
 use crate::math::Site;
 
 /// A longer list of systems shows those with the most particles.
-const MOST_SYSTEMS: usize = 40;
+const MAX_SYSTEMS: usize = 40;
 
 impl App<'_> {
     pub fn sidebar(&mut self, ui: &mut Ui) {
@@ -23,7 +23,7 @@ impl App<'_> {
         ui.weak(format!("{:.2} ms a step, {rate}", self.step_time));
         self.warnings(ui);
         section(ui, "Effects", |ui| self.effects(ui));
-        section(ui, "Show", |ui| self.switches(ui));
+        section(ui, "Show", |ui| self.toggles(ui));
         section(ui, "Particles", |ui| self.counts(ui));
         section(ui, "Events", |ui| {
             for line in &self.journal.0 {
@@ -57,14 +57,14 @@ impl App<'_> {
         }
     }
 
-    fn switches(&mut self, ui: &mut Ui) {
+    fn toggles(&mut self, ui: &mut Ui) {
         ui.horizontal_wrapped(|ui| {
-            ui.checkbox(&mut self.switches.colliders, "Colliders")
+            ui.checkbox(&mut self.toggles.colliders, "Colliders")
                 .on_hover_text("C");
-            ui.checkbox(&mut self.switches.targets, "Targets")
+            ui.checkbox(&mut self.toggles.targets, "Targets")
                 .on_hover_text("T");
             ui.add_enabled_ui(self.silence.is_none(), |ui| {
-                ui.checkbox(&mut self.switches.sound, "Sound")
+                ui.checkbox(&mut self.toggles.sound, "Sound")
                     .on_hover_text("M")
             });
         });
@@ -93,13 +93,13 @@ impl App<'_> {
             )
             .clicked()
         {
-            self.viewer.timeline.act(Act::StopFired);
+            self.viewer.timeline.act(UserAction::StopFired);
         }
     }
 
-    /// Where and for whom the scene plays the effect; or, if it does not, upward from what the
-    /// camera looks at.
-    fn firing(&self, effect: &str) -> Act {
+    /// Fires the effect as the scene plays it. If the scene does not, it fires upward from the
+    /// point that the camera looks at.
+    fn firing(&self, effect: &str) -> UserAction {
         let stage = &self.viewer.timeline.stage;
         let mut plays = stage
             .engine()
@@ -109,7 +109,7 @@ impl App<'_> {
             .iter()
             .flat_map(|scene| &scene.play);
         let Some(play) = plays.find(|play| play.effect == effect) else {
-            return Act::Fire(
+            return UserAction::Fire(
                 effect.to_owned(),
                 Site::at(self.camera.look_at).facing(Vec3::Y),
                 Box::default(),
@@ -135,7 +135,7 @@ impl App<'_> {
             options =
                 options.target(solid.map_or_else(|| Target::Named(name.clone()), Target::Collider));
         }
-        Act::Fire(
+        UserAction::Fire(
             effect.to_owned(),
             Site::at(play.at).facing(play.direction),
             Box::new(options),
@@ -147,9 +147,9 @@ impl App<'_> {
         systems.retain(|system| system.born > 0 || system.dropped > 0);
         let alive: u64 = systems.iter().map(|system| u64::from(system.alive)).sum();
         let dropped: u64 = systems.iter().map(|system| system.dropped).sum();
-        if systems.len() > MOST_SYSTEMS {
+        if systems.len() > MAX_SYSTEMS {
             systems.sort_by_key(|system| std::cmp::Reverse(system.alive));
-            systems.truncate(MOST_SYSTEMS);
+            systems.truncate(MAX_SYSTEMS);
         }
         let warning = ui.visuals().warn_fg_color;
         let drops = |count: u64| {

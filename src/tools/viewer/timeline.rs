@@ -11,19 +11,19 @@ use crate::math::Site;
 use crate::sim::plays::EffectId;
 use crate::tools::scene::{Stage, StageSnapshot};
 
-const MOST_MOMENTS: usize = 48;
+const MAX_CHECKPOINTS: usize = 48;
 /// Fewer snapshots are kept when together they would hold more particles than this.
-const MOST_PARTICLES: u64 = 3_000_000;
-/// How long one frame may spend on winding, so that the window stays alive.
-const WINDING_BUDGET: Duration = Duration::from_millis(40);
+const MAX_PARTICLES: u64 = 3_000_000;
+/// How long one frame may spend on seeking, so that the window stays alive.
+const SEEK_BUDGET: Duration = Duration::from_millis(40);
 
-/// Something that the user did, which winding does again.
-pub(super) enum Act {
+/// Something that the user did, which is replayed when seeking.
+pub(super) enum UserAction {
     Fire(String, Site, Box<PlayOptions>),
     StopFired,
 }
 
-struct Moment {
+struct Checkpoint {
     step: u64,
     particles: u64,
     snapshot: StageSnapshot,
@@ -36,29 +36,28 @@ pub(super) struct Timeline {
     pub speed: f32,
     /// The latest step that has been reached.
     pub farthest: u64,
-    /// The step that it is winding to.
+    /// The step that it is seeking.
     goal: Option<u64>,
-    /// In order. Each was taken before the acts of its step.
-    moments: Vec<Moment>,
-    /// In order, with their steps. The first `acts_done` have happened.
-    acts: Vec<(u64, Act)>,
-    acts_done: usize,
+    /// These are in order of step. Each was taken before the user's actions in that step.
+    checkpoints: Vec<Checkpoint>,
+    /// The user's actions in order, each with its step. The first `actions_done` have happened.
+    actions: Vec<(u64, UserAction)>,
+    actions_done: usize,
     fired: Vec<EffectId>,
 }
 
 impl Timeline {
     pub fn new(stage: Stage) -> Self {
-        let (moments, acts, fired) = Default::default();
         Self {
             stage,
             paused: false,
             speed: 1.0,
             farthest: 0,
             goal: None,
-            moments,
-            acts,
-            acts_done: 0,
-            fired,
+            checkpoints: Vec::new(),
+            actions: Vec::new(),
+            actions_done: 0,
+            fired: Vec::new(),
         }
     }
 
@@ -66,17 +65,17 @@ impl Timeline {
         self.stage.engine().steps()
     }
 
-    /// The step that it is at, or is winding to.
+    /// The step that it is at, or is seeking.
     pub fn position(&self) -> u64 {
         self.goal.unwrap_or(self.step())
     }
 
-    pub fn is_winding(&self) -> bool {
+    pub fn is_seeking(&self) -> bool {
         self.goal.is_some()
     }
 
     pub fn has_acts(&self) -> bool {
-        !self.acts.is_empty()
+        !self.actions.is_empty()
     }
 
     pub fn has_fired(&self) -> bool {
@@ -86,28 +85,30 @@ impl Timeline {
     }
 
     pub fn restart(&mut self) {
-        self.acts.clear();
-        self.moments.clear();
+        self.actions.clear();
+        self.checkpoints.clear();
         self.rebuild();
-        (self.goal, self.farthest) = (None, 0);
+        self.goal = None;
+        self.farthest = 0;
     }
 
-    /// Live particles carry on, but the past is now that of the new file.
+    /// Changes to a new library. Live particles carry on, but seeking back now replays the new
+    /// file.
     pub fn reload(&mut self, library: Library) {
         self.stage.reload(library);
-        self.moments.clear();
+        self.checkpoints.clear();
     }
 
-    pub fn act(&mut self, act: Act) {
+    pub fn act(&mut self, act: UserAction) {
         self.goal = None;
         self.forget_future();
-        self.acts.push((self.step(), act));
+        self.actions.push((self.step(), act));
         self.do_acts();
     }
 
     /// Runs on by `seconds` of simulated time, or by one step, and gives the number of steps taken.
     pub fn advance(&mut self, seconds: Option<f32>) -> u32 {
-        if self.acts_done < self.acts.len() {
+        if self.actions_done < self.actions.len() {
             self.forget_future();
         }
         let steps = match seconds {
@@ -123,14 +124,20 @@ impl Timeline {
         steps
     }
 
-    /// Starts for `step`. Calls to [`wind`](Self::wind) get it there.
+    /// Begins to seek `step`. Calls to [`wind`](Self::wind) get it there.
     pub fn seek(&mut self, step: u64) {
         let now = self.step();
-        match self.moments.iter().rfind(|moment| moment.step <= step) {
-            Some(moment) if step < now || moment.step > now => {
-                self.stage.restore(&moment.snapshot);
-                self.fired.clone_from(&moment.fired);
-                self.acts_done = self.acts.partition_point(|(step, _)| *step < moment.step);
+        match self
+            .checkpoints
+            .iter()
+            .rfind(|checkpoint| checkpoint.step <= step)
+        {
+            Some(checkpoint) if step < now || checkpoint.step > now => {
+                self.stage.restore(&checkpoint.snapshot);
+                self.fired.clone_from(&checkpoint.fired);
+                self.actions_done = self
+                    .actions
+                    .partition_point(|(step, _)| *step < checkpoint.step);
             }
             None if step < now => self.rebuild(),
             _ => {}
@@ -141,7 +148,7 @@ impl Timeline {
     pub fn wind(&mut self) {
         let began = Instant::now();
         self.do_acts();
-        while self.goal.is_some_and(|goal| goal > self.step()) && began.elapsed() < WINDING_BUDGET {
+        while self.goal.is_some_and(|goal| goal > self.step()) && began.elapsed() < SEEK_BUDGET {
             self.stage.step();
             self.remember();
             self.do_acts();
@@ -151,34 +158,37 @@ impl Timeline {
 
     fn rebuild(&mut self) {
         let engine = self.stage.engine();
-        // These settings made a stage before.
+        // This cannot fail, because the same settings have made a stage before.
         if let Ok(stage) = Stage::new(engine.library().clone(), *engine.settings()) {
-            (self.stage, self.acts_done) = (stage, 0);
+            self.stage = stage;
+            self.actions_done = 0;
             self.fired.clear();
         }
     }
 
     fn forget_future(&mut self) {
         let now = self.step();
-        self.acts.truncate(self.acts_done);
-        self.moments.retain(|moment| moment.step <= now);
+        self.actions.truncate(self.actions_done);
+        self.checkpoints.retain(|checkpoint| checkpoint.step <= now);
     }
 
     fn do_acts(&mut self) {
         let engine = self.stage.engine_mut();
         while let Some((_, act)) = self
-            .acts
-            .get(self.acts_done)
+            .actions
+            .get(self.actions_done)
             .filter(|(step, _)| *step <= engine.steps())
         {
             match act {
                 // An edit may have removed the effect since.
-                Act::Fire(effect, site, options) => self
+                UserAction::Fire(effect, site, options) => self
                     .fired
                     .extend(engine.play_with(effect, *site, (**options).clone()).ok()),
-                Act::StopFired => self.fired.drain(..).for_each(|effect| engine.stop(effect)),
+                UserAction::StopFired => {
+                    self.fired.drain(..).for_each(|effect| engine.stop(effect))
+                }
             }
-            self.acts_done += 1;
+            self.actions_done += 1;
         }
     }
 
@@ -187,7 +197,10 @@ impl Timeline {
         let step = self.step();
         let engine = self.stage.engine();
         self.farthest = self.farthest.max(step);
-        let latest = self.moments.last().map_or(0, |moment| moment.step);
+        let latest = self
+            .checkpoints
+            .last()
+            .map_or(0, |checkpoint| checkpoint.step);
         if (step.saturating_sub(latest) as f64) < engine.settings().hz / 2.0 {
             return;
         }
@@ -197,31 +210,36 @@ impl Timeline {
             .iter()
             .map(|system| u64::from(system.alive))
             .sum();
-        if particles > MOST_PARTICLES {
+        if particles > MAX_PARTICLES {
             return;
         }
         self.fired.retain(|&effect| engine.is_playing(effect));
-        self.moments.push(Moment {
+        self.checkpoints.push(Checkpoint {
             step,
             particles,
             snapshot: self.stage.snapshot(),
             fired: self.fired.clone(),
         });
-        let held = |moments: &[Moment]| moments.iter().map(|moment| moment.particles).sum::<u64>();
-        while self.moments.len() > MOST_MOMENTS || held(&self.moments) > MOST_PARTICLES {
-            self.moments.remove(self.least_missed());
+        let held = |checkpoints: &[Checkpoint]| {
+            checkpoints
+                .iter()
+                .map(|checkpoint| checkpoint.particles)
+                .sum::<u64>()
+        };
+        while self.checkpoints.len() > MAX_CHECKPOINTS || held(&self.checkpoints) > MAX_PARTICLES {
+            self.checkpoints.remove(self.least_missed());
         }
     }
 
-    /// The moment, other than the last, that would leave the smallest gap.
+    /// The checkpoint, other than the last, that would leave the smallest gap.
     fn least_missed(&self) -> usize {
         let before = |index: usize| {
             index
                 .checked_sub(1)
-                .map_or(0, |index| self.moments[index].step)
+                .map_or(0, |index| self.checkpoints[index].step)
         };
-        (0..self.moments.len() - 1)
-            .min_by_key(|&index| self.moments[index + 1].step - before(index))
+        (0..self.checkpoints.len() - 1)
+            .min_by_key(|&index| self.checkpoints[index + 1].step - before(index))
             .unwrap_or(0)
     }
 }
@@ -254,7 +272,7 @@ mod tests {
 
     fn go_to(timeline: &mut Timeline, step: u64) -> u64 {
         timeline.seek(step);
-        while timeline.is_winding() {
+        while timeline.is_seeking() {
             timeline.wind();
         }
         timeline.stage.engine().state_hash()
@@ -269,9 +287,13 @@ mod tests {
         let mut timeline = running(0);
         let early = run(&mut timeline, 20);
         run(&mut timeline, 40);
-        timeline.act(Act::Fire("jet".into(), Site::at(Vec3::X), Box::default()));
+        timeline.act(UserAction::Fire(
+            "jet".into(),
+            Site::at(Vec3::X),
+            Box::default(),
+        ));
         let middle = run(&mut timeline, 15);
-        timeline.act(Act::StopFired);
+        timeline.act(UserAction::StopFired);
         let stopped = run(&mut timeline, 5);
         let late = run(&mut timeline, 100);
         assert_ne!(middle, run(&mut running(0), 75));
@@ -289,7 +311,11 @@ mod tests {
     #[test]
     fn playing_on_from_the_past_forgets_later_acts() {
         let mut timeline = running(50);
-        timeline.act(Act::Fire("jet".into(), Site::at(Vec3::X), Box::default()));
+        timeline.act(UserAction::Fire(
+            "jet".into(),
+            Site::at(Vec3::X),
+            Box::default(),
+        ));
         run(&mut timeline, 50);
         go_to(&mut timeline, 10);
         run(&mut timeline, 1);
@@ -308,12 +334,12 @@ mod tests {
     #[test]
     fn snapshots_stay_few_and_spread_out() {
         let timeline = running(6000);
-        assert_eq!(timeline.moments.len(), MOST_MOMENTS);
+        assert_eq!(timeline.checkpoints.len(), MAX_CHECKPOINTS);
         assert!(
             timeline
-                .moments
+                .checkpoints
                 .windows(2)
-                .all(|pair| pair[1].step - pair[0].step <= 3 * 6000 / MOST_MOMENTS as u64)
+                .all(|pair| pair[1].step - pair[0].step <= 3 * 6000 / MAX_CHECKPOINTS as u64)
         );
     }
 }

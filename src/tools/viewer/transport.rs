@@ -46,7 +46,7 @@ impl App<'_> {
                 });
             speeds.response.on_hover_text("Speed: up and down arrows");
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                ui.checkbox(&mut self.switches.repeat, "Repeat")
+                ui.checkbox(&mut self.toggles.repeat, "Repeat")
                     .on_hover_text("Restart when every effect has finished");
                 ui.label(
                     RichText::new(format!(
@@ -83,17 +83,18 @@ impl App<'_> {
     }
 
     fn step_forward(&mut self) {
-        (self.viewer.timeline.paused, self.step_once) = (true, true);
+        self.viewer.timeline.paused = true;
+        self.step_once = true;
     }
 
     pub fn keys(&mut self, ui: &Ui) {
         let presses = |key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key));
         let toggles = [
             (Key::Space, &mut self.viewer.timeline.paused),
-            (Key::C, &mut self.switches.colliders),
-            (Key::T, &mut self.switches.targets),
-            (Key::M, &mut self.switches.sound),
-            (Key::H, &mut self.switches.sidebar),
+            (Key::C, &mut self.toggles.colliders),
+            (Key::T, &mut self.toggles.targets),
+            (Key::M, &mut self.toggles.sound),
+            (Key::H, &mut self.toggles.sidebar),
         ];
         toggles
             .into_iter()

@@ -8,12 +8,12 @@ use rapier3d::prelude::{QueryFilter, Ray};
 
 use super::app::{ACCENT, App};
 use super::orbit::{self, Projector};
-use super::{overlays::Overlay, timeline::Act};
+use super::{overlays::Overlay, timeline::UserAction};
 use crate::math::Site;
 use crate::tools::studio::Lens;
 
 const RELOAD_NOTICE_SECONDS: f32 = 2.0;
-/// Metres off a surface at which a click fires, so that nothing is born inside it.
+/// A click fires from this many metres off a surface, so that nothing is born inside it.
 const CLEARANCE: f32 = 0.02;
 
 impl App<'_> {
@@ -49,10 +49,10 @@ impl App<'_> {
             projector: &Projector::new(lens, rect),
             stage: &self.viewer.timeline.stage,
         };
-        if self.switches.colliders {
+        if self.toggles.colliders {
             overlay.colliders();
         }
-        if self.switches.targets {
+        if self.toggles.targets {
             overlay.targets();
         }
 
@@ -136,11 +136,12 @@ impl App<'_> {
             let site = self.site_along(ray);
             self.viewer
                 .timeline
-                .act(Act::Fire(effect, site, Box::default()));
+                .act(UserAction::Fire(effect, site, Box::default()));
         }
     }
 
-    /// On the first prop that the ray meets, facing out; or on the ground; or in the air.
+    /// The site of a click: on the first prop that the ray meets, facing out. Failing that it is on
+    /// the ground, or else in the air.
     fn site_along(&self, direction: Vec3) -> Site {
         let eye = self.camera.at;
         let world = self.viewer.timeline.stage.engine().physics();

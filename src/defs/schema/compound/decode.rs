@@ -7,15 +7,15 @@ use serde::de::{
     self, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor,
 };
 
-use super::visit::{Choice, Compound, FieldVisitor, FieldVisitorMut, Record};
-use crate::defs::schema::field::Field;
-use crate::defs::schema::value::Value;
+use super::visit::{ChoiceType, Compound, FieldVisitor, FieldVisitorMut, RecordType};
+use crate::defs::schema::field::FieldSpec;
+use crate::defs::schema::value::FieldValue;
 
 /// Serde wants lists of names that last for ever, so the caller keeps them in a `static`.
 type NameList = &'static [&'static str];
 
 /// `fields` names the record's fields.
-pub(crate) fn decode_record<'de, R: Record, D: Deserializer<'de>>(
+pub(crate) fn decode_record<'de, R: RecordType, D: Deserializer<'de>>(
     deserializer: D,
     fields: NameList,
 ) -> Result<R, D::Error> {
@@ -30,7 +30,7 @@ pub(crate) fn decode_record<'de, R: Record, D: Deserializer<'de>>(
 }
 
 /// `fields` names the fields of each variant.
-pub(crate) fn decode_choice<'de, C: Choice, D: Deserializer<'de>>(
+pub(crate) fn decode_choice<'de, C: ChoiceType, D: Deserializer<'de>>(
     deserializer: D,
     fields: &'static [Vec<&'static str>],
 ) -> Result<C, D::Error> {
@@ -49,7 +49,7 @@ struct ChoiceDecoder<C> {
     choice: PhantomData<C>,
 }
 
-impl<'de, C: Choice> Visitor<'de> for ChoiceDecoder<C> {
+impl<'de, C: ChoiceType> Visitor<'de> for ChoiceDecoder<C> {
     type Value = C;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -123,7 +123,7 @@ impl<T: Compound> FieldsDecoder<T> {
     fn finish<E: de::Error>(self, given: &[&str]) -> Result<T, E> {
         struct RequiredFields(Vec<&'static str>);
         impl FieldVisitor for RequiredFields {
-            fn field<T: Value>(&mut self, field: &'static Field, _: &T) {
+            fn field<T: FieldValue>(&mut self, field: &'static FieldSpec, _: &T) {
                 self.0.extend(field.is_required.then_some(field.name));
             }
         }
@@ -152,7 +152,7 @@ impl<'de, T: Compound> DeserializeSeed<'de> for FieldDecoder<'_, T> {
             result: Result<(), D::Error>,
         }
         impl<'de, D: Deserializer<'de>> FieldVisitorMut for FieldSetter<'de, D> {
-            fn field<T: Value>(&mut self, field: &'static Field, value: &mut T) {
+            fn field<T: FieldValue>(&mut self, field: &'static FieldSpec, value: &mut T) {
                 if let Some(deserializer) = self.deserializer.take_if(|_| field.name == self.name) {
                     self.result = T::decode(deserializer).map(|decoded| *value = decoded);
                 }

@@ -1,14 +1,14 @@
 //! Describes records and choices.
 
-use super::visit::{Choice, Compound, FieldVisitor, Record};
-use crate::defs::schema::field::Field;
-use crate::defs::schema::value::Value;
+use super::visit::{ChoiceType, Compound, FieldVisitor, RecordType};
+use crate::defs::schema::field::FieldSpec;
+use crate::defs::schema::value::FieldValue;
 use crate::defs::schema::value::describe::{
     FieldInfo, TypeInfo, TypeTable, ValueKind, VariantInfo,
 };
 
 /// The kind of `R`, which is added to `types` with all that it leads to.
-pub(crate) fn describe_record<R: Record>(types: &mut TypeTable) -> ValueKind {
+pub(crate) fn describe_record<R: RecordType>(types: &mut TypeTable) -> ValueKind {
     add_type(types, R::NAME, |types| TypeInfo::Record {
         meaning: R::MEANING.trim(),
         fields: describe_fields(&R::blank(), types),
@@ -17,7 +17,7 @@ pub(crate) fn describe_record<R: Record>(types: &mut TypeTable) -> ValueKind {
 }
 
 /// The kind of `C`, which is added to `types` with all that it leads to.
-pub(crate) fn describe_choice<C: Choice>(types: &mut TypeTable) -> ValueKind {
+pub(crate) fn describe_choice<C: ChoiceType>(types: &mut TypeTable) -> ValueKind {
     add_type(types, C::NAME, |types| {
         let variants = C::VARIANTS
             .iter()
@@ -72,7 +72,7 @@ struct FieldDescriber<'a> {
 }
 
 impl FieldVisitor for FieldDescriber<'_> {
-    fn field<T: Value>(&mut self, field: &'static Field, value: &T) {
+    fn field<T: FieldValue>(&mut self, field: &'static FieldSpec, value: &T) {
         self.fields.push(FieldInfo {
             name: field.name,
             declared_in: self.declared_in,
@@ -89,7 +89,7 @@ impl FieldVisitor for FieldDescriber<'_> {
         });
     }
 
-    fn group<G: Record>(&mut self, group: &G) {
+    fn group<G: RecordType>(&mut self, group: &G) {
         self.fields.extend(describe_fields(group, self.types));
     }
 }
@@ -98,7 +98,7 @@ impl FieldVisitor for FieldDescriber<'_> {
 pub(crate) fn compound_to_ron(variant: &str, value: &impl Compound) -> String {
     struct FieldPrinter(Vec<String>);
     impl FieldVisitor for FieldPrinter {
-        fn field<T: Value>(&mut self, field: &'static Field, value: &T) {
+        fn field<T: FieldValue>(&mut self, field: &'static FieldSpec, value: &T) {
             self.0.push(format!("{}: {}", field.name, value.to_ron()));
         }
     }

@@ -6,12 +6,12 @@
 
 use serde::ser::{SerializeStruct, SerializeStructVariant, Serializer};
 
-use super::visit::{Choice, Compound, FieldVisitor, Record, field_names};
-use crate::defs::schema::field::Field;
-use crate::defs::schema::value::Value;
+use super::visit::{ChoiceType, Compound, FieldVisitor, RecordType, field_names};
+use crate::defs::schema::field::FieldSpec;
+use crate::defs::schema::value::FieldValue;
 use crate::defs::schema::value::encode::Encoded;
 
-pub(crate) fn encode_record<R: Record, S: Serializer>(
+pub(crate) fn encode_record<R: RecordType, S: Serializer>(
     record: &R,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
@@ -19,7 +19,7 @@ pub(crate) fn encode_record<R: Record, S: Serializer>(
     write_fields(record, StructOutput(output))?.0.end()
 }
 
-pub(crate) fn encode_choice<C: Choice, S: Serializer>(
+pub(crate) fn encode_choice<C: ChoiceType, S: Serializer>(
     choice: &C,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
@@ -39,7 +39,7 @@ pub(crate) fn encode_choice<C: Choice, S: Serializer>(
 trait FieldOutput {
     type Error;
 
-    fn write(&mut self, name: &'static str, value: &impl Value) -> Result<(), Self::Error>;
+    fn write(&mut self, name: &'static str, value: &impl FieldValue) -> Result<(), Self::Error>;
 }
 
 struct StructOutput<S>(S);
@@ -47,7 +47,7 @@ struct StructOutput<S>(S);
 impl<S: SerializeStruct> FieldOutput for StructOutput<S> {
     type Error = S::Error;
 
-    fn write(&mut self, name: &'static str, value: &impl Value) -> Result<(), S::Error> {
+    fn write(&mut self, name: &'static str, value: &impl FieldValue) -> Result<(), S::Error> {
         self.0.serialize_field(name, &Encoded(value))
     }
 }
@@ -57,7 +57,7 @@ struct VariantOutput<S>(S);
 impl<S: SerializeStructVariant> FieldOutput for VariantOutput<S> {
     type Error = S::Error;
 
-    fn write(&mut self, name: &'static str, value: &impl Value) -> Result<(), S::Error> {
+    fn write(&mut self, name: &'static str, value: &impl FieldValue) -> Result<(), S::Error> {
         self.0.serialize_field(name, &Encoded(value))
     }
 }
@@ -67,7 +67,7 @@ fn write_fields<O: FieldOutput>(value: &impl Compound, output: O) -> Result<O, O
     /// Holds the output until a write fails, and then the error.
     struct FieldWriter<O: FieldOutput>(Result<O, O::Error>);
     impl<O: FieldOutput> FieldVisitor for FieldWriter<O> {
-        fn field<T: Value>(&mut self, field: &'static Field, value: &T) {
+        fn field<T: FieldValue>(&mut self, field: &'static FieldSpec, value: &T) {
             if let Ok(output) = &mut self.0
                 && let Err(error) = output.write(field.name, value)
             {

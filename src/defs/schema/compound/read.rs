@@ -2,16 +2,16 @@
 
 use std::fmt::Display;
 
-use super::visit::{Choice, Compound, FieldVisitorMut, Record, field_names};
-use crate::defs::schema::field::Field;
-use crate::defs::schema::value::Value;
+use super::visit::{ChoiceType, Compound, FieldVisitorMut, RecordType, field_names};
+use crate::defs::schema::field::FieldSpec;
+use crate::defs::schema::value::FieldValue;
 use crate::defs::schema::value::reader::{Reader, appearance};
 use crate::syntax::{Fault, Node, NodeKind, similar, spells, ticked};
 
 /// Reads `(name: value, ...)`. Messages call the record `noun`, as in "a sprite".
 ///
 /// RON lets a name stand before the brackets. That may be `type_name`, or the last word of `noun`.
-pub(crate) fn read_record<R: Record>(
+pub(crate) fn read_record<R: RecordType>(
     reader: &mut Reader<'_>,
     node: &Node,
     noun: &str,
@@ -30,7 +30,7 @@ pub(crate) fn read_record<R: Record>(
 }
 
 /// Reads `Variant` or `Variant(...)`. Messages call the choice `noun`, as in "a shape".
-pub(crate) fn read_choice<C: Choice>(
+pub(crate) fn read_choice<C: ChoiceType>(
     reader: &mut Reader<'_>,
     node: &Node,
     noun: &str,
@@ -134,7 +134,7 @@ impl<'r, 'a, 'n> FieldReader<'r, 'a, 'n> {
 
     /// The value that is written for `field`. It is an error to give two, or none if the field is
     /// required.
-    fn find(&mut self, field: &Field) -> Option<&'n Node> {
+    fn find(&mut self, field: &FieldSpec) -> Option<&'n Node> {
         let mut found = self.unnamed.take();
         for (key, node) in self
             .written
@@ -181,7 +181,7 @@ impl<'r, 'a, 'n> FieldReader<'r, 'a, 'n> {
 }
 
 impl FieldVisitorMut for FieldReader<'_, '_, '_> {
-    fn field<T: Value>(&mut self, field: &'static Field, value: &mut T) {
+    fn field<T: FieldValue>(&mut self, field: &'static FieldSpec, value: &mut T) {
         let node = self.find(field);
         match node.and_then(|node| self.reader.read_as(field.name, node)) {
             Some(read) => *value = read,

@@ -1,21 +1,21 @@
 //! The traits through which the fields of a record or a choice are visited.
 
-use crate::defs::schema::field::{Content, Field};
-use crate::defs::schema::value::Value;
+use crate::defs::schema::field::{Content, FieldSpec};
+use crate::defs::schema::value::FieldValue;
 
 /// Is shown each field in turn.
 pub(crate) trait FieldVisitor: Sized {
-    fn field<T: Value>(&mut self, field: &'static Field, value: &T);
+    fn field<T: FieldValue>(&mut self, field: &'static FieldSpec, value: &T);
 
     /// Is shown a group, whose fields a file writes among those of the type that holds it.
-    fn group<G: Record>(&mut self, group: &G) {
+    fn group<G: RecordType>(&mut self, group: &G) {
         group.visit(self);
     }
 }
 
 /// Is shown each field in turn, and may change it.
 pub(crate) trait FieldVisitorMut {
-    fn field<T: Value>(&mut self, field: &'static Field, value: &mut T);
+    fn field<T: FieldValue>(&mut self, field: &'static FieldSpec, value: &mut T);
 }
 
 /// A record or a choice. The fields of a choice are those of the variant that it is.
@@ -31,13 +31,13 @@ pub(crate) trait Compound: Sized {
 }
 
 /// A struct that `record!` declares.
-pub(crate) trait Record: Compound {
+pub(crate) trait RecordType: Compound {
     /// A value with every default, and a placeholder in each required field.
     fn blank() -> Self;
 }
 
 /// An enum that `choice!` declares.
-pub(crate) trait Choice: Compound {
+pub(crate) trait ChoiceType: Compound {
     /// The name of each variant.
     const VARIANTS: &'static [&'static str];
     /// The doc comment of each variant, as one line.
@@ -57,23 +57,23 @@ pub(crate) trait Member {
     /// Its value if it is declared with no default.
     fn unset() -> Self;
 
-    fn accept(&self, field: &'static Field, visitor: &mut impl FieldVisitor);
+    fn accept(&self, field: &'static FieldSpec, visitor: &mut impl FieldVisitor);
 
-    fn accept_mut(&mut self, field: &'static Field, visitor: &mut impl FieldVisitorMut);
+    fn accept_mut(&mut self, field: &'static FieldSpec, visitor: &mut impl FieldVisitorMut);
 }
 
-impl<T: Value> Member for T {
+impl<T: FieldValue> Member for T {
     const CONTENT: Content = T::CONTENT;
 
     fn unset() -> Self {
         T::placeholder()
     }
 
-    fn accept(&self, field: &'static Field, visitor: &mut impl FieldVisitor) {
+    fn accept(&self, field: &'static FieldSpec, visitor: &mut impl FieldVisitor) {
         visitor.field(field, self);
     }
 
-    fn accept_mut(&mut self, field: &'static Field, visitor: &mut impl FieldVisitorMut) {
+    fn accept_mut(&mut self, field: &'static FieldSpec, visitor: &mut impl FieldVisitorMut) {
         visitor.field(field, self);
     }
 }
@@ -82,7 +82,7 @@ impl<T: Value> Member for T {
 pub(crate) fn field_names(value: &impl Compound) -> Vec<&'static str> {
     struct NameCollector(Vec<&'static str>);
     impl FieldVisitor for NameCollector {
-        fn field<T: Value>(&mut self, field: &'static Field, _: &T) {
+        fn field<T: FieldValue>(&mut self, field: &'static FieldSpec, _: &T) {
             self.0.push(field.name);
         }
     }
@@ -92,7 +92,7 @@ pub(crate) fn field_names(value: &impl Compound) -> Vec<&'static str> {
 }
 
 /// The names of the fields of each variant of `C`.
-pub(crate) fn variant_field_names<C: Choice>() -> Vec<Vec<&'static str>> {
+pub(crate) fn variant_field_names<C: ChoiceType>() -> Vec<Vec<&'static str>> {
     (0..C::VARIANTS.len())
         .map(|index| field_names(&C::blank(index)))
         .collect()

@@ -1,8 +1,8 @@
 //! Walks through the fields of records and choices.
 
 use super::visit::{Compound, FieldVisitor, FieldVisitorMut};
-use crate::defs::schema::field::Field;
-use crate::defs::schema::value::Value;
+use crate::defs::schema::field::FieldSpec;
+use crate::defs::schema::value::FieldValue;
 use crate::defs::schema::value::walk::{FieldPath, MAX_PATH_DEPTH, OnFinding, PathSegment};
 
 /// Reports every broken limit and every text in `value`, which is at `at`, or else is the root.
@@ -16,7 +16,7 @@ pub(crate) fn walk_fields(
         found: &'a mut OnFinding<'f>,
     }
     impl FieldVisitor for Walker<'_, '_> {
-        fn field<T: Value>(&mut self, field: &'static Field, value: &T) {
+        fn field<T: FieldValue>(&mut self, field: &'static FieldSpec, value: &T) {
             value.walk(
                 field,
                 &FieldPath::new(self.at, PathSegment::Field(field.name)),
@@ -40,7 +40,7 @@ pub(crate) fn edit_field_paths(
         edit: &'a mut dyn FnMut(&mut String),
     }
     impl FieldVisitorMut for PathEditor<'_> {
-        fn field<T: Value>(&mut self, field: &'static Field, value: &mut T) {
+        fn field<T: FieldValue>(&mut self, field: &'static FieldSpec, value: &mut T) {
             value.edit_paths(field, self.depth + 1, self.edit);
         }
     }

@@ -6,7 +6,7 @@ use glam::{Vec3, Vec4};
 use serde::Serialize;
 
 use crate::defs::schema::field::Role;
-use crate::defs::schema::limits::Limits;
+use crate::defs::schema::limits::FieldLimits;
 use crate::defs::values::{Curve, Range};
 
 /// Every record and choice that a file can hold, by name.
@@ -42,7 +42,7 @@ pub(crate) struct FieldInfo {
     /// As a file would spell it. A required field has none.
     pub default: Option<String>,
     pub default_meaning: Option<&'static str>,
-    pub limits: Option<Limits>,
+    pub limits: Option<FieldLimits>,
     pub max_items: Option<usize>,
     pub whole: bool,
     pub direction: bool,

@@ -10,9 +10,9 @@ pub(crate) mod reader;
 pub(crate) mod walk;
 
 /// A type that a field can have.
-pub(crate) trait Value:
+pub(crate) trait FieldValue:
     reader::Read + walk::Walk + encode::Encode + describe::Describe
 {
 }
 
-impl<T: reader::Read + walk::Walk + encode::Encode + describe::Describe> Value for T {}
+impl<T: reader::Read + walk::Walk + encode::Encode + describe::Describe> FieldValue for T {}

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::{Vec3, Vec4};
 
-use crate::defs::schema::field::{Content, Field, Role};
+use crate::defs::schema::field::{Content, FieldSpec, Role};
 use crate::defs::schema::limits::{FRACTION, MAX_ACTION_DEPTH, MAX_CURVE_KEYS};
 use crate::defs::values::{Curve, Range};
 use crate::syntax::Fault;
@@ -63,15 +63,26 @@ pub(crate) trait Walk {
     const CONTENT: Content;
 
     /// Reports every broken limit and every text in the value of `field`, which is at `at`.
-    fn walk(&self, field: &Field, at: &FieldPath<'_>, found: &mut OnFinding<'_>);
+    fn walk(&self, field: &FieldSpec, at: &FieldPath<'_>, found: &mut OnFinding<'_>);
 
     /// Lets `edit` change the path of every asset in it. `depth` counts segments as a [`FieldPath`]
     /// does.
-    fn edit_paths(&mut self, _field: &Field, _depth: usize, _edit: &mut dyn FnMut(&mut String)) {}
+    fn edit_paths(
+        &mut self,
+        _field: &FieldSpec,
+        _depth: usize,
+        _edit: &mut dyn FnMut(&mut String),
+    ) {
+    }
 }
 
 /// Reports `violation`, which is the rest of a sentence that starts with the field's name.
-fn report(violation: Option<String>, field: &Field, at: &FieldPath<'_>, found: &mut OnFinding<'_>) {
+fn report(
+    violation: Option<String>,
+    field: &FieldSpec,
+    at: &FieldPath<'_>,
+    found: &mut OnFinding<'_>,
+) {
     if let Some(violation) = violation {
         found(
             at,
@@ -81,7 +92,7 @@ fn report(violation: Option<String>, field: &Field, at: &FieldPath<'_>, found: &
 }
 
 /// What is wrong with the first of `numbers` that is outside the field's limits.
-fn violation<T: Copy + Into<f64>>(numbers: &[T], field: &Field) -> Option<String> {
+fn violation<T: Copy + Into<f64>>(numbers: &[T], field: &FieldSpec) -> Option<String> {
     numbers
         .iter()
         .find_map(|&number| field.limits?.violation(number.into()))
@@ -92,7 +103,7 @@ macro_rules! walk_numbers {
         impl Walk for $type {
             const CONTENT: Content = Content::Numbers;
 
-            fn walk(&self, field: &Field, at: &FieldPath<'_>, found: &mut OnFinding<'_>) {
+            fn walk(&self, field: &FieldSpec, at: &FieldPath<'_>, found: &mut OnFinding<'_>) {
                 report(violation(&[*self], field), field, at, found);
             }
         }
@@ -104,13 +115,13 @@ walk_numbers!(f32, f64, i32, u32);
 impl Walk for bool {
     const CONTENT: Content = Content::Other;
 
-    fn walk(&self, _: &Field, _: &FieldPath<'_>, _: &mut OnFinding<'_>) {}
+    fn walk(&self, _: &FieldSpec, _: &FieldPath<'_>, _: &mut OnFinding<'_>) {}
 }
 
 impl Walk for String {
     const CONTENT: Content = Content::Text;
 
-    fn walk(&self, field: &Field, at: &FieldPath<'_>, found: &mut OnFinding<'_>) {
+    fn walk(&self, field: &FieldSpec, at: &FieldPath<'_>, found: &mut OnFinding<'_>) {
         if let Some(role) = field.role {
             found(
                 at,
@@ -123,7 +134,7 @@ impl Walk for String {
         }
     }
 
-    fn edit_paths(&mut self, field: &Field, _: usize, edit: &mut dyn FnMut(&mut String)) {
+    fn edit_paths(&mut self, field: &FieldSpec, _: usize, edit: &mut dyn FnMut(&mut String)) {
         if matches!(field.role, Some(Role::Asset(_))) {
             edit(self);
         }
@@ -133,7 +144,7 @@ impl Walk for String {
 impl Walk for Vec3 {
     const CONTENT: Content = Content::Numbers;
 
-    fn walk(&self, field: &Field, at: &FieldPath<'_>, found: &mut OnFinding<'_>) {
+    fn walk(&self, field: &FieldSpec, at: &FieldPath<'_>, found: &mut OnFinding<'_>) {
         /// A shorter vector cannot be normalised reliably.
         const MIN_DIRECTION_LENGTH: f32 = 1e-6;
         report(violation(&self.to_array(), field), field, at, found);
@@ -150,7 +161,7 @@ impl Walk for Vec3 {
 impl Walk for Vec4 {
     const CONTENT: Content = Content::Numbers;
 
-    fn walk(&self, field: &Field, at: &FieldPath<'_>, found: &mut OnFinding<'_>) {
+    fn walk(&self, field: &FieldSpec, at: &FieldPath<'_>, found: &mut OnFinding<'_>) {
         let alpha = || {
             FRACTION
                 .violation(self.w.into())
@@ -168,7 +179,7 @@ impl Walk for Vec4 {
 impl Walk for Range {
     const CONTENT: Content = Content::Numbers;
 
-    fn walk(&self, field: &Field, at: &FieldPath<'_>, found: &mut OnFinding<'_>) {
+    fn walk(&self, field: &FieldSpec, at: &FieldPath<'_>, found: &mut OnFinding<'_>) {
         let Self { min, max } = *self;
         let reversed = || {
             (min > max).then(|| {
@@ -192,7 +203,7 @@ impl Walk for Range {
 impl<T: Walk> Walk for Curve<T> {
     const CONTENT: Content = T::CONTENT;
 
-    fn walk(&self, field: &Field, at: &FieldPath<'_>, found: &mut OnFinding<'_>) {
+    fn walk(&self, field: &FieldSpec, at: &FieldPath<'_>, found: &mut OnFinding<'_>) {
         let count = self.keys.len();
         if !(1..=MAX_CURVE_KEYS).contains(&count) {
             let violation =
@@ -224,13 +235,13 @@ impl<T: Walk> Walk for Curve<T> {
 impl<T: Walk> Walk for Option<T> {
     const CONTENT: Content = T::CONTENT;
 
-    fn walk(&self, field: &Field, at: &FieldPath<'_>, found: &mut OnFinding<'_>) {
+    fn walk(&self, field: &FieldSpec, at: &FieldPath<'_>, found: &mut OnFinding<'_>) {
         if let Some(value) = self {
             value.walk(field, at, found);
         }
     }
 
-    fn edit_paths(&mut self, field: &Field, depth: usize, edit: &mut dyn FnMut(&mut String)) {
+    fn edit_paths(&mut self, field: &FieldSpec, depth: usize, edit: &mut dyn FnMut(&mut String)) {
         if let Some(value) = self {
             value.edit_paths(field, depth, edit);
         }
@@ -240,7 +251,7 @@ impl<T: Walk> Walk for Option<T> {
 impl<T: Walk> Walk for Vec<T> {
     const CONTENT: Content = T::CONTENT;
 
-    fn walk(&self, field: &Field, at: &FieldPath<'_>, found: &mut OnFinding<'_>) {
+    fn walk(&self, field: &FieldSpec, at: &FieldPath<'_>, found: &mut OnFinding<'_>) {
         if let Some(limit) = field.max_items.filter(|&limit| self.len() > limit) {
             found(
                 at,
@@ -255,7 +266,7 @@ impl<T: Walk> Walk for Vec<T> {
         }
     }
 
-    fn edit_paths(&mut self, field: &Field, depth: usize, edit: &mut dyn FnMut(&mut String)) {
+    fn edit_paths(&mut self, field: &FieldSpec, depth: usize, edit: &mut dyn FnMut(&mut String)) {
         for item in self {
             item.edit_paths(field, depth + 1, edit);
         }
@@ -265,7 +276,7 @@ impl<T: Walk> Walk for Vec<T> {
 impl<T: Walk> Walk for BTreeMap<String, T> {
     const CONTENT: Content = T::CONTENT;
 
-    fn walk(&self, field: &Field, at: &FieldPath<'_>, found: &mut OnFinding<'_>) {
+    fn walk(&self, field: &FieldSpec, at: &FieldPath<'_>, found: &mut OnFinding<'_>) {
         for (name, value) in self {
             let at = &FieldPath::new(Some(at), PathSegment::Key(name));
             found(
@@ -280,7 +291,7 @@ impl<T: Walk> Walk for BTreeMap<String, T> {
         }
     }
 
-    fn edit_paths(&mut self, field: &Field, depth: usize, edit: &mut dyn FnMut(&mut String)) {
+    fn edit_paths(&mut self, field: &FieldSpec, depth: usize, edit: &mut dyn FnMut(&mut String)) {
         for value in self.values_mut() {
             value.edit_paths(field, depth + 1, edit);
         }
