@@ -103,7 +103,7 @@ impl<'a, 'f> AssetLoader<'a, 'f> {
             decode(self, path, bytes, at)
                 .map_err(|why| Fault::new(format!("{} cannot be used: {why}", quoted(path))))
         });
-        self.bytes += decoded.as_ref().map_or(0, |&(_, weight)| weight);
+        self.bytes += decoded.as_ref().map_or(0, |&(_, size)| size);
         if self.is_full() {
             return Err(Fault::new(format!(
                 "the assets are too large: the limit is {MAX_TOTAL_MIB} MiB in all"

@@ -1,21 +1,34 @@
 //! Each action by itself.
 
 use super::checker::Checker;
-use crate::defs::{Action, MAX_ACTION_DEPTH, Timing};
+use crate::defs::{Action, MAX_ACTION_DEPTH, RunEffect, Spawn, Timing};
 use crate::library::place::Place;
 use crate::syntax::Fault;
 
+/// What an action leads to, which the checks of nesting and of chains follow.
+pub(super) enum Successor<'d> {
+    /// Births, which rules may answer.
+    Particles(&'d Spawn),
+    Effect(&'d RunEffect),
+    /// The actions that are written inside it, in the field of this name.
+    Actions(&'static str, &'d [Action]),
+}
+
+pub(super) fn successor(action: &Action) -> Option<Successor<'_>> {
+    match action {
+        Action::Spawn(spawn) => Some(Successor::Particles(spawn)),
+        Action::Effect(run) => Some(Successor::Effect(run)),
+        Action::Within(within) => Some(Successor::Actions("then", &within.then)),
+        Action::OneOf(actions) => Some(Successor::Actions("actions", actions)),
+        Action::Sound(_) | Action::Signal(_) | Action::Blast(_) | Action::Destroy => None,
+    }
+}
+
 /// The actions written inside `action`, and their place.
 pub(super) fn nested<'d>(at: &Place<'d>, action: &'d Action) -> Option<(Place<'d>, &'d [Action])> {
-    match action {
-        Action::Within(within) => Some((at.field("then"), &within.then)),
-        Action::OneOf(actions) => Some((at.field("actions"), actions)),
-        Action::Spawn(_)
-        | Action::Effect(_)
-        | Action::Sound(_)
-        | Action::Signal(_)
-        | Action::Blast(_)
-        | Action::Destroy => None,
+    match successor(action)? {
+        Successor::Actions(field, actions) => Some((at.field(field), actions)),
+        Successor::Particles(_) | Successor::Effect(_) => None,
     }
 }
 

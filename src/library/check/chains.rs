@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use super::actions::for_each_action;
+use super::actions::{Successor, for_each_action, successor};
 use super::checker::Checker;
 use super::effects::EffectSummaries;
 use super::graph;
@@ -139,23 +139,19 @@ impl<'d> ChainGraph<'d> {
         actions: &'d [Action],
         effects: &EffectSummaries<'d>,
     ) {
-        for_each_action(list, actions, |at, action| match action {
-            Action::Spawn(spawn) if spawn.timing.delay == 0.0 && spawn.count.max > 0.0 => {
+        for_each_action(list, actions, |at, action| match successor(action) {
+            Some(Successor::Particles(spawn))
+                if spawn.timing.delay == 0.0 && spawn.count.max > 0.0 =>
+            {
                 self.link(from, ChainNode::Birth(&spawn.system), at.clone());
             }
-            Action::Effect(run)
+            Some(Successor::Effect(run))
                 if run.timing.delay == 0.0 && is_acyclic(&run.name, from, effects) =>
             {
                 self.link(from, ChainNode::Effect(&run.name), at.clone());
             }
-            Action::Spawn(_)
-            | Action::Effect(_)
-            | Action::Sound(_)
-            | Action::Signal(_)
-            | Action::Blast(_)
-            | Action::Within(_)
-            | Action::OneOf(_)
-            | Action::Destroy => {}
+            Some(Successor::Particles(_) | Successor::Effect(_) | Successor::Actions(..))
+            | None => {}
         });
     }
 

@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use super::actions::{for_each_action, nested};
+use super::actions::{Successor, for_each_action, nested, successor};
 use super::checker::Checker;
 use super::graph;
 use crate::defs::{Action, MAX_ACTION_DEPTH, Timing};
@@ -57,8 +57,8 @@ impl<'d> Checker<'d, '_, '_> {
         let mut runs = vec![Vec::new(); effects.len()];
         for (&(name, actions), runs) in effects.iter().zip(&mut runs) {
             for_each_action(&Place::entry("effects", name), actions, |at, action| {
-                if let Some(inner) = effect_run_by(action) {
-                    let found = effects.binary_search_by_key(&inner, |effect| effect.0);
+                if let Some(Successor::Effect(run)) = successor(action) {
+                    let found = effects.binary_search_by_key(&run.name.as_str(), |effect| effect.0);
                     runs.extend(found.ok().map(|index| (index, at.clone())));
                 }
             });
@@ -262,20 +262,6 @@ impl<'d> Checker<'d, '_, '_> {
                 fault.help("start it from `Birth`, or use `rate`"),
             );
         }
-    }
-}
-
-/// The name of the effect that `action` itself runs.
-fn effect_run_by(action: &Action) -> Option<&str> {
-    match action {
-        Action::Effect(run) => Some(&run.name),
-        Action::Spawn(_)
-        | Action::Sound(_)
-        | Action::Signal(_)
-        | Action::Blast(_)
-        | Action::Within(_)
-        | Action::OneOf(_)
-        | Action::Destroy => None,
     }
 }
 
