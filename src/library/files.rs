@@ -145,6 +145,7 @@ pub(super) fn read_file(
                 quoted(&path.escape_debug().to_string())
             ));
             Err(fault
+                .at_escape()
                 .help("a lone backslash starts an escape; write `/` between folders, or double it"))
         }
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {

@@ -6,6 +6,8 @@ pub(crate) struct Fault {
     pub message: String,
     pub help: Option<String>,
     pub is_warning: bool,
+    /// Whether to underline only the first escape in the string that it is reported at.
+    pub(super) marks_escape: bool,
 }
 
 impl Fault {
@@ -14,6 +16,7 @@ impl Fault {
             message: message.into(),
             help: None,
             is_warning: false,
+            marks_escape: false,
         }
     }
 
@@ -26,6 +29,14 @@ impl Fault {
 
     pub fn help(self, help: impl Into<String>) -> Self {
         self.maybe_help(Some(help.into()))
+    }
+
+    /// Underlines only the backslash of the first escape in its string.
+    pub fn at_escape(self) -> Self {
+        Self {
+            marks_escape: true,
+            ..self
+        }
     }
 
     /// Sets the help, unless `help` is `None`.

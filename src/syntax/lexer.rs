@@ -196,8 +196,14 @@ pub(super) fn string_value(text: &str, span: Span) -> Result<String, SyntaxError
             .replace('\r', "\n")
     } else if written.contains('\\') {
         ron::from_str(written).map_err(|_| {
-            let start = span.start as usize + bad_escape_offset(written);
-            (Span::new(start, start + 1), hints::lone_backslash())
+            let is_invalid = |(_, escape): &(Span, &str)| {
+                ron::from_str::<String>(&format!("\"{escape}\"")).is_err()
+            };
+            let culprit = escapes(text, span).find(is_invalid);
+            (
+                culprit.map_or(span, |(backslash, _)| backslash),
+                hints::lone_backslash(),
+            )
         })?
     } else {
         written[1..written.len() - 1].to_owned()
@@ -206,19 +212,27 @@ pub(super) fn string_value(text: &str, span: Span) -> Result<String, SyntaxError
     Ok(value)
 }
 
-/// The offset in a quoted string of the first backslash that starts no valid escape.
-fn bad_escape_offset(written: &str) -> usize {
+/// The first backslash in the string at `span` that escapes neither a backslash nor a quote.
+pub(super) fn first_escape(text: &str, span: Span) -> Option<Span> {
+    escapes(text, span).next().map(|(backslash, _)| backslash)
+}
+
+/// Each backslash in the string at `span` that escapes neither a backslash nor a quote. With it
+/// comes the text from there to the next backslash or double quote.
+fn escapes(text: &str, span: Span) -> impl Iterator<Item = (Span, &str)> {
+    let written = span.of(text);
     let mut letters = written.char_indices();
-    while let Some((offset, letter)) = letters.next() {
-        if letter == '\\' && !matches!(letters.next(), Some((_, '\\' | '"'))) {
-            let escape = &written[offset + 1..];
-            let escape = &escape[..prefix_length(escape, |letter| !matches!(letter, '\\' | '"'))];
-            if ron::from_str::<String>(&format!("\"\\{escape}\"")).is_err() {
-                return offset;
+    std::iter::from_fn(move || {
+        loop {
+            let (offset, _) = letters.find(|&(_, letter)| letter == '\\')?;
+            if !matches!(letters.next(), Some((_, '\\' | '"' | '\''))) {
+                let rest = &written[offset..];
+                let length = 1 + prefix_length(&rest[1..], |letter| !matches!(letter, '\\' | '"'));
+                let start = span.start as usize + offset;
+                return Some((Span::new(start, start + 1), &rest[..length]));
             }
         }
-    }
-    0
+    })
 }
 
 fn check_length(span: Span, length: usize) -> Result<(), SyntaxError> {

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::fault::Fault;
+use super::lexer::first_escape;
 use super::problem::{LoadError, Location, Problem, ProblemSource};
 use super::quoting::printable;
 use super::span::Span;
@@ -48,7 +49,11 @@ impl Report {
                 self.error_positions.insert(position);
             }
         }
-        self.keep(fault, || line_at(file, span));
+        let marks_escape = fault.marks_escape;
+        self.keep(fault, || {
+            let escape = marks_escape.then(|| first_escape(&file.text, span));
+            line_at(file, escape.flatten().unwrap_or(span))
+        });
     }
 
     /// Adds a problem that has no line, only the name of a file or of a field.
@@ -62,6 +67,7 @@ impl Report {
             message,
             help,
             is_warning,
+            ..
         }: Fault,
         source: impl FnOnce() -> ProblemSource,
     ) {
