@@ -10,6 +10,7 @@ mod hits;
 mod laws;
 mod lifecycle;
 mod limits;
+mod passing;
 mod recipes;
 mod reloading;
 mod rig;

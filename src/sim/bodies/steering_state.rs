@@ -101,4 +101,6 @@ pub(crate) struct FlockSight {
     pub shrunk: f32,
     /// What the last step's crowding adds to that.
     pub shrinking: f32,
+    /// Its members' targets are not all in one place in this step.
+    pub targets_differ: bool,
 }

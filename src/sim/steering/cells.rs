@@ -3,11 +3,11 @@
 //! Everything that a body can see is then in nine runs of consecutive cells, at fixed offsets from
 //! its own cell. In a dense crowd the cells shrink, so that a body sees its nearest neighbours.
 
-use glam::{UVec3, Vec3A, Vec4};
+use glam::{UVec3, Vec3, Vec3A, Vec4};
 
-use super::flock::PERSONAL_SPACE;
+use super::spacing::PERSONAL_SPACE;
 use crate::math::{LANES, ROUNDER};
-use crate::sim::bodies::{FlockSight, Motion};
+use crate::sim::bodies::{FlockSight, Motion, Steering};
 
 /// The cells in one run along x. Cells are half as long in x as in y and z, so five of them reach
 /// a whole radius to each side, and hold fewer bodies than three whole cells would.
@@ -50,6 +50,10 @@ pub(super) struct Cells {
     pub members: Vec<(u32, u32)>,
     /// For each place, x, y and z of the position, x, y and z of the velocity, and the scale.
     pub columns: [Vec<f32>; 7],
+    /// For each place, x, y and z of the target. They are empty if all have the same one.
+    pub targets: [Vec<f32>; 3],
+    /// The axis along which the flock is thinnest. A turn about it keeps a flat flock flat.
+    pub thinnest: Vec3,
 }
 
 impl Cells {
@@ -107,6 +111,25 @@ impl Cells {
         }
     }
 
+    /// Puts the targets in the order of the last [`sort`](Self::sort). `steering` is empty if all
+    /// have the same one.
+    pub fn sort_targets(&mut self, steering: &[Steering]) {
+        if steering.is_empty() {
+            self.targets.iter_mut().for_each(Vec::clear);
+            return;
+        }
+        let [x, y, z] = self.targets.each_mut().map(|column| {
+            column.resize(self.columns[0].len(), 0.0);
+            &mut column[..self.members.len()]
+        });
+        for (place, &(slot, _)) in self.members.iter().enumerate() {
+            let target = steering[slot as usize]
+                .target()
+                .map_or(Vec3::NAN, |target| target.0);
+            [x[place], y[place], z[place]] = target.to_array();
+        }
+    }
+
     /// Sizes an empty grid to the flock. Returns its cells to the metre, and its strides: what a
     /// step along each axis adds to a cell's number.
     fn lay_out(&mut self, motions: &[Motion], flags: &[u8], radius: f32) -> (Vec3A, UVec3) {
@@ -119,8 +142,12 @@ impl Cells {
             low = low.min(own);
             high = high.max(own);
         }
+        let size = high - low;
+        // Y comes first, so that it wins a tie.
+        self.thinnest =
+            [Vec3::Y, Vec3::Z, Vec3::X][Vec3::new(size.y, size.z, size.x).min_position()];
         let cells_per_metre = Vec3A::new(2.0, 1.0, 1.0) / (radius * high.w * (1.0 - self.shrunk));
-        let sides = (Vec3A::from_vec4(high - low) * cells_per_metre + 2.0)
+        let sides = (Vec3A::from_vec4(size) * cells_per_metre + 2.0)
             .floor()
             .max(Vec3A::splat(RUN as f32));
         let (cells, [y, z]) = match sides.element_product() {

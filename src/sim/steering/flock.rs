@@ -1,20 +1,17 @@
 //! Separation, alignment and cohesion.
 
 use fearless_simd::prelude::*;
+use glam::Vec3;
 
 use super::course::Agents;
+use super::passing::push_past;
+use super::spacing::{COINCIDENT, PERSONAL_SPACE};
 use super::thrust::Desired;
 use crate::defs::Flock;
-use crate::math::{Key, Lanes, Vectors, each_bit};
+use crate::math::{Key, Lanes, Mask, Vectors, each_bit};
 
-/// Neighbours push each other apart within this share of the flock's radius.
-pub(super) const PERSONAL_SPACE: f32 = 0.45;
-
-/// This share of the personal space is the least distance that counts. It keeps the push finite,
-/// and bodies that are closer have no direction between them that can be trusted.
-const COINCIDENT: f32 = 0.01;
-/// The push, in personal spaces, with which such bodies part. It is enough to use all of their
-/// acceleration.
+/// The push, in personal spaces, with which bodies on one point part. It is enough to use all of
+/// their acceleration.
 const COINCIDENT_PUSH: f32 = 2.0;
 /// Tells the direction in which they part from a body's other random draws.
 const PARTING_DRAW: u64 = 3;
@@ -39,14 +36,7 @@ const CROWDING_DEPTH: f32 = 0.25;
 /// a crowd comes to rest on its target and does not drift off as one.
 const CROWD_DAMPING: f32 = 0.02;
 
-/// The push of a neighbour, as a multiple of its offset, given its `squared` distance. It falls to
-/// zero at the edge of the personal `space`.
-#[inline(always)]
-pub(super) fn repulsion<S: Simd>(squared: Lanes<S>, space: f32) -> Lanes<S> {
-    (space * space / (squared + COINCIDENT * COINCIDENT * space * space) - 1.0).max(0.0)
-}
-
-/// Sums over the neighbours that are in sight.
+/// Sums over the mates that are in sight. Strangers add only to `push`.
 pub(super) struct NeighbourSums<S: Simd> {
     /// Its length is about 1.5 personal spaces for one neighbour that is halfway into that space.
     pub push: Vectors<S>,
@@ -55,6 +45,8 @@ pub(super) struct NeighbourSums<S: Simd> {
     pub count: Lanes<S>,
     /// The squared distance of the nearest, or of the edge of the personal space if that is nearer.
     pub nearest_squared: Lanes<S>,
+    /// If there may be strangers, the lanes whose way one blocks, and the axis to keep right about.
+    pub blocked: Option<(Mask<S>, Vec3)>,
 }
 
 impl<S: Simd> NeighbourSums<S> {
@@ -88,9 +80,7 @@ impl<S: Simd> NeighbourSums<S> {
 
         let stiffness = flock.separation
             * (SEPARATION_SHARE * accel).min(space * (STIFFEST_SPRING / (agents.dt * agents.dt)));
-        desired.apart = (push * stiffness)
-            .clamp_length_max(accel)
-            .only_if(has_company);
+        desired.apart = (push * stiffness).clamp_length_max(accel);
 
         let theirs = self.velocities * each;
         let agreement = flock.alignment / (EVEN_ALIGNMENT + flock.alignment.abs());
@@ -103,7 +93,15 @@ impl<S: Simd> NeighbourSums<S> {
             .max(0.0)
             .min(1.0)
             * flock.separation.clamp(0.0, 1.0);
-        let with_the_others = theirs + (agents.target_velocity - theirs) * CROWD_DAMPING;
+        let mut with_the_others = theirs + (agents.target_velocity - theirs) * CROWD_DAMPING;
+        if let Some((is_blocked, up)) = self.blocked {
+            with_the_others = push_past(
+                with_the_others,
+                desired.velocity - agents.target_velocity,
+                up,
+            )
+            .if_else(is_blocked, with_the_others);
+        }
         let wanted = (wanted + (with_the_others - wanted) * crowding)
             .clamp_length_max(agents.limits.max_speed);
         desired.velocity = wanted.if_else(has_company, desired.velocity);

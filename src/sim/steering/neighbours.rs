@@ -8,9 +8,11 @@ use fearless_simd::{f32x4, i32x8};
 use glam::Vec3;
 
 use super::cells::{Cells, RUN};
-use super::flock::{NeighbourSums, PERSONAL_SPACE, repulsion};
+use super::flock::NeighbourSums;
+use super::passing::{Destination, Dodge};
+use super::spacing::{PERSONAL_SPACE, repulsion};
 use crate::math::{Key, LANES, Lanes, Mask, Vectors, each_bit, prefetch_whole, with_simd};
-use crate::sim::bodies::{FlockSight, Motion};
+use crate::sim::bodies::{FlockSight, Motion, Steering};
 use crate::workers::Workers;
 
 /// The bodies that one thread takes at a time.
@@ -24,8 +26,20 @@ const MOST_PER_RUN: u32 = 2 * LANES as u32;
 const CHUNKS: usize = 32;
 
 /// The [`NeighbourSums`] of one body: `push` with `nearest_squared`, `offsets` with `count`, and
-/// `velocities`.
+/// `velocities` with 1 if it is blocked.
 type PackedSums = [[f32; 4]; 3];
+
+/// The bodies of one flock, by slot.
+#[derive(Clone, Copy)]
+pub(super) struct Members<'a> {
+    pub motions: &'a [Motion],
+    pub flags: &'a [u8],
+    /// This is empty if they are all bound for one place, which saves looking for strangers.
+    pub steering: &'a [Steering],
+    /// The flock's radius and `max_accel`, at scale 1.
+    pub radius: f32,
+    pub max_accel: f32,
+}
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Neighbours {
@@ -38,20 +52,34 @@ impl Neighbours {
     /// Sorts a flock into the grid, and sums what each of its bodies sees.
     pub fn sense(
         &mut self,
-        motions: &[Motion],
-        flags: &[u8],
-        radius: f32,
+        members: Members<'_>,
         sight: &mut FlockSight,
         step: u64,
         workers: &Workers,
     ) {
-        self.cells.sort(motions, flags, radius, sight);
+        self.cells
+            .sort(members.motions, members.flags, members.radius, sight);
+        self.cells.sort_targets(members.steering);
         let cells = &self.cells;
         let count = self.cells.members.len();
         self.sums.resize(count + 1, PackedSums::default());
-        workers.each_block((&mut self.sums[..], count), BLOCK, &mut Vec::new(), |first, sums, _: &mut ()| {
-            with_simd!(simd => NeighbourSearch::new(simd, cells, radius).sense_block(first, sums, step));
-        });
+        let sense_block = |first, sums: &mut [PackedSums], _: &mut ()| {
+            if members.steering.is_empty() {
+                with_simd!(simd => {
+                    NeighbourSearch::<_, false>::new(simd, cells, &members).sense_block(first, sums, step)
+                });
+            } else {
+                with_simd!(simd => {
+                    NeighbourSearch::<_, true>::new(simd, cells, &members).sense_block(first, sums, step)
+                });
+            }
+        };
+        workers.each_block(
+            (&mut self.sums[..], count),
+            BLOCK,
+            &mut Vec::new(),
+            sense_block,
+        );
     }
 
     /// What the bodies in the slots from `first` on have seen.
@@ -75,23 +103,34 @@ impl Neighbours {
             offsets: Vectors::from_fn(simd, |lane| Vec3::from_slice(&sums[lane][1])),
             count: Lanes::from_fn(simd, |lane| sums[lane][1][3]),
             velocities: Vectors::from_fn(simd, |lane| Vec3::from_slice(&sums[lane][2])),
+            blocked: (!self.cells.targets[0].is_empty()).then(
+                #[inline(always)]
+                || {
+                    (
+                        Lanes::from_fn(simd, |lane| sums[lane][2][3]).simd_gt(0.0),
+                        self.cells.thinnest,
+                    )
+                },
+            ),
         }
     }
 }
 
-/// Looks round for each body of a sorted flock.
-struct NeighbourSearch<'a, S: Simd> {
+/// Looks round for each body of a sorted flock, in which there may be `STRANGERS`.
+struct NeighbourSearch<'a, S: Simd, const STRANGERS: bool> {
     simd: S,
     cells: &'a Cells,
     positions: Triple<'a>,
     velocities: Triple<'a>,
+    targets: Triple<'a>,
     scales: &'a [f32],
     radius: f32,
+    max_accel: f32,
 }
 
-impl<'a, S: Simd> NeighbourSearch<'a, S> {
+impl<'a, S: Simd, const STRANGERS: bool> NeighbourSearch<'a, S, STRANGERS> {
     #[inline(always)]
-    fn new(simd: S, cells: &'a Cells, radius: f32) -> Self {
+    fn new(simd: S, cells: &'a Cells, members: &Members<'_>) -> Self {
         let [x, y, z, along_x, along_y, along_z, scales] = &cells.columns;
         let positions = Triple::new([x, y, z], x.len());
         let velocities = Triple::new([along_x, along_y, along_z], x.len());
@@ -100,8 +139,13 @@ impl<'a, S: Simd> NeighbourSearch<'a, S> {
             cells,
             positions,
             velocities,
+            targets: Triple::new(
+                cells.targets.each_ref(),
+                if STRANGERS { x.len() } else { 0 },
+            ),
             scales,
-            radius,
+            radius: members.radius,
+            max_accel: members.max_accel,
         }
     }
 
@@ -124,7 +168,7 @@ impl<'a, S: Simd> NeighbourSearch<'a, S> {
             each_bit(
                 crowded,
                 #[inline(always)]
-                |index| sums[index][0] = self.sum_pushes(first + index, &views[index]),
+                |index| self.sum_pushes(first + index, &views[index], &mut sums[index]),
             );
         }
     }
@@ -163,15 +207,29 @@ impl<'a, S: Simd> NeighbourSearch<'a, S> {
         }
     }
 
-    /// Returns the sums with no push in them, and a bit for each chunk that has a body in the
-    /// personal space.
+    #[inline(always)]
+    fn destination(&self, place: usize, space: f32) -> Option<Destination<S>> {
+        if !STRANGERS {
+            return None;
+        }
+        Some(Destination::new(
+            self.simd,
+            self.positions.at(place),
+            self.targets.at(place),
+            space,
+        ))
+    }
+
+    /// Returns the sums over mates with no push in them, and a bit for each chunk that may push:
+    /// one with a body in the personal space, or a stranger in sight.
     #[inline(always)]
     fn sum_seen(&self, place: usize, view: &Runs) -> (PackedSums, u32) {
         let simd = self.simd;
         let radius = self.radius * self.scales[place];
         let sight = radius * (1.0 - self.cells.shrunk);
         let space = radius * PERSONAL_SPACE;
-        let own = self.positions.one(simd, place);
+        let own = Vectors::splat(simd, self.positions.at(place));
+        let destination = self.destination(place, space);
         let zero = Vectors::splat(simd, Vec3::ZERO);
         let mut offsets = zero;
         let mut velocities = zero;
@@ -183,12 +241,17 @@ impl<'a, S: Simd> NeighbourSearch<'a, S> {
             |index| {
                 let (first, lanes) = view.chunk(simd, index);
                 let to = self.positions.chunk(simd, first) - own;
-                let seen = lanes & to.length_squared().simd_lt(sight * sight);
+                let mut seen = lanes & to.length_squared().simd_lt(sight * sight);
+                let mut pushing = lanes & to.length_squared().simd_lt(space * space);
+                if let Some(destination) = &destination {
+                    let strangers = destination.strangers(self.targets.chunk(simd, first));
+                    pushing |= seen & strangers;
+                    seen &= !strangers;
+                }
                 offsets = offsets + to.only_if(seen);
                 velocities = velocities + self.velocities.chunk(simd, first).only_if(seen);
                 count -= seen.to_vector();
-                close |= u32::from((lanes & to.length_squared().simd_lt(space * space)).any_true())
-                    << index;
+                close |= u32::from(pushing.any_true()) << index;
             },
         );
         let count = count.to_float();
@@ -196,32 +259,69 @@ impl<'a, S: Simd> NeighbourSearch<'a, S> {
             [
                 [0.0, 0.0, 0.0, space * space],
                 sum_lanes(offsets, count),
-                sum_lanes(velocities, count),
+                sum_lanes(velocities, zero.x),
             ],
             close,
         )
     }
 
-    /// Returns the push, and the squared distance of the nearest neighbour.
+    /// Fills in the push of mates and strangers, the squared distance of the nearest mate, and
+    /// whether a stranger blocks the way.
     #[inline(always)]
-    fn sum_pushes(&self, place: usize, view: &Runs) -> [f32; 4] {
+    fn sum_pushes(&self, place: usize, view: &Runs, sums: &mut PackedSums) {
         let simd = self.simd;
-        let space = self.radius * self.scales[place] * PERSONAL_SPACE;
-        let own = self.positions.one(simd, place);
+        let radius = self.radius * self.scales[place];
+        let sight = radius * (1.0 - self.cells.shrunk);
+        let space = radius * PERSONAL_SPACE;
+        let own = Vectors::splat(simd, self.positions.at(place));
+        let destination = self.destination(place, space);
+        let mut dodge = None;
+        let mut is_blocked = false;
         let mut push = Vectors::splat(simd, Vec3::ZERO);
         let mut nearest = Lanes::splat(simd, space * space);
         each_bit(
             view.used.into(),
             #[inline(always)]
             |index| {
-                let (first, lanes) = view.chunk(simd, index);
+                let (first, mut mates) = view.chunk(simd, index);
                 let to = self.positions.chunk(simd, first) - own;
-                push = push - (to * repulsion(to.length_squared(), space)).only_if(lanes);
-                nearest = lanes.select(nearest.min(to.length_squared()), nearest);
+                if let Some(destination) = &destination {
+                    let strangers = mates & destination.strangers(self.targets.chunk(simd, first));
+                    mates &= !strangers;
+                    let seen = strangers & to.length_squared().simd_lt(sight * sight);
+                    if seen.any_true() {
+                        let dodge = dodge.get_or_insert_with(
+                            #[inline(always)]
+                            || self.dodge(place, space),
+                        );
+                        is_blocked |= (seen & dodge.blockers(to)).any_true();
+                        push = push
+                            + dodge
+                                .pushes(to, self.velocities.chunk(simd, first))
+                                .only_if(seen);
+                    }
+                }
+                push = push - (to * repulsion(to.length_squared(), space)).only_if(mates);
+                nearest = mates.select(nearest.min(to.length_squared()), nearest);
             },
         );
         let [x, y, z, _] = sum_lanes(push, nearest);
-        [x, y, z, nearest.reduce_min()]
+        sums[0] = [x, y, z, nearest.reduce_min()];
+        if is_blocked {
+            sums[2][3] = 1.0;
+        }
+    }
+
+    #[inline(always)]
+    fn dodge(&self, place: usize, space: f32) -> Dodge<S> {
+        Dodge::new(
+            self.simd,
+            self.velocities.at(place),
+            self.targets.at(place) - self.positions.at(place),
+            self.cells.thinnest,
+            self.max_accel * self.scales[place],
+            space,
+        )
     }
 }
 
@@ -292,11 +392,8 @@ impl<'a> Triple<'a> {
     }
 
     #[inline(always)]
-    fn one<S: Simd>(self, simd: S, place: usize) -> Vectors<S> {
-        Vectors::splat(
-            simd,
-            Vec3::new(self.0[0][place], self.0[1][place], self.0[2][place]),
-        )
+    fn at(self, place: usize) -> Vec3 {
+        Vec3::new(self.0[0][place], self.0[1][place], self.0[2][place])
     }
 
     #[inline(always)]
@@ -356,14 +453,14 @@ mod tests {
                 .map(|slot| if slot % 7 == 6 { 0 } else { flag::ALIVE })
                 .collect();
             let mut neighbours = Neighbours::default();
-            neighbours.sense(
-                &motions,
-                &flags,
-                1.5,
-                &mut FlockSight::default(),
-                1,
-                &Workers::Caller,
-            );
+            let members = Members {
+                motions: &motions,
+                flags: &flags,
+                steering: &[],
+                radius: 1.5,
+                max_accel: 1.0,
+            };
+            neighbours.sense(members, &mut FlockSight::default(), 1, &Workers::Caller);
             for slot in (0..count).filter(|&slot| flags[slot] != 0) {
                 let offset = |other: &usize| motions[*other].position - motions[slot].position;
                 let seen = (0..count).filter(|other| {

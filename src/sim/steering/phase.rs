@@ -1,8 +1,9 @@
 //! Applies forces and guidance to all bodies, before rapier's step.
 
 use super::controller::Controller;
-use super::neighbours::Neighbours;
+use super::neighbours::{Members, Neighbours};
 use crate::collision::{ColliderMotions, Grid};
+use crate::defs::Goal;
 use crate::math::{Clock, Flight, with_simd};
 use crate::program::{BodySystem, BodySystemId};
 use crate::sim::bodies::{BodyStore, Outcome, Proposal, ProposalQueue, prepare_search};
@@ -44,18 +45,27 @@ pub(crate) fn steer_bodies(
         );
     }
     let end = store.lanes_end();
-    if let Some(flock) = &guidance.def.flock {
-        scratch.neighbours.sense(
-            &store.motion[..end],
-            &store.flags,
-            flock.radius,
-            &mut store.sight,
-            view.clock.step,
-            workers,
-        );
-    }
     store.steering.get_mut(end - 1);
     store.spin.get_mut(end - 1);
+    if let Some(flock) = &guidance.def.flock {
+        // A body that only faces its target is not bound for it.
+        let has_strangers = store.sight.targets_differ && guidance.def.goal != Goal::Face;
+        let members = Members {
+            motions: &store.motion[..end],
+            flags: &store.flags,
+            steering: if has_strangers {
+                store.steering.stored()
+            } else {
+                &[]
+            },
+            radius: flock.radius,
+            max_accel: guidance.def.max_accel,
+        };
+        scratch
+            .neighbours
+            .sense(members, &mut store.sight, view.clock.step, workers);
+    }
+
     let obstacles = view.obstacles(motions, grid);
     let controller = Controller::new(
         system,

@@ -112,6 +112,8 @@ impl TargetFinder<'_> {
         column.get_mut(store.end.max(1) - 1);
         // A swarm mostly shares one target, which need be looked up only once.
         let mut last = TargetSample::default();
+        let mut first_target = None;
+        let mut targets_differ = false;
         for (slot, steering) in column.stored_mut()[..store.end].iter_mut().enumerate() {
             if !store.has(slot, flag::ALIVE) {
                 continue;
@@ -127,6 +129,8 @@ impl TargetFinder<'_> {
                 };
                 if last.lock != steering.lock || last.play != play {
                     last = self.sample(steering.lock, play, stores);
+                    targets_differ |= last.is_there
+                        && *first_target.get_or_insert(last.position) != last.position;
                 }
                 let in_range = range.is_none_or(|range| {
                     last.position.distance_squared(motion.position) <= range * range
@@ -161,6 +165,7 @@ impl TargetFinder<'_> {
             }
         }
         stores[system].steering = column;
+        stores[system].sight.targets_differ = targets_differ;
     }
 
     #[inline(never)]
