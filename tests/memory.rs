@@ -110,3 +110,35 @@ fn a_warm_step_and_its_drawing_allocate_nothing_outside_rapier() {
     }
     assert!(allocations[0] > 0 && allocations[1] == 0, "{allocations:?}");
 }
+
+#[test]
+fn floods_and_their_drawing_stay_within_the_memory_budget() {
+    const BUDGET: u64 = 16 << 20;
+    for (section, fields) in [
+        ("sprites", "spin: (1, 9), aspect: (1, 2)"),
+        ("sprites", "trail: (seconds: 0.5)"),
+        ("bodies", "physics: Swept, trail: (seconds: 0.5)"),
+        ("bodies", "physics: Rigid"),
+    ] {
+        // The second system floods once the first has emptied.
+        let system = format!("(lifetime: 0.6, capacity: 10000000, {fields})");
+        let volley = "count: 10000000, speed: 9, from: Ball(90)";
+        let file = format!(
+            r#"({section}: {{"a": {system}, "b": {system}}},
+                effects: {{"go": [Spawn(system: "a", {volley}), Spawn(system: "b", {volley}, delay: 1.2)]}})"#
+        );
+        let settings = Settings::default().with_threads(1).with_max_memory(BUDGET);
+        let mut fx = Engine::new(Library::from_ron(&file).unwrap(), settings).unwrap();
+        fx.play("go", Site::default()).unwrap();
+        let camera = Camera::new(Vec3::Z * 9.0, Vec3::NEG_Z);
+        let held = measure(|| {
+            for _ in 0..105 {
+                fx.step();
+                fx.draw(&camera).for_each(drop);
+            }
+        });
+        let held = held.bytes_current as u64;
+        assert!((BUDGET / 8..BUDGET).contains(&held), "{fields}: {held}");
+        assert!(fx.stats().systems[1].alive > 0);
+    }
+}

@@ -35,6 +35,11 @@ impl<T: Copy> BoxTree<T> {
         split(&mut self.nodes, 0, &mut self.items);
     }
 
+    /// The levels that a search goes down.
+    pub fn depth(&self) -> u32 {
+        self.nodes.len().max(1).ilog2()
+    }
+
     /// Visits each item whose box overlaps `bounds`.
     #[inline]
     pub fn overlapping(&self, bounds: &Aabb, visit: &mut impl FnMut(T)) {

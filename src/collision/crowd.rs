@@ -37,6 +37,16 @@ impl CrowdGrid {
         u64::from(bodies).pow(2) / 2 > HARMFUL_PAIRS
     }
 
+    /// The width of the cubes in which a system's bodies are counted.
+    pub fn cell_side(system: &BodySystem, scale: f32) -> f32 {
+        cell_side(system, scale)
+    }
+
+    /// The most bodies that keep their colliders in one such cube of a large system.
+    pub fn most_in_a_cell(system: &BodySystem, scale: f32) -> u32 {
+        MOST_IN_A_QUIET_CELL.max(2 * room(system, scale))
+    }
+
     /// Sorts bodies, given as slot, position and scale, into cells. Returns whether they are a
     /// crowd. The cells are then empty again, for [`admit`](Self::admit).
     pub fn count(

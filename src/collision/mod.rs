@@ -2,6 +2,7 @@
 
 mod ball;
 mod cast;
+mod changed;
 mod crowd;
 mod grid;
 mod hooks;
@@ -13,6 +14,7 @@ mod surfaces;
 mod thing;
 
 pub(crate) use cast::{CastHit, CastShape};
+pub(crate) use changed::ChangedColliders;
 pub(crate) use crowd::CrowdGrid;
 pub(crate) use grid::Grid;
 pub(crate) use hooks::Hooks;

@@ -4,6 +4,7 @@ use glam::Vec3;
 use smallvec::SmallVec;
 
 use super::{Camera, RibbonVertex};
+use crate::collections::grow_gently;
 use crate::math::Aabb;
 use crate::program::TrailStyle;
 use crate::sim::particles::Trails;
@@ -27,6 +28,8 @@ pub(super) fn write(
                 .points()
                 .map(|(position, at)| (position, (now - at) / style.seconds)),
         );
+        grow_gently(vertices, vertices.len() + 2 * path.len());
+        grow_gently(indices, indices.len() + 6 * path.len());
         let mut across = Vec3::ZERO;
         for (index, &(position, along)) in path.iter().enumerate().filter(|_| path.len() > 1) {
             let tangent = path[index.saturating_sub(1)].0 - path[(index + 1).min(path.len() - 1)].0;

@@ -6,6 +6,9 @@ use super::Simulation;
 use crate::sim::Event;
 use crate::sim::decoration::SoundRequest;
 
+/// An update ends early once its output is one part in this many of `max_memory`.
+const OUTPUT_PARTS: u64 = 8;
+
 /// The events of one step or update, in the order in which they were dealt with.
 ///
 /// It reads as a slice. It does not borrow the simulation, so effects can be played while looping
@@ -85,6 +88,12 @@ impl Simulation {
         }
         self.state.events.clear();
         self.state.decoration.sounds.requests.clear();
+    }
+
+    /// Whether an update has gathered so many events and sounds that it should take no more steps.
+    pub(super) fn output_is_full(&self) -> bool {
+        let bytes = size_of_val(&self.state.events[..]) + size_of_val(self.sounds());
+        bytes as u64 > self.settings.max_memory / OUTPUT_PARTS
     }
 
     pub(crate) fn publish_output(&mut self) {

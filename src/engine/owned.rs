@@ -98,7 +98,7 @@ impl Engine {
     ) -> Result<u32, Error> {
         let steps;
         (steps, self.owed) = self.steps_due(seconds)?;
-        self.take_steps(steps, before_step);
+        let steps = self.take_steps(steps, before_step);
         self.simulation.set_interpolation(self.owed as f32);
         Ok(steps)
     }
@@ -121,7 +121,8 @@ impl Engine {
         (&mut self.simulation, &mut self.world)
     }
 
-    fn take_steps(&mut self, steps: u32, mut before_step: impl FnMut(&mut Self)) {
+    /// Returns how many it took, which is fewer if their events would outgrow the memory budget.
+    fn take_steps(&mut self, steps: u32, mut before_step: impl FnMut(&mut Self)) -> u32 {
         if self.origin_shifts != self.simulation.origin_shifts {
             self.origin_shifts = self.simulation.origin_shifts;
             self.simulation.warn(Warning::WorldNotShifted);
@@ -130,14 +131,17 @@ impl Engine {
             self.simulation.after_physics(&mut self.world);
         }
         self.simulation.begin_output();
-        for steps_left in (1..=steps).rev() {
+        let mut taken = 0;
+        while taken < steps && !self.simulation.output_is_full() {
             before_step(self);
-            self.simulation.begin_step(&mut self.world, steps_left);
+            self.simulation.begin_step(&mut self.world, steps - taken);
             self.world
                 .step_with_events(&self.simulation.hooks(&()), &());
             self.simulation.finish_step(&mut self.world);
+            taken += 1;
         }
         self.simulation.publish_output();
+        taken
     }
 
     /// Copies everything, for rollback or replay.

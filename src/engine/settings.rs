@@ -1,6 +1,7 @@
 //! What is fixed for the life of a simulation.
 
 use crate::engine::{Error, check_range};
+use crate::sim::budget::Limits;
 
 /// What is fixed for the life of a simulation.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,7 +18,7 @@ pub struct Settings {
     pub threads: usize,
     /// The most steps that one [`Engine::update`](crate::Engine::update) takes. Time beyond that is
     /// dropped, so a slow frame slows the effects and does not make the next frame slower still.
-    /// Default 8.
+    /// An update also ends once its events take an eighth of `max_memory`. Default 8.
     pub max_catch_up: u32,
     /// The actions that one step starts, and as many again for sprites and sounds. Past it, repeats
     /// are dropped and `Destroy` rules wait for the next step; at twice as many, all is dropped.
@@ -26,6 +27,15 @@ pub struct Settings {
     /// The delayed and lasting actions under way at once, counted apart for the host's sites, for
     /// bodies, for decoration and for looping sounds. More are dropped. Default 200,000.
     pub max_emitters: u32,
+    /// The bytes that particles may take, counting what rapier holds for them and what drawing them
+    /// needs. Half is for bodies, and half for sprites and trails. Past it, births are held back.
+    /// Default 1 GiB.
+    pub max_memory: u64,
+    /// The work of one step for bodies, and as much again for sprites and trails. It is counted and
+    /// not timed, so results repeat; a unit is about a nanosecond of one core in a bad step. Past
+    /// it, births are held back, and so are `Within` and `Blast` once they have taken half of it.
+    /// Living bodies always move and hit. Default 200,000,000.
+    pub max_work: u64,
 }
 
 impl Default for Settings {
@@ -37,6 +47,8 @@ impl Default for Settings {
             max_catch_up: 8,
             max_actions: 1_000_000,
             max_emitters: 200_000,
+            max_memory: 1 << 30,
+            max_work: 200_000_000,
         }
     }
 }
@@ -60,12 +72,37 @@ impl Settings {
         Self { threads, ..self }
     }
 
+    /// Sets [`max_memory`](Self::max_memory).
+    #[must_use]
+    pub fn with_max_memory(self, max_memory: u64) -> Self {
+        Self { max_memory, ..self }
+    }
+
+    /// Sets [`max_work`](Self::max_work).
+    #[must_use]
+    pub fn with_max_work(self, max_work: u64) -> Self {
+        Self { max_work, ..self }
+    }
+
+    /// The limits of gameplay, which are also those of decoration. Neither lends the other memory,
+    /// since sprites could then change what bodies do.
+    pub(super) fn limits_of_a_layer(&self) -> Limits {
+        Limits {
+            actions: self.max_actions.into(),
+            emitters: self.max_emitters as usize,
+            bytes: self.max_memory / 2,
+            work: self.max_work,
+        }
+    }
+
     pub(super) fn check(&self) -> Result<(), Error> {
         let at_least_one = 1.0..=f64::from(u32::MAX);
         check_range("hz", self.hz, 1.0..=10_000.0)?;
         check_range("threads", self.threads as f64, 0.0..=256.0)?;
         check_range("max_catch_up", self.max_catch_up, at_least_one.clone())?;
         check_range("max_actions", self.max_actions, at_least_one.clone())?;
-        check_range("max_emitters", self.max_emitters, at_least_one)
+        check_range("max_emitters", self.max_emitters, at_least_one)?;
+        check_range("max_memory", self.max_memory as f64, 1.0..=u64::MAX as f64)?;
+        check_range("max_work", self.max_work as f64, 1.0..=u64::MAX as f64)
     }
 }

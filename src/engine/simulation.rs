@@ -82,7 +82,7 @@ impl Simulation {
             settings,
             program: Arc::default(),
             names: Names::default(),
-            state: SimState::new(settings.hz, settings.max_actions, settings.max_emitters),
+            state: SimState::new(settings.hz, settings.limits_of_a_layer()),
             workers: Workers::new(settings.threads),
             commands: Commands::default(),
             plays_of: BTreeMap::new(),

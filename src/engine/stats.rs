@@ -17,7 +17,8 @@ pub struct Stats {
     pub rapier_bodies: usize,
     /// Delayed actions, lasting actions and looping sounds under way.
     pub emitters: usize,
-    /// Actions that were not run, since the beginning, for lack of `max_actions` or `max_emitters`.
+    /// Actions that were not run, since the beginning, for lack of `max_actions`, `max_emitters` or
+    /// `max_work`.
     pub dropped_actions: u64,
     /// Every system of the library, by name.
     pub systems: Vec<SystemStats>,
@@ -33,7 +34,8 @@ pub struct SystemStats {
     pub born: u64,
     /// Particles alive now.
     pub alive: u32,
-    /// Particles that were not made, or were replaced, for lack of `capacity`.
+    /// Particles that were not made, or were replaced, for lack of `capacity`, `max_memory` or
+    /// `max_work`.
     pub dropped: u64,
     /// The most that may be alive.
     pub capacity: u32,
@@ -68,7 +70,8 @@ impl Simulation {
         let schedulers = [&gameplay.scheduler, &decoration.scheduler];
         let dropped = schedulers
             .iter()
-            .flat_map(|each| [each.budget.dropped_actions, each.budget.dropped_emitters]);
+            .map(|each| each.budget.refused)
+            .flat_map(|refused| [refused.actions, refused.emitters, refused.area_actions]);
         Stats {
             effects_alive: gameplay.plays.len(),
             rapier_bodies: gameplay.bodies.rigid_count(),
@@ -125,7 +128,7 @@ impl Simulation {
             ..
         } = &mut self.state;
         let mut check = |system: &CompiledSystem, counts: &mut ParticleCounts| {
-            if counts.dropped > 0
+            if counts.dropped > counts.held_back
                 && !system.replaces_oldest
                 && !std::mem::replace(&mut counts.warned_of_capacity, true)
             {
@@ -146,14 +149,21 @@ impl Simulation {
                 &mut gameplay.bodies.stores[system].counts,
             );
         }
-        let budgets = [&gameplay.scheduler.budget, &decoration.scheduler.budget];
-        let dropped_actions = budgets.iter().any(|budget| budget.dropped_actions > 0);
-        let dropped_emitters = budgets.iter().any(|budget| budget.dropped_emitters > 0);
-        if dropped_actions {
-            self.warn(Warning::MaxActions);
-        }
-        if dropped_emitters {
-            self.warn(Warning::MaxEmitters);
+        let refusals = [
+            gameplay.scheduler.budget.refused,
+            decoration.scheduler.budget.refused,
+        ];
+        for refused in refusals {
+            for (is_reached, warning) in [
+                (refused.actions > 0, Warning::MaxActions),
+                (refused.emitters > 0, Warning::MaxEmitters),
+                (refused.for_memory, Warning::MaxMemory),
+                (refused.for_work, Warning::MaxWork),
+            ] {
+                if is_reached {
+                    self.warn(warning);
+                }
+            }
         }
     }
 }

@@ -34,6 +34,12 @@ pub enum Warning {
     MaxActions,
     /// Actions were dropped at [`Settings::max_emitters`](crate::Settings::max_emitters).
     MaxEmitters,
+    /// Births were held back at [`Settings::max_memory`](crate::Settings::max_memory).
+    #[non_exhaustive]
+    MaxMemory,
+    /// Births or area actions were held back at [`Settings::max_work`](crate::Settings::max_work).
+    #[non_exhaustive]
+    MaxWork,
 }
 
 impl fmt::Display for Warning {
@@ -47,6 +53,8 @@ impl fmt::Display for Warning {
             Self::Capacity { system } => write!(f, "{system:?} was full and dropped particles; raise its `capacity`"),
             Self::MaxActions => f.write_str("a step had too many actions and dropped some; lower the rates, or raise `Settings::max_actions`"),
             Self::MaxEmitters => f.write_str("too many lasting actions were under way and some were dropped; give them an end, or raise `Settings::max_emitters`"),
+            Self::MaxMemory => f.write_str("particles filled their memory and births were held back; make fewer or give fewer trails, or raise `Settings::max_memory`"),
+            Self::MaxWork => f.write_str("a step had too much work and held back births or area actions; make fewer or spread them out, or raise `Settings::max_work`"),
         }
     }
 }

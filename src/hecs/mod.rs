@@ -102,7 +102,7 @@ impl<T: Transform> Bridge<T> {
         let (steps, _) = fx.steps_due(seconds).map_err(refused)?;
         let (simulation, physics) = fx.parts_mut();
         let applied = self.apply(world, simulation, physics, steps);
-        fx.update(seconds).map_err(refused)?;
+        let steps = fx.update(seconds).map_err(refused)?;
         applied.map(|()| steps)
     }
 

@@ -42,6 +42,10 @@ impl Forces {
         all
     }
 
+    pub fn varying_count(&self) -> usize {
+        self.varying.len()
+    }
+
     pub fn vary(&self) -> bool {
         !self.varying.is_empty()
     }

@@ -80,6 +80,11 @@ impl CompiledSystem {
         &self.rules[trigger as usize]
     }
 
+    #[inline]
+    pub fn rule_count(&self) -> usize {
+        self.rules.iter().map(Vec::len).sum()
+    }
+
     /// The acceleration that is the same everywhere, at scale 1.
     #[inline]
     pub fn steady_accel(&self, world_gravity: Vec3) -> Vec3 {

@@ -4,6 +4,7 @@
 //! phases, and hands each only the parts that it needs.
 
 pub(crate) mod bodies;
+pub(crate) mod budget;
 mod commands;
 pub(crate) mod decoration;
 mod emit;

@@ -46,6 +46,9 @@ impl SimState {
             .body_trails
             .resize_with(program.bodies.len(), Default::default);
         self.decoration
+            .body_trail_memory
+            .resize_with(program.bodies.len(), Default::default);
+        self.decoration
             .sprites
             .resize_with(program.sprites.len(), Default::default);
         self.carry_counts_between_kinds(program);

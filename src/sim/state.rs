@@ -3,12 +3,13 @@
 use glam::Vec3;
 use rapier3d::prelude::PhysicsWorld;
 
+use super::budget::{Budget, Limits};
 use super::decoration::{Decoration, DecorationRules, DecorationSink, GameplayView, SpriteScratch};
 use super::events::Event;
 use super::gameplay::{Gameplay, GameplayRules, Hits};
 use super::particles::ParticleCounts;
 use super::plays::TargetRef;
-use super::rules::{Budget, RuleEnv};
+use super::rules::RuleEnv;
 use super::scratch::Scratch;
 use crate::collision::ColliderMotions;
 use crate::math::{Clock, Key};
@@ -25,8 +26,9 @@ pub(crate) struct SimState {
 }
 
 impl SimState {
-    pub fn new(hz: f64, max_actions: u32, max_emitters: u32) -> Self {
-        let budget = Budget::new(max_actions, max_emitters);
+    /// Gameplay and decoration each get these `limits`.
+    pub fn new(hz: f64, limits: Limits) -> Self {
+        let budget = Budget::new(limits);
         Self {
             clock: Clock::new(hz),
             gameplay: Gameplay::new(budget.clone()),

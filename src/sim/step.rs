@@ -2,6 +2,7 @@
 
 use rapier3d::prelude::PhysicsWorld;
 
+use super::budget::{renew_decoration, renew_gameplay};
 use super::decoration::run_decoration;
 use super::events::{Event, EventKind};
 use super::gameplay::{run_due, run_proposals};
@@ -21,6 +22,8 @@ impl SimState {
         workers: &Workers,
     ) {
         self.start_clock(program);
+        renew_gameplay(&mut self.gameplay, &mut self.scratch.rules, program, world);
+        renew_decoration(&mut self.decoration, program);
         self.gameplay.read_rigid_bodies(world);
         self.end_missing_bodies(program, world);
         commands.apply(self, program, world);
@@ -68,7 +71,7 @@ impl SimState {
         } = self;
         scratch.fit(program);
         scratch.carried.forget();
-        scratch.rules.area.forget(&gameplay.bodies);
+        scratch.rules.forget(&gameplay.bodies);
         gameplay.read_rigid_bodies(world);
         gameplay.note_what_moved(clock, world);
         gameplay.sweep(program, clock, world, &mut scratch.sweeps, workers);
@@ -118,11 +121,10 @@ impl SimState {
         self.clock.tick();
         self.gameplay.bodies.have_moved = false;
         self.gameplay.motions.clear();
-        self.gameplay.scheduler.budget.renew();
-        self.decoration.scheduler.budget.renew();
+
         self.scratch.fit(program);
         self.scratch.carried.forget();
-        self.scratch.rules.area.forget(&self.gameplay.bodies);
+        self.scratch.rules.forget(&self.gameplay.bodies);
     }
 
     fn end_missing_bodies(&mut self, program: &Program, world: &mut PhysicsWorld) {

@@ -40,6 +40,14 @@ fn the_json_summary_counts_particles_and_sounds() {
         ],
         [10, 1, 0]
     );
+    let warnings = summary["warnings"].as_array().unwrap();
+    assert!(
+        warnings.len() == 1
+            && warnings[0]
+                .as_str()
+                .unwrap()
+                .contains(r#""spark" was full"#)
+    );
     let times = ["median", "p99", "max"].map(|key| summary["step_ms"][key].as_f64().unwrap());
     assert!(times.is_sorted() && times[2] > 0.0);
 }

@@ -2,6 +2,8 @@
 
 #![allow(clippy::unwrap_used, clippy::panic)]
 
+mod areas;
+mod budgets;
 mod contact;
 mod crowds;
 mod drawing;

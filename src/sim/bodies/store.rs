@@ -377,6 +377,22 @@ impl BodyStore {
         }
     }
 
+    /// The slots of the living, and of those that have ended in this step.
+    pub fn slots_in_use(&self) -> usize {
+        self.counts.alive as usize + self.ended.len()
+    }
+
+    /// Frees the columns of a store that is empty.
+    pub fn free_memory(&mut self) {
+        debug_assert_eq!(self.end, 0);
+        *self = Self {
+            counts: self.counts,
+            is_rigid: self.is_rigid,
+            target_names: self.target_names.take(),
+            ..Self::default()
+        };
+    }
+
     pub fn oldest(&mut self) -> Option<usize> {
         loop {
             let (slot, serial) = self.by_age.pop_front()?;

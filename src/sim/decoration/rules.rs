@@ -10,6 +10,7 @@ use crate::program::{
     ActionId, CompiledAction, DecorationOp, Op, ParticleRef, SpriteRef, SpriteSystemId,
 };
 use crate::sim::bodies::Bodies;
+use crate::sim::budget::Footprint;
 use crate::sim::emit::Volley;
 use crate::sim::events::EventKind;
 use crate::sim::particles::CommonColumns;
@@ -80,7 +81,14 @@ impl DecorationRules<'_> {
         );
 
         let store = &mut self.state.sprites[system];
-        let count = store.counts.admit(volley.count, &sprite.system);
+        let footprint =
+            Footprint::of_sprite_born_at(sprite, context.time, self.env.clock).placed_by(spawn);
+        // Trails outlive their sprites, so there may be more of them.
+        let in_use = store.len().max(store.trails.len());
+        let budget = &mut self.state.scheduler.budget;
+        let room = store.counts.room_for(volley.count, &sprite.system);
+        let count = budget.admit_births(room, footprint, in_use, &mut store.counts.reservation);
+        store.counts.count_drops(volley.count, room, count);
         if store.counts.born_this_step == 0 {
             self.state.active_sprites.insert(system);
         }

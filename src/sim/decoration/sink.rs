@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::{Decoration, DecorationRules, GameplayView};
 use crate::program::{ActionId, BodyRef, CompiledSystem};
+use crate::sim::budget::Footprint;
 use crate::sim::emit::Newborn;
 use crate::sim::plays::{ActionContext, Plays};
 use crate::sim::rules::{RuleEnv, run_one};
@@ -36,6 +37,7 @@ impl<'a> DecorationSink<'a> {
         );
     }
 
+    /// Gives a newborn its trail, if it has one and the budget of decoration has room.
     #[inline]
     pub fn begin_trail(
         &mut self,
@@ -45,14 +47,19 @@ impl<'a> DecorationSink<'a> {
         system: &CompiledSystem,
         plays: &mut Plays,
     ) {
-        if system.trail.is_some() {
-            self.0.body_trails[body.system].begin(
-                body.slot as usize,
-                newborn,
-                context,
-                system,
-                plays,
-            );
+        if system.trail.is_none() {
+            return;
+        }
+        let trails = &mut self.0.body_trails[body.system];
+        let memory = &mut self.0.body_trail_memory[body.system];
+        if self
+            .0
+            .scheduler
+            .budget
+            .admit_births(1, Footprint::TRAIL, trails.len(), memory)
+            == 1
+        {
+            trails.begin(body.slot as usize, newborn, context, system, plays);
             self.0.active_body_trails.insert(body.system);
         }
     }

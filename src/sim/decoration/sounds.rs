@@ -7,9 +7,10 @@ use glam::Vec3;
 use super::{LoopId, SoundRequest};
 use crate::math::{Clock, Key};
 use crate::program::{CompiledSound, DecorationOp, Op, Program};
+use crate::sim::budget::Budget;
 use crate::sim::events::EventKind;
 use crate::sim::plays::{ActionContext, AnchorId, PlayId, Plays};
-use crate::sim::rules::{Budget, RuleEnv};
+use crate::sim::rules::RuleEnv;
 
 /// It lasts until its site ends, and holds its play and its anchor until then.
 #[derive(Clone, Debug)]

@@ -4,6 +4,7 @@ use super::DecorationRules;
 use crate::collision::{ColliderMotions, Grid};
 use crate::defs::{Cause, Trigger};
 use crate::program::{PerSpriteSystem, SpriteSystemId};
+use crate::sim::budget::price;
 use crate::sim::events::EventKind;
 use crate::sim::plays::Plane;
 use crate::sim::rules::{
@@ -46,6 +47,7 @@ pub(crate) fn run_decoration(
         let mut any = run_pending(rules);
         let mut cursor = None;
         while let Some(system) = rules.state.active_sprites.advance(&mut cursor) {
+            rules.state.scheduler.budget.count_work(price::SPRITE_PASS);
             if rules.state.sprites[system].has_unsettled() {
                 // `Birth` rules run first, so that they run where the sprite was born.
                 run_pending(rules);
@@ -91,6 +93,7 @@ fn raise_collide(rules: &mut DecorationRules<'_>, system: SpriteSystemId, hit: &
         return;
     };
     let surfaces = rules.gameplay.surfaces;
+    rules.state.scheduler.budget.count_hit();
     let collision = Collision {
         time: hit.time,
         surface: Plane {
@@ -159,6 +162,11 @@ fn replace_oldest(rules: &mut DecorationRules<'_>, rows: &mut Vec<u32>) -> bool 
             .alive
             .saturating_sub(rules.env.program.sprites[system].system.capacity);
         if excess > 0 {
+            rules
+                .state
+                .scheduler
+                .budget
+                .count_work(store.len() as u64 * price::LOOK);
             store.oldest(excess as usize, rows);
             store.counts.dropped += u64::from(excess);
             for &row in rows.iter() {

@@ -9,9 +9,10 @@ use crate::program::{
     BodySystemId, PerBodySystem, PerSpriteSystem, Program, SpriteRef, SpriteSystemId,
 };
 use crate::sim::bodies::Bodies;
+use crate::sim::budget::{Budget, Reservation};
 use crate::sim::particles::Trails;
 use crate::sim::plays::Plays;
-use crate::sim::rules::{Budget, Scheduler};
+use crate::sim::rules::Scheduler;
 use crate::sim::sprites::SpriteStore;
 
 #[derive(Clone, Debug)]
@@ -20,6 +21,7 @@ pub(crate) struct Decoration {
     /// The sprite systems that have sprites or trails.
     pub active_sprites: IdSet<SpriteSystemId>,
     pub body_trails: PerBodySystem<Trails>,
+    pub body_trail_memory: PerBodySystem<Reservation>,
     /// The body systems that have trails.
     pub active_body_trails: IdSet<BodySystemId>,
     pub sounds: Sounds,
@@ -32,6 +34,7 @@ impl Decoration {
             sprites: PerSpriteSystem::new(),
             active_sprites: IdSet::default(),
             body_trails: PerBodySystem::new(),
+            body_trail_memory: PerBodySystem::new(),
             active_body_trails: IdSet::default(),
             sounds: Sounds::default(),
             scheduler: Scheduler::new(budget),

@@ -6,6 +6,7 @@ use crate::collision::{Hittable, Surfaces};
 use crate::defs::Cause;
 use crate::math::Key;
 use crate::program::{ActionId, CompiledAction, Filter, GameplayOp, Op, ParticleRef};
+use crate::sim::budget::price;
 use crate::sim::decoration::GameplayView;
 use crate::sim::particles::CommonColumns;
 use crate::sim::plays::{ActionContext, AnchorId};
@@ -125,6 +126,10 @@ fn within(
     let centre = context.site.position;
     let radius = radius * rules.env.plays[context.play].scale;
     let candidates = area(rules).gather(radius, with, context);
+    rules
+        .scheduler
+        .budget
+        .count_search(candidates.len() as u64 * price::VISIT);
     for index in candidates.clone() {
         let other = rules.scratch.area.found[index];
         // It is looked at only now, since the actions for an earlier one may have ended it.

@@ -6,23 +6,24 @@ use glam::Vec3;
 use rapier3d::prelude::{Collider, ColliderHandle, PhysicsWorld, Pose, RigidBodyHandle};
 
 use crate::collections::LazyTree;
-use crate::collision::{FilterData, Hittable, Surfaces};
+use crate::collision::{ChangedColliders, FilterData, Hittable, Surfaces};
 use crate::math::{Aabb, Clock, Site, is_usable};
 use crate::program::{BodyRef, CompiledBlast, Filter, PerBodySystem, Program};
 use crate::sim::bodies::Bodies;
+use crate::sim::budget::{Budget, Footprint, price};
 use crate::sim::plays::{ActionContext, Plays};
-use crate::sim::rules::Budget;
-
-/// Looking at this many things counts as one action, since it costs about as much.
-const THINGS_PER_ACTION: u64 = 8;
 
 /// The index and generation of a rapier handle, which unlike the handle can be sorted.
 type RawHandle = (u32, u32);
 
 #[derive(Debug, Default)]
 pub(crate) struct AreaScratch {
-    /// The host's colliders before rapier's step, when its tree does not know of new or moved ones.
-    colliders: LazyTree<RawHandle>,
+    changes: ChangedColliders,
+    /// Before rapier's step, the host's colliders that its tree does not know the place of. They
+    /// are listed at the first search, and are in order.
+    changed: Vec<RawHandle>,
+    changed_are_listed: bool,
+    changed_tree: LazyTree<RawHandle>,
     pub bodies: PerBodySystem<LazyTree<u32>>,
     handles: Vec<RawHandle>,
     slots: Vec<u32>,
@@ -33,7 +34,8 @@ pub(crate) struct AreaScratch {
 impl AreaScratch {
     /// Call it when everything may have moved.
     pub fn forget(&mut self, bodies: &Bodies) {
-        self.colliders.forget();
+        self.changed_are_listed = false;
+        self.changed_tree.forget();
         bodies
             .active
             .iter()
@@ -68,8 +70,12 @@ pub(super) struct Area<'a> {
 
 impl Area<'_> {
     /// Adds what matches `with` and may reach into a sphere to the stack, but not the particle that
-    /// the rule is about. Returns the range that it fills.
+    /// the rule is about. Returns the range that it fills, which is empty if the step has no work
+    /// left for it.
     pub fn gather(&mut self, radius: f32, with: &Filter, context: &ActionContext) -> Range<usize> {
+        if !self.budget.admit_area_action() {
+            return self.scratch.found.len()..self.scratch.found.len();
+        }
         let bounds = Aabb::around(context.site.position, radius);
         let own = FilterData {
             team: self.plays[context.play].team,
@@ -82,7 +88,7 @@ impl Area<'_> {
                 own.matches(with, &other)
             }
         };
-        self.find_colliders(&bounds);
+        let mut work = self.find_colliders(&bounds);
         let AreaScratch {
             bodies: trees,
             handles,
@@ -91,7 +97,7 @@ impl Area<'_> {
             ..
         } = &mut *self.scratch;
         let first = found.len();
-        let mut looked_at = handles.len();
+        work += handles.len() as u64 * price::FOUND_COLLIDER;
         for handle in handles
             .iter()
             .map(|&(index, generation)| ColliderHandle::from_raw_parts(index, generation))
@@ -115,16 +121,17 @@ impl Area<'_> {
                     ..FilterData::body(system, body)
                 })
             };
+            work += price::SEARCH;
             if !matches_in_team(None) && !with.has_teams() {
                 continue;
             }
-            trees[system].find(
+            let looks = trees[system].find(
                 &bounds,
                 0..store.end as u32,
                 |slot| store.path_bounds(slot as usize, body),
                 slots,
             );
-            looked_at += slots.len();
+            work += looks as u64 * price::LOOK + slots.len() as u64 * Footprint::found(body);
             let matching = slots
                 .iter()
                 .map(|&slot| slot as usize)
@@ -134,47 +141,56 @@ impl Area<'_> {
                 .filter(|&other| context.subject != Some(other.into()));
             found.extend(others.map(Hittable::Body));
         }
-        self.budget.spend(looked_at as u64 / THINGS_PER_ACTION);
+        self.budget.count_search(work);
         first..found.len()
     }
 
-    /// Lists the host's colliders whose boxes overlap `bounds`, in order.
-    fn find_colliders(&mut self, bounds: &Aabb) {
-        let world = &*self.world;
+    /// Lists the host's colliders whose boxes overlap `bounds`, in order. Returns the work.
+    fn find_colliders(&mut self, bounds: &Aabb) -> u64 {
         let AreaScratch {
-            colliders, handles, ..
+            changes,
+            changed,
+            changed_are_listed,
+            changed_tree,
+            handles,
+            ..
         } = &mut *self.scratch;
-        let is_hosts = |(handle, collider): &(ColliderHandle, &Collider)| {
-            collider.is_enabled() && self.surfaces.particle(*handle).is_none()
-        };
-        if self.bodies.have_moved {
-            handles.clear();
-            let queries = world.query_pipeline();
-            let near = queries.intersect_aabb_conservative((*bounds).into());
-            handles.extend(
-                near.filter(is_hosts)
-                    .map(|(handle, _)| handle.into_raw_parts()),
-            );
-            handles.sort_unstable();
-        } else {
-            let all = world
-                .colliders
-                .iter()
-                .filter(is_hosts)
-                .map(|(handle, _)| handle.into_raw_parts());
-            let box_of = |(index, generation)| {
-                let collider = world
-                    .colliders
-                    .get(ColliderHandle::from_raw_parts(index, generation))?;
-                Some(
-                    collider
-                        .shape()
-                        .compute_aabb(&pose_of(collider, world))
-                        .into(),
-                )
-            };
-            colliders.find(bounds, all, box_of, handles);
+        let is_hosts = |handle| self.surfaces.particle(handle).is_none();
+        if !std::mem::replace(changed_are_listed, true) {
+            changed.clear();
+            if !self.bodies.have_moved {
+                changes.each(self.world, |handle| {
+                    changed.extend(is_hosts(handle).then(|| handle.into_raw_parts()))
+                });
+                changed.sort_unstable();
+            }
         }
+        let world = &*self.world;
+        let box_of = |(index, generation)| {
+            let collider = world
+                .colliders
+                .get(ColliderHandle::from_raw_parts(index, generation))?;
+            collider.is_enabled().then(|| {
+                collider
+                    .shape()
+                    .compute_aabb(&pose_of(collider, world))
+                    .into()
+            })
+        };
+        let mut looks = changed_tree.find(bounds, changed.iter().copied(), box_of, handles);
+        // One that has changed may also be found where it was, and is then too far off to count.
+        for (handle, collider) in world
+            .query_pipeline()
+            .intersect_aabb_conservative((*bounds).into())
+        {
+            looks += 1;
+            if collider.is_enabled() && is_hosts(handle) {
+                handles.push(handle.into_raw_parts());
+            }
+        }
+        handles.sort_unstable();
+        handles.dedup();
+        price::SEARCH + looks as u64 * price::COLLIDER_LOOK
     }
 
     pub fn blast(&mut self, blast: &CompiledBlast, context: &ActionContext) {

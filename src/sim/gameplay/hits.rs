@@ -36,6 +36,7 @@ pub(crate) fn run_proposals(
     list_fuses(rules, fuses);
     queue.sort();
     while let Some(mut proposal) = queue.pop() {
+        rules.scheduler.budget.count_hit();
         // In order of time they are all over memory, so it is asked for early.
         prefetch_whole(queue.ahead(8));
         if let Some(Proposal { body, .. }) = queue.ahead(3) {

@@ -10,8 +10,9 @@ use crate::defs::{Cause, Spawn, Trigger};
 use crate::math::Key;
 use crate::program::{BodyRef, BodySystemId};
 use crate::sim::bodies::{Bodies, flag};
+use crate::sim::budget::{BirthGrid, Footprint};
 use crate::sim::decoration::DecorationSink;
-use crate::sim::emit::Volley;
+use crate::sim::emit::{Newborn, Volley};
 use crate::sim::events::EventKind;
 use crate::sim::plays::{ActionContext, HostTargets, Plane};
 use crate::sim::rules::{RuleEnv, Scheduler};
@@ -21,9 +22,18 @@ use crate::sim::world_view::WorldView;
 #[derive(Debug, Default)]
 pub(crate) struct RuleScratch {
     pub area: AreaScratch,
+    births: BirthGrid,
     candidates: Candidates,
     /// The slots of the bodies that are to end for lack of a target.
     lost: VecDeque<u32>,
+}
+
+impl RuleScratch {
+    /// Call it when everything may have moved.
+    pub fn forget(&mut self, bodies: &Bodies) {
+        self.area.forget(bodies);
+        self.births.forget();
+    }
 }
 
 /// All that the actions of gameplay may touch.
@@ -70,14 +80,34 @@ impl GameplayRules<'_> {
             target,
         );
 
-        let count = self.bodies.stores[system]
-            .counts
-            .admit(volley.count, &body.system);
+        let store = &mut self.bodies.stores[system];
+        if store.end == 0 {
+            // A system's search tree is left as it is while the system is idle.
+            self.scratch.area.bodies[system].forget();
+        }
+        let room = store.counts.room_for(volley.count, &body.system);
+        let footprint = Footprint::of_body(body).placed_by(spawn);
         let is_late = self.bodies.have_moved;
         self.bodies.active.insert(system);
+        // Those that may overlap a lot have each a price of their own, and are admitted one by one.
+        let may_crowd = room > 0
+            && !self.scheduler.budget.is_out_of_work()
+            && self
+                .scratch
+                .births
+                .prepare((system, body), scale, room, self.bodies, program);
+        let mut count = if may_crowd {
+            room
+        } else {
+            self.admit(system, room, footprint)
+        };
         for index in 0..count {
-            self.make_room(system, body.system.capacity - 1, context.time);
             let newborn = volley.newborn(index);
+            if may_crowd && !self.admit_among_others(system, &newborn, footprint) {
+                count = index;
+                break;
+            }
+            self.make_room(system, body.system.capacity - 1, context.time);
             let store = &mut self.bodies.stores[system];
             let slot = store.add(&newborn, context, body, is_late, self.env.plays);
             let particle = store.body_ref(system, slot);
@@ -118,6 +148,42 @@ impl GameplayRules<'_> {
                 self.scheduler.defer(event, self.env.plays);
             }
         }
+        self.bodies.stores[system]
+            .counts
+            .count_drops(volley.count, room, count);
+    }
+
+    /// How many of `count` bodies the budget has room for.
+    #[inline]
+    fn admit(&mut self, system: BodySystemId, count: u32, footprint: Footprint) -> u32 {
+        let store = &mut self.bodies.stores[system];
+        let in_use = store.slots_in_use();
+        self.scheduler
+            .budget
+            .admit_births(count, footprint, in_use, &mut store.counts.reservation)
+    }
+
+    /// Whether the budget has room for one body and all that it will overlap.
+    fn admit_among_others(
+        &mut self,
+        system: BodySystemId,
+        newborn: &Newborn,
+        mut footprint: Footprint,
+    ) -> bool {
+        let body = &self.env.program.bodies[system];
+        let overlaps = self.scratch.births.add_newborn(
+            (system, body),
+            newborn.position,
+            newborn.scale,
+            self.world,
+        );
+        footprint.birth += overlaps;
+        let is_admitted = self.admit(system, 1, footprint) == 1;
+        if !is_admitted {
+            // Finding that out was work too, so a flood of such births cannot go on asking.
+            self.scheduler.budget.count_work(overlaps);
+        }
+        is_admitted
     }
 
     /// Gives each guided body its target for this step, and ends those that must end for lack of
@@ -140,7 +206,13 @@ impl GameplayRules<'_> {
                 view,
                 host: self.targets,
             }
-            .choose(system, &mut self.bodies.stores, candidates, lost);
+            .choose(
+                system,
+                &mut self.bodies.stores,
+                candidates,
+                &mut self.scheduler.budget,
+                lost,
+            );
             while let Some(slot) = self.scratch.lost.pop_front() {
                 self.end(
                     self.bodies.stores[system].body_ref(system, slot as usize),

@@ -6,8 +6,9 @@ use crate::collision::{ColliderMotions, Surfaces};
 use crate::defs::Cause;
 use crate::program::{BodyRef, Name};
 use crate::sim::bodies::{Bodies, ProposalQueue};
+use crate::sim::budget::Budget;
 use crate::sim::plays::{HostTargets, Plays, TargetRef};
-use crate::sim::rules::{Budget, Scheduler};
+use crate::sim::rules::Scheduler;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Gameplay {

@@ -64,6 +64,10 @@ pub(crate) struct Trails {
 }
 
 impl Trails {
+    pub fn len(&self) -> usize {
+        self.paths.len()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.paths.len() == 0
     }

@@ -34,7 +34,7 @@ pub(crate) fn run_one<'a, I: Interpreter<'a>>(
     } else if action.is_timed {
         let phase = I::LAYER.timer_phase(context, env.plays);
         let running = scheduler.timers(phase).timers.len();
-        scheduler.budget.spend(1);
+        scheduler.budget.count_action();
         if scheduler.budget.admit_emitter(running) {
             let repeats = Repeats::new(
                 context.time + action.timing.delay,
@@ -59,7 +59,7 @@ pub(crate) fn perform<'a>(
     context: &ActionContext,
     key: Key,
 ) {
-    interpreter.scheduler().budget.spend(1);
+    interpreter.scheduler().budget.count_action();
     match &action.op {
         Op::All(actions) => run_all(interpreter, actions, &ActionContext { key, ..*context }),
         Op::OneOf(choices) => {

@@ -5,6 +5,7 @@ use super::{CollideFilterInput, Interpreter, Layer, TriggerEvent, run_all};
 use crate::collision::{FilterData, Hittable};
 use crate::defs::Trigger;
 use crate::program::{CompiledRule, ParticleRef};
+use crate::sim::budget::price;
 use crate::sim::plays::{Follows, PlayId};
 
 /// Runs every rule that matches, in the order written.
@@ -20,6 +21,7 @@ pub(crate) fn run_rules<'a, I: Interpreter<'a>>(interpreter: &mut I, event: &mut
     {
         // Once decoration is out of budget, only a rule that may end its sprite is still looked at.
         let budget = &mut interpreter.scheduler().budget;
+        budget.count_work(price::RULE);
         if I::LAYER == Layer::Decoration && !rule.destroys && budget.is_overdrawn() {
             budget.drop_actions(1);
             continue;

@@ -2,7 +2,7 @@
 //! is here.
 
 mod actions;
-mod budget;
+
 mod env;
 mod interpreter;
 mod matching;
@@ -11,7 +11,7 @@ mod timing;
 mod trigger;
 
 pub(crate) use actions::{perform, run_all, run_one};
-pub(crate) use budget::Budget;
+
 pub(crate) use env::RuleEnv;
 pub(crate) use interpreter::{Interpreter, Layer};
 pub(crate) use matching::{run_pending, run_rules};

@@ -4,8 +4,9 @@ use std::collections::VecDeque;
 
 use glam::Vec3;
 
-use super::{Budget, TriggerEvent};
+use super::TriggerEvent;
 use crate::defs::Trigger;
+use crate::sim::budget::Budget;
 use crate::sim::emit::{Timer, Timers};
 use crate::sim::plays::Plays;
 

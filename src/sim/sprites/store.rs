@@ -129,6 +129,15 @@ impl SpriteStore {
         }
     }
 
+    /// Frees the columns of a store that is empty.
+    pub fn free_memory(&mut self) {
+        debug_assert!(self.born.is_empty() && self.trails.is_empty());
+        *self = Self {
+            counts: self.counts,
+            ..Self::default()
+        };
+    }
+
     pub fn set_time(&mut self, clock: &Clock) {
         self.now = (clock.end - self.epoch) as f32;
     }

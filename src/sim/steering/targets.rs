@@ -7,6 +7,7 @@ use crate::defs::{Aim, OnLost, Spawn};
 use crate::math::{Aabb, is_usable};
 use crate::program::{BodySystemId, CompiledGuidance, Name, PerBodySystem};
 use crate::sim::bodies::{BodyStore, Steering, TargetLock, flag};
+use crate::sim::budget::{Budget, price};
 use crate::sim::plays::{ActionContext, HostTargets, PlayId, TargetRef};
 use crate::sim::world_view::WorldView;
 
@@ -100,6 +101,7 @@ impl TargetFinder<'_> {
         system: BodySystemId,
         stores: &mut PerBodySystem<BodyStore>,
         candidates: &mut Candidates,
+        budget: &mut Budget,
         lost: &mut impl Extend<u32>,
     ) {
         let Some(guidance) = &self.view.program.bodies[system].guidance else {
@@ -153,10 +155,18 @@ impl TargetFinder<'_> {
             } else {
                 let itself = TargetRef::Body(store.body_ref(system, slot));
                 let range = range.unwrap_or(f32::INFINITY);
-                let tree =
-                    self.candidates_of(self.view.plays[play()].team, guidance, stores, candidates);
-                tree.nearest(motion.position, range, |target| target != itself)
-                    .map_or(TargetLock::None, TargetLock::On)
+                let tree = self.candidates_of(
+                    self.view.plays[play()].team,
+                    guidance,
+                    stores,
+                    candidates,
+                    budget,
+                );
+                tree.and_then(|tree| {
+                    budget.count_search(u64::from(tree.depth()) * price::TREE_LEVEL);
+                    tree.nearest(motion.position, range, |target| target != itself)
+                })
+                .map_or(TargetLock::None, TargetLock::On)
             };
             follow_lock(steering);
             steering.flies_straight = false;
@@ -187,16 +197,22 @@ impl TargetFinder<'_> {
         }
     }
 
+    /// Returns `None` if the step has no work left for a search, and the body must ask in the next.
     fn candidates_of<'c>(
         &self,
         team: Option<Name>,
         guidance: &CompiledGuidance,
         stores: &PerBodySystem<BodyStore>,
         all: &'c mut Candidates,
-    ) -> &'c BoxTree<TargetRef> {
-        if let Some(known) = all.trees[..all.used].iter().position(|tree| tree.0 == team) {
-            return &all.trees[known].1;
+        budget: &mut Budget,
+    ) -> Option<&'c BoxTree<TargetRef>> {
+        if !budget.admit_search() {
+            return None;
         }
+        if let Some(known) = all.trees[..all.used].iter().position(|tree| tree.0 == team) {
+            return Some(&all.trees[known].1);
+        }
+
         let WorldView {
             program,
             surfaces,
@@ -226,6 +242,7 @@ impl TargetFinder<'_> {
         let foes = named
             .chain(colliders)
             .chain(bodies)
+            .inspect(|_| budget.count_search(price::CANDIDATE))
             .filter(|candidate| team.is_none() || candidate.1 != team);
         all.trees
             .resize_with(all.trees.len().max(all.used + 1), Default::default);
@@ -238,6 +255,7 @@ impl TargetFinder<'_> {
                 target,
             ))
         }));
-        &entry.1
+        budget.count_search(stores.len() as u64 * price::LOOK);
+        Some(&entry.1)
     }
 }

@@ -79,6 +79,12 @@ impl<'a> Summary<'a> {
                 json!({"requested": requested, "played": played}),
             )
         });
+        let warnings: Vec<_> = self
+            .engine
+            .warnings()
+            .iter()
+            .map(Warning::to_string)
+            .collect();
         let [median, p99, max] = self.step_ms;
         json!({
             "steps": self.engine.steps(),
@@ -88,6 +94,7 @@ impl<'a> Summary<'a> {
             "systems": systems.collect::<Map<_, _>>(),
             "sounds": sounds.collect::<Map<_, _>>(),
             "step_ms": {"median": median, "p99": p99, "max": max},
+            "warnings": warnings,
         })
         .to_string()
     }
