@@ -3,14 +3,11 @@
 use flak::glam::Vec3;
 use flak::rapier3d::prelude::{ColliderBuilder, PhysicsWorld, RigidBodyBuilder};
 
+use crate::random::Random;
+
 pub fn build(world: &mut PhysicsWorld) {
-    let mut seed = 1_u64;
-    let mut between = |low: f32, high: f32| {
-        seed = seed
-            .wrapping_mul(6_364_136_223_846_793_005)
-            .wrapping_add(1_442_695_040_888_963_407);
-        low + (high - low) * (seed >> 40) as f32 / (1 << 24) as f32
-    };
+    let mut random = Random(1);
+    let mut between = |low, high| random.between(low, high);
     world.insert_collider(
         ColliderBuilder::cuboid(100.0, 0.5, 100.0).translation(Vec3::NEG_Y * 0.5),
         None,

@@ -5,13 +5,15 @@
 mod arena;
 mod bullets;
 mod drones;
+mod levels;
 mod race;
+mod random;
 mod sprites;
 
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 type Group = (&'static str, fn() -> Outcome);
 
-const GROUPS: [Group; 11] = [
+const GROUPS: [Group; 21] = [
     ("sprites-million", sprites::against_copying),
     ("sprites-emitters", sprites::many_emitters),
     ("bullets-swept", bullets::swept_against_rapier),
@@ -23,6 +25,19 @@ const GROUPS: [Group; 11] = [
     ("drones-swept", drones::flock_against_rapier),
     ("drones-rigid", drones::rigid_against_rapier),
     ("drones-scaling", drones::ten_times_as_many),
+    ("level-bullets-casts", levels::bullets_against_casts),
+    ("level-bullets-mesh", levels::bullets_on_a_mesh),
+    ("level-bullets-capsule", levels::long_bullets_among_walkers),
+    (
+        "level-bullets-heightfield",
+        levels::bullets_on_a_heightfield,
+    ),
+    ("level-bullets-indoors", levels::bullets_indoors),
+    ("level-bouncing-mesh", levels::sprites_on_a_mesh),
+    ("level-drones-avoid", levels::drones_that_avoid),
+    ("level-first-step", levels::first_step),
+    ("level-10km-mesh", levels::wide_mesh),
+    ("level-10km-heightfield", levels::wide_heightfield),
 ];
 
 fn main() -> Outcome {

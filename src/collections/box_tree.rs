@@ -43,24 +43,37 @@ impl<T: Copy> BoxTree<T> {
     /// Visits each item whose box overlaps `bounds`.
     #[inline]
     pub fn overlapping(&self, bounds: &Aabb, visit: &mut impl FnMut(T)) {
+        self.matching(&|own| own.overlaps(bounds), visit);
+    }
+
+    /// Visits each item whose box passes `test`, which must pass any box that holds one that it
+    /// passes.
+    #[inline]
+    pub fn matching(&self, test: &impl Fn(&Aabb) -> bool, visit: &mut impl FnMut(T)) {
         if !self.items.is_empty() {
-            self.descend(0, &self.items, bounds, visit);
+            self.descend(0, &self.items, test, visit);
         }
     }
 
-    fn descend(&self, node: usize, items: &[(Aabb, T)], bounds: &Aabb, visit: &mut impl FnMut(T)) {
-        if !self.nodes[node].overlaps(bounds) {
+    fn descend(
+        &self,
+        node: usize,
+        items: &[(Aabb, T)],
+        test: &impl Fn(&Aabb) -> bool,
+        visit: &mut impl FnMut(T),
+    ) {
+        if !test(&self.nodes[node]) {
             return;
         }
         if items.len() <= LEAF {
             return items
                 .iter()
-                .filter(|item| item.0.overlaps(bounds))
+                .filter(|item| test(&item.0))
                 .for_each(|item| visit(item.1));
         }
         let (low, high) = items.split_at(items.len() / 2);
-        self.descend(2 * node + 1, low, bounds, visit);
-        self.descend(2 * node + 2, high, bounds, visit);
+        self.descend(2 * node + 1, low, test, visit);
+        self.descend(2 * node + 2, high, test, visit);
     }
 
     /// The accepted item whose box is nearest to `point`, and nearer than `range`.

@@ -12,11 +12,13 @@ use fearless_simd::u32x8;
 use glam::{IVec3, UVec3, Vec3A};
 use rapier3d::geometry::ColliderHandle;
 
-use crate::math::{Aabb, LANES, Lanes, Mask, ROUNDER, Vectors};
+use super::cells::{bits_between, each_cell};
+use crate::math::{Aabb, Corridor, LANES, Lanes, ROUNDER, Vectors};
 
 /// Floors and the like, which would fill too many bricks, are tested one by one. With more, the
 /// tree is better.
 const MOST_LARGE: usize = 16;
+const MOST_WITHOUT_BRICKS: usize = 4;
 const MOST_BRICKS_OF_ONE: f32 = 400.0;
 /// What a step along each axis adds to a brick's number where there are too many for each to have
 /// its own. They are odd and far from any simple ratio.
@@ -63,7 +65,10 @@ impl Grid {
 
         let bricks_of =
             |bounds: &Aabb| (bounds.size() + 2.0 * reach) * (self.cells_per_metre / 4.0) + 1.0;
-        let is_small = |bounds: &Aabb| bricks_of(bounds).element_product() < MOST_BRICKS_OF_ONE;
+        // A level that is one mesh is large, though there is nothing to compare it with.
+        let are_many = self.items.len() > MOST_WITHOUT_BRICKS;
+        let is_small =
+            |bounds: &Aabb| are_many && bricks_of(bounds).element_product() < MOST_BRICKS_OF_ONE;
         self.large.clear();
         self.large
             .extend(self.items.extract_if(.., |item| !is_small(&item.0)));
@@ -162,19 +167,13 @@ impl Grid {
         x.wrapping_add(y).wrapping_add(z) as usize & (self.heads.len() - 1)
     }
 
-    /// For a box from `low` to `high` in each lane: a bit for each that is too large for the grid
-    /// or overlaps something that is, and the cell of each, to ask
-    /// [`are_occupied`](Self::are_occupied) about.
+    /// For a box from `low` to `high` in each lane: a bit for each that is too large for the grid,
+    /// and the cell of each, to ask [`are_occupied`](Self::are_occupied) about.
     #[inline(always)]
-    pub fn locate<S: Simd>(&self, low: Vectors<S>, high: Vectors<S>) -> (u64, [u32; LANES]) {
+    pub fn locate<S: Simd>(&self, [low, high]: [Vectors<S>; 2]) -> (u64, [u32; LANES]) {
         let size = high - low;
         let centre = (low + high) * 0.5;
-        let mut near = !size.x.max(size.y).max(size.z).simd_le(1.98 * self.reach);
-        for (Aabb { min, max }, _) in &self.large {
-            near |= overlap(low.x, high.x, min.x, max.x)
-                & overlap(low.y, high.y, min.y, max.y)
-                & overlap(low.z, high.z, min.z, max.z);
-        }
+        let is_wide = !size.x.max(size.y).max(size.z).simd_le(1.98 * self.reach);
         let x = self.cells(centre.x);
         let y = self.cells(centre.y);
         let z = self.cells(centre.z);
@@ -182,7 +181,7 @@ impl Grid {
             (x >> 2) * self.strides.x + (y >> 2) * self.strides.y + (z >> 2) * self.strides.z;
         let numbers = numbers & (self.occupied.len() as u32 - 1);
         (
-            near.to_bitmask(),
+            is_wide.to_bitmask(),
             (numbers << 6 | (x & 3) | (y & 3) << 2 | (z & 3) << 4).to_array(),
         )
     }
@@ -223,31 +222,44 @@ impl Grid {
             .to_bits()
     }
 
-    /// Visits each item whose box overlaps `bounds`, some perhaps more than once.
+    /// The items that are too large to be in the bricks.
     #[inline(always)]
-    pub fn overlapping(&self, bounds: &Aabb, visit: &mut impl FnMut(ColliderHandle)) {
+    pub fn large(&self) -> &[(Aabb, ColliderHandle)] {
+        &self.large
+    }
+
+    /// Visits each item whose box is in the corridor, some perhaps more than once, and perhaps
+    /// others whose boxes overlap its bounds.
+    #[inline(always)]
+    pub fn along(&self, corridor: &Corridor, visit: &mut impl FnMut(ColliderHandle)) {
+        let bounds = corridor.bounds();
         self.large
             .iter()
-            .filter(|item| item.0.overlaps(bounds))
+            .filter(|item| item.0.overlaps(&bounds))
             .for_each(|item| visit(item.1));
         if bounds.size().cmple(Vec3A::splat(1.98 * self.reach)).all() {
             self.search(
                 self.cell((bounds.min + bounds.max) * 0.5) >> 2_i32,
-                bounds,
+                &|item| item.overlaps(&bounds),
                 visit,
             );
         } else {
-            self.search_wide(bounds, visit);
+            self.search_wide(corridor, visit);
         }
     }
 
     #[inline(always)]
-    fn search(&self, brick: IVec3, bounds: &Aabb, visit: &mut impl FnMut(ColliderHandle)) {
+    fn search(
+        &self,
+        brick: IVec3,
+        test: &impl Fn(&Aabb) -> bool,
+        visit: &mut impl FnMut(ColliderHandle),
+    ) {
         let mut next = self.heads[self.number(brick)];
         while next != 0 {
             let (item, after) = self.links[next as usize];
-            let (item_bounds, handle) = &self.items[item as usize];
-            if item_bounds.overlaps(bounds) {
+            let (bounds, handle) = &self.items[item as usize];
+            if test(bounds) {
                 visit(*handle);
             }
             next = after;
@@ -255,7 +267,9 @@ impl Grid {
     }
 
     #[inline(never)]
-    fn search_wide(&self, bounds: &Aabb, visit: &mut impl FnMut(ColliderHandle)) {
+    fn search_wide(&self, corridor: &Corridor, visit: &mut impl FnMut(ColliderHandle)) {
+        let bounds = corridor.bounds();
+        let test = |item: &Aabb| item.overlaps(&bounds) && corridor.crossing(item).is_some();
         let centre = (bounds.min + bounds.max) * 0.5;
         let core = bounds.padded(-0.99 * self.reach);
         let low = self.cell(core.min.min(centre)) >> 2_i32;
@@ -263,37 +277,10 @@ impl Grid {
         if (high - low + 1).as_vec3().element_product() > self.items.len() as f32 / 2.0 {
             self.items
                 .iter()
-                .filter(|item| item.0.overlaps(bounds))
+                .filter(|item| test(&item.0))
                 .for_each(|item| visit(item.1));
         } else {
-            each_cell(low, high, |brick| self.search(brick, bounds, visit));
-        }
-    }
-}
-
-#[inline(always)]
-fn overlap<S: Simd>(low: Lanes<S>, high: Lanes<S>, min: f32, max: f32) -> Mask<S> {
-    low.simd_le(max) & high.simd_ge(min)
-}
-
-/// The bits of a brick's cells from `low` to `high`, which count from its corner and may lie
-/// outside it.
-#[inline(always)]
-fn bits_between(low: IVec3, high: IVec3) -> u64 {
-    let before = low.max(IVec3::ZERO);
-    let after = (3 - high).max(IVec3::ZERO);
-    let along_x = (0xf << before.x) & (0xf >> after.x);
-    let along_y = (0x1111 << (4 * before.y)) & (0x1111 >> (4 * after.y));
-    let along_z =
-        (0x0001_0001_0001_0001 << (16 * before.z)) & (0x0001_0001_0001_0001 >> (16 * after.z));
-    along_x * along_y * along_z
-}
-
-#[inline(always)]
-fn each_cell(low: IVec3, high: IVec3, mut visit: impl FnMut(IVec3)) {
-    for x in low.x..high.x + 1 {
-        for y in low.y..high.y + 1 {
-            (low.z..high.z + 1).for_each(|z| visit(IVec3::new(x, y, z)));
+            each_cell(low, high, |brick| self.search(brick, &test, visit));
         }
     }
 }
@@ -331,11 +318,15 @@ mod tests {
             for most in [0.5, 3.0, 30.0].into_iter().cycle().take(3000) {
                 let bounds = any_box(most);
                 let mut found = Vec::new();
-                grid.overlapping(&bounds, &mut |handle| found.push(handle.into_raw_parts().0));
-                let (lanes, cells) = with_simd!(simd => {
-                    grid.locate(Vectors::splat(simd, bounds.min.into()), Vectors::splat(simd, bounds.max.into()))
+                grid.along(&Corridor::of_box(&bounds), &mut |handle| {
+                    found.push(handle.into_raw_parts().0)
                 });
-                let may_overlap = lanes == 0xff
+                let (near, cells) = with_simd!(simd => {
+                    let lanes = [bounds.min, bounds.max].map(|corner| Vectors::splat(simd, corner.into()));
+                    let (wide, cells) = grid.locate(lanes);
+                    (grid.large().iter().fold(wide, |near, item| near | item.0.overlaps_lanes(lanes)), cells)
+                });
+                let may_overlap = near == 0xff
                     || (grid.are_occupied(&cells) == 0xff && grid.may_hold(cells[0], &bounds));
                 assert!(found.is_empty() || may_overlap);
                 turned_away += usize::from(!may_overlap);

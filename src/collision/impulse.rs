@@ -1,57 +1,85 @@
 //! The impulse of a hit.
 
 use glam::{Mat3, Vec3};
-use rapier3d::dynamics::RigidBody;
+use rapier3d::prelude::{CoefficientCombineRule, Collider, RigidBody};
+
+use crate::program::CompiledSystem;
+
+/// The friction and restitution between a particle and a collider.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Coefficients {
+    pub friction: f32,
+    pub restitution: f32,
+}
+
+impl Coefficients {
+    /// A particle's own rules. As between two colliders, the rule that rapier ranks higher holds.
+    pub(super) const FRICTION_RULE: CoefficientCombineRule = CoefficientCombineRule::Average;
+    pub(super) const RESTITUTION_RULE: CoefficientCombineRule = CoefficientCombineRule::Max;
+
+    #[inline]
+    pub fn between(system: &CompiledSystem, collider: &Collider) -> Self {
+        let combine = CoefficientCombineRule::combine;
+        Self {
+            friction: combine(
+                system.friction,
+                collider.friction(),
+                Self::FRICTION_RULE,
+                collider.friction_combine_rule(),
+            ),
+            restitution: combine(
+                system.restitution,
+                collider.restitution(),
+                Self::RESTITUTION_RULE,
+                collider.restitution_combine_rule(),
+            ),
+        }
+    }
+}
 
 /// One side of a hit, as its contact point feels it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ContactBody {
     pub velocity: Vec3,
     pub spin: Vec3,
-    inverse_mass: Vec3,
-    inverse_inertia: Mat3,
+    pub(super) inverse_mass: Mat3,
+    pub(super) inverse_inertia: Mat3,
     /// From the centre of mass to the contact point.
     pub arm: Vec3,
+    /// All that it has been given.
+    pub(super) impulse: Vec3,
 }
 
 impl ContactBody {
-    pub const FIXED: Self = Self {
-        velocity: Vec3::ZERO,
-        spin: Vec3::ZERO,
-        inverse_mass: Vec3::ZERO,
-        inverse_inertia: Mat3::ZERO,
-        arm: Vec3::ZERO,
-    };
+    /// Something that no impulse changes.
+    pub fn unyielding(velocity: Vec3) -> Self {
+        Self {
+            velocity,
+            spin: Vec3::ZERO,
+            inverse_mass: Mat3::ZERO,
+            inverse_inertia: Mat3::ZERO,
+            arm: Vec3::ZERO,
+            impulse: Vec3::ZERO,
+        }
+    }
 
     /// A mass that contact never turns.
     pub fn point_mass(mass: f32, velocity: Vec3) -> Self {
         Self {
-            velocity,
-            inverse_mass: Vec3::splat(1.0 / mass),
-            ..Self::FIXED
+            inverse_mass: Mat3::from_diagonal(Vec3::splat(1.0 / mass)),
+            ..Self::unyielding(velocity)
         }
     }
 
-    /// `point` is where the contact is on the body as it stands now.
+    /// A free dynamic body. `point` is where the contact is on it as it stands now.
     pub fn of_body(body: &RigidBody, point: Vec3) -> Self {
-        let side = Self {
-            velocity: body.linvel(),
-            spin: body.angvel(),
-            arm: point - body.center_of_mass(),
-            ..Self::FIXED
-        };
-        if !body.is_dynamic() {
-            return side;
-        }
         let mass = body.mass_properties();
-        let i = &mass.effective_world_inv_inertia;
-        let inverse_inertia = Mat3::from_cols_array(&[
-            i.m11, i.m12, i.m13, i.m12, i.m22, i.m23, i.m13, i.m23, i.m33,
-        ]);
         Self {
-            inverse_mass: mass.effective_inv_mass,
-            inverse_inertia,
-            ..side
+            spin: body.angvel(),
+            inverse_mass: Mat3::from_diagonal(mass.effective_inv_mass),
+            inverse_inertia: inverse_inertia_of(body),
+            arm: point - body.center_of_mass(),
+            ..Self::unyielding(body.linvel())
         }
     }
 
@@ -72,10 +100,18 @@ impl ContactBody {
         direction.dot(self.inverse_mass * direction) + lever.dot(self.inverse_inertia * lever)
     }
 
-    fn push(&mut self, impulse: Vec3) {
+    pub(super) fn push(&mut self, impulse: Vec3) {
+        self.impulse += impulse;
         self.velocity += self.inverse_mass * impulse;
         self.spin += self.inverse_inertia * self.arm.cross(impulse);
     }
+}
+
+fn inverse_inertia_of(body: &RigidBody) -> Mat3 {
+    let i = &body.mass_properties().effective_world_inv_inertia;
+    Mat3::from_cols_array(&[
+        i.m11, i.m12, i.m13, i.m12, i.m22, i.m23, i.m13, i.m23, i.m33,
+    ])
 }
 
 /// Bounces `own` off `other`, whose unit `normal` points at it. Two that are not closing are left
@@ -84,8 +120,10 @@ pub(crate) fn exchange_impulse(
     own: &mut ContactBody,
     other: &mut ContactBody,
     normal: Vec3,
-    restitution: f32,
-    friction: f32,
+    Coefficients {
+        restitution,
+        friction,
+    }: Coefficients,
 ) {
     let closing = (other.point_velocity() - own.point_velocity()).dot(normal);
     if closing <= 0.0 {
@@ -108,7 +146,14 @@ pub(crate) fn exchange_impulse(
 }
 
 /// The velocity that [`exchange_impulse`] leaves a point mass with, off something that cannot move.
-pub(crate) fn rebound(velocity: Vec3, normal: Vec3, restitution: f32, friction: f32) -> Vec3 {
+pub(crate) fn rebound(
+    velocity: Vec3,
+    normal: Vec3,
+    Coefficients {
+        restitution,
+        friction,
+    }: Coefficients,
+) -> Vec3 {
     let closing = -velocity.dot(normal);
     if closing <= 0.0 {
         return velocity;
@@ -152,10 +197,29 @@ mod tests {
             let velocity = Vec3::new(3.0, -4.0, 0.0);
             let wanted = Vec3::new(tangent_velocity, 2.0, 0.0);
             let mut own = ContactBody::point_mass(7.0, velocity);
-            let mut floor = ContactBody::FIXED;
-            exchange_impulse(&mut own, &mut floor, Vec3::Y, 0.5, friction);
+            let mut floor = ContactBody::unyielding(Vec3::ZERO);
+            exchange_impulse(
+                &mut own,
+                &mut floor,
+                Vec3::Y,
+                Coefficients {
+                    friction,
+                    restitution: 0.5,
+                },
+            );
             assert!(own.velocity.distance(wanted) < 1e-6);
-            assert!(rebound(velocity, Vec3::Y, 0.5, friction).distance(wanted) < 1e-6);
+            assert!(
+                rebound(
+                    velocity,
+                    Vec3::Y,
+                    Coefficients {
+                        friction,
+                        restitution: 0.5
+                    }
+                )
+                .distance(wanted)
+                    < 1e-6
+            );
         }
     }
 }

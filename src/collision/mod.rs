@@ -1,27 +1,38 @@
 //! All that knows parry's and rapier's rules: casts, contacts, impulses, hooks and crowds.
 
-mod ball;
-mod cast;
+mod cast_shape;
+mod cells;
 mod changed;
 mod crowd;
+mod geometry;
 mod grid;
 mod hooks;
+mod host_body;
 mod impulse;
+mod meshes;
 mod motions;
+mod obstacle;
 mod obstacles;
+mod pair_verdicts;
 mod rigid_body;
+mod screen;
+mod seams;
 mod surfaces;
 mod thing;
 
-pub(crate) use cast::{CastHit, CastShape};
+pub(crate) use cast_shape::{CastShape, Leg};
 pub(crate) use changed::ChangedColliders;
 pub(crate) use crowd::CrowdGrid;
+pub(crate) use geometry::{CastHit, Overlap};
 pub(crate) use grid::Grid;
 pub(crate) use hooks::Hooks;
-pub(crate) use impulse::{ContactBody, exchange_impulse, rebound};
-pub(crate) use motions::ColliderMotions;
-pub(crate) use obstacles::{Obstacle, Obstacles};
-pub(crate) use rigid_body::{RigidHandles, RigidSetup, set_may_sleep};
+pub(crate) use host_body::{HostBody, blast_host_body, whole_body};
+pub(crate) use impulse::{Coefficients, ContactBody, exchange_impulse, rebound};
+pub(crate) use motions::{ColliderMotion, ColliderMotions};
+pub(crate) use obstacle::Obstacle;
+pub(crate) use obstacles::Obstacles;
+pub(crate) use rigid_body::{RigidHandles, RigidSetup, fit_for_contact, set_may_sleep};
+pub(crate) use screen::{BATCH, BatchBits, Screen};
 pub use surfaces::Surface;
 pub(crate) use surfaces::{FilterData, Response, RigidParticle, Surfaces};
 pub(crate) use thing::Hittable;

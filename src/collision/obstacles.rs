@@ -1,10 +1,15 @@
 //! Finds what a particle might meet in a step.
 
 use glam::Vec3;
-use rapier3d::prelude::{Collider, ColliderHandle, InteractionGroups, PhysicsWorld, Pose};
+use rapier3d::prelude::{ColliderHandle, InteractionGroups, PhysicsWorld};
 
-use super::{CastHit, CastShape, ColliderMotions, FilterData, Grid, Response, Surfaces};
-use crate::math::{Aabb, Clock};
+use super::geometry::Geometry;
+use super::meshes::IndexedMesh;
+use super::{
+    CastHit, CastShape, ColliderMotions, FilterData, Grid, Leg, Obstacle, Overlap, Response,
+    Surfaces,
+};
+use crate::math::{Aabb, Clock, Corridor};
 use crate::program::{BodySystemId, Program};
 
 /// The world, read-only, as sweeps see it.
@@ -17,92 +22,6 @@ pub(crate) struct Obstacles<'a> {
     pub clock: &'a Clock,
     /// Used in place of the trees when it is ready. It finds the same things.
     pub grid: &'a Grid,
-}
-
-/// A collider that matters to some particle.
-#[derive(Clone, Copy)]
-pub(crate) struct Obstacle<'a> {
-    pub handle: ColliderHandle,
-    pub collider: &'a Collider,
-    pub is_solid: bool,
-    /// How far it moved in the step.
-    pub shift: Vec3,
-    dt: f32,
-}
-
-impl Obstacle<'_> {
-    pub fn velocity(&self) -> Vec3 {
-        self.shift / self.dt
-    }
-
-    /// Where it was `offset` seconds into the step. It is taken to have moved in a straight line,
-    /// already turned, and in the same way in the step before, which is where the path of a body
-    /// born late begins.
-    #[inline]
-    pub fn pose_at(&self, offset: f32) -> Pose {
-        let left = (1.0 - offset / self.dt).clamp(0.0, 2.0);
-        let end = self.collider.position();
-        Pose::from_parts(end.translation - self.shift * left, end.rotation)
-    }
-
-    /// How far it moved between two offsets into the step.
-    #[inline]
-    pub fn travel(&self, from: f32, to: f32) -> Vec3 {
-        self.shift * ((to.max(-self.dt) - from.max(-self.dt)) / self.dt)
-    }
-
-    /// The first touch of a particle that goes from `start` by `travel` between two offsets into
-    /// the step. The point is where the contact is in the world at that moment.
-    #[inline]
-    pub fn cast(
-        &self,
-        probe: &CastShape<'_>,
-        start: Vec3,
-        travel: Vec3,
-        [from, to]: [f32; 2],
-    ) -> Option<CastHit> {
-        let own_travel = self.travel(from, to);
-        let hit = probe.cast(
-            start,
-            travel - own_travel,
-            (self.collider.shape(), self.pose_at(from)),
-            self.is_solid,
-        )?;
-        Some(CastHit {
-            point: hit.point + own_travel * hit.share,
-            ..hit
-        })
-    }
-
-    /// Whether a particle that has been passing through it may still be. A mesh has no inside to be
-    /// found in, and its far side is no second hit, so there that lasts until the particle has left
-    /// its bounds.
-    pub fn may_surround(&self, position: Vec3) -> bool {
-        let bounds = || Aabb::from(self.collider.compute_aabb()).swept(-self.shift);
-        !self.is_solid
-            && !self.collider.shape().is_convex()
-            && bounds().overlaps(&Aabb::around(position, 0.0))
-    }
-
-    /// Keeps the earliest hit. Handles break ties, so the order in which things were found never
-    /// matters.
-    #[inline]
-    pub fn keep_if_first(&self, first: &mut Option<(CastHit, Self)>, hit: Option<CastHit>) {
-        let rank = |hit: &CastHit, obstacle: &Self| {
-            (
-                hit.share,
-                obstacle.is_solid,
-                obstacle.handle.into_raw_parts(),
-            )
-        };
-        if let Some(hit) = hit
-            && first
-                .as_ref()
-                .is_none_or(|(best, obstacle)| rank(&hit, self) < rank(best, obstacle))
-        {
-            *first = Some((hit, *self));
-        }
-    }
 }
 
 impl<'a> Obstacles<'a> {
@@ -133,12 +52,8 @@ impl<'a> Obstacles<'a> {
                 .colliders
                 .iter()
                 .filter(|(handle, collider)| !is_own(*handle) && collider.is_enabled());
-            let swept = items.map(|(handle, collider)| {
-                (
-                    Aabb::from(collider.compute_aabb()).swept(-motions.shift(handle)),
-                    handle,
-                )
-            });
+            let swept =
+                items.map(|(handle, collider)| (motions.get(handle).bounds(collider), handle));
             grid.refresh(swept.take(others), reach());
         }
         if !grid.is_ready {
@@ -146,51 +61,128 @@ impl<'a> Obstacles<'a> {
         }
     }
 
+    /// Visits the colliders that may be in the corridor, some perhaps twice.
     #[inline(always)]
-    fn overlapping(&self, bounds: &Aabb, visit: &mut impl FnMut(ColliderHandle)) {
+    fn candidates(&self, corridor: &Corridor, visit: &mut impl FnMut(ColliderHandle)) {
         if self.grid.is_ready {
-            self.grid.overlapping(bounds, visit);
+            self.grid.along(corridor, visit);
         } else {
-            self.overlapping_in_trees(bounds, visit);
+            self.candidates_in_trees(corridor, visit);
         }
     }
 
     #[inline(never)]
-    fn overlapping_in_trees(&self, bounds: &Aabb, visit: &mut impl FnMut(ColliderHandle)) {
-        let queries = self.world.query_pipeline();
-        for index in queries.bvh.intersect_aabb(&(*bounds).into()) {
+    fn candidates_in_trees(&self, corridor: &Corridor, visit: &mut impl FnMut(ColliderHandle)) {
+        let bounds = corridor.bounds();
+        let test = |other: &Aabb| other.overlaps(&bounds) && corridor.crossing(other).is_some();
+        for index in self
+            .world
+            .query_pipeline()
+            .bvh
+            .leaves(|node| test(&node.aabb().into()))
+        {
             if let Some((_, handle)) = self.world.colliders.get_unknown_gen(index)
-                && self.motions.shift(handle) == Vec3::ZERO
+                && !self.motions.is_in_tree(handle)
             {
                 visit(handle);
             }
         }
-        self.motions.overlapping(bounds, visit);
+        self.motions.matching(&test, visit);
     }
 
-    /// False if nothing can be within `bounds`; true if something may be.
+    /// The collider's index, if it has one and has not moved in this step.
     #[inline(always)]
-    pub fn any_near(&self, bounds: &Aabb) -> bool {
+    pub fn still_mesh(&self, handle: ColliderHandle) -> Option<&'a IndexedMesh> {
+        self.motions
+            .meshes
+            .get(handle)
+            .filter(|_| self.motions.get(handle).is_still())
+    }
+
+    /// For a collider whose box is in the corridor: false only if it is a mesh that has nothing
+    /// there.
+    #[inline(always)]
+    fn may_be_within(&self, handle: ColliderHandle, corridor: &Corridor) -> bool {
+        self.still_mesh(handle)
+            .is_none_or(|mesh| mesh.may_hold(corridor))
+    }
+
+    /// False if nothing can be in the corridor; true if something may be.
+    #[inline(always)]
+    pub fn any_near(&self, corridor: &Corridor) -> bool {
         let mut found = false;
-        self.overlapping(bounds, &mut |_| found = true);
+        self.candidates(corridor, &mut |handle| {
+            found = found || self.may_be_within(handle, corridor)
+        });
         found
     }
 
-    /// Visits what a particle could meet within `bounds`, in no set order and some things perhaps
+    /// Visits what a particle could meet in the corridor, in no set order and some things perhaps
     /// twice. Its filter data is asked for only if something is there.
-    #[inline]
+    #[inline(always)]
     pub fn near<'b>(
         &self,
-        bounds: &Aabb,
+        corridor: &Corridor,
         filter_data: impl Fn() -> FilterData<'b>,
         mut visit: impl FnMut(Obstacle<'a>),
     ) {
         let mut known = None;
-        self.overlapping(bounds, &mut |handle| {
+        self.candidates(corridor, &mut |handle| {
             self.get(handle, known.get_or_insert_with(&filter_data))
                 .into_iter()
                 .for_each(&mut visit)
         });
+    }
+
+    /// The first solid thing that a shape runs into along a leg, of those that `counts` accepts.
+    #[inline(always)]
+    pub fn first_solid<'b>(
+        &self,
+        shape: &CastShape<'_>,
+        leg: &Leg,
+        filter_data: impl Fn() -> FilterData<'b>,
+        counts: impl Fn(&Obstacle<'a>) -> bool,
+    ) -> Option<(CastHit, Obstacle<'a>)> {
+        let mut first = None;
+        self.near(&leg.corridor(shape.radius), filter_data, |obstacle| {
+            if obstacle.is_solid {
+                let hit = obstacle.cast(shape, leg, Overlap::IfClosing);
+                obstacle.keep_if_first(&mut first, hit.filter(|_| counts(&obstacle)));
+            }
+        });
+        first
+    }
+
+    /// Where a particle ends up if it is pushed out of `from` by `push`. It stops short of anything
+    /// that its centre would pass through, since a sheet could never give it back.
+    #[inline]
+    pub fn push_out<'b>(
+        &self,
+        shape: &CastShape<'_>,
+        (position, offset): (Vec3, f32),
+        push: Vec3,
+        from: &Obstacle<'_>,
+        filter_data: impl Fn() -> FilterData<'b>,
+    ) -> Vec3 {
+        let skin = shape.skin(position);
+        if push.length_squared() <= 2.0 * skin * skin {
+            return position + push;
+        }
+        let leg = Leg {
+            start: position + shape.centre(),
+            travel: push,
+            span: [offset; 2],
+        };
+        // The way out of a solid that it is buried in may lead through more of that solid.
+        let counts =
+            |other: &Obstacle<'_>| other.handle != from.handle || !other.buries(leg.start, offset);
+        let first = self.first_solid(
+            &CastShape::ball(shape.thickness() / 4.0),
+            &leg,
+            filter_data,
+            counts,
+        );
+        position + push * first.map_or(1.0, |(hit, _)| hit.share / 2.0)
     }
 
     /// The collider, unless it is gone or `filter_data` passes it unnoticed.
@@ -211,19 +203,20 @@ impl<'a> Obstacles<'a> {
         if absent || !collider.collision_groups().test(InteractionGroups::all()) {
             return None;
         }
-        let response = filter_data.response(&self.surfaces.filter_data(
-            handle,
-            collider.is_sensor(),
-            self.program,
-        ));
-        let is_solid = response == Response::Block;
-        let shift = self.motions.shift(handle);
-        (response != Response::Ignore).then_some(Obstacle {
+        let response = self
+            .surfaces
+            .response(filter_data, handle, collider, self.program);
+        (response != Response::Ignore).then(|| Obstacle {
             handle,
             collider,
-            is_solid,
-            shift,
-            dt: self.clock.dt,
+            is_solid: response == Response::Block,
+            motion: self.motions.get(handle),
+            geometry: Geometry {
+                shape: collider.shape(),
+                index: self.motions.meshes.index(handle, collider),
+                dispatcher: self.world.narrow_phase.query_dispatcher(),
+            },
+            steps_per_second: 1.0 / self.clock.dt,
         })
     }
 }

@@ -2,10 +2,11 @@
 
 use glam::Vec3;
 use rapier3d::prelude::{
-    ActiveHooks, CoefficientCombineRule, ColliderBuilder, ColliderHandle, MassProperties,
-    PhysicsWorld, Pose, RigidBody, RigidBodyActivation, RigidBodyBuilder, RigidBodyHandle,
-    SharedShape,
+    ActiveHooks, Collider, ColliderBuilder, ColliderHandle, MassProperties, PhysicsWorld, Pose,
+    RigidBody, RigidBodyActivation, RigidBodyBuilder, RigidBodyHandle, ShapeType, SharedShape,
 };
+
+use super::Coefficients;
 
 use crate::program::BodySystem;
 
@@ -50,8 +51,9 @@ impl RigidSetup<'_> {
             .density(0.0)
             .friction(common.friction)
             .restitution(common.restitution)
-            .restitution_combine_rule(CoefficientCombineRule::Max)
-            .active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS);
+            .friction_combine_rule(Coefficients::FRICTION_RULE)
+            .restitution_combine_rule(Coefficients::RESTITUTION_RULE)
+            .active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS | ActiveHooks::MODIFY_SOLVER_CONTACTS);
         let (body, collider) = world.insert(body, collider);
         RigidHandles { body, collider }
     }
@@ -89,4 +91,47 @@ pub(crate) fn set_may_sleep(body: &mut RigidBody, may_sleep: bool, scale: f32) {
     };
     body.activation_mut().normalized_linear_threshold = usual.normalized_linear_threshold * scale;
     body.activation_mut().angular_threshold = usual.angular_threshold;
+}
+
+/// rapier loses track of the contacts between a ball and voxels, and then panics.
+pub(super) fn would_upset_rapier(one: &Collider, other: &Collider) -> bool {
+    let types = [one, other].map(|collider| collider.shape().shape_type());
+    matches!(
+        types,
+        [ShapeType::Ball, ShapeType::Voxels] | [ShapeType::Voxels, ShapeType::Ball]
+    )
+}
+
+/// Whether it is so small that rapier merges all of its contacts with a mesh into one.
+pub(super) fn is_grain(collider: &Collider) -> bool {
+    const LARGEST_RADIUS: f32 = 0.005;
+    collider.shape().compute_local_bounding_sphere().radius < LARGEST_RADIUS
+}
+
+/// Readies a particle for rapier to hold it on a collider that it has just hit.
+pub(crate) fn fit_for_contact(own: RigidHandles, met: ColliderHandle, world: &mut PhysicsWorld) {
+    /// It stops a grain's spin within a fraction of a second, as its corners would have.
+    const GRAIN_SPIN_DAMPING: f32 = 30.0;
+    let Some((collider, met)) = world
+        .colliders
+        .get(own.collider)
+        .zip(world.colliders.get(met))
+    else {
+        return;
+    };
+    match collider.shape().as_ball() {
+        // A capsule of no length is the same shape, and takes another path through rapier.
+        Some(ball) if would_upset_rapier(collider, met) => {
+            let capsule = SharedShape::capsule_z(0.0, ball.radius);
+            world.colliders[own.collider].set_shape(capsule);
+        }
+        None if !met.shape().is_convex() && is_grain(collider) => {
+            world
+                .bodies
+                .get_mut(own.body)
+                .into_iter()
+                .for_each(|body| body.set_angular_damping(GRAIN_SPIN_DAMPING));
+        }
+        _ => {}
+    }
 }

@@ -1,8 +1,9 @@
 //! What each collider is to flak, in a side table, so that the host keeps its groups and
 //! `user_data`.
 
-use rapier3d::prelude::{ColliderHandle, RigidBodyHandle};
+use rapier3d::prelude::{Collider, ColliderHandle, InteractionGroups, RigidBodyHandle};
 
+use super::pair_verdicts::PairVerdicts;
 use super::{Hittable, Thing};
 use crate::collections::Column;
 
@@ -75,6 +76,7 @@ pub(crate) struct Surfaces {
     particles: Vec<Option<RigidParticle>>,
     /// The rapier bodies of those particles, indexed as their own arena is.
     bodies: Column<Option<RigidBodyHandle>>,
+    pub verdicts: PairVerdicts,
 }
 
 #[inline]
@@ -191,6 +193,36 @@ impl Surfaces {
         }
     }
 
+    /// A collider as it is to the particle with the filter data `own`, if the host's rules let that
+    /// through.
+    #[inline]
+    pub fn filter_data_for<'a>(
+        &'a self,
+        own: &FilterData<'_>,
+        handle: ColliderHandle,
+        collider: &Collider,
+        program: &'a Program,
+    ) -> Option<FilterData<'a>> {
+        let verdict = self.verdicts.response(own.fingerprint, handle);
+        // A collider that rapier solves no contacts with is a sensor in all but name.
+        let is_sensor = collider.is_sensor()
+            || verdict == Response::Overlap
+            || !collider.solver_groups().test(InteractionGroups::all());
+        (verdict != Response::Ignore).then(|| self.filter_data(handle, is_sensor, program))
+    }
+
+    #[inline]
+    pub fn response(
+        &self,
+        own: &FilterData<'_>,
+        handle: ColliderHandle,
+        collider: &Collider,
+        program: &Program,
+    ) -> Response {
+        self.filter_data_for(own, handle, collider, program)
+            .map_or(Response::Ignore, |other| own.response(&other))
+    }
+
     #[inline]
     pub fn filter_data<'a>(
         &'a self,
@@ -245,7 +277,8 @@ pub(crate) struct FilterData<'a> {
     pub is_sensor: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Of two, the lesser holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Response {
     /// They pass through each other unnoticed.
     Ignore,

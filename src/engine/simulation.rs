@@ -107,9 +107,10 @@ impl Simulation {
             host,
             program: &self.program,
             surfaces: &self.state.gameplay.surfaces,
-            is_touching: |body: BodyRef, collider| {
-                self.state.gameplay.bodies.stores[body.system]
-                    .is_touching(body.slot as usize, collider)
+            touching: |body: BodyRef| {
+                &self.state.gameplay.bodies.stores[body.system]
+                    .touching
+                    .get(body.slot as usize)[..]
             },
             dt: self.state.clock.dt,
         }

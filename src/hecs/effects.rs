@@ -146,7 +146,7 @@ impl Effects {
         fx: &mut Simulation,
         source: Entity,
         effect: &mut Effect,
-        site: crate::Site,
+        site: crate::math::Site,
         target: Option<Target>,
     ) -> Result<(), Error> {
         let Effect {

@@ -1,7 +1,10 @@
 //! Boxes in world axes.
 
+use fearless_simd::prelude::*;
 use glam::Vec3A;
 use rapier3d::geometry::Aabb as RapierAabb;
+
+use super::Vectors;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Aabb {
@@ -59,6 +62,16 @@ impl Aabb {
     #[inline(always)]
     pub fn overlaps(&self, other: &Self) -> bool {
         (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
+    }
+
+    /// A bit for each lane whose box, from its low corner to its high one, overlaps this.
+    #[inline(always)]
+    pub fn overlaps_lanes<S: Simd>(&self, [low, high]: [Vectors<S>; 2]) -> u64 {
+        let below =
+            low.x.simd_le(self.max.x) & low.y.simd_le(self.max.y) & low.z.simd_le(self.max.z);
+        let above =
+            high.x.simd_ge(self.min.x) & high.y.simd_ge(self.min.y) & high.z.simd_ge(self.min.z);
+        (below & above).to_bitmask()
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 use std::ops::{Add, Mul, Neg, Sub};
 
 use fearless_simd::prelude::*;
-use glam::Vec3;
+use glam::{Mat3A, Vec3};
 
 pub(crate) const LANES: usize = 8;
 pub(crate) type Lanes<S> = fearless_simd::f32x8<S>;
@@ -96,6 +96,24 @@ impl<S: Simd> Vectors<S> {
             y: self.y.max(other.y),
             z: self.z.max(other.z),
         }
+    }
+
+    #[inline(always)]
+    pub fn abs(self) -> Self {
+        Self {
+            x: self.x.abs(),
+            y: self.y.abs(),
+            z: self.z.abs(),
+        }
+    }
+
+    /// Each lane multiplied by one matrix.
+    #[inline(always)]
+    pub fn transformed(self, matrix: &Mat3A) -> Self {
+        let simd = self.x.simd;
+        Self::splat(simd, matrix.x_axis.into()) * self.x
+            + Self::splat(simd, matrix.y_axis.into()) * self.y
+            + Self::splat(simd, matrix.z_axis.into()) * self.z
     }
 
     #[inline(always)]

@@ -2,6 +2,7 @@
 
 mod aabb;
 mod clock;
+mod corridor;
 mod dispatch;
 mod flight;
 mod lanes;
@@ -12,6 +13,7 @@ mod site;
 
 pub(crate) use aabb::Aabb;
 pub(crate) use clock::Clock;
+pub(crate) use corridor::Corridor;
 pub(crate) use dispatch::with_simd;
 pub(crate) use flight::Flight;
 pub(crate) use lanes::{LANES, Lanes, Mask, Vectors, each_bit, only_if};

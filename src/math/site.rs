@@ -17,6 +17,11 @@ pub struct Site {
 }
 
 impl Site {
+    pub(crate) fn mix_into(&self, key: Key) -> Key {
+        key.with_vectors([self.position, self.velocity])
+            .with_floats(self.rotation.to_array())
+    }
+
     /// A site at rest that faces -Z.
     pub fn at(position: Vec3) -> Self {
         Self {
@@ -138,12 +143,5 @@ mod tests {
             assert!((site.rotation * Vec3::X).y.abs() < 1e-5);
             assert!((site.rotation * Vec3::Y).y > -1e-5);
         }
-    }
-}
-
-impl Site {
-    pub(crate) fn mix_into(&self, key: Key) -> Key {
-        key.with_vectors([self.position, self.velocity])
-            .with_floats(self.rotation.to_array())
     }
 }

@@ -51,9 +51,7 @@ impl SimState {
             ),
             workers,
         );
-        gameplay
-            .motions
-            .note_starts(world, &gameplay.surfaces, clock.step);
+        gameplay.note_starts(clock, world);
     }
 
     /// All that comes after rapier's step, except the removal of what has ended.

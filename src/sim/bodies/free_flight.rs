@@ -8,24 +8,17 @@ use glam::Vec3;
 use super::flag;
 use super::store::Motion;
 use super::sweeper::{SweepOutput, Sweeper};
-use crate::math::{
-    Aabb, Flight, LANES, Lanes, Mask, Vectors, WORLD_RADIUS, each_bit, prefetch_whole,
-};
+use crate::collision::{BATCH, BatchBits, Screen};
+use crate::math::{Corridor, Flight, LANES, Lanes, Mask, Vectors, WORLD_RADIUS, prefetch_whole};
 
-/// The bodies that go through each pass together. Short passes let the processor overlap their
-/// cache misses.
-const PASS: usize = 256;
-const GROUPS: usize = PASS / LANES;
-
-/// What is known of a group after its free flight.
-struct Flown<S: Simd> {
+/// What is known of a batch after its free flight.
+struct Flown<'a, S: Simd> {
     /// As they were before it.
-    velocities: [Vectors<S>; GROUPS],
-    cells: [[u32; LANES]; GROUPS],
-    /// A bit for each body that only flies, unless something is in its way.
-    near: [u8; GROUPS],
-    /// A bit for each that has to be swept.
-    eventful: [u8; GROUPS],
+    velocities: [Vectors<S>; BATCH / LANES],
+    /// It has those that only fly, unless something is in their way.
+    screen: Screen<'a>,
+    /// Those that have to be swept.
+    eventful: BatchBits,
 }
 
 impl Sweeper<'_> {
@@ -39,54 +32,38 @@ impl Sweeper<'_> {
         output: &mut SweepOutput,
     ) {
         let flight = Flight::new(self.body.system.drag, self.obstacles.clock.dt);
-        let grid = self.obstacles.grid;
-        let (velocities, none) = ([Vectors::splat(simd, Vec3::ZERO); GROUPS], [0; GROUPS]);
         let mut flown = Flown {
-            velocities,
-            cells: [[0; LANES]; GROUPS],
-            near: none,
-            eventful: none,
+            velocities: [Vectors::splat(simd, Vec3::ZERO); BATCH / LANES],
+            screen: Screen::new(self.obstacles),
+            eventful: BatchBits::default(),
         };
-        for (first, motions) in (first..).step_by(PASS).zip(motions.chunks_mut(PASS)) {
-            (flown.near, flown.eventful) = (none, none);
+        for (first, motions) in (first..).step_by(BATCH).zip(motions.chunks_mut(BATCH)) {
             let groups = motions
                 .as_chunks_mut()
                 .0
                 .iter_mut()
                 .zip(self.store.flags[first..].as_chunks().0);
-            for (group, (motions, flags)) in (0..GROUPS).zip(groups) {
+            for (group, (motions, flags)) in (0..BATCH / LANES).zip(groups) {
                 self.fly_freely(flight, flags, motions, group, &mut flown);
             }
-            if grid.is_ready {
-                let groups = flown
-                    .near
-                    .iter_mut()
-                    .zip(&flown.cells)
-                    .take(motions.len() / LANES);
-                groups.for_each(|(near, cells)| *near &= grid.are_occupied(cells));
-            }
-            each_body(flown.near, |index| {
+            let mut eventful = flown.screen.finish(|index| {
                 let Motion {
                     previous,
                     position,
                     scale,
                     ..
                 } = motions[index];
-                let group = index / LANES;
-                let lane = index % LANES;
-                let path =
-                    Aabb::around(previous, self.body.radius * scale).swept(position - previous);
-                let may_hit = if grid.is_ready {
-                    grid.may_hold(flown.cells[group][lane], &path)
-                } else {
-                    self.obstacles.any_near(&path)
-                };
-                flown.eventful[group] |= u8::from(may_hit) << lane;
+                Corridor::of_ball(previous, position - previous, self.body.radius * scale)
             });
-            each_body(flown.eventful, |index| {
-                prefetch_whole(self.store.records.get(first + index))
-            });
-            each_body(flown.eventful, |index| {
+            for (all, own) in eventful
+                .0
+                .iter_mut()
+                .zip(std::mem::take(&mut flown.eventful).0)
+            {
+                *all |= own;
+            }
+            eventful.each(|index| prefetch_whole(self.store.records.get(first + index)));
+            eventful.each(|index| {
                 let slot = first + index;
                 let motion = &mut motions[index];
                 motion.position = motion.previous;
@@ -109,11 +86,11 @@ impl Sweeper<'_> {
         flags: &[u8; LANES],
         motions: &mut [Motion; LANES],
         group: usize,
-        flown: &mut Flown<S>,
+        flown: &mut Flown<'_, S>,
     ) {
         let simd = flown.velocities[0].x.simd;
         let clock = self.obstacles.clock;
-        let grid = self.obstacles.grid;
+
         let start = Vectors::from_fn(simd, |lane| motions[lane].position);
         let velocity = Vectors::from_fn(simd, |lane| motions[lane].velocity);
         let scale = Lanes::from_fn(simd, |lane| motions[lane].scale);
@@ -145,27 +122,13 @@ impl Sweeper<'_> {
             (motion.previous, motion.position, motion.velocity) =
                 (motion.position, end.lane(lane), next.lane(lane));
         }
-        if grid.is_ready {
-            let radius = self.body.radius * scale;
-            let padding = Vectors {
-                x: radius,
-                y: radius,
-                z: radius,
-            };
-            let (near_large, cells) =
-                grid.locate(start.min(end) - padding, start.max(end) + padding);
-            (eventful, flown.cells[group]) = (eventful | near_large, cells);
-        }
+        flown.screen.add(
+            group,
+            alive & !eventful,
+            [start, end],
+            self.body.radius * scale,
+        );
         flown.velocities[group] = velocity;
-        (flown.near[group], flown.eventful[group]) =
-            ((alive & !eventful) as u8, (alive & eventful) as u8);
-    }
-}
-
-/// Visits the index in its group of each body that has a bit.
-#[inline(always)]
-fn each_body(bits: [u8; GROUPS], mut visit: impl FnMut(usize)) {
-    for (first, word) in (0..).step_by(64).zip(bits.as_chunks().0) {
-        each_bit(u64::from_le_bytes(*word), |bit| visit(first + bit));
+        flown.eventful.0[group] = (alive & eventful) as u8;
     }
 }

@@ -12,8 +12,21 @@ pub(crate) struct Proposal {
     pub offset: f32,
     pub body: BodyRef,
     pub outcome: Outcome,
-    /// How much of the body's allowance of hits in one step is used up.
+    pub progress: Progress,
+}
+
+/// How far a body has got with its step.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Progress {
+    /// How much of its allowance of hits is used up.
     pub spent: u32,
+    /// How many times a hit had given a `Rigid` body a new path. A proposal for an older one is
+    /// void.
+    pub redirects: u32,
+    /// It flies on at the velocity that a hit has left it, and what it touches bends its path but
+    /// not that velocity. That is how a `Rigid` body ends its step, and a `Swept` one that has hit
+    /// something dynamic: the impulse moves the other only in the next step.
+    pub coasts: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -31,12 +44,16 @@ pub(crate) struct Impact {
     pub contact: Contact,
     /// Whether the two were apart before.
     pub is_new: bool,
+    /// The body has been swept on past it, to a later proposal.
+    pub is_on_the_way: bool,
     pub point: Vec3,
     /// From the collider toward the body.
     pub normal: Vec3,
     /// The body's position and velocity as it hits.
     pub position: Vec3,
     pub velocity: Vec3,
+    /// Where to put the body so that it is clear of a solid thing.
+    pub clear: Vec3,
     /// How far the collider was taken to move. If that has changed, the hit has to be found again.
     pub shift: Vec3,
 }
@@ -45,10 +62,16 @@ pub(crate) struct Impact {
 pub(crate) enum Contact {
     /// A sensor, or a thing pierced.
     Passing,
+    /// The far side of a wall that is pierced, which is no second hit.
+    Emerging,
+    /// It has left a wall that it pierced, and may hit the next.
+    Parting,
     /// A hit whose impulse is still to be given.
     Solid,
     /// As `Solid`, but only to keep a body out of a thing that it has already hit.
     Unreported,
+    /// It is inside a solid thing and on its way out, so there is no impulse to give.
+    Buried,
     /// rapier has given the impulse.
     Solved,
 }

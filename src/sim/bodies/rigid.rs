@@ -319,6 +319,21 @@ impl BodyStore {
         }
     }
 
+    /// Has rapier ask the pair filter about the moving things on each body's path. Without this it
+    /// asks only about those that are fixed or already near.
+    pub fn ask_filter_about_movers(&self, world: &mut PhysicsWorld) {
+        for slot in self.living().filter(|_| self.is_rigid) {
+            if self
+                .rigid_body(slot, world)
+                .is_some_and(|rigid| !rigid.is_ccd_enabled())
+            {
+                self.rigid_body_mut(slot, world)
+                    .into_iter()
+                    .for_each(|rigid| rigid.enable_ccd(true));
+            }
+        }
+    }
+
     /// Adds an impulse in newton-seconds, as long as that gains it no more than `most` m/s.
     pub fn push(
         &mut self,
@@ -338,49 +353,59 @@ impl BodyStore {
         }
     }
 
-    /// Moves a body back to where it was `offset` seconds into the step, with the velocity that it
-    /// had there.
-    pub fn put_back(
-        &mut self,
+    /// The velocity that a body has gained by falling since `offset` seconds into the step, unless
+    /// anything else has acted on it.
+    pub fn fallen_since(
+        &self,
         slot: usize,
-        position: Vec3,
         offset: f32,
         clock: &Clock,
-        world: &mut PhysicsWorld,
-    ) {
-        let (Some(RigidHandles { collider, .. }), gravity) =
-            (*self.handles.get(slot), world.gravity)
-        else {
-            return;
+        world: &PhysicsWorld,
+    ) -> Vec3 {
+        let Some(rigid) = self.rigid_body(slot, world) else {
+            return Vec3::ZERO;
         };
+        let pull = world.gravity * rigid.gravity_scale();
         let flown = clock.dt - self.path_start(slot, clock);
-        let before = *self.launch.get(slot);
-        let Some(rigid) = self.rigid_body_mut(slot, world) else {
-            return;
-        };
-        let pull = gravity * rigid.gravity_scale();
-        // Left in, the fall after the hit would make each bounce higher than the last.
-        if (rigid.linvel() - before - pull * flown).length() < 0.1 * pull.length() * clock.dt {
-            rigid.set_linvel(rigid.linvel() - pull * (clock.dt - offset), true);
+        let unexplained = rigid.linvel() - *self.launch.get(slot) - pull * flown;
+        if unexplained.length() < 0.1 * pull.length() * clock.dt {
+            pull * (clock.dt - offset)
+        } else {
+            Vec3::ZERO
         }
-        rigid.set_translation(position, true);
-        // rapier would move the collider only in its next step.
-        if let Some(collider) = world.colliders.get_mut(collider) {
-            collider.set_translation(position);
-        }
-        self.motion[slot].position = position;
-        self.halt(slot, offset);
     }
 
-    /// Flattens a body's path through the step onto the plane through `point`, so that it carries
-    /// on along a surface.
-    pub fn slide(&mut self, slot: usize, point: Vec3, normal: Vec3, world: &mut PhysicsWorld) {
-        let motion = &mut self.motion[slot];
-        [motion.previous, motion.position] =
-            [motion.previous, motion.position].map(|end| end + normal * (point - end).dot(normal));
-        let position = motion.position;
-        self.rigid_body_mut(slot, world)
-            .into_iter()
-            .for_each(|rigid| rigid.set_translation(position, true));
+    /// Tells rapier where a body that coasts has got to, and tells other sweeps its path: from
+    /// `start`, at `from` seconds into the step, through where it is now and straight on.
+    pub fn publish_path(
+        &self,
+        slot: usize,
+        (start, from): (Vec3, f32),
+        clock: &Clock,
+        world: &mut PhysicsWorld,
+        motions: &mut ColliderMotions,
+    ) {
+        let Some(handles) = *self.handles.get(slot) else {
+            return;
+        };
+        let motion = &self.motion[slot];
+        let now = if self.has(slot, flag::HALTED) {
+            *self.halted_at.get(slot)
+        } else {
+            clock.dt
+        };
+        let velocity = if now - from > 0.01 * clock.dt {
+            (motion.position - start) / (now - from)
+        } else {
+            motion.velocity
+        };
+        if let Some(rigid) = world.bodies.get_mut(handles.body) {
+            rigid.set_translation(motion.position, true);
+        }
+        // rapier would move the collider only in its next step.
+        if let Some(collider) = world.colliders.get_mut(handles.collider) {
+            collider.set_translation(motion.position + velocity * (clock.dt - now));
+        }
+        motions.set_shift(handles.collider, velocity * clock.dt);
     }
 }

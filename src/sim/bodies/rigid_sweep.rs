@@ -1,38 +1,23 @@
 //! Finds the hits of a `Rigid` body in the step that rapier has just taken.
 //!
-//! rapier's own events come a step late, and for near misses too. So fast pairs are hidden from it
-//! (see `hooks`) and swept here, and slow pairs are read from the contacts that it solved.
+//! rapier's own events come a step late, and for near misses too. So pairs that are apart are
+//! hidden from it (see `hooks`) and swept here. The hits of the rest are read from the contacts
+//! that it solved.
 
 use glam::Vec3;
 use rapier3d::prelude::{ColliderHandle, ContactPair};
 
+use super::search::{Found, Search};
 use super::store::Motion;
 use super::sweeper::{SweepOutput, Sweeper};
-use super::{Contact, Impact, Outcome, flag};
-use crate::collision::{CastHit, CastShape, Obstacle, RigidHandles, SKIN, TOUCH_GAP};
-use crate::math::Aabb;
+use super::{Contact, Outcome, flag};
+use crate::collision::{
+    CastHit, CastShape, Leg, Obstacle, Obstacles, Overlap, RigidHandles, SKIN, TOUCH_GAP,
+};
+use crate::math::Corridor;
 
-/// A body's straight path through the step.
-struct Path {
-    start: Vec3,
-    travel: Vec3,
-    /// Seconds into the step.
-    began: f32,
-    seconds: f32,
-    velocity: Vec3,
-    pull: Vec3,
-    scale: f32,
-}
-
-impl Path {
-    fn position(&self, offset: f32) -> Vec3 {
-        self.start + self.travel * ((offset - self.began) / self.seconds)
-    }
-
-    fn velocity(&self, offset: f32) -> Vec3 {
-        self.velocity + self.pull * (offset - self.began)
-    }
-}
+/// The share of a body's thickness that its core has; see [`cast_core`].
+const CORE_SHARE: f32 = 0.25;
 
 impl Sweeper<'_> {
     pub fn sweep_rigid_block(&self, first: usize, motions: &[Motion], output: &mut SweepOutput) {
@@ -40,8 +25,9 @@ impl Sweeper<'_> {
             .zip(motions)
             .filter(|(slot, _)| self.store.has(*slot, flag::ALIVE))
         {
-            let path = Aabb::around(motion.previous, self.body.radius * motion.scale + TOUCH_GAP)
-                .swept(motion.position - motion.previous);
+            let radius = self.body.radius * motion.scale + TOUCH_GAP;
+            let path =
+                Corridor::of_ball(motion.previous, motion.position - motion.previous, radius);
             let is_alone = !self.store.has(slot, flag::TOUCHING | flag::SEEKING)
                 && !self.obstacles.any_near(&path);
             let found = if is_alone {
@@ -53,7 +39,8 @@ impl Sweeper<'_> {
         }
     }
 
-    /// The first thing that happens to a body in the step, or the first since it was `resumed`.
+    /// The first thing that happens to a body along the path that rapier gave it, or the first
+    /// since it was `resumed`.
     pub fn sweep_rigid(
         &self,
         slot: usize,
@@ -61,328 +48,287 @@ impl Sweeper<'_> {
         resumed: Option<f32>,
         output: &mut SweepOutput,
     ) -> Option<(f32, Outcome)> {
-        let (clock, Some(RigidHandles { collider: own, .. })) =
-            (self.obstacles.clock, *self.store.handles.get(slot))
-        else {
+        let Some(RigidHandles { collider: own, .. }) = *self.store.handles.get(slot) else {
             return self.finish(motion);
         };
-        if self.store.has(slot, flag::HALTED) {
-            return self.finish(motion);
+        let search = self.rapiers_path(slot, motion, resumed, output.parted.len());
+        let Search { shape, leg, .. } = search;
+        if resumed.is_none() && self.store.has(slot, flag::TOUCHING) {
+            let parted = self
+                .store
+                .touching
+                .get(slot)
+                .iter()
+                .filter(|&&other| !self.still_touches(&search, own, other));
+            output
+                .parted
+                .extend(parted.map(|&collider| (slot as u32, collider)));
         }
+
+        let is_crowded = self.store.has(slot, flag::CROWDED);
+        let mut lifted = None;
+        let mut solved = None::<(CastHit, ColliderHandle)>;
+        let found = self.search(&search, motion.scale, output, |obstacle, is_held| {
+            let overlap = if is_held {
+                Overlap::IfClosing
+            } else {
+                self.overlap_with_new(obstacle)
+            };
+            if is_crowded {
+                // rapier knows nothing of its contacts. It passes through its own kind, which it is
+                // in the midst of.
+                let other = self
+                    .obstacles
+                    .surfaces
+                    .particle(obstacle.handle)
+                    .map(|rigid| rigid.particle.system);
+                return obstacle
+                    .cast(&shape, &leg, overlap)
+                    .filter(|_| other != Some(self.system));
+            }
+
+            let may_report = !is_held || (resumed.is_none() && obstacle.can_be_struck_anew());
+            let pair = may_report
+                .then(|| {
+                    self.obstacles
+                        .world
+                        .narrow_phase
+                        .contact_pair(own, obstacle.handle)
+                })
+                .flatten();
+            if let Some(hit) = pair
+                .and_then(|pair| self.solved_hit(&search, pair, obstacle, is_held, motion.scale))
+            {
+                let rank = |(hit, handle): &(CastHit, ColliderHandle)| {
+                    (hit.share, handle.into_raw_parts())
+                };
+                let found = (hit, obstacle.handle);
+                solved = solved
+                    .filter(|best| rank(best) < rank(&found))
+                    .or(Some(found));
+                Some(hit)
+            } else if is_held {
+                cast_core(obstacle, &shape, &leg)
+            } else if self.is_parting_twin(slot, obstacle, &leg) {
+                None
+            } else {
+                let start = *lifted.get_or_insert_with(|| leg.start + self.lift(&search));
+                // rapier is not shown it, so nothing else would part two that overlap and stand
+                // still.
+                let stands = leg.travel == Vec3::ZERO && overlap == Overlap::IfClosingOrBuried;
+                obstacle.cast(
+                    &shape,
+                    &Leg { start, ..leg },
+                    if stands { Overlap::Always } else { overlap },
+                )
+            }
+        });
+        let (hit, obstacle, is_held) = match found {
+            Found::Nothing => return self.finish(motion),
+            Found::Event(share, outcome) => return Some((leg.offset(share), outcome)),
+            Found::Solid(hit, obstacle, is_held) => (hit, obstacle, is_held),
+        };
+        let offset = leg.offset(hit.share);
+        let mut impact = self.solid_impact(&search, &hit, &obstacle, is_held);
+        let closing = (obstacle.velocity_at(hit.point, offset) - impact.velocity).dot(hit.normal);
+        if solved.is_some_and(|solved| solved.1 == obstacle.handle) {
+            impact.contact = Contact::Solved;
+        } else if is_held
+            && (closing <= self.impact_speed(motion.scale)
+                || (!is_crowded && !obstacle.can_be_struck_anew()))
+        {
+            impact.contact = Contact::Unreported;
+        }
+        Some((offset, Outcome::Hit(impact)))
+    }
+
+    /// What is left of a body's straight path through the step.
+    fn rapiers_path(
+        &self,
+        slot: usize,
+        motion: &Motion,
+        resumed: Option<f32>,
+        first_parted: usize,
+    ) -> Search<'_> {
+        let clock = self.obstacles.clock;
         let began = self.store.path_start(slot, clock);
         let gravity = if self.store.has(slot, flag::STEERED) {
             0.0
         } else {
             self.body.system.gravity * motion.scale
         };
-        let path = Path {
-            start: motion.previous,
-            travel: motion.position - motion.previous,
-            began,
-            seconds: (clock.dt - began).max(1e-9),
-            velocity: *self.store.launch.get(slot),
-            pull: self.obstacles.world.gravity * gravity,
-            scale: motion.scale,
-        };
         let span = [resumed.unwrap_or(began), self.path_end(motion)];
-        let start = path.position(span[0]);
-        let travel = path.position(span[1]) - path.position(span[0]);
-        let probe = self.store.cast_shape(slot, self.body, motion.scale);
-
-        let parted_before = output.parted.len();
-        if resumed.is_none() && self.store.has(slot, flag::TOUCHING) {
-            let parted = |collider: &&ColliderHandle| {
-                !self.still_touches(slot, own, **collider, &probe, start)
-            };
-            output.parted.extend(
-                self.store
-                    .touching
-                    .get(slot)
-                    .iter()
-                    .filter(parted)
-                    .map(|&collider| (slot as u32, collider)),
-            );
+        let [start, end] = span.map(|offset| {
+            motion.previous
+                + (motion.position - motion.previous)
+                    * ((offset - began) / (clock.dt - began).max(1e-9))
+        });
+        let launch = *self.store.launch.get(slot);
+        Search {
+            slot,
+            shape: self.store.cast_shape(slot, self.body, motion.scale),
+            leg: Leg {
+                start,
+                travel: end - start,
+                span,
+            },
+            velocities: span
+                .map(|offset| launch + self.obstacles.world.gravity * (gravity * (offset - began))),
+            first_parted,
         }
-        let parted = &output.parted[parted_before..];
-        let is_held = |collider| {
-            self.store.is_touching(slot, collider) && parted.iter().all(|entry| entry.1 != collider)
-        };
-
-        let lifted = start + self.lift(slot, &probe, start, travel);
-        let is_crowded = self.store.has(slot, flag::CROWDED);
-        let mut first = None;
-        let mut solved = None::<(f32, Impact)>;
-        self.obstacles.near(
-            &Aabb::around(start, probe.radius + TOUCH_GAP).swept(travel),
-            || self.filter_data(slot),
-            |obstacle| {
-                if is_crowded {
-                    // rapier knows nothing of its contacts. It passes through its own kind, which
-                    // it is in the midst of.
-                    let other = self
-                        .obstacles
-                        .surfaces
-                        .particle(obstacle.handle)
-                        .map(|rigid| rigid.particle.system);
-                    if other != Some(self.system)
-                        && (obstacle.is_solid || !is_held(obstacle.handle))
-                    {
-                        obstacle
-                            .keep_if_first(&mut first, obstacle.cast(&probe, start, travel, span));
-                    }
-                    return;
-                }
-                let held = is_held(obstacle.handle);
-                let is_convex = obstacle.collider.shape().is_convex();
-                // Only a mesh or the like can be struck anew while it is touched.
-                let may_report = obstacle.is_solid && (!held || (resumed.is_none() && !is_convex));
-                let pair = may_report
-                    .then(|| {
-                        self.obstacles
-                            .world
-                            .narrow_phase
-                            .contact_pair(own, obstacle.handle)
-                    })
-                    .flatten();
-                if let Some((offset, impact)) =
-                    pair.and_then(|pair| self.solved_impact(pair, &obstacle, &path, &probe, held))
-                {
-                    let found = (offset.min(span[1]).max(span[0]), impact);
-                    let rank = |(offset, impact): &(f32, Impact)| {
-                        (*offset, impact.collider.into_raw_parts())
-                    };
-                    solved = solved
-                        .filter(|best| rank(best) < rank(&found))
-                        .or(Some(found));
-                } else if !held {
-                    if !self.is_parting_twin(slot, &obstacle, start, travel, span) {
-                        obstacle
-                            .keep_if_first(&mut first, obstacle.cast(&probe, lifted, travel, span));
-                    }
-                } else if obstacle.is_solid {
-                    obstacle.keep_if_first(
-                        &mut first,
-                        cast_core(&obstacle, &probe, start, travel, span),
-                    );
-                }
-            },
-        );
-
-        let at = |share: f32| span[0] + (span[1] - span[0]) * share;
-        let swept = first.map(
-            |(
-                CastHit {
-                    share,
-                    point,
-                    normal,
-                },
-                obstacle,
-            )| {
-                let offset = at(share);
-                let is_new = !is_held(obstacle.handle);
-                let mut position = path.position(offset);
-                let mut contact = if obstacle.is_solid {
-                    Contact::Solid
-                } else {
-                    Contact::Passing
-                };
-                if !is_new && is_crowded {
-                    let closing = (obstacle.velocity() - path.velocity(offset)).dot(normal);
-                    contact = if closing > self.impact_speed(path.scale) {
-                        Contact::Solid
-                    } else {
-                        Contact::Unreported
-                    };
-                } else if !is_new {
-                    position = point + normal * probe.extent(-normal);
-                    contact = if obstacle.collider.shape().is_convex() {
-                        Contact::Unreported
-                    } else {
-                        Contact::Solid
-                    };
-                }
-                let collider = obstacle.handle;
-                let shift = obstacle.shift;
-                let velocity = path.velocity(offset);
-                (
-                    offset,
-                    Impact {
-                        collider,
-                        contact,
-                        is_new,
-                        point,
-                        normal,
-                        position,
-                        velocity,
-                        shift,
-                    },
-                )
-            },
-        );
-        let hits =
-            [solved, swept].map(|hit| hit.map(|(offset, impact)| (offset, Outcome::Hit(impact))));
-        let reach = self
-            .reaches(slot, motion.scale, start, travel, span)
-            .map(|share| (at(share), Outcome::Reach));
-        reach
-            .into_iter()
-            .chain(hits.into_iter().flatten())
-            .min_by(|a, b| a.0.total_cmp(&b.0))
-            .or_else(|| self.finish(motion))
     }
 
     /// The way out of what a sliding body has sunk into. Cast from inside a floor, it would strike
     /// the edge of the next piece of floor.
-    fn lift(&self, slot: usize, probe: &CastShape<'_>, start: Vec3, travel: Vec3) -> Vec3 {
-        if !self.store.has(slot, flag::TOUCHING) || travel.length_squared() < SKIN * SKIN {
+    fn lift(
+        &self,
+        Search {
+            slot, shape, leg, ..
+        }: &Search<'_>,
+    ) -> Vec3 {
+        if !self.store.has(*slot, flag::TOUCHING) || leg.travel.length_squared() < SKIN * SKIN {
             return Vec3::ZERO;
         }
-        let solids = self
+        let filter_data = self.filter_data(*slot);
+        let touching = self
             .store
             .touching
-            .get(slot)
+            .get(*slot)
             .iter()
-            .filter_map(|&other| self.obstacles.get(other, &self.filter_data(slot)))
-            .filter(|other| other.is_solid);
-        solids
-            .filter_map(|other| probe.gap(start, (other.collider.shape(), other.pose_at(0.0))))
-            .fold(Vec3::ZERO, |lift, gap| {
-                let needed = 2.0 * SKIN
-                    - gap.distance
-                    - travel.dot(gap.normal).min(0.0)
-                    - lift.dot(gap.normal);
+            .filter_map(|&other| self.obstacles.get(other, &filter_data));
+        touching
+            .filter(|other| other.is_solid)
+            .fold(Vec3::ZERO, |lift, other| {
+                let Some(gap) = other.separation(shape, leg.start, leg.span[0]) else {
+                    return lift;
+                };
+                let sinking = (leg.travel - other.carry(leg.start, leg.span))
+                    .dot(gap.normal)
+                    .min(0.0);
+                let needed =
+                    2.0 * shape.skin(leg.start) - gap.distance - sinking - lift.dot(gap.normal);
                 lift + gap.normal * needed.clamp(0.0, TOUCH_GAP)
             })
     }
 
     /// Whether `other` is of the same volley and flying away. They may still overlap, but have not
     /// hit each other.
-    fn is_parting_twin(
-        &self,
-        slot: usize,
-        other: &Obstacle<'_>,
-        start: Vec3,
-        travel: Vec3,
-        [from, to]: [f32; 2],
-    ) -> bool {
+    fn is_parting_twin(&self, slot: usize, other: &Obstacle<'_>, leg: &Leg) -> bool {
         let records = &self.store.records;
         let twin = self
             .obstacles
             .surfaces
             .particle(other.handle)
             .map(|rigid| rigid.particle);
-        let parting = travel - other.travel(from, to);
+        let parting = leg.travel - other.carry(leg.start, leg.span);
         twin.is_some_and(|twin| {
             twin.system == self.system && records[twin.slot as usize].born == records[slot].born
-        }) && (start - other.pose_at(from).translation).dot(parting) >= -SKIN * parting.length()
+        }) && (leg.start - other.pose_at(leg.span[0]).translation).dot(parting)
+            >= -SKIN * parting.length()
     }
 
     fn still_touches(
         &self,
-        slot: usize,
+        Search {
+            slot, shape, leg, ..
+        }: &Search<'_>,
         own: ColliderHandle,
         other: ColliderHandle,
-        probe: &CastShape<'_>,
-        start: Vec3,
     ) -> bool {
-        let Some(obstacle) = self.obstacles.get(other, &self.filter_data(slot)) else {
+        let Some(obstacle) = self.obstacles.get(other, &self.filter_data(*slot)) else {
             return false;
         };
-        let pair = self.obstacles.world.narrow_phase.contact_pair(own, other);
         let in_contact = |pair: &ContactPair| {
+            let apart = TOUCH_GAP + obstacle.collider.contact_skin();
             pair.has_any_active_contact()
                 && pair
                     .find_deepest_contact()
-                    .is_some_and(|deepest| deepest.1.dist < TOUCH_GAP)
+                    .is_some_and(|deepest| deepest.1.dist < apart)
         };
-        pair.is_some_and(in_contact)
-            || obstacle.may_surround(start)
-            || probe
-                .gap(start, (obstacle.collider.shape(), obstacle.pose_at(0.0)))
-                .is_some()
+        self.obstacles
+            .world
+            .narrow_phase
+            .contact_pair(own, other)
+            .is_some_and(in_contact)
+            || obstacle.surrounds(leg.start)
+            || obstacle.separation(shape, leg.start, leg.span[0]).is_some()
     }
 
-    /// The impact that rapier solved between the body and `obstacle`, if it pushed them apart.
-    fn solved_impact(
+    /// The hit that rapier solved between the body and `obstacle`, if it pushed them apart.
+    fn solved_hit(
         &self,
+        search: &Search<'_>,
         pair: &ContactPair,
         obstacle: &Obstacle<'_>,
-        path: &Path,
-        probe: &CastShape<'_>,
-        held: bool,
-    ) -> Option<(f32, Impact)> {
-        let dt = self.obstacles.clock.dt;
-        let parent = obstacle.collider.parent();
-        let other_velocity = parent
-            .and_then(|parent| self.obstacles.motions.velocity_before(parent))
-            .unwrap_or(obstacle.velocity());
+        is_held: bool,
+        scale: f32,
+    ) -> Option<CastHit> {
+        let Search {
+            shape,
+            leg,
+            velocities: [velocity, _],
+            ..
+        } = search;
+        let Obstacles {
+            motions,
+            world,
+            clock,
+            ..
+        } = self.obstacles;
         let pushed = pair.solver_manifolds().iter().filter(|manifold| {
             !manifold.data.solver_contacts.is_empty()
                 && manifold.points.iter().any(|point| point.data.impulse > 0.0)
         });
+        let relative =
+            motions.velocity_before(obstacle.handle, leg.start, world, clock.dt) - *velocity;
         let facing = if pair.collider1 == obstacle.handle {
             1.0
         } else {
             -1.0
         };
-        let closing_along = |normal: Vec3| (other_velocity - path.velocity).dot(normal) * facing;
+        let closing_along = |normal: Vec3| relative.dot(normal) * facing;
         let manifold = pushed
             .max_by(|a, b| closing_along(a.data.normal).total_cmp(&closing_along(b.data.normal)))?;
         let normal = manifold.data.normal * facing;
         let closing = closing_along(manifold.data.normal);
-        if held && closing <= self.impact_speed(path.scale) {
+        if is_held && closing <= self.impact_speed(scale) {
             return None;
         }
-        let gap = manifold
-            .points
+        let seconds = leg.span[1] - leg.span[0];
+        let gaps = manifold
+            .data
+            .solver_contacts
             .iter()
-            .map(|point| point.dist)
-            .fold(f32::INFINITY, f32::min);
-        let offset = if closing > 0.0 {
-            (gap / closing).clamp(0.0, dt)
+            .map(|contact| contact.dist.max(0.0));
+        let gap = gaps.fold(f32::INFINITY, f32::min);
+        let share = if closing * seconds > gap {
+            gap / (closing * seconds)
         } else {
-            dt
+            1.0
         };
-        let position = path.start + path.velocity * (offset - path.began).max(0.0);
-        let point = position - normal * probe.extent(-normal);
-        let collider = obstacle.handle;
-        let shift = obstacle.shift;
-        let velocity = path.velocity(offset);
-        Some((
-            offset,
-            Impact {
-                collider,
-                contact: Contact::Solved,
-                is_new: !held,
-                point,
-                normal,
-                position,
-                velocity,
-                shift,
-            },
-        ))
+        let point = leg.start + *velocity * (seconds * share) - normal * shape.extent(-normal);
+        Some(CastHit {
+            share,
+            point,
+            normal,
+            depth: 0.0,
+        })
     }
 }
 
 /// Sweeps a small ball inside a body that already touches `obstacle`, which rapier should have kept
 /// it out of.
-fn cast_core(
-    obstacle: &Obstacle<'_>,
-    probe: &CastShape<'_>,
-    start: Vec3,
-    travel: Vec3,
-    span: [f32; 2],
-) -> Option<CastHit> {
-    if (travel - obstacle.shift).length_squared() <= TOUCH_GAP * TOUCH_GAP {
+fn cast_core(obstacle: &Obstacle<'_>, shape: &CastShape<'_>, leg: &Leg) -> Option<CastHit> {
+    let radius = CORE_SHARE * shape.thickness();
+    // One that has barely moved cannot have sunk that far.
+    if (leg.travel - obstacle.carry(leg.start, leg.span)).length() <= radius.min(TOUCH_GAP) / 4.0 {
         return None;
     }
-    let thinnest = probe
-        .shape
-        .map_or(probe.radius, |(shape, _)| shape.ccd_thickness());
-    obstacle.cast(
-        &CastShape::ball((thinnest / 4.0).max(SKIN / 2.0)),
-        start,
-        travel,
-        span,
-    )
+    let core = Leg {
+        start: leg.start + shape.centre(),
+        ..*leg
+    };
+    let hit = obstacle.cast(&CastShape::ball(radius), &core, Overlap::IfClosing)?;
+    let depth = (hit.point - leg.position(hit.share)).dot(hit.normal) + shape.extent(-hit.normal);
+    Some(CastHit { depth, ..hit })
 }

@@ -104,3 +104,34 @@ pub(crate) struct FlockSight {
     /// Its members' targets are not all in one place in this step.
     pub targets_differ: bool,
 }
+
+/// A surface that a body has seen ahead.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sighting {
+    pub normal: Vec3,
+    /// The metres to it, along its normal.
+    pub gap: f32,
+    /// Its own speed along its normal.
+    pub oncoming: f32,
+}
+
+/// What a body that avoids things saw when it last looked.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Lookout {
+    /// Along the way that it wanted to go, and along the way that it was going.
+    pub sightings: [Option<Sighting>; 2],
+    /// The step in which it is to look again.
+    pub next_look: u64,
+}
+
+impl Lookout {
+    pub fn mix_into(&self, key: Key) -> Key {
+        self.sightings
+            .iter()
+            .flatten()
+            .fold(key.with(self.next_look), |key, seen| {
+                key.with_vectors([seen.normal])
+                    .with_floats([seen.gap, seen.oncoming])
+            })
+    }
+}

@@ -7,7 +7,7 @@ use glam::{Quat, Vec3};
 use rapier3d::prelude::{ColliderHandle, SharedShape};
 use smallvec::SmallVec;
 
-use super::{FlockSight, Steering, flag};
+use super::{FlockSight, Lookout, Steering, flag};
 use crate::collections::{Column, FreeSlots, grow_gently};
 use crate::collision::{CastShape, FilterData, RigidHandles};
 use crate::math::{Aabb, Clock, Key, LANES, Site, look_along, prefetch, prefetch_whole, turned};
@@ -68,6 +68,7 @@ pub(crate) struct BodyStore {
     pub records: Vec<Record>,
     /// Radians a second.
     pub spin: Column<Vec3>,
+    /// In order of index and generation.
     pub touching: Column<SmallVec<[ColliderHandle; 2]>>,
     pub handles: Column<Option<RigidHandles>>,
     /// A `Rigid` body's velocity as rapier's step began, which its hits report.
@@ -75,6 +76,7 @@ pub(crate) struct BodyStore {
     /// For a body that is not a ball and not at scale 1.
     shape: Column<Option<SharedShape>>,
     pub steering: Column<Steering>,
+    pub lookouts: Column<Lookout>,
     /// What the targets in `steering` were chosen from.
     target_names: Option<Vec<Name>>,
     pub common: CommonColumns,
@@ -86,10 +88,13 @@ pub(crate) struct BodyStore {
     /// No slot from here on is in use.
     pub end: usize,
     free_slots: FreeSlots,
-    /// The slots of those that are `FRESH`, have ended in this step, and are `HALTED`.
+    /// The slots of those that are `FRESH`, have ended in this step, and have been redirected in
+    /// it.
     pub fresh: Vec<u32>,
     ended: Vec<u32>,
-    pub halted: Vec<u32>,
+    redirected: Vec<u32>,
+    /// See [`Progress::redirects`](super::Progress::redirects).
+    pub redirects: Column<u32>,
     /// For a body that is `HALTED`, the seconds into the step at which it stands.
     pub halted_at: Column<f32>,
     /// Slots and serial numbers in order of birth, for `ReplaceOldest`. Some may have ended.
@@ -402,28 +407,44 @@ impl BodyStore {
         }
     }
 
+    #[inline]
+    fn find_touch(&self, slot: usize, collider: ColliderHandle) -> Result<usize, usize> {
+        self.touching
+            .get(slot)
+            .binary_search_by_key(&collider.into_raw_parts(), |held| held.into_raw_parts())
+    }
+
+    #[inline]
     pub fn is_touching(&self, slot: usize, collider: ColliderHandle) -> bool {
-        self.has(slot, flag::TOUCHING) && self.touching.get(slot).contains(&collider)
+        self.has(slot, flag::TOUCHING) && self.find_touch(slot, collider).is_ok()
     }
 
     pub fn touch(&mut self, slot: usize, collider: ColliderHandle) {
-        if !self.is_touching(slot, collider) {
-            self.touching.get_mut(slot).push(collider);
+        if let Err(place) = self.find_touch(slot, collider) {
+            self.touching.get_mut(slot).insert(place, collider);
             self.set(slot, flag::TOUCHING, true);
         }
     }
 
     pub fn let_go(&mut self, slot: usize, collider: ColliderHandle) {
-        let touching = self.touching.get_mut(slot);
-        touching.retain(|held| *held != collider);
-        let any = !touching.is_empty();
-        self.set(slot, flag::TOUCHING, any);
+        if let Ok(place) = self.find_touch(slot, collider) {
+            self.touching.get_mut(slot).remove(place);
+            self.set(slot, flag::TOUCHING, !self.touching.get(slot).is_empty());
+        }
     }
 
+    #[inline]
     pub fn halt(&mut self, slot: usize, offset: f32) {
         self.halted_at.set(slot, offset);
         self.set(slot, flag::HALTED, true);
-        self.halted.push(slot as u32);
+    }
+
+    /// Stops a `Rigid` body at a hit, and voids what was proposed along its old path.
+    pub fn redirect(&mut self, slot: usize, position: Vec3, offset: f32) {
+        self.motion[slot].position = position;
+        self.halt(slot, offset);
+        *self.redirects.get_mut(slot) += 1;
+        self.redirected.push(slot as u32);
     }
 
     /// Its slot stays readable until [`finish_step`](Self::finish_step).
@@ -443,6 +464,7 @@ impl BodyStore {
         for slot in self.ended.drain(..) {
             plays.release(self.records[slot as usize].play);
             self.steering.take(slot as usize);
+            self.lookouts.take(slot as usize);
             self.common.clear(slot as usize);
             self.free_slots.free(slot as usize);
         }
@@ -450,9 +472,9 @@ impl BodyStore {
             .iter()
             .rposition(|&flags| flags != 0)
             .map_or(0, |last| last + 1);
-        self.halted
-            .drain(..)
-            .for_each(|slot| self.flags[slot as usize] &= !flag::HALTED);
+        for slot in self.redirected.drain(..) {
+            self.redirects.take(slot as usize);
+        }
         self.fresh.retain(|&slot| {
             let flags = &mut self.flags[slot as usize];
             *flags &= if *flags & flag::LATE != 0 {
@@ -509,6 +531,7 @@ impl BodyStore {
             for collider in self.touching.get(slot) {
                 key = key.with(collider.into_raw_parts().0.into());
             }
+            key = self.lookouts.get(slot).mix_into(key);
             self.common
                 .mix_into(slot, self.steering.get(slot).mix_into(key))
         })

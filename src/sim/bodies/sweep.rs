@@ -1,16 +1,18 @@
 //! Sweeps all bodies, of either kind, through a step.
 
+use rapier3d::prelude::ColliderHandle;
+
 use super::sweeper::{SweepOutput, Sweeper};
-use super::{Bodies, BodyStore, Motion, Proposal, ProposalQueue, flag};
+use super::{Bodies, BodyStore, Motion, Progress, Proposal, ProposalQueue, flag};
 use crate::collision::{ColliderMotions, Grid, Obstacles};
 use crate::math::with_simd;
-use crate::program::{BodySystemId, PerBodySystem};
+use crate::program::{BodyRef, BodySystemId, PerBodySystem};
 use crate::sim::world_view::WorldView;
 use crate::workers::Workers;
 
 const BLOCK: usize = 2048;
 
-/// A body's allowance of hits in one step; see [`Proposal::spent`]. It stays put once that is used
+/// A body's allowance of hits in one step; see [`Progress::spent`]. It stays put once that is used
 /// up.
 const ALLOWANCE: u32 = 1024;
 
@@ -95,45 +97,54 @@ pub(crate) fn sweep_bodies(
     bodies.have_moved = true;
 }
 
-/// Carries on the sweep of a body from a proposal that has been dealt with. With `stays`, it goes
-/// no farther.
+/// Carries on the sweep of a body from `offset` seconds into the step. `met` is what it has just
+/// hit.
+#[allow(
+    clippy::too_many_arguments,
+    reason = "it is a phase, and takes each part that it needs"
+)]
 pub(crate) fn resume_sweep(
     store: &mut BodyStore,
-    after: &Proposal,
-    stays: bool,
+    body: BodyRef,
+    (offset, progress): (f32, Progress),
+    met: Option<ColliderHandle>,
     view: &WorldView<'_>,
     motions: &ColliderMotions,
     scratch: &mut SweepScratch,
     queue: &mut ProposalQueue,
 ) {
-    let system = after.body.system;
-    let slot = after.body.slot as usize;
+    let slot = body.slot as usize;
     let mut motion = store.motion[slot];
     let output = &mut scratch.resumed;
-    let sweeper = Sweeper::new(
-        store,
-        system,
-        view.obstacles(motions, &scratch.grids[system]),
-        view.plays,
-    );
-    let next = if stays || after.spent >= ALLOWANCE {
-        sweeper.finish(&motion)
-    } else if store.is_rigid {
-        sweeper.sweep_rigid(slot, &motion, Some(after.offset), output)
-    } else {
-        sweeper.sweep(slot, &mut motion, after.offset, output)
+    let obstacles = view.obstacles(motions, &scratch.grids[body.system]);
+    let sweeper = Sweeper {
+        progress: Progress {
+            spent: progress.spent + 1,
+            ..progress
+        },
+        ..Sweeper::new(store, body.system, obstacles, view.plays)
     };
-    let next = next.map(|(offset, outcome)| (offset.max(after.offset), outcome));
-    output
-        .proposals
-        .extend(sweeper.proposal(slot, next).map(|next| Proposal {
-            spent: after.spent + 1,
-            ..next
-        }));
+    let follows_rapier = store.is_rigid && !progress.coasts;
+    let next = if progress.spent >= ALLOWANCE {
+        // It goes only where the last thing that it met takes it.
+        if let Some(met) = met
+            .and_then(|met| obstacles.get(met, &sweeper.filter_data(slot)))
+            .filter(|met| met.is_solid && !follows_rapier)
+        {
+            motion.position += met.carry(motion.position, [offset, sweeper.path_end(&motion)]);
+        }
+        sweeper.finish(&motion)
+    } else if follows_rapier {
+        sweeper.sweep_rigid(slot, &motion, Some(offset), output)
+    } else {
+        sweeper.sweep(slot, &mut motion, offset, output)
+    };
+    output.proposals.extend(sweeper.proposal(
+        slot,
+        next.map(|(next, outcome)| (next.max(offset), outcome)),
+    ));
     store.motion[slot] = motion;
-    if !store.is_rigid {
-        store.set(slot, flag::HALTED, false);
-    }
+    store.set(slot, flag::HALTED, false);
     apply_output(store, output, |proposal| queue.push_later(proposal));
 }
 
@@ -142,17 +153,16 @@ fn apply_output(
     output: &mut SweepOutput,
     mut propose: impl FnMut(Proposal),
 ) {
-    output
-        .parted
-        .drain(..)
-        .for_each(|(slot, collider)| store.let_go(slot as usize, collider));
+    for (slot, collider) in output.parted.drain(..) {
+        store.let_go(slot as usize, collider);
+    }
+    for (slot, spin) in output.spins.drain(..) {
+        store.spin.set(slot as usize, spin);
+    }
     for proposal in output.proposals.drain(..) {
         // The body is either resumed or ended in this step, and both clear the flag.
-        if !store.is_rigid {
-            store.set(proposal.body.slot as usize, flag::HALTED, true);
-            store
-                .halted_at
-                .set(proposal.body.slot as usize, proposal.offset);
+        if !store.is_rigid || proposal.progress.coasts {
+            store.halt(proposal.body.slot as usize, proposal.offset);
         }
         propose(proposal);
     }

@@ -3,8 +3,9 @@
 use glam::Vec3;
 use rapier3d::prelude::ColliderHandle;
 
-use super::{BodyStore, Motion, Outcome, Proposal, flag};
-use crate::collision::{FilterData, Obstacles, impact_speed};
+use super::search::Pass;
+use super::{BodyStore, Motion, Outcome, Progress, Proposal, flag};
+use crate::collision::{FilterData, Leg, Obstacles, impact_speed};
 use crate::math::WORLD_RADIUS;
 use crate::program::{BodySystem, BodySystemId};
 use crate::sim::plays::Plays;
@@ -15,6 +16,10 @@ pub(super) struct SweepOutput {
     pub proposals: Vec<Proposal>,
     /// Each is a slot and a collider.
     pub parted: Vec<(u32, ColliderHandle)>,
+    /// The slots of those that have come to rest, and the spin of what they rest on.
+    pub spins: Vec<(u32, Vec3)>,
+    /// Only a list to work in.
+    pub passes: Vec<Pass>,
 }
 
 /// Sweeps single bodies of one system. Their [`Motion`]s are passed in, and are not to be read from
@@ -27,6 +32,8 @@ pub(super) struct Sweeper<'a> {
     pub plays: &'a Plays,
     /// The steady acceleration, at scale 1.
     pub accel: Vec3,
+    /// That of the body that is being swept again after a hit.
+    pub progress: Progress,
 }
 
 impl<'a> Sweeper<'a> {
@@ -45,6 +52,7 @@ impl<'a> Sweeper<'a> {
             obstacles,
             plays,
             accel,
+            progress: Progress::default(),
         }
     }
 
@@ -59,7 +67,7 @@ impl<'a> Sweeper<'a> {
             offset,
             body: self.store.body_ref(self.system, slot),
             outcome,
-            spent: 0,
+            progress: self.progress,
         })
     }
 
@@ -105,9 +113,11 @@ impl<'a> Sweeper<'a> {
         &self,
         slot: usize,
         scale: f32,
-        start: Vec3,
-        travel: Vec3,
-        [from, to]: [f32; 2],
+        &Leg {
+            start,
+            travel,
+            span: [from, to],
+        }: &Leg,
     ) -> Option<f32> {
         let guidance = self
             .body

@@ -1,33 +1,22 @@
-//! The flight of a `Swept` body that may meet something: up to a hit, or sliding along what it
-//! rests on.
+//! The flight of a body that may meet something: up to a hit, or sliding along what it rests on.
 
 use glam::Vec3;
-use rapier3d::geometry::ColliderHandle;
-use smallvec::SmallVec;
 
+use super::search::{Found, Search};
 use super::store::Motion;
+use super::supports::{MOST_SUPPORTS, Support, Supports};
 use super::sweeper::{SweepOutput, Sweeper};
-use super::{Contact, Impact, Outcome, flag};
-use crate::collision::{CastHit, CastShape, Obstacle, SKIN};
-use crate::math::{Aabb, Flight};
+use super::{Outcome, flag};
+use crate::collision::{CastHit, CastShape, Coefficients, Leg, Obstacle, Overlap, SKIN};
+use crate::math::Flight;
 
-/// The most surfaces that it rests on at once, and so the most legs in its path.
-const MOST_SUPPORTS: usize = 4;
+/// A body rests on what it is no further from than this many metres, beyond its skin.
+const RESTING_GAP: f32 = 3.0 * SKIN;
 
-/// A surface that it rests on.
-#[derive(Clone, Copy)]
-struct Support {
-    collider: ColliderHandle,
-    normal: Vec3,
-    velocity: Vec3,
-    friction: f32,
-}
-
-type Supports = SmallVec<[Support; MOST_SUPPORTS]>;
-
-impl Sweeper<'_> {
+impl<'a> Sweeper<'a> {
     /// Moves a body on from `from` seconds into the step, and leaves it at the moment of what it
-    /// proposes.
+    /// proposes. This is all of a `Swept` body's flight, and what is left of a `Rigid` one's after
+    /// a hit.
     #[inline(never)]
     pub fn sweep(
         &self,
@@ -37,100 +26,127 @@ impl Sweeper<'_> {
         output: &mut SweepOutput,
     ) -> Option<(f32, Outcome)> {
         let until = self.path_end(motion);
-        let probe = self.store.cast_shape(slot, self.body, motion.scale);
-        let pull = self.accel * motion.scale;
-        let (accel, drag) = if self.store.has(slot, flag::STEERED) {
-            (Vec3::ZERO, 0.0)
+        let shape = self.store.cast_shape(slot, self.body, motion.scale);
+        // rapier or guidance may have put the whole step's forces in its velocity already.
+        let is_driven = self.store.is_rigid || self.store.has(slot, flag::STEERED);
+        let accel = if is_driven {
+            Vec3::ZERO
         } else {
-            (pull, self.body.system.drag)
+            self.accel * motion.scale
         };
-        let mut supports = Supports::new();
-        let parted_before = output.parted.len();
-        if self.store.has(slot, flag::TOUCHING) {
-            self.find_supports(slot, motion, from, &mut supports, output);
+        let drag = if is_driven {
+            0.0
+        } else {
+            self.body.system.drag
+        };
+        let coasts = self.progress.coasts;
+        let first_parted = output.parted.len();
+        let mut supports = Supports::default();
+        if self.store.has(slot, flag::TOUCHING) && !coasts {
+            self.find_supports(slot, &shape, motion, from, &mut supports, output);
         }
-        let parted = &output.parted[parted_before..];
-        let is_held = |collider| {
-            self.store.is_touching(slot, collider) && parted.iter().all(|entry| entry.1 != collider)
-        };
 
         while from < until {
             let flight = Flight::new(drag, until - from);
-            let mut travel = flight.travel(motion.velocity, accel);
-            let mut velocity = flight.velocity(motion.velocity, accel);
-            if !supports.is_empty() {
-                slide(&supports, &mut motion.velocity, &mut velocity);
-                travel = motion.velocity.midpoint(velocity) * (until - from);
-            }
-            let start = motion.position;
             let span = [from, until];
-            let mut first = None;
-            self.obstacles.near(
-                &Aabb::around(start, probe.radius).swept(travel),
-                || self.filter_data(slot),
-                |obstacle| {
-                    if obstacle.is_solid || !is_held(obstacle.handle) {
-                        obstacle.keep_if_first(
-                            &mut first,
-                            cast_past(&supports, &obstacle, &probe, start, travel, span),
-                        );
-                    }
-                },
-            );
-            let share = first.as_ref().map_or(1.0, |(hit, _)| hit.share);
-            let reached = self
-                .reaches(slot, motion.scale, start, travel, span)
-                .filter(|&reached| reached <= share);
-            let share = reached.unwrap_or(share);
-            motion.position += travel * share;
-            motion.velocity = if share == 1.0 {
-                velocity
-            } else {
-                motion.velocity.lerp(velocity, share)
-            };
-            from += (until - from) * share;
-            if reached.is_some() {
-                return Some((from, Outcome::Reach));
-            }
-            let Some((CastHit { point, normal, .. }, obstacle)) = first else {
-                break;
-            };
-            let is_new = !is_held(obstacle.handle);
-            if is_new
-                || (obstacle.velocity() - motion.velocity).dot(normal)
-                    > self.impact_speed(motion.scale)
-            {
-                let contact = if obstacle.is_solid {
-                    Contact::Solid
-                } else {
-                    Contact::Passing
+            let mut travel = flight.travel(motion.velocity, accel);
+            let mut velocities = [motion.velocity, flight.velocity(motion.velocity, accel)];
+            if !supports.0.is_empty() {
+                travel = match coasts {
+                    true => supports.deflect(motion.position, span, travel),
+                    false => supports.slide(motion.position, span, &mut velocities),
                 };
-                let &mut Motion {
-                    position, velocity, ..
-                } = motion;
-                let collider = obstacle.handle;
-                let shift = obstacle.shift;
-                return Some((
-                    from,
-                    Outcome::Hit(Impact {
-                        collider,
-                        contact,
-                        is_new,
-                        point,
-                        normal,
-                        position,
-                        velocity,
-                        shift,
-                    }),
-                ));
             }
-            motion.position += normal * SKIN;
-            if supports.len() == MOST_SUPPORTS {
+            let leg = Leg {
+                start: motion.position,
+                travel,
+                span,
+            };
+            let search = Search {
+                slot,
+                shape,
+                leg,
+                velocities,
+                first_parted,
+            };
+            let found = self.search(&search, motion.scale, output, |obstacle, is_held| {
+                if !is_held {
+                    obstacle.cast(&shape, &leg, self.overlap_with_new(obstacle))
+                } else if supports.include(obstacle.handle)
+                    && obstacle.collider.shape().is_convex()
+                    && !obstacle.motion.turns()
+                {
+                    None
+                } else {
+                    obstacle.cast(&shape, &leg, Overlap::IfClosing)
+                }
+            });
+            let share = match &found {
+                Found::Nothing => 1.0,
+                Found::Event(share, _) | Found::Solid(CastHit { share, .. }, ..) => *share,
+            };
+            motion.position = leg.position(share);
+            motion.velocity = search.velocity(share);
+            from = leg.offset(share);
+            let (hit, obstacle) = match found {
+                Found::Nothing => break,
+                Found::Event(_, outcome) => return Some((from, outcome)),
+                Found::Solid(hit, obstacle, true)
+                    if !self.strikes(slot, motion, from, &hit, &obstacle) =>
+                {
+                    (hit, obstacle)
+                }
+                Found::Solid(hit, obstacle, is_held) => {
+                    return Some((
+                        from,
+                        Outcome::Hit(self.solid_impact(&search, &hit, &obstacle, is_held)),
+                    ));
+                }
+            };
+            motion.position = self.clear_of(&search, &hit, &obstacle);
+            if supports.0.len() == MOST_SUPPORTS {
+                // It is wedged, and goes only where it is taken.
+                motion.position += obstacle.carry(motion.position, [from, until]);
                 break;
             }
-            supports.push(self.support(&obstacle, normal));
+            supports.0.push(self.support(obstacle, hit.normal));
+        }
+        if let Some(support) = supports
+            .0
+            .first()
+            .filter(|_| !coasts && self.body.guidance.is_none())
+            && *self.store.spin.get(slot) != support.obstacle.spin()
+        {
+            output.spins.push((slot as u32, support.obstacle.spin()));
         }
         self.finish(motion)
+    }
+
+    /// Whether meeting something that the body already touches is a new impact, and not being
+    /// pressed on it.
+    fn strikes(
+        &self,
+        slot: usize,
+        motion: &Motion,
+        offset: f32,
+        hit: &CastHit,
+        obstacle: &Obstacle<'_>,
+    ) -> bool {
+        let parent = obstacle
+            .collider
+            .parent()
+            .and_then(|parent| self.obstacles.world.bodies.get(parent));
+        if self.progress.coasts && parent.is_some_and(|parent| parent.is_dynamic()) {
+            return false;
+        }
+        let spin = if self.store.is_rigid {
+            *self.store.spin.get(slot)
+        } else {
+            Vec3::ZERO
+        };
+        let own = motion.velocity + spin.cross(hit.point - motion.position);
+        let closing = |own: Vec3| (obstacle.velocity_at(hit.point, offset) - own).dot(hit.normal);
+        closing(own).min(closing(motion.velocity)) > self.impact_speed(motion.scale)
     }
 
     /// Checks each thing that it touched: notes those that it has left, and collects those that it
@@ -138,101 +154,56 @@ impl Sweeper<'_> {
     fn find_supports(
         &self,
         slot: usize,
+        shape: &CastShape<'_>,
         motion: &mut Motion,
         from: f32,
-        supports: &mut Supports,
+        supports: &mut Supports<'a>,
         output: &mut SweepOutput,
     ) {
-        let probe = self.store.cast_shape(slot, self.body, motion.scale);
         let filter_data = self.filter_data(slot);
+        let skin = shape.skin(motion.position);
         for &collider in self.store.touching.get(slot) {
             let obstacle = self.obstacles.get(collider, &filter_data);
-            if obstacle.is_some_and(|obstacle| obstacle.may_surround(motion.position)) {
+            if obstacle.is_some_and(|obstacle| obstacle.surrounds(motion.position)) {
                 continue;
             }
-            let gap = obstacle.and_then(|obstacle| {
-                probe.gap(
-                    motion.position,
-                    (obstacle.collider.shape(), obstacle.pose_at(from)),
-                )
-            });
-            let Some((obstacle, gap)) = obstacle.zip(gap) else {
+            let separation =
+                obstacle.and_then(|obstacle| obstacle.separation(shape, motion.position, from));
+            let Some((obstacle, gap)) = obstacle.zip(separation) else {
                 output.parted.push((slot as u32, collider));
                 continue;
             };
-            if !obstacle.is_solid || gap.distance > 4.0 * SKIN {
+            if !obstacle.is_solid || gap.distance > skin + RESTING_GAP {
                 continue;
             }
-            if gap.distance < SKIN / 2.0 {
-                motion.position += gap.normal * (SKIN - gap.distance);
+            if gap.distance < skin / 2.0 {
+                let push = gap.normal * (skin - gap.distance);
+                motion.position = self.obstacles.push_out(
+                    shape,
+                    (motion.position, from),
+                    push,
+                    &obstacle,
+                    || filter_data,
+                );
             }
             // One that is leaving or striking fast is in free flight.
-            let normal_speed = (obstacle.velocity() - motion.velocity)
+            let normal_speed = (obstacle.velocity_at(gap.point, from) - motion.velocity)
                 .dot(gap.normal)
                 .abs();
-            if normal_speed <= self.impact_speed(motion.scale) && supports.len() < MOST_SUPPORTS - 1
+            if normal_speed <= self.impact_speed(motion.scale)
+                && supports.0.len() < MOST_SUPPORTS - 1
             {
-                supports.push(self.support(&obstacle, gap.normal));
+                supports.0.push(self.support(obstacle, gap.normal));
             }
         }
     }
 
-    fn support(&self, obstacle: &Obstacle<'_>, normal: Vec3) -> Support {
-        let friction = self
-            .body
-            .system
-            .friction
-            .midpoint(obstacle.collider.friction());
+    fn support(&self, obstacle: Obstacle<'a>, normal: Vec3) -> Support<'a> {
+        let friction = Coefficients::between(&self.body.system, obstacle.collider).friction;
         Support {
-            collider: obstacle.handle,
+            obstacle,
             normal,
-            velocity: obstacle.velocity(),
             friction,
         }
     }
-}
-
-/// A cast that does not snag on a surface that the body is sliding along.
-#[inline]
-fn cast_past(
-    supports: &Supports,
-    obstacle: &Obstacle<'_>,
-    probe: &CastShape<'_>,
-    start: Vec3,
-    travel: Vec3,
-    span: [f32; 2],
-) -> Option<CastHit> {
-    match supports
-        .iter()
-        .find(|support| support.collider == obstacle.handle)
-    {
-        None => obstacle.cast(probe, start, travel, span),
-        Some(_) if obstacle.collider.shape().is_convex() => None,
-        // Another part of a mesh may be in the way. Lifted a little, the cast clears the part
-        // underfoot.
-        Some(support) => obstacle.cast(probe, start + support.normal * (5.0 * SKIN), travel, span),
-    }
-}
-
-/// Takes out of a leg's first and last velocities what would go into the supports, and what
-/// friction stops.
-fn slide(supports: &Supports, first: &mut Vec3, last: &mut Vec3) {
-    let press = |velocity: &mut Vec3| {
-        let mut pressed = [0.0; MOST_SUPPORTS];
-        // In a corner, leaving one surface can mean entering another.
-        for _ in 0..if supports.len() > 1 { 6 } else { 1 } {
-            for (support, pressed) in supports.iter().zip(&mut pressed) {
-                let closing = (support.velocity - *velocity).dot(support.normal).max(0.0);
-                *velocity += support.normal * closing;
-                *pressed += closing;
-            }
-        }
-        pressed
-    };
-    press(first);
-    for (support, pressed) in supports.iter().zip(press(last)) {
-        let tangent_velocity = (*last - support.velocity).reject_from_normalized(support.normal);
-        *last -= tangent_velocity.clamp_length_max((support.friction * pressed).max(0.0));
-    }
-    press(last);
 }

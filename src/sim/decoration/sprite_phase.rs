@@ -89,7 +89,10 @@ fn raise_events(
 fn raise_collide(rules: &mut DecorationRules<'_>, system: SpriteSystemId, hit: &SpriteHit) {
     let store = &rules.state.sprites[system];
     let row = hit.row as usize;
-    let Some(sprite) = store.sprite_ref(system, row) else {
+    let Some(sprite) = store
+        .sprite_ref(system, row)
+        .filter(|_| store.is_alive(row))
+    else {
         return;
     };
     let surfaces = rules.gameplay.surfaces;
@@ -113,7 +116,14 @@ fn raise_collide(rules: &mut DecorationRules<'_>, system: SpriteSystemId, hit: &
             .env
             .report_collision(sprite.into(), &store.lineage(row), &collision, surfaces)
     {
+        // It has been moved on to the end of the step, but its rules see it at the hit, and may end
+        // it there.
+        let moved_on = store.motion(row, 0.0);
+        rules.state.sprites[system].set_motion(row, hit.leaving);
         run_rules(rules, &mut event);
+        if rules.state.sprites[system].is_alive(row) {
+            rules.state.sprites[system].set_motion(row, moved_on);
+        }
     }
 }
 

@@ -6,7 +6,9 @@ use glam::Vec3;
 use rapier3d::prelude::{Collider, ColliderHandle, PhysicsWorld, Pose, RigidBodyHandle};
 
 use crate::collections::LazyTree;
-use crate::collision::{ChangedColliders, FilterData, Hittable, Surfaces};
+use crate::collision::{
+    ChangedColliders, FilterData, Hittable, Surfaces, blast_host_body, whole_body,
+};
 use crate::math::{Aabb, Clock, Site, is_usable};
 use crate::program::{BodyRef, CompiledBlast, Filter, PerBodySystem, Program};
 use crate::sim::bodies::Bodies;
@@ -215,7 +217,9 @@ impl Area<'_> {
             match other {
                 Hittable::Collider(handle) => {
                     let parent = self.world.colliders.get(handle).and_then(Collider::parent);
-                    parents.extend(parent.map(RigidBodyHandle::into_raw_parts));
+                    parents.extend(
+                        parent.map(|parent| whole_body(parent, self.world).into_raw_parts()),
+                    );
                 }
                 Hittable::Body(other) => {
                     if let Some(impulse) =
@@ -238,19 +242,7 @@ impl Area<'_> {
         parents.dedup();
         for &(index, generation) in parents.iter() {
             let handle = RigidBodyHandle::from_raw_parts(index, generation);
-            let dynamic = self
-                .world
-                .bodies
-                .get(handle)
-                .filter(|body| body.is_dynamic());
-            if let Some(impulse) = dynamic.and_then(|body| impulse_at(body.center_of_mass()))
-                && let Some(body) = self.world.bodies.get_mut(handle)
-            {
-                let gain = (impulse * body.mass_properties().effective_inv_mass)
-                    .as_dvec3()
-                    .clamp_length_max(max_speed.into());
-                body.set_linvel(body.linvel() + gain.as_vec3(), true);
-            }
+            blast_host_body(handle, impulse_at, max_speed, self.world);
         }
     }
 

@@ -6,7 +6,9 @@ use crate::collision::ColliderMotions;
 use crate::defs::{Cause, Trigger};
 use crate::math::prefetch_whole;
 use crate::program::BodyRef;
-use crate::sim::bodies::{Impact, Outcome, Proposal, ProposalQueue, SweepScratch, resume_sweep};
+use crate::sim::bodies::{
+    Contact, Impact, Outcome, Progress, Proposal, ProposalQueue, SweepScratch, resume_sweep,
+};
 use crate::sim::emit::Timer;
 use crate::sim::events::EventKind;
 use crate::sim::plays::{ActionContext, Follows};
@@ -47,12 +49,29 @@ pub(crate) fn run_proposals(
             run_fuse(rules, fuse);
         }
         let body = proposal.body;
-        if rules.bodies.slot_of(body).is_none() {
+        let Some(slot) = rules.bodies.slot_of(body) else {
+            continue;
+        };
+        let is_void =
+            *rules.bodies.stores[body.system].redirects.get(slot) != proposal.progress.redirects;
+        if is_void && !matches!(proposal.outcome, Outcome::Aligned) {
             continue;
         }
-        let stays = deal_with(rules, &mut proposal, motions);
+        let struck = deal_with(rules, &mut proposal, motions);
         run_pending(rules);
-        if rules.bodies.slot_of(body).is_some() && !matches!(proposal.outcome, Outcome::Aligned) {
+        let met = match proposal.outcome {
+            Outcome::Aligned
+            | Outcome::Hit(Impact {
+                is_on_the_way: true,
+                ..
+            }) => continue,
+            Outcome::Hit(impact) => Some(impact.collider),
+            Outcome::Reach | Outcome::Timeout | Outcome::OutOfBounds => None,
+        };
+        for (body, progress) in [(body, proposal.progress)].into_iter().chain(struck) {
+            let Some(slot) = rules.bodies.slot_of(body) else {
+                continue;
+            };
             let view = WorldView {
                 world: rules.world,
                 program,
@@ -60,15 +79,21 @@ pub(crate) fn run_proposals(
                 plays: rules.env.plays,
                 clock,
             };
+            let store = &mut rules.bodies.stores[body.system];
+            let start = (store.motion[slot].position, proposal.offset);
             resume_sweep(
-                &mut rules.bodies.stores[body.system],
-                &proposal,
-                stays,
+                store,
+                body,
+                (proposal.offset, progress),
+                met,
                 &view,
                 motions,
                 sweeps,
                 queue,
             );
+            if store.is_rigid && progress.coasts {
+                store.publish_path(slot, start, clock, rules.world, motions);
+            }
             rules.scratch.area.note_moved(body);
         }
     }
@@ -76,12 +101,12 @@ pub(crate) fn run_proposals(
     fuses.clear();
 }
 
-/// Returns true if the body is to go no farther in this step.
+/// Returns another body that has been given a new path, with its progress.
 fn deal_with(
     rules: &mut GameplayRules<'_>,
     proposal: &mut Proposal,
     motions: &mut ColliderMotions,
-) -> bool {
+) -> Option<(BodyRef, Progress)> {
     let body = proposal.body;
     let particle = rules.env.program.id_of(body);
     let time = rules.env.clock.time_at(proposal.offset);
@@ -119,7 +144,7 @@ fn deal_with(
         }
         Outcome::OutOfBounds => rules.end(body, time, Cause::Bounds, None),
     }
-    false
+    None
 }
 
 /// Gives the impulse, and then raises the events and runs the rules of both sides.
@@ -128,7 +153,7 @@ fn hit(
     proposal: &mut Proposal,
     impact: &Impact,
     motions: &mut ColliderMotions,
-) -> bool {
+) -> Option<(BodyRef, Progress)> {
     let RuleEnv { program, clock, .. } = rules.env;
     let mut solver = ImpactSolver {
         program,
@@ -139,9 +164,7 @@ fn hit(
         bodies: rules.bodies,
         motions,
     };
-    let Some(solved) = solver.solve(proposal, impact) else {
-        return false;
-    };
+    let solved = solver.solve(proposal, impact)?;
     // Both sides are told before either's rules run, since those may end the other.
     let mut events = [None, None];
     for (event, side) in events.iter_mut().zip(&solved.reports) {
@@ -158,10 +181,15 @@ fn hit(
         .iter_mut()
         .flatten()
         .for_each(|event| run_rules(rules, event));
-    rules
-        .bodies
-        .mark_touching(proposal.body, impact.collider, solved.other_body);
-    solved.stays
+    let body = proposal.body;
+    if impact.contact == Contact::Parting {
+        rules.bodies.stores[body.system].let_go(body.slot as usize, impact.collider);
+    } else {
+        rules
+            .bodies
+            .mark_touching(body, impact.collider, solved.other_body);
+    }
+    solved.other_body.zip(solved.other_progress)
 }
 
 fn raise(

@@ -4,20 +4,18 @@ use glam::Vec3;
 use rapier3d::prelude::PhysicsWorld;
 
 use crate::collision::{
-    ColliderMotions, ContactBody, Hittable, SKIN, Surfaces, TOUCH_GAP, exchange_impulse, rebound,
+    Coefficients, ColliderMotions, ContactBody, Hittable, HostBody, Surfaces, TOUCH_GAP,
+    exchange_impulse, fit_for_contact, rebound,
 };
 use crate::math::{Clock, TOP_SPEED};
 use crate::program::{BodyRef, Program};
-use crate::sim::bodies::{Bodies, Contact, Impact, Proposal, flag};
+use crate::sim::bodies::{Bodies, Contact, Impact, Progress, Proposal, flag};
 use crate::sim::plays::{Plane, Plays};
 use crate::sim::rules::{CollideFilterInput, Collision};
 
 /// What a bounce takes from a body's allowance of hits in a step, where passing through something
 /// takes 1.
 const BOUNCE_COST: u32 = 63;
-/// A held-back body that has slid along this many surfaces in a step is wedged, and stops at the
-/// next.
-const MOST_SLIDES: u32 = 2;
 
 pub(super) struct ImpactSolver<'a> {
     pub program: &'a Program,
@@ -34,8 +32,8 @@ pub(super) struct SolvedImpact {
     /// go unreported.
     pub reports: [Option<(BodyRef, Collision)>; 2],
     pub other_body: Option<BodyRef>,
-    /// The body is to go no farther in this step.
-    pub stays: bool,
+    /// If that other body has been given a new path, how far it has got with its step.
+    pub other_progress: Option<Progress>,
 }
 
 impl ImpactSolver<'_> {
@@ -45,13 +43,12 @@ impl ImpactSolver<'_> {
         let particle = proposal.body;
         let slot = particle.slot as usize;
         let store = &self.bodies.stores[particle.system];
-        // What it would have hit has ended or been stopped, or has already told it of this same
-        // hit.
-        let is_stale = self.motions.shift(impact.collider) != impact.shift
-            || (impact.is_new && store.is_touching(slot, impact.collider))
-            || (store.is_rigid
-                && store.has(slot, flag::HALTED)
-                && impact.contact != Contact::Solved);
+        let motion = *self.motions.get(impact.collider);
+        // What it would have hit has ended or been turned aside, or has already told it of this
+        // same hit.
+        let has_turned_aside = motion.shift != impact.shift && !impact.is_on_the_way;
+        let is_stale =
+            has_turned_aside || (impact.is_new && store.is_touching(slot, impact.collider));
         let collider = self
             .world
             .colliders
@@ -65,18 +62,19 @@ impl ImpactSolver<'_> {
         );
         let other = self
             .surfaces
-            .filter_data(impact.collider, collider.is_sensor(), self.program);
+            .filter_data_for(&own, impact.collider, collider, self.program)?;
         let other_body = self
             .surfaces
             .particle(impact.collider)
             .map(|rigid| rigid.particle);
-        let other_velocity = match (impact.contact, collider.parent()) {
-            (Contact::Solved, Some(parent)) => {
-                self.motions.velocity_before(parent).unwrap_or_default()
+        let dt = self.clock.dt;
+        let other_velocity = match (impact.contact, other_body) {
+            (Contact::Solved, _) => {
+                self.motions
+                    .velocity_before(impact.collider, impact.point, self.world, dt)
             }
-            (_, parent) => parent
-                .and_then(|parent| self.world.bodies.get(parent))
-                .map_or(Vec3::ZERO, |body| body.linvel()),
+            (_, Some(body)) => self.bodies.stores[body.system].motion[body.slot as usize].velocity,
+            (_, None) => motion.pace(impact.point, proposal.offset / dt) / dt,
         };
         let time = self.clock.time_at(proposal.offset);
         let closing = (other_velocity - impact.velocity).dot(impact.normal);
@@ -109,20 +107,34 @@ impl ImpactSolver<'_> {
             },
         };
         let reports = match impact.contact {
-            Contact::Unreported => [None, None],
-            _ => [
+            Contact::Unreported | Contact::Emerging | Contact::Parting => [None, None],
+            Contact::Passing | Contact::Solid | Contact::Buried | Contact::Solved => [
                 Some((particle, own_view)),
                 other_body.map(|body| (body, other_view())),
             ],
         };
 
-        let is_rigid = store.is_rigid;
-        let mut stays = false;
+        let handles = *store.handles.get(slot);
+        let mut other_progress = None;
         if matches!(impact.contact, Contact::Solid | Contact::Unreported) {
-            stays = self.bounce(particle, other_body, impact, proposal, closing);
-            proposal.spent += BOUNCE_COST;
+            let mut coefficients =
+                Coefficients::between(&self.program.bodies[particle.system].system, collider);
+            if impact.contact == Contact::Unreported && closing * dt <= TOUCH_GAP {
+                coefficients.restitution = 0.0;
+            }
+            proposal.progress.spent += BOUNCE_COST;
+            if handles.is_none() && motion.is_still() && collider.parent().is_none() {
+                self.bounce_off_scenery(particle, impact, coefficients);
+            } else {
+                other_progress = self.bounce(proposal, other_body, impact, coefficients, closing);
+            }
         }
-        if is_rigid && impact.contact != Contact::Passing {
+        let is_solid = !matches!(
+            impact.contact,
+            Contact::Passing | Contact::Emerging | Contact::Parting
+        );
+        if let Some(handles) = handles.filter(|_| is_solid) {
+            fit_for_contact(handles, impact.collider, self.world);
             for body in other_body.into_iter().chain([particle]) {
                 self.bodies.stores[body.system].allow_sleep(
                     body.slot as usize,
@@ -134,126 +146,168 @@ impl ImpactSolver<'_> {
         Some(SolvedImpact {
             reports,
             other_body,
-            stays,
+            other_progress,
         })
     }
 
-    /// Puts the body at the contact and exchanges the impulse, at the velocities that both sides
-    /// have now, so that each of fifty pellets pushes a crate less than the last. Returns true if
-    /// the body must stay there.
-    fn bounce(
+    /// The commonest bounce: a `Swept` body, off something that cannot move.
+    #[inline]
+    fn bounce_off_scenery(
         &mut self,
         particle: BodyRef,
+        impact: &Impact,
+        coefficients: Coefficients,
+    ) {
+        let motion = &mut self.bodies.stores[particle.system].motion[particle.slot as usize];
+        motion.position = impact.clear;
+        motion.velocity =
+            rebound(motion.velocity, impact.normal, coefficients).clamp_length_max(TOP_SPEED);
+    }
+
+    /// Puts the body at the contact and exchanges the impulse, at the velocities that both sides
+    /// have now, so that each of fifty pellets pushes a crate less than the last. Returns the
+    /// progress of `struck` if that is given a new path too.
+    fn bounce(
+        &mut self,
+        proposal: &mut Proposal,
         struck: Option<BodyRef>,
         impact: &Impact,
-        &Proposal { offset, spent, .. }: &Proposal,
+        coefficients: Coefficients,
         closing: f32,
-    ) -> bool {
+    ) -> Option<Progress> {
+        let Proposal {
+            body: particle,
+            offset,
+            ..
+        } = *proposal;
         let slot = particle.slot as usize;
         let body = &self.program.bodies[particle.system];
-        let clock = self.clock;
-        let Some(collider) = self.world.colliders.get(impact.collider) else {
-            return false;
-        };
-        let restitution = body.system.restitution.max(collider.restitution());
-        let friction = body.system.friction.midpoint(collider.friction());
-        let parent = collider.parent();
-        let other_body = parent.and_then(|parent| self.world.bodies.get(parent));
-        let is_rigid = self.bodies.stores[particle.system].is_rigid;
-        if !is_rigid && other_body.is_none_or(|body| body.is_fixed() && !body.is_moving()) {
-            let motion = &mut self.bodies.stores[particle.system].motion[slot];
-            motion.position = impact.position + impact.normal * SKIN;
-            motion.velocity = rebound(motion.velocity, impact.normal, restitution, friction)
-                .clamp_length_max(TOP_SPEED);
-            return false;
-        }
-        let is_dynamic = other_body.is_some_and(|body| body.is_dynamic());
-        // How far the other went on after the hit, in rapier's step.
-        let mut overrun = impact.shift * (1.0 - offset.max(-clock.dt) / clock.dt);
+        let dt = self.clock.dt;
+        let motion = *self.motions.get(impact.collider);
+        let share = (offset / dt).max(-1.0);
+        let parent = self.world.colliders.get(impact.collider)?.parent();
 
-        // rapier knows nothing of what a body that is held back from a crowd touches, however
-        // gently.
-        let is_crowded = self.bodies.stores[particle.system].has(slot, flag::CROWDED);
-        let is_gentle = closing * clock.dt <= TOUCH_GAP;
-        let rests = is_crowded
-            && (impact.contact == Contact::Unreported || (is_gentle && restitution == 0.0));
-        let (is_fast, restitution) = if rests {
-            (false, 0.0)
-        } else {
-            (!is_gentle || !impact.is_new, restitution)
+        // The host's body stands where the step has left it, and a particle's where its own path
+        // has.
+        let point_now = match struck {
+            Some(struck) => {
+                let then = self.world.colliders.get(impact.collider)?.translation()
+                    - motion.shift * (1.0 - share);
+                impact.point - then
+                    + self.bodies.stores[struck.system].motion[struck.slot as usize].position
+            }
+            None => impact.point + motion.carry(impact.point, share, 1.0),
         };
-        if let Some(struck) = struck.filter(|_| is_rigid && is_fast) {
-            let store = &self.bodies.stores[struck.system];
-            self.put_back(
-                struck,
-                store.motion[struck.slot as usize].position - overrun,
-                offset,
-            );
-            overrun = Vec3::ZERO;
-        }
-        // Something dynamic moves off at its new velocity only in the next step, so the body waits
-        // for it. One that waits is carried clear of what would otherwise run over it.
-        let stays = is_rigid || is_dynamic;
-        let clear = impact.position
-            + impact.normal
-                * (SKIN
-                    + if stays {
-                        overrun.dot(impact.normal).max(0.0)
-                    } else {
-                        0.0
-                    });
-        if !is_rigid {
-            self.bodies.stores[particle.system].motion[slot].position = clear;
-        } else if rests && spent < MOST_SLIDES * (BOUNCE_COST + 1) {
-            self.bodies.stores[particle.system].slide(slot, clear, impact.normal, self.world);
-        } else if is_fast || is_crowded {
-            self.put_back(particle, clear, offset);
-        }
-
-        let store = &mut self.bodies.stores[particle.system];
+        let mut pushed = parent.and_then(|parent| HostBody::at(parent, point_now, self.world));
+        // A fixed body that has a velocity is a conveyor.
+        let fixed = parent
+            .and_then(|parent| self.world.bodies.get(parent))
+            .filter(|body| body.is_fixed());
+        let belt = fixed.map_or(Vec3::ZERO, |body| body.velocity_at_point(impact.point));
+        let mut unyielding = ContactBody::unyielding(belt + motion.pace(impact.point, share) / dt);
+        let other = pushed
+            .as_mut()
+            .map_or(&mut unyielding, |pushed| &mut pushed.contact);
+        let store = &self.bodies.stores[particle.system];
+        let is_rigid = store.is_rigid;
         let mut own = match store.rigid_body(slot, self.world) {
             Some(rigid) => {
                 ContactBody::of_body(rigid, impact.point - impact.position + rigid.translation())
             }
             None => ContactBody::point_mass(body.mass, store.motion[slot].velocity),
         };
-        let other_body = parent.and_then(|parent| self.world.bodies.get(parent));
-        let mut other = other_body.map_or(ContactBody::FIXED, |body| {
-            ContactBody::of_body(body, impact.point + overrun)
+
+        // One point cannot hold a shape steady as rapier's several would, so it rests as a `Swept`
+        // body does.
+        if impact.contact == Contact::Unreported && !body.is_ball {
+            own.arm = Vec3::ZERO;
+            if store.has(slot, flag::CROWDED) {
+                own.spin = Vec3::ZERO;
+            }
+        }
+
+        // rapier's velocities are those at the end of the step. Left in, the fall after the hit
+        // would make each bounce higher than the last.
+        let fallen = [Some(particle), struck].map(|body| {
+            match body.filter(|_| coefficients.restitution > 0.0) {
+                Some(body) => self.bodies.stores[body.system].fallen_since(
+                    body.slot as usize,
+                    offset,
+                    self.clock,
+                    self.world,
+                ),
+                None => Vec3::ZERO,
+            }
         });
-        exchange_impulse(&mut own, &mut other, impact.normal, restitution, friction);
+        own.velocity -= fallen[0];
+        other.velocity -= fallen[1];
+        exchange_impulse(&mut own, other, impact.normal, coefficients);
         // Struck on a corner, its centre flies on. rapier could not stop one that would be through
         // in a step.
-        if is_rigid
-            && (other.point_velocity() - own.velocity).dot(impact.normal) * clock.dt
-                > body.radius * store.motion[slot].scale
-        {
+        let sinking = (other.point_velocity() - own.velocity).dot(impact.normal) * dt;
+        if is_rigid && sinking > body.radius * store.motion[slot].scale {
             own.arm = Vec3::ZERO;
-            exchange_impulse(&mut own, &mut other, impact.normal, restitution, 0.0);
+            exchange_impulse(
+                &mut own,
+                other,
+                impact.normal,
+                Coefficients {
+                    friction: 0.0,
+                    ..coefficients
+                },
+            );
         }
-        if let Some(other_body) = parent
-            .filter(|_| is_dynamic)
-            .and_then(|parent| self.world.bodies.get_mut(parent))
-        {
-            other.apply_to(other_body);
+        own.velocity += fallen[0];
+        other.velocity += fallen[1];
+
+        if let Some(struck) = struck {
+            self.bodies.stores[struck.system].take_impulse(struck.slot as usize, other);
         }
-        if let Some(rigid) = store.rigid_body_mut(slot, self.world) {
-            own.apply_to(rigid);
-        }
+        pushed.iter().for_each(|pushed| pushed.apply(self.world));
+        let store = &mut self.bodies.stores[particle.system];
         store.take_impulse(slot, &own);
-        struck.into_iter().for_each(|struck| {
-            self.bodies.stores[struck.system].take_impulse(struck.slot as usize, &other)
-        });
-        stays && !is_rigid
+        let Some(rigid) = store.rigid_body_mut(slot, self.world) else {
+            store.motion[slot].position = impact.clear;
+            proposal.progress.coasts |= pushed.is_some();
+            return None;
+        };
+        own.apply_to(rigid);
+
+        // Two particles that meet gently are left where rapier has put them, so that a pile stays
+        // quiet.
+        if struck.is_some()
+            && impact.is_new
+            && closing * dt <= TOUCH_GAP
+            && !proposal.progress.coasts
+        {
+            return None;
+        }
+        proposal.progress = Progress {
+            spent: proposal.progress.spent,
+            ..self.redirect(particle, impact.clear, offset)
+        };
+        let then =
+            self.world.colliders.get(impact.collider)?.translation() - motion.shift * (1.0 - share);
+        struck.map(|struck| self.redirect(struck, then, offset))
     }
 
-    fn put_back(&mut self, body: BodyRef, position: Vec3, offset: f32) {
+    /// Has a `Rigid` body coast from `position` for the rest of the step.
+    fn redirect(&mut self, body: BodyRef, position: Vec3, offset: f32) -> Progress {
+        let slot = body.slot as usize;
         let store = &mut self.bodies.stores[body.system];
-        store.put_back(body.slot as usize, position, offset, self.clock, self.world);
-        store
-            .handles
-            .get(body.slot as usize)
-            .iter()
-            .for_each(|handles| self.motions.halt(handles.collider));
+        store.redirect(slot, position, offset);
+        store.publish_path(
+            slot,
+            (position, offset),
+            self.clock,
+            self.world,
+            self.motions,
+        );
+        let redirects = *store.redirects.get(slot);
+        Progress {
+            spent: redirects.saturating_mul(BOUNCE_COST),
+            redirects,
+            coasts: true,
+        }
     }
 }

@@ -30,6 +30,7 @@ impl Gameplay {
         (steering, sweeps, crowd): (&mut SteeringScratch, &mut SweepScratch, &mut CrowdGrid),
         workers: &Workers,
     ) {
+        self.motions.meshes.refresh(world);
         for system in self.bodies.active.iter() {
             let store = &mut self.bodies.stores[system];
             let view = WorldView {
@@ -55,8 +56,20 @@ impl Gameplay {
         }
     }
 
+    /// Notes where the host's bodies are before rapier's step.
+    pub fn note_starts(&mut self, clock: &Clock, world: &mut PhysicsWorld) {
+        self.motions.note_starts(world, &self.surfaces, clock.step);
+        if self.motions.has_filtered_movers {
+            for system in self.bodies.active.iter() {
+                self.bodies.stores[system].ask_filter_about_movers(world);
+            }
+        }
+    }
+
     /// Works out how far each collider went in rapier's step.
     pub fn note_what_moved(&mut self, clock: &Clock, world: &PhysicsWorld) {
+        self.surfaces.verdicts.collect();
+        self.motions.meshes.refresh(world);
         self.motions.note_ends(world, &self.surfaces, clock.dt);
         for store in self
             .bodies

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::trigger::{Collision, TriggerEvent, repeats};
+use super::trigger::{Collision, TriggerEvent};
 use crate::collision::{Hittable, Surfaces};
 use crate::defs::Trigger;
 use crate::math::{Clock, Site, look_along};
@@ -71,7 +71,7 @@ impl RuleEnv<'_> {
         let system = self.program.system(particle.system());
         let ancestries = &mut self.plays.ancestries;
         // Each time that a trigger repeats must be a new draw.
-        let key = if repeats(trigger) {
+        let key = if trigger.repeats() {
             lineage.key.with(time.to_bits())
         } else {
             lineage.key

@@ -1,6 +1,5 @@
 //! Matches what has happened to a particle against its system's rules.
 
-use super::trigger::repeats;
 use super::{CollideFilterInput, Interpreter, Layer, TriggerEvent, run_all};
 use crate::collision::{FilterData, Hittable};
 use crate::defs::Trigger;
@@ -130,7 +129,7 @@ fn skips<'a>(
     rule: &CompiledRule,
     event: &TriggerEvent,
 ) -> bool {
-    !repeats(event.trigger)
+    !event.trigger.repeats()
         || interpreter
             .columns_of(event.particle)
             .is_none_or(|(columns, row)| columns.skips(row, rule.key, rule.skip))

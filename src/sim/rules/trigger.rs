@@ -40,11 +40,3 @@ pub(crate) struct Collision {
     pub velocity: Vec3,
     pub filter: CollideFilterInput,
 }
-
-/// Whether a trigger can come many times in the life of one particle.
-pub(super) fn repeats(trigger: Trigger) -> bool {
-    match trigger {
-        Trigger::Collide | Trigger::Aligned => true,
-        Trigger::Birth | Trigger::Timeout | Trigger::Destroy | Trigger::Reach => false,
-    }
-}

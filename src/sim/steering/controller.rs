@@ -11,7 +11,7 @@ use crate::defs::{Guidance, Thrust};
 use crate::guidance;
 use crate::math::{Flight, LANES};
 use crate::program::{BodySystem, BodySystemId};
-use crate::sim::bodies::{Motion, Record, Steering};
+use crate::sim::bodies::{Lookout, Motion, Record, Steering};
 use crate::sim::plays::Plays;
 
 /// A body with `Forward` thrust corrects its velocity over this share of the time that it needs to
@@ -27,6 +27,8 @@ pub(super) struct LaneGroup<'a> {
     pub flags: &'a mut [u8; LANES],
     pub steering: &'a mut [Steering; LANES],
     pub spin: &'a mut [Vec3; LANES],
+    /// It may be empty unless they avoid things.
+    pub lookouts: &'a mut [Lookout],
 }
 
 /// Steers the bodies of one system.

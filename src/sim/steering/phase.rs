@@ -1,12 +1,13 @@
 //! Applies forces and guidance to all bodies, before rapier's step.
 
+use super::avoid::FIRST_LOOK;
 use super::controller::Controller;
 use super::neighbours::{Members, Neighbours};
 use crate::collision::{ColliderMotions, Grid};
 use crate::defs::Goal;
 use crate::math::{Clock, Flight, with_simd};
 use crate::program::{BodySystem, BodySystemId};
-use crate::sim::bodies::{BodyStore, Outcome, Proposal, ProposalQueue, prepare_search};
+use crate::sim::bodies::{BodyStore, Outcome, Progress, Proposal, ProposalQueue, prepare_search};
 use crate::sim::world_view::WorldView;
 use crate::workers::Workers;
 
@@ -34,17 +35,19 @@ pub(crate) fn steer_bodies(
     let Some(guidance) = body.guidance.as_ref().filter(|_| store.end > 0) else {
         return;
     };
+    let end = store.lanes_end();
     if guidance.def.avoid > 0.0 {
+        store.lookouts.get_mut(end - 1);
         prepare_search(
             (system, store),
             view,
             motions,
             grid,
             0.0,
-            guidance.def.avoid / 2.0 + body.radius,
+            guidance.def.avoid.min(FIRST_LOOK) / 2.0 + body.radius,
         );
     }
-    let end = store.lanes_end();
+
     store.steering.get_mut(end - 1);
     store.spin.get_mut(end - 1);
     if let Some(flock) = &guidance.def.flock {
@@ -77,7 +80,10 @@ pub(crate) fn steer_bodies(
     );
     let columns = (
         (&mut store.motion[..], &mut store.flags[..]),
-        (store.steering.stored_mut(), store.spin.stored_mut()),
+        (
+            (store.steering.stored_mut(), store.spin.stored_mut()),
+            store.lookouts.stored_mut(),
+        ),
     );
     let outputs = workers.each_block(
         (columns, end),
@@ -98,7 +104,7 @@ pub(crate) fn steer_bodies(
             offset,
             body: store.body_ref(system, slot),
             outcome: Outcome::Aligned,
-            spent: 0,
+            progress: Progress::default(),
         });
     }
 }

@@ -12,7 +12,7 @@ use super::thrust::Desired;
 use crate::defs::{Goal, Thrust};
 use crate::guidance::meeting_point;
 use crate::math::{LANES, Lanes, Mask, Vectors, each_bit};
-use crate::sim::bodies::{Motion, Steering, flag};
+use crate::sim::bodies::{Lookout, Motion, Steering, flag};
 
 /// Only a body that might reach its target in this step is tested for `Reach`. It is taken to close
 /// at this multiple of the two speeds, plus so many m/s for what a bounce or a blast may add.
@@ -24,7 +24,7 @@ const CLOSING_STEPS: f32 = 3.0;
 /// The columns that steering writes.
 pub(super) type SteeredColumns<'a> = (
     (&'a mut [Motion], &'a mut [u8]),
-    (&'a mut [Steering], &'a mut [Vec3]),
+    ((&'a mut [Steering], &'a mut [Vec3]), &'a mut [Lookout]),
 );
 
 impl Controller<'_> {
@@ -37,7 +37,8 @@ impl Controller<'_> {
         columns: SteeredColumns<'_>,
         aligned: &mut Vec<u32>,
     ) {
-        let ((motion, flags), (steering, spin)) = columns;
+        let ((motion, flags), ((steering, spin), lookouts)) = columns;
+        let mut lookouts = lookouts.chunks_mut(LANES);
         let groups = (motion
             .as_chunks_mut()
             .0
@@ -55,6 +56,7 @@ impl Controller<'_> {
             (first..).step_by(LANES).zip(groups)
         {
             let alive = flag::lanes_with(flags, flag::ALIVE);
+            let lookouts = lookouts.next().unwrap_or_default();
             if alive != 0 {
                 let mut group = LaneGroup {
                     first,
@@ -63,6 +65,7 @@ impl Controller<'_> {
                     flags,
                     steering,
                     spin,
+                    lookouts,
                 };
                 let attitude = Attitude::of(simd, records);
                 let bearing = self.set_course(&mut group, attitude.nose);
@@ -199,9 +202,14 @@ impl Controller<'_> {
         if self.def.avoid > 0.0 {
             each_bit(aiming, |lane| {
                 let agent = Agent::of(agents, lane, group.first + lane, group.steering[lane].lock);
-                desired
-                    .velocity
-                    .set_lane(lane, self.avoid(&agent, desired.velocity.lane(lane)));
+                desired.velocity.set_lane(
+                    lane,
+                    self.avoid(
+                        &agent,
+                        &mut group.lookouts[lane],
+                        desired.velocity.lane(lane),
+                    ),
+                );
             });
         }
         desired
