@@ -23,7 +23,7 @@ mod thing;
 pub(crate) use cast_shape::{CastShape, Leg};
 pub(crate) use changed::ChangedColliders;
 pub(crate) use crowd::CrowdGrid;
-pub(crate) use geometry::{CastHit, Overlap};
+pub(crate) use geometry::{CastHit, Overlap, Separation};
 pub(crate) use grid::Grid;
 pub(crate) use hooks::Hooks;
 pub(crate) use host_body::{HostBody, blast_host_body, whole_body};

@@ -56,20 +56,20 @@ pub(super) fn smooth_seams(
         reach: (shape.thickness() / 4.0).min(SKIN) + rounding_at(own.translation()),
         struck: other,
     };
-    let mut normal = None;
-    for contact in manifold.solver_contacts.iter() {
-        normal = seam.true_normal(
+    let nearest = manifold
+        .solver_contacts
+        .iter()
+        .min_by(|a, b| a.dist.total_cmp(&b.dist));
+    let normal = nearest.and_then(|contact| {
+        seam.true_normal(
             if is_first {
                 contact.anchor2
             } else {
                 contact.anchor1
             },
-            others.clone(),
-        );
-        if normal.is_none() {
-            break;
-        }
-    }
+            others,
+        )
+    });
     // rapier merges contacts that nearly agree. That gives a ball a flat to roll over, and leaves a
     // grain on one corner, where it would rattle for ever. Both are held up right under their
     // centres.
@@ -168,14 +168,12 @@ impl<'a> Seam<'a> {
                     return;
                 }
                 let beside = || {
-                    Some(
-                        geometry_of(collider)
-                            .surface_by_centre(&particle.grown(TOUCH_GAP))?
-                            .normal,
-                    )
+                    let surface =
+                        geometry_of(collider).surface_by_centre(&particle.grown(TOUCH_GAP))?;
+                    self.is_flush(point, pose * surface.point, pose.rotation * surface.normal)
+                        .then_some(surface.normal)
                 };
                 let found = face.or_else(beside).map(|found| pose.rotation * found);
-                let found = found.filter(|&found| face.is_some() || self.is_flush(point, found));
                 if found.map(|found| found.dot(self.normal))
                     > best.map(|best| best.dot(self.normal))
                 {
@@ -186,12 +184,14 @@ impl<'a> Seam<'a> {
         best.filter(|_| !is_on_a_face)
     }
 
-    /// Whether nothing of the struck collider rises over a contact along `normal`, as a wall would.
-    fn is_flush(&self, point: Vec3, normal: Vec3) -> bool {
+    /// Whether none of the struck collider's pieces at a contact rises over a surface, as a wall
+    /// would.
+    fn is_flush(&self, contact: Vec3, surface: Vec3, normal: Vec3) -> bool {
+        let surface = self.struck.position().inverse_transform_point(surface);
         let normal = self.struck.rotation().inverse() * normal;
         let mut is_flush = true;
-        self.each_piece_at(self.struck, point, |piece, local| {
-            is_flush &= piece.reach_beyond(local, normal) <= HIGHEST_SEAM
+        self.each_piece_at(self.struck, contact, |piece, _| {
+            is_flush &= piece.reach_beyond(surface, normal) <= HIGHEST_SEAM
         });
         is_flush
     }

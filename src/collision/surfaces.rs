@@ -269,8 +269,10 @@ pub(crate) struct FilterData<'a> {
     pub owner: Option<u64>,
     pub ignore: &'a Filter,
     pub pierce: &'a Filter,
-    /// Its body system, if the bodies of that system pass through each other.
-    pub passes_own_system: Option<BodySystemId>,
+    /// A body's system, and whether the bodies of that system hit each other.
+    pub system: Option<(BodySystemId, bool)>,
+    /// It is held back from a crowd of its own kind, and so passes through them.
+    pub is_held_back: bool,
     /// Its own fingerprint and that of the particle that spawned it; 0 for none.
     pub fingerprint: u32,
     pub parent: u32,
@@ -295,7 +297,8 @@ impl<'a> FilterData<'a> {
         owner: None,
         ignore: Filter::NOTHING,
         pierce: Filter::NOTHING,
-        passes_own_system: None,
+        system: None,
+        is_held_back: false,
         fingerprint: 0,
         parent: 0,
         is_sensor: false,
@@ -303,12 +306,11 @@ impl<'a> FilterData<'a> {
 
     #[inline]
     pub fn body(index: BodySystemId, body: &'a BodySystem) -> Self {
-        let passes_own_system = (!body.hits_own).then_some(index);
         Self {
             labels: &body.labels,
             ignore: &body.system.ignore,
             pierce: &body.pierce,
-            passes_own_system,
+            system: Some((index, body.hits_own)),
             ..Self::NOBODY
         }
     }
@@ -334,8 +336,10 @@ impl<'a> FilterData<'a> {
 
     #[inline]
     pub fn response(&self, other: &FilterData<'_>) -> Response {
-        let same_system =
-            self.passes_own_system.is_some() && self.passes_own_system == other.passes_own_system;
+        let passes_own_kind = self
+            .system
+            .is_some_and(|(_, hits_own)| !hits_own || self.is_held_back);
+        let same_system = passes_own_kind && self.system == other.system;
         let itself = self.fingerprint != 0 && self.fingerprint == other.fingerprint;
         if same_system || itself || self.ignores(other) || other.ignores(self) {
             Response::Ignore

@@ -81,11 +81,27 @@ impl<'a> Geometry<'a> {
         travel: Vec3,
         overlap: Overlap,
     ) -> Option<CastHit> {
+        let is_buried = |surface: Option<Separation>| {
+            surface.is_some_and(|it| it.distance < -BURIED - rounding_at(particle.position))
+        };
+        let as_hit = |found: Separation| CastHit {
+            share: 0.0,
+            point: found.point,
+            normal: found.normal,
+            depth: (-found.distance).max(0.0),
+        };
+        if let Some(piece) = self.sole_piece(self.shape.as_typed_shape()) {
+            let counts = |found: &Separation| match overlap {
+                _ if found.normal.dot(travel) < 0.0 => true,
+                Overlap::Always => true,
+                Overlap::IfClosing => false,
+                Overlap::IfClosingOrBuried => is_buried(self.surface_by_centre(particle)),
+            };
+            return piece.separation(particle, FLUSH).filter(counts).map(as_hit);
+        }
         let surface = self.surface_by_centre(particle);
-        let is_buried =
-            surface.is_some_and(|it| it.distance < -BURIED - rounding_at(particle.position));
-        let always =
-            overlap == Overlap::Always || (overlap == Overlap::IfClosingOrBuried && is_buried);
+        let always = overlap == Overlap::Always
+            || (overlap == Overlap::IfClosingOrBuried && is_buried(surface));
         let leaving = surface.filter(|surface| surface.normal.dot(travel) >= 0.0);
         let mut first = None;
         self.along(&corridor_of(particle, travel), &mut |piece| {
@@ -95,14 +111,7 @@ impl<'a> Geometry<'a> {
                     if let Some(found) =
                         true_separation(piece, particle, surface, FLUSH).filter(counts)
                     {
-                        let depth = (-found.distance).max(0.0);
-                        let hit = CastHit {
-                            share: 0.0,
-                            point: found.point,
-                            normal: found.normal,
-                            depth,
-                        };
-                        keep_least(&mut first, -depth, piece, hit);
+                        keep_least(&mut first, found.distance.min(0.0), piece, as_hit(found));
                     }
                 }
                 // On its way out of a floor it would strike the edge of the next piece of floor.

@@ -1,6 +1,6 @@
 //! Keeps `Rigid` bodies and their rapier bodies in step.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use rapier3d::prelude::{PhysicsWorld, Pose, RigidBody};
 
 use super::{BodyStore, flag};
@@ -207,7 +207,13 @@ impl BodyStore {
                         .is_finite() => {}
                 Some(rigid) => {
                     (motion.position, motion.velocity) = (rigid.translation(), rigid.linvel());
-                    self.records[slot].rotation = rigid.rotation().to_array();
+                    let before = std::mem::replace(
+                        &mut self.records[slot].rotation,
+                        rigid.rotation().to_array(),
+                    );
+                    let is_lopsided = rigid.local_center_of_mass() != Vec3::ZERO;
+                    self.launch_rotation
+                        .set(slot, is_lopsided.then(|| Quat::from_array(before)));
                     self.spin.set(slot, rigid.angvel());
                 }
                 None => {

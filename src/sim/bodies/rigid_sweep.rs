@@ -66,7 +66,7 @@ impl Sweeper<'_> {
         }
 
         let is_crowded = self.store.has(slot, flag::CROWDED);
-        let mut lifted = None;
+        let mut lift = None;
         let mut solved = None::<(CastHit, ColliderHandle)>;
         let found = self.search(&search, motion.scale, output, |obstacle, is_held| {
             let overlap = if is_held {
@@ -75,19 +75,16 @@ impl Sweeper<'_> {
                 self.overlap_with_new(obstacle)
             };
             if is_crowded {
-                // rapier knows nothing of its contacts. It passes through its own kind, which it is
-                // in the midst of.
-                let other = self
-                    .obstacles
-                    .surfaces
-                    .particle(obstacle.handle)
-                    .map(|rigid| rigid.particle.system);
-                return obstacle
-                    .cast(&shape, &leg, overlap)
-                    .filter(|_| other != Some(self.system));
+                // rapier knows nothing of its contacts.
+                return obstacle.cast(&shape, &leg, overlap);
             }
 
-            let may_report = !is_held || (resumed.is_none() && obstacle.can_be_struck_anew());
+            // Finding a pair walks a list, so it is looked for only if rapier may have solved a
+            // hit.
+            let may_report = match is_held {
+                true => resumed.is_none() && obstacle.can_be_struck_anew(),
+                false => self.was_slow_beside(slot, obstacle),
+            };
             let pair = may_report
                 .then(|| {
                     self.obstacles
@@ -112,15 +109,20 @@ impl Sweeper<'_> {
             } else if self.is_parting_twin(slot, obstacle, &leg) {
                 None
             } else {
-                let start = *lifted.get_or_insert_with(|| leg.start + self.lift(&search));
+                let lift = *lift.get_or_insert_with(|| self.lift(&search));
                 // rapier is not shown it, so nothing else would part two that overlap and stand
                 // still.
                 let stands = leg.travel == Vec3::ZERO && overlap == Overlap::IfClosingOrBuried;
-                obstacle.cast(
-                    &shape,
-                    &Leg { start, ..leg },
-                    if stands { Overlap::Always } else { overlap },
-                )
+                obstacle
+                    .cast(
+                        &shape,
+                        &Leg {
+                            start: leg.start + lift,
+                            ..leg
+                        },
+                        if stands { Overlap::Always } else { overlap },
+                    )
+                    .or_else(|| self.slides_onto(obstacle, &shape, &leg, lift.try_normalize()?))
             }
         });
         let (hit, obstacle, is_held) = match found {
@@ -158,15 +160,26 @@ impl Sweeper<'_> {
             self.body.system.gravity * motion.scale
         };
         let span = [resumed.unwrap_or(began), self.path_end(motion)];
+        let shape = self.store.cast_shape(slot, self.body, motion.scale);
+        let mut previous = motion.previous;
+        // It is swept as it is turned now, so the path is the one that gives its centre the true
+        // start.
+        if let Some(((own, _), rotation)) = shape.shape.zip(*self.store.launch_rotation.get(slot)) {
+            previous += CastShape {
+                shape: Some((own, rotation)),
+                ..shape
+            }
+            .centre()
+                - shape.centre();
+        }
         let [start, end] = span.map(|offset| {
-            motion.previous
-                + (motion.position - motion.previous)
-                    * ((offset - began) / (clock.dt - began).max(1e-9))
+            previous
+                + (motion.position - previous) * ((offset - began) / (clock.dt - began).max(1e-9))
         });
         let launch = *self.store.launch.get(slot);
         Search {
             slot,
-            shape: self.store.cast_shape(slot, self.body, motion.scale),
+            shape,
             leg: Leg {
                 start,
                 travel: end - start,
@@ -209,6 +222,21 @@ impl Sweeper<'_> {
                     2.0 * shape.skin(leg.start) - gap.distance - sinking - lift.dot(gap.normal);
                 lift + gap.normal * needed.clamp(0.0, TOUCH_GAP)
             })
+    }
+
+    /// Whether `other` is a particle that the hooks may have shown to rapier with this one, though
+    /// they were apart.
+    fn was_slow_beside(&self, slot: usize, other: &Obstacle<'_>) -> bool {
+        let Obstacles {
+            motions,
+            surfaces,
+            world,
+            clock,
+            ..
+        } = self.obstacles;
+        let velocity = || motions.velocity_before(other.handle, Vec3::ZERO, world, clock.dt);
+        surfaces.particle(other.handle).is_some()
+            && velocity().distance(*self.store.launch.get(slot)) * clock.dt < 2.0 * TOUCH_GAP
     }
 
     /// Whether `other` is of the same volley and flying away. They may still overlap, but have not

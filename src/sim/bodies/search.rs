@@ -5,11 +5,13 @@ use rapier3d::prelude::ColliderHandle;
 
 use super::sweeper::{SweepOutput, Sweeper};
 use super::{Contact, Impact, Outcome};
-use crate::collision::{CastHit, CastShape, Leg, Obstacle, Overlap, TOUCH_GAP};
+use crate::collision::{CastHit, CastShape, Leg, Obstacle, Overlap, SKIN, Separation, TOUCH_GAP};
 
 /// A body that passes through more things than this along one leg proposes them all together. To
 /// search again after each would take time as the square of their number.
 const MOST_SINGLE_PASSES: usize = 8;
+/// Two surfaces are one floor if the cosine between their normals is over this.
+const FLUSH_COSINE: f32 = 0.9999;
 
 /// A body on one leg of its path.
 pub(super) struct Search<'a> {
@@ -96,7 +98,11 @@ impl<'a> Sweeper<'a> {
                     .is_err()
         };
         let mut first = None;
-        let margin = if self.store.is_rigid { TOUCH_GAP } else { 0.0 };
+        let margin = if self.store.is_rigid {
+            TOUCH_GAP
+        } else {
+            2.0 * SKIN
+        };
         self.obstacles.near(
             &leg.corridor(shape.radius + margin),
             || self.filter_data(slot),
@@ -223,6 +229,34 @@ impl<'a> Sweeper<'a> {
             Some(_) => Overlap::IfClosing,
             None => Overlap::IfClosingOrBuried,
         }
+    }
+
+    /// The touch of a body that has slid from one collider onto another that is flush with it. `up`
+    /// is the normal of the first. No cast finds this until the body has dropped off the edge.
+    pub fn slides_onto(
+        &self,
+        obstacle: &Obstacle<'_>,
+        shape: &CastShape<'_>,
+        leg: &Leg,
+        up: Vec3,
+    ) -> Option<CastHit> {
+        if leg.travel == Vec3::ZERO || self.obstacles.surfaces.particle(obstacle.handle).is_some() {
+            return None;
+        }
+        let end = leg.position(1.0);
+        let skin = shape.skin(end);
+        let Separation {
+            distance,
+            point,
+            normal,
+        } = obstacle.separation(shape, end, leg.span[1])?;
+        // This depth leaves it where it is.
+        (distance < 2.0 * skin && normal.dot(up) > FLUSH_COSINE).then_some(CastHit {
+            share: 1.0,
+            point,
+            normal,
+            depth: -skin,
+        })
     }
 
     /// Where the body is once it is clear of what it has hit.

@@ -73,6 +73,8 @@ pub(crate) struct BodyStore {
     pub handles: Column<Option<RigidHandles>>,
     /// A `Rigid` body's velocity as rapier's step began, which its hits report.
     pub launch: Column<Vec3>,
+    /// Its rotation then, if its centre is not at its position.
+    pub launch_rotation: Column<Option<Quat>>,
     /// For a body that is not a ball and not at scale 1.
     shape: Column<Option<SharedShape>>,
     pub steering: Column<Steering>,

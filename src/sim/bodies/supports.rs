@@ -17,6 +17,8 @@ pub(super) struct Support<'a> {
     pub obstacle: Obstacle<'a>,
     pub normal: Vec3,
     pub friction: f32,
+    /// The metres between the two.
+    pub gap: f32,
 }
 
 #[derive(Default)]

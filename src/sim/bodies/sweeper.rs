@@ -58,7 +58,11 @@ impl<'a> Sweeper<'a> {
 
     #[inline]
     pub fn filter_data(&self, slot: usize) -> FilterData<'_> {
-        self.store.records[slot].filter_data(self.system, self.body, self.plays)
+        let own = self.store.records[slot].filter_data(self.system, self.body, self.plays);
+        FilterData {
+            is_held_back: self.store.has(slot, flag::CROWDED),
+            ..own
+        }
     }
 
     #[inline]

@@ -71,7 +71,11 @@ impl<'a> Sweeper<'a> {
             };
             let found = self.search(&search, motion.scale, output, |obstacle, is_held| {
                 if !is_held {
-                    obstacle.cast(&shape, &leg, self.overlap_with_new(obstacle))
+                    obstacle
+                        .cast(&shape, &leg, self.overlap_with_new(obstacle))
+                        .or_else(|| {
+                            self.slides_onto(obstacle, &shape, &leg, supports.0.first()?.normal)
+                        })
                 } else if supports.include(obstacle.handle)
                     && obstacle.collider.shape().is_convex()
                     && !obstacle.motion.turns()
@@ -109,7 +113,7 @@ impl<'a> Sweeper<'a> {
                 motion.position += obstacle.carry(motion.position, [from, until]);
                 break;
             }
-            supports.0.push(self.support(obstacle, hit.normal));
+            supports.0.push(self.support(obstacle, hit.normal, 0.0));
         }
         if let Some(support) = supports
             .0
@@ -193,17 +197,22 @@ impl<'a> Sweeper<'a> {
             if normal_speed <= self.impact_speed(motion.scale)
                 && supports.0.len() < MOST_SUPPORTS - 1
             {
-                supports.0.push(self.support(obstacle, gap.normal));
+                supports
+                    .0
+                    .push(self.support(obstacle, gap.normal, gap.distance));
             }
         }
+        // The nearest takes the weight, and not the edge of a tile that it has just left.
+        supports.0.sort_by(|a, b| a.gap.total_cmp(&b.gap));
     }
 
-    fn support(&self, obstacle: Obstacle<'a>, normal: Vec3) -> Support<'a> {
+    fn support(&self, obstacle: Obstacle<'a>, normal: Vec3, gap: f32) -> Support<'a> {
         let friction = Coefficients::between(&self.body.system, obstacle.collider).friction;
         Support {
             obstacle,
             normal,
             friction,
+            gap,
         }
     }
 }

@@ -66,13 +66,13 @@ pub(super) const GUIDANCE: u64 = 150;
 pub(super) const FLOCK: u64 = 600;
 pub(super) const AVOID: u64 = 3_000;
 /// Two colliders whose boxes overlap.
-pub(super) const PAIR: u64 = 1_000;
+pub(super) const PAIR: u64 = 2_000;
 /// Two that rapier holds apart, beside their being a pair.
-pub(super) const CONTACT: u64 = 12_000;
+pub(super) const CONTACT: u64 = 18_000;
 /// rapier finds a pair by walking one collider's list of them, so each makes the others dearer.
-pub(super) const PAIR_IN_LIST: u64 = 10;
+pub(super) const PAIR_IN_LIST: u64 = 20;
 /// Two solid bodies that are born one inside the other.
-pub(super) const PENETRATION: u64 = 50_000;
+pub(super) const PENETRATION: u64 = 120_000;
 
 /// A sprite's columns, the common optional ones included, and its instance and shape.
 pub(super) const SPRITE_BYTES: u64 = 120;

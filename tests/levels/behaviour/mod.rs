@@ -5,6 +5,7 @@ mod changing;
 mod custom_shape;
 mod decks;
 #[cfg(feature = "hecs")]
+mod far_and_tiled;
 mod host_rules;
 mod piercing;
 mod pushes;

@@ -4,7 +4,7 @@ use flak::Surface;
 use flak::glam::{IVec3, Vec3, vec3};
 use flak::rapier3d::prelude::{ColliderBuilder, Pose, SharedShape};
 
-use crate::floors::Floor;
+use crate::floors::{BOX_TRIANGLES, Floor, corners};
 use crate::particles::{BALL, BODIES, Shape};
 use crate::report::{each, pairs};
 use crate::rig::{DT, Rig, close, near};
@@ -136,4 +136,66 @@ fn each_storey_of_one_mesh_is_hit_once() {
         || vec![ColliderBuilder::trimesh(vertices.clone(), triangles.clone()).unwrap()],
         &[0.0, -2.0, -4.0],
     );
+}
+
+/// Closed walls 1 m thick, as one mesh, whose tops are at 0 and -4.
+#[test]
+fn the_far_side_of_a_thick_wall_is_no_second_hit() {
+    let mut vertices = Vec::new();
+    let mut triangles = Vec::new();
+    for middle in [-0.5, -4.5] {
+        triangles.extend(
+            BOX_TRIANGLES.map(|triangle| triangle.map(|index| vertices.len() as u32 + index)),
+        );
+        vertices.extend(
+            corners(vec3(3.0, 0.5, 3.0))
+                .into_iter()
+                .map(|corner| corner + Vec3::Y * middle),
+        );
+    }
+    pierces(
+        || vec![ColliderBuilder::trimesh(vertices.clone(), triangles.clone()).unwrap()],
+        &[0.0, -4.0],
+    );
+}
+
+#[test]
+fn each_storey_of_voxels_is_hit_once() {
+    let cells = pairs(pairs(-2..3, [-5, -4, -1]), [-2, -1, 0, 1, 2]);
+    let cells: Vec<_> = cells
+        .into_iter()
+        .map(|((x, y), z)| IVec3::new(x, y, z))
+        .collect();
+    pierces(
+        || vec![ColliderBuilder::voxels(Vec3::ONE, &cells)],
+        &[0.0, -3.0],
+    );
+}
+
+#[test]
+fn a_crowd_is_pierced_in_order_up_to_the_hit_that_ends_the_bullet() {
+    each(BODIES, |kind| {
+        let ends_at_the_1500th = r#"(on: Collide("p"), with: "wall", skip: 1499, then: [Destroy])"#;
+        let mut rig = Rig::new(kind.of(BALL), r#"pierce: "wall""#, ends_at_the_1500th);
+        for index in (0..2000).rev() {
+            let ball = rig.add(
+                ColliderBuilder::ball(0.01).translation(Vec3::NEG_Z * (1.0 + 0.025 * index as f32)),
+            );
+            rig.fx.describe(ball, Surface::tag(index).layer("wall"));
+        }
+        rig.launch(Vec3::ZERO, Vec3::NEG_Z * 6000.0);
+        let tags: Vec<_> = rig
+            .run(1)
+            .hits
+            .iter()
+            .filter_map(|hit| hit.other.tag())
+            .collect();
+        assert_eq!(tags, Vec::from_iter(0..1500));
+        near(
+            "metres flown",
+            rig.hits[1499].time * 6000.0,
+            1.0 + 0.025 * 1499.0 - 0.06,
+            0.002,
+        );
+    });
 }
