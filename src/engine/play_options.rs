@@ -17,7 +17,7 @@ pub enum Target {
         /// In m/s.
         velocity: Vec3,
     },
-    /// One that is set with [`Simulation::set_target`].
+    /// One that is set with [`Simulation::set_target`](crate::Simulation::set_target).
     Named(String),
     /// A collider, until it is removed.
     Collider(ColliderHandle),
