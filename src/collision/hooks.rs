@@ -41,7 +41,10 @@ impl<'a, F: Fn(BodyRef) -> &'a [ColliderHandle]> Hooks<'a, F> {
             touches(rigid, other)
                 && colliders.is_some_and(|(own, other)| !would_upset_rapier(own, other))
         };
-        match [pair.collider1, pair.collider2].map(|handle| self.surfaces.particle(handle)) {
+        match [
+            self.surfaces.particle(pair.collider1),
+            self.surfaces.particle(pair.collider2),
+        ] {
             [Some(one), Some(other)] => {
                 velocity(one).distance(velocity(other)) * self.dt < TOUCH_GAP
                     || (touches(one, other.handle) && touches(other, one.handle))
@@ -77,9 +80,15 @@ impl<'a, F: Fn(BodyRef) -> &'a [ColliderHandle] + Send + Sync> PhysicsHooks for 
         else {
             return self.host.filter_contact_pair(pair);
         };
-        let [first, second] =
-            handles.map(|handle| self.surfaces.filter_data(handle, false, self.program));
-        if first.response(&second) != Response::Block {
+        let first = self
+            .surfaces
+            .filter_data(pair.collider1, false, self.program);
+        if first.response(
+            &self
+                .surfaces
+                .filter_data(pair.collider2, false, self.program),
+        ) != Response::Block
+        {
             return None;
         }
         let mut verdict = Some(SolverFlags::default());

@@ -84,7 +84,7 @@ impl ColliderMotion {
     /// A box round all that the collider and its contact skin have covered in the step.
     #[inline]
     pub fn bounds(&self, collider: &Collider) -> Aabb {
-        let mut bounds = Aabb::from(collider.compute_collision_aabb(0.0));
+        let mut bounds = Aabb::from(collider.compute_aabb()).padded(collider.contact_skin());
         if self.turns() {
             let pivot = Vec3A::from(self.pivot);
             let arms = (bounds.max - pivot)

@@ -1,9 +1,9 @@
 //! One collider as it moves through a step, against one particle.
 
 use glam::Vec3;
-use rapier3d::prelude::{Collider, ColliderHandle, Pose, ShapeType};
+use rapier3d::prelude::{Collider, ColliderHandle, Pose, ShapeType, TypedShape};
 
-use super::geometry::{CastHit, Geometry, Overlap, Placed, Separation};
+use super::geometry::{CastHit, DistanceField, Geometry, Overlap, Placed, Separation};
 use super::{CastShape, ColliderMotion, Leg, SKIN, TOUCH_GAP};
 use crate::math::Aabb;
 
@@ -79,10 +79,31 @@ impl Obstacle<'_> {
     #[inline(always)]
     pub fn cast(&self, shape: &CastShape<'_>, leg: &Leg, overlap: Overlap) -> Option<CastHit> {
         if self.motion.turns() {
-            self.cast_turning(shape, leg, overlap)
-        } else {
-            self.cast_chord(shape, leg, overlap)
+            return self.cast_turning(shape, leg, overlap);
         }
+        if let (None, TypedShape::Cuboid(cuboid)) =
+            (shape.shape, self.geometry.shape.as_typed_shape())
+            && self.motion.shift == Vec3::ZERO
+        {
+            // A ball against a box that stands still is so common that it skips all that it does
+            // not need.
+            let pose = self.collider.position();
+            let inverse = pose.rotation.inverse();
+            let start = inverse * (leg.start - pose.translation);
+            let radius = shape.radius + self.collider.contact_skin();
+            let field = DistanceField::Box(cuboid.half_extents.into());
+            if let (share, Some(normal)) = field.cast(start, inverse * leg.travel, radius)? {
+                let normal = pose.rotation * normal;
+                let point = leg.position(share) - normal * shape.radius;
+                return (point.is_finite() && normal.is_normalized()).then_some(CastHit {
+                    share,
+                    point,
+                    normal,
+                    depth: 0.0,
+                });
+            }
+        }
+        self.cast_chord(shape, leg, overlap)
     }
 
     #[inline(never)]
@@ -150,8 +171,8 @@ impl Obstacle<'_> {
         })
     }
 
-    /// How far a particle is from it `offset` seconds into the step, if that is under
-    /// [`TOUCH_GAP`].
+    /// How far a particle is from it `offset` seconds into the step, if they are near enough to
+    /// count as touching.
     pub fn separation(
         &self,
         shape: &CastShape<'_>,
@@ -159,9 +180,16 @@ impl Obstacle<'_> {
         offset: f32,
     ) -> Option<Separation> {
         let pose = self.pose_at(offset);
+        // A soft body's surface wobbles after a hit, by up to the spacing of its particles, which
+        // is twice its skin.
+        let wobble = if self.is_soft() {
+            2.0 * self.collider.contact_skin()
+        } else {
+            0.0
+        };
         let local = self
             .geometry
-            .separation(&self.place(shape, position, &pose), TOUCH_GAP)?;
+            .separation(&self.place(shape, position, &pose), TOUCH_GAP + wobble)?;
         local.normal.is_normalized().then(|| Separation {
             point: pose * local.point,
             normal: pose.rotation * local.normal,
@@ -188,7 +216,12 @@ impl Obstacle<'_> {
     /// Whether a body that rests on one part of it can fly into another. A soft body only gives
     /// way.
     pub fn can_be_struck_anew(&self) -> bool {
-        !self.collider.shape().is_convex() && self.collider.deformable_mesh_ref().is_none()
+        !self.collider.shape().is_convex() && !self.is_soft()
+    }
+
+    #[inline]
+    pub fn is_soft(&self) -> bool {
+        self.collider.deformable_mesh_ref().is_some()
     }
 
     /// Whether it is a level, whose walls are each pierced in turn, and not one thing.

@@ -12,6 +12,9 @@ use super::{
 use crate::math::{Aabb, Clock, Corridor};
 use crate::program::{BodySystemId, Program};
 
+/// A path of fewer metres is searched by its bounds alone, which is quicker for each box.
+const LONG_PATH: f32 = 3.0;
+
 /// The world, read-only, as sweeps see it.
 #[derive(Clone, Copy)]
 pub(crate) struct Obstacles<'a> {
@@ -74,7 +77,10 @@ impl<'a> Obstacles<'a> {
     #[inline(never)]
     fn candidates_in_trees(&self, corridor: &Corridor, visit: &mut impl FnMut(ColliderHandle)) {
         let bounds = corridor.bounds();
-        let test = |other: &Aabb| other.overlaps(&bounds) && corridor.crossing(other).is_some();
+        let is_long = corridor.travel.abs().max_element() > LONG_PATH;
+        let test = |other: &Aabb| {
+            other.overlaps(&bounds) && (!is_long || corridor.crossing(other).is_some())
+        };
         for index in self
             .world
             .query_pipeline()

@@ -17,6 +17,8 @@ use workloads::{BALL, Casts, MUZZLE, Scene};
 /// The longest lifetime is 3 s, so after this many steps the counts are steady.
 const WARM_UP: usize = 180;
 const STEPS: usize = 80;
+/// After this many more, the index of a million triangles has been filled wherever bullets go.
+const FILLING: usize = 900;
 
 /// Reports how many times as long the first takes as the second.
 fn compare(first: (&str, &mut dyn Workload), second: (&str, &mut dyn Workload)) {
@@ -110,7 +112,7 @@ pub fn first_step() -> Outcome {
     println!(
         "a million triangles: the first step takes {first:.3} ms, and the longest of {WARM_UP} takes {longest:.3}"
     );
-    let [warm] = race([("a warm step", &mut scene)], 0, STEPS);
+    let [warm] = race([("a warm step", &mut scene)], FILLING, STEPS);
     report("the first step over a warm one", first / warm);
     report("the longest step over a warm one", longest / warm);
     Ok(())

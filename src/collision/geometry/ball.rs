@@ -8,7 +8,7 @@ use super::convex::Core;
 const LONGEST_EDGE: f32 = 400.0;
 
 #[derive(Clone, Copy)]
-pub(super) enum DistanceField {
+pub(crate) enum DistanceField {
     /// Its half extents. A point is a box with none.
     Box(Vec3A),
     /// One end, and the way to the other.
@@ -19,7 +19,7 @@ pub(super) enum DistanceField {
 impl DistanceField {
     /// `None` if there is none that is exact enough for a ball of this radius.
     #[inline(always)]
-    pub fn of(core: &Core<'_>, radius: f32) -> Option<Self> {
+    pub(super) fn of(core: &Core<'_>, radius: f32) -> Option<Self> {
         match *core {
             Core::Point => Some(Self::Box(Vec3A::ZERO)),
             Core::Box(half_extents) => Some(Self::Box(half_extents.into())),

@@ -18,7 +18,7 @@ use std::sync::atomic::{AtomicIsize, AtomicU64};
 
 use fearless_simd::prelude::*;
 use glam::{DVec3, IVec3, Vec3A};
-use rapier3d::parry::shape::Shape;
+use rapier3d::parry::shape::{Shape, ShapeType};
 
 use super::patches::{Facet, Patches, UNITS};
 use super::rounding_at;
@@ -78,7 +78,10 @@ enum Contents {
 impl MeshIndex {
     #[inline(always)]
     pub fn suits(shape: &dyn Shape) -> bool {
-        Triangles::of(shape.as_typed_shape()).is_some()
+        matches!(
+            shape.shape_type(),
+            ShapeType::TriMesh | ShapeType::HeightField
+        )
     }
 
     /// `None` unless the shape is made of triangles.

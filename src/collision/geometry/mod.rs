@@ -16,6 +16,7 @@ mod tests;
 mod triangle;
 mod triangles;
 
+pub(super) use ball::DistanceField;
 pub(super) use convex::Placed;
 pub(super) use mesh_index::MeshIndex;
 pub(super) use piece::Piece;

@@ -303,6 +303,11 @@ impl<'a> Sweeper<'a> {
             }
         }
         Impact {
+            contact: if is_held && obstacle.is_soft() {
+                Contact::Unreported
+            } else {
+                Contact::Solid
+            },
             is_new: !is_held,
             clear: self.clear_of(search, hit, obstacle),
             ..impact

@@ -6,7 +6,7 @@ use flak::glam::{IVec3, Quat, Vec3, vec3};
 use flak::rapier3d::prelude::{Collider, InteractionGroups, RigidBodyBuilder, SharedShape};
 
 use crate::floors::{COMMON_FLOORS, Floor};
-use crate::particles::{BALL, KINDS, Kind, TILE};
+use crate::particles::{BALL, BODIES, KINDS, Kind, TILE};
 use crate::report::{each, pairs};
 use crate::rig::{DT, Rig, close, near};
 
@@ -63,6 +63,32 @@ fn a_rocking_deck_carries_what_rests_on_it() {
             Quat::from_rotation_z(amplitude(seconds) * (seconds * TAU / 4.0).sin())
         });
     });
+}
+
+/// A deck that drops away at `v` opens a gap of `v² / 2g`. That is 2 cm at 0.63 m/s, which at 0.2
+/// rad/s is 3.2 m from the axis. What lies further out has really left the deck, and lands again.
+#[test]
+fn a_deck_that_starts_to_tip_at_once_is_hit_again_only_by_what_it_has_dropped() {
+    each(
+        pairs(BODIES, [Floor::Cuboid, Floor::Mesh]),
+        |(kind, floor)| {
+            let system = kind.of(TILE);
+            let mut rig = Rig::new(system, "friction: 1", "").falling();
+            let deck = rig
+                .world
+                .insert(
+                    RigidBodyBuilder::kinematic_velocity_based(),
+                    floor.collider(),
+                )
+                .0;
+            let launches = [-5.0, -2.0, 2.0]
+                .map(|x| rig.launch(vec3(x, system.half_height() + 0.01, 0.3), Vec3::ZERO));
+            rig.run(30).hits.clear();
+            rig.world.bodies[deck].set_angvel(Vec3::Z * 0.2, true);
+            rig.run(30);
+            assert_eq!(launches.map(|launch| rig.hits_of(launch).len()), [1, 0, 0]);
+        },
+    );
 }
 
 #[derive(Clone, Copy, Debug)]

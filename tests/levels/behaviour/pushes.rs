@@ -8,7 +8,7 @@ use flak::rapier3d::prelude::{
 
 use crate::particles::{BALL, BODIES, Kind};
 use crate::report::{each, pairs};
-use crate::rig::{DT, Rig, near};
+use crate::rig::{Rig, near};
 
 /// The middle of the crate, which is a cube of 1 m.
 const CENTRE: Vec3 = Vec3::new(0.0, 0.0, -2.0);
@@ -98,12 +98,7 @@ fn a_hit_gives_a_crate_the_bullets_momentum() {
             5.0 * 0.1 / 5.5,
             0.3,
         );
-        // A soft body wobbles, and may come back to touch the bullet again.
-        let sharp = rig
-            .hits
-            .iter()
-            .filter(|hit| !matches!(target, Crate::Soft) || hit.time < rig.hits[0].time + DT);
-        assert_eq!(sharp.count(), 1);
+        rig.only_hit();
     });
 }
 
