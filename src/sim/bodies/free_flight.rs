@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use glam::Vec3;
 
 use super::flag;
-use super::store::Motion;
+use super::record::Motion;
 use super::sweeper::{SweepOutput, Sweeper};
 use crate::collision::{BATCH, BatchBits, Screen};
 use crate::math::{Corridor, Flight, LANES, Lanes, Mask, Vectors, WORLD_RADIUS, prefetch_whole};

@@ -7,8 +7,8 @@
 use glam::Vec3;
 use rapier3d::prelude::{ColliderHandle, ContactPair};
 
+use super::record::Motion;
 use super::search::{Found, Search};
-use super::store::Motion;
 use super::sweeper::{SweepOutput, Sweeper};
 use super::{Contact, Outcome, flag};
 use crate::collision::{

@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use glam::{Quat, Vec3};
 
 use super::BodyStore;
-use super::store::Record;
+use super::record::Record;
 use crate::math::{
     Clock, Flight, LANES, Lanes, SMALL_TURN_SQUARED, Vectors, each_bit, turned, with_simd,
 };

@@ -7,58 +7,14 @@ use glam::{Quat, Vec3};
 use rapier3d::prelude::{ColliderHandle, SharedShape};
 use smallvec::SmallVec;
 
-use super::{FlockSight, Lookout, Steering, flag};
+use super::{FlockSight, Lookout, Motion, Record, Steering, flag};
 use crate::collections::{Column, FreeSlots, grow_gently};
-use crate::collision::{CastShape, FilterData, RigidHandles};
+use crate::collision::{CastShape, RigidHandles};
 use crate::math::{Aabb, Clock, Key, LANES, Site, look_along, prefetch, prefetch_whole, turned};
 use crate::program::{BodyRef, BodySystem, BodySystemId, Name};
 use crate::sim::emit::Newborn;
 use crate::sim::particles::{CommonColumns, Lineage, ParticleCounts};
-use crate::sim::plays::{ActionContext, PlayId, Plays};
-
-/// All that a free flight reads and writes.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Motion {
-    pub position: Vec3,
-    pub velocity: Vec3,
-    /// Where this step's path began.
-    pub previous: Vec3,
-    pub scale: f32,
-    /// When its lifetime runs out or, once it has ended, when it did.
-    pub ends_at: f64,
-}
-
-/// The rest of what every body has.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Record {
-    /// A quaternion, as an array so that it needs no padding.
-    pub rotation: [f32; 4],
-    pub born: f64,
-    pub serial: u64,
-    pub key: Key,
-    /// The fingerprint of the particle that spawned it, or 0.
-    pub parent: u32,
-    pub play: PlayId,
-}
-
-impl Record {
-    #[inline]
-    pub fn filter_data<'a>(
-        &self,
-        system: BodySystemId,
-        body: &'a BodySystem,
-        plays: &Plays,
-    ) -> FilterData<'a> {
-        let play = &plays[self.play];
-        FilterData {
-            owner: play.owner,
-            team: play.team,
-            fingerprint: self.key.fingerprint(),
-            parent: self.parent,
-            ..FilterData::body(system, body)
-        }
-    }
-}
+use crate::sim::plays::{ActionContext, Plays};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct BodyStore {
@@ -406,32 +362,6 @@ impl BodyStore {
             if self.is_alive(slot, serial) {
                 return Some(slot as usize);
             }
-        }
-    }
-
-    #[inline]
-    fn find_touch(&self, slot: usize, collider: ColliderHandle) -> Result<usize, usize> {
-        self.touching
-            .get(slot)
-            .binary_search_by_key(&collider.into_raw_parts(), |held| held.into_raw_parts())
-    }
-
-    #[inline]
-    pub fn is_touching(&self, slot: usize, collider: ColliderHandle) -> bool {
-        self.has(slot, flag::TOUCHING) && self.find_touch(slot, collider).is_ok()
-    }
-
-    pub fn touch(&mut self, slot: usize, collider: ColliderHandle) {
-        if let Err(place) = self.find_touch(slot, collider) {
-            self.touching.get_mut(slot).insert(place, collider);
-            self.set(slot, flag::TOUCHING, true);
-        }
-    }
-
-    pub fn let_go(&mut self, slot: usize, collider: ColliderHandle) {
-        if let Ok(place) = self.find_touch(slot, collider) {
-            self.touching.get_mut(slot).remove(place);
-            self.set(slot, flag::TOUCHING, !self.touching.get(slot).is_empty());
         }
     }
 

@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
+use super::record::Motion;
 use super::search::{Found, Search};
-use super::store::Motion;
 use super::supports::{MOST_SUPPORTS, Support, Supports};
 use super::sweeper::{SweepOutput, Sweeper};
 use super::{Outcome, flag};
