@@ -87,7 +87,7 @@ impl Simulation {
         Ok(self.state.gameplay.plays.id(play))
     }
 
-    fn unknown_effect(&self, name: &str) -> Error {
+    pub(crate) fn unknown_effect(&self, name: &str) -> Error {
         let closeness =
             |known: &&String| strsim::jaro_winkler(&known.to_lowercase(), &name.to_lowercase());
         let similar = self

@@ -5,6 +5,7 @@
 
 mod bundle;
 mod manners;
+mod one_effect;
 mod outputs;
 mod schema;
 

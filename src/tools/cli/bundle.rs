@@ -30,7 +30,7 @@ pub fn demo(args: &DemoArgs) -> Result<(), Failure> {
             source.with(&path, bytes)
         });
     let library = check::reported(Library::from_source(&source, &format!("{}.ron", args.name)))?;
-    if super::view::show(&args.name, &library, args.playback.settings())? {
+    if super::view::show(&args.name, &library, &args.playback)? {
         return Ok(());
     }
     headless(library, &args.playback, &Outputs::default())

@@ -12,6 +12,9 @@ const PROGRESS_DELAY: Duration = Duration::from_millis(500);
 
 #[derive(clap::Args)]
 pub struct Playback {
+    /// Play just this effect, in place of the scene's plays
+    #[arg(long, value_name = "NAME")]
+    effect: Option<String>,
     /// How many steps to take
     #[arg(long, value_name = "N", conflicts_with = "seconds")]
     steps: Option<u64>,
@@ -38,8 +41,15 @@ impl Playback {
     }
 
     pub fn stage(&self, library: Library) -> Result<Stage, Failure> {
-        Stage::new(library, self.settings())
-            .map_err(|error| Failure::BadArguments(error.to_string()))
+        let stage = match &self.effect {
+            Some(effect) => Stage::with_effect(library, self.settings(), effect),
+            None => Stage::new(library, self.settings()),
+        };
+        stage.map_err(|error| Failure::BadArguments(error.to_string()))
+    }
+
+    pub fn effect(&self) -> Option<&str> {
+        self.effect.as_deref()
     }
 
     pub fn steps(&self) -> u64 {

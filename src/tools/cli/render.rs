@@ -54,6 +54,9 @@ pub fn render(args: &RenderArgs) -> Result<(), Failure> {
     }
     refuse_clashes(&args.file, [&args.output])?;
     let mut stage = args.playback.stage(check::load(&args.file)?)?;
+    if args.playback.effect().is_some() {
+        stage.frame();
+    }
     let seconds = args.playback.steps() as f64 / stage.engine().settings().hz;
     if !(0.0..=seconds).contains(&args.skip) {
         return Err(Failure::BadArguments(format!(

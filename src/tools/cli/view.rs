@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 
+use flak::Library;
 #[cfg(feature = "viewer")]
 use flak::viewer::{Viewer, ViewerError};
-use flak::{Library, Settings};
+#[cfg(feature = "viewer")]
+use flak::{Settings, scene::Stage};
 
-use super::{Failure, console::tell};
+use super::{Failure, console::tell, playback::Playback};
 
 #[cfg(not(feature = "viewer"))]
 const NO_VIEWER: &str = "this flak was built without a window; build it with `--features viewer`";
@@ -16,6 +18,9 @@ const NO_VIEWER: &str = "this flak was built without a window; build it with `--
 pub struct ViewArgs {
     /// An effect file. One with no scene plays its first effect
     file: PathBuf,
+    /// Play just this effect, in place of the scene's plays
+    #[arg(long, value_name = "NAME")]
+    effect: Option<String>,
     /// Steps a second
     #[arg(long, default_value_t = 60.0, allow_negative_numbers = true)]
     hz: f64,
@@ -26,12 +31,24 @@ pub struct ViewArgs {
 
 #[cfg(feature = "viewer")]
 pub fn view(args: &ViewArgs) -> Result<(), Failure> {
-    // A broken file is there to be mended in the window, but a missing one is a slip of the keys.
-    if let (Err(failure), false) = (super::check::load(&args.file), args.file.is_file()) {
-        return Err(failure);
-    }
     let settings = Settings::default().with_hz(args.hz).with_seed(args.seed);
+    match (super::check::load(&args.file), &args.effect) {
+        // A broken file is there to be mended in the window, but a missing one is a slip of the
+        // keys.
+        (Err(failure), _) if !args.file.is_file() => return Err(failure),
+        (Ok(library), Some(effect)) => drop(
+            Stage::with_effect(library, settings, effect)
+                .map_err(|error| Failure::BadArguments(error.to_string()))?,
+        ),
+        _ => {}
+    }
     Viewer::watch(&args.file, settings)
+        .map(|viewer| {
+            args.effect
+                .as_deref()
+                .into_iter()
+                .fold(viewer, Viewer::with_effect)
+        })
         .and_then(Viewer::run)
         .map_err(|error| match error {
             ViewerError::Settings(_) => Failure::BadArguments(error.to_string()),
@@ -50,18 +67,23 @@ pub fn view(_: &ViewArgs) -> Result<(), Failure> {
 /// Shows a library until its window is closed. If there can be no window, it says why and gives
 /// false.
 #[cfg(feature = "viewer")]
-pub fn show(title: &str, library: &Library, settings: Settings) -> Result<bool, Failure> {
-    let viewer = Viewer::new(library.clone(), settings)
+pub fn show(title: &str, library: &Library, playback: &Playback) -> Result<bool, Failure> {
+    // This refuses an unknown effect.
+    playback.stage(library.clone())?;
+    let viewer = Viewer::new(library.clone(), playback.settings())
         .map_err(|error| Failure::BadArguments(error.to_string()))?;
-    Ok(viewer
-        .with_title(title)
-        .run()
-        .inspect_err(|reason| tell(format_args!("Running headless: {reason}.")))
-        .is_ok())
+    Ok((playback
+        .effect()
+        .into_iter()
+        .fold(viewer, Viewer::with_effect))
+    .with_title(title)
+    .run()
+    .inspect_err(|reason| tell(format_args!("Running headless: {reason}.")))
+    .is_ok())
 }
 
 #[cfg(not(feature = "viewer"))]
-pub fn show(_: &str, _: &Library, _: Settings) -> Result<bool, Failure> {
+pub fn show(_: &str, _: &Library, _: &Playback) -> Result<bool, Failure> {
     tell(format_args!("Running headless: {NO_VIEWER}."));
     Ok(false)
 }

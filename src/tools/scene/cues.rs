@@ -51,6 +51,15 @@ impl Cues {
         old.iter_mut().flatten().for_each(|cue| cue.end(engine));
     }
 
+    #[cfg(feature = "viewer")]
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn have_begun(&self) -> bool {
+        !(self.0.iter()).any(|cue| matches!(cue.state, CueState::Waiting))
+    }
+
     pub fn before_step(&mut self, engine: &mut Engine, props: &Props) {
         let end = (engine.steps() + 1) as f64 / engine.settings().hz;
         for cue in &mut self.0 {

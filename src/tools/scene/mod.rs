@@ -5,10 +5,14 @@
 
 mod cues;
 mod props;
+mod solo;
+mod survey;
 
 use glam::Vec3;
 
 pub use props::StagedProp;
+pub(crate) use solo::Solo;
+pub(crate) use survey::Survey;
 
 use crate::defs::{Play, Scene, Viewpoint};
 use crate::engine::{Engine, Error, Events, Settings, Snapshot, check_vector};
@@ -35,6 +39,8 @@ struct SceneState {
     props: Props,
     cues: Cues,
     camera: Viewpoint,
+    /// The effect that is played in place of the scene's plays.
+    solo: Option<Solo>,
 }
 
 /// A [`Stage`] at one moment, with the library that it had then.
@@ -47,13 +53,66 @@ pub struct StageSnapshot {
 impl Stage {
     /// Sets up the library's scene. Fails only if the settings are refused.
     pub fn new(library: Library, settings: Settings) -> Result<Self, Error> {
-        let engine = Engine::new(library, settings)?;
+        Self::playing(library, settings, None)
+    }
+
+    /// Sets up the library's scene with just one effect in place of its plays. The effect starts at
+    /// once, placed as the scene first plays it, or else upward from the origin.
+    ///
+    /// # Errors
+    /// If there is no such effect, or the settings are refused.
+    pub fn with_effect(library: Library, settings: Settings, effect: &str) -> Result<Self, Error> {
+        let stage = Self::playing(library, settings, Some(Solo::new(effect)))?;
+        if stage.engine.library().defs().effects.contains_key(effect) {
+            Ok(stage)
+        } else {
+            Err(stage.engine.unknown_effect(effect))
+        }
+    }
+
+    /// With a `solo` that names no effect, it plays nothing until a reload brings one.
+    pub(crate) fn playing(
+        library: Library,
+        settings: Settings,
+        solo: Option<Solo>,
+    ) -> Result<Self, Error> {
         let mut stage = Self {
-            engine,
-            scene: SceneState::default(),
+            engine: Engine::new(library, settings)?,
+            scene: SceneState {
+                solo,
+                ..SceneState::default()
+            },
         };
         stage.arrange();
         Ok(stage)
+    }
+
+    /// The same stage as it was before its first step.
+    pub(crate) fn restarted(&self) -> Result<Self, Error> {
+        let library = self.engine.library().clone();
+        Self::playing(library, *self.engine.settings(), self.scene.solo.clone())
+    }
+
+    /// Points the [camera](Self::camera) at what the stage shows in a trial run of its first
+    /// seconds, from the same side as before. A reload puts it back where the file has it.
+    pub fn frame(&mut self) {
+        self.scene.camera = self.framing();
+    }
+
+    pub(crate) fn framing(&self) -> Viewpoint {
+        // This cannot fail, because the same settings have made a stage before.
+        let Ok(mut survey) = self.restarted().map(Survey::new) else {
+            return self.camera();
+        };
+        while !survey.is_done() {
+            survey.step();
+        }
+        survey.frame(self.camera())
+    }
+
+    #[cfg(feature = "viewer")]
+    pub(crate) fn is_solo(&self) -> bool {
+        self.scene.solo.is_some()
     }
 
     /// Takes one fixed step. Step the stage, not its engine, or the scene's plays will be missed.
@@ -143,6 +202,14 @@ impl Stage {
         self.scene.clone_from(&snapshot.scene);
     }
 
+    /// Whether every play has begun, and all that they set off has finished. A stage with no plays
+    /// is never over.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn is_over(&self) -> bool {
+        let cues = &self.scene.cues;
+        !cues.is_empty() && cues.have_begun() && self.engine.stats().effects_alive == 0
+    }
+
     /// Makes the world match the scene of the engine's library.
     fn arrange(&mut self) {
         let library = self.engine.library().clone();
@@ -150,7 +217,10 @@ impl Stage {
             play: library.first_effect().map(Play::new).into_iter().collect(),
             ..Scene::default()
         };
-        let scene = library.defs().scene.clone().unwrap_or_else(preview);
+        let mut scene = library.defs().scene.clone().unwrap_or_else(preview);
+        if let Some(solo) = &self.scene.solo {
+            scene.play = Vec::from_iter(solo.play(&library));
+        }
         let world = self.engine.physics_mut();
         if world.gravity != scene.gravity {
             world.gravity = scene.gravity;

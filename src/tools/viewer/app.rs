@@ -74,7 +74,7 @@ impl<'a> App<'a> {
                     .clone()
                     .ok_or(ViewerError::NoAdapter)?,
             ),
-            camera: viewer.timeline.stage.camera(),
+            camera: viewer.home,
             journal: Journal::default(),
             silence: audio.take_warning().map(|warning| warning.to_string()),
             audio,
@@ -131,11 +131,13 @@ impl<'a> App<'a> {
             .take_if(|effect| !library.defs().effects.contains_key(effect));
         let camera = self.viewer.timeline.stage.camera();
         self.viewer.timeline.reload(library);
-        if !std::mem::replace(&mut self.has_scene, true) {
+        let is_first = !std::mem::replace(&mut self.has_scene, true);
+        if is_first {
             self.restart();
         }
-        if self.viewer.timeline.stage.camera() != camera {
-            self.camera = self.viewer.timeline.stage.camera();
+        if is_first || self.viewer.timeline.stage.camera() != camera {
+            self.viewer.find_home();
+            self.camera = self.viewer.home;
         }
         self.reloaded = Some(Instant::now());
     }
@@ -192,17 +194,8 @@ impl<'a> App<'a> {
     /// Whether all that the scene plays has finished. One that the user has fired into is never
     /// over.
     fn is_over(&self) -> bool {
-        let engine = self.viewer.timeline.stage.engine();
-        let plays = engine
-            .library()
-            .defs()
-            .scene
-            .as_ref()
-            .map(|scene| &scene.play);
-        let all_begun = plays.is_none_or(|plays| {
-            !plays.is_empty() && plays.iter().all(|play| play.time < engine.time())
-        });
-        all_begun && !self.viewer.timeline.has_acts() && engine.stats().effects_alive == 0
+        let timeline = &self.viewer.timeline;
+        !timeline.has_acts() && timeline.stage.is_over()
     }
 
     fn retitle(&mut self, context: &egui::Context) {

@@ -22,9 +22,10 @@ use std::{fmt, io, path::Path};
 use eframe::egui;
 use glam::Vec3;
 
+use crate::defs::Viewpoint;
 use crate::engine::{Error, Settings};
 use crate::library::{Library, Watcher};
-use crate::tools::scene::Stage;
+use crate::tools::scene::{Solo, Stage};
 use app::App;
 use timeline::Timeline;
 
@@ -33,6 +34,8 @@ pub struct Viewer {
     title: String,
     hint: Option<String>,
     timeline: Timeline,
+    /// Where the camera starts.
+    home: Viewpoint,
     watcher: Option<Watcher>,
     /// Why the file does not load, while it does not.
     problem: Option<String>,
@@ -60,6 +63,7 @@ impl Viewer {
         Ok(Self {
             title: "scene".to_owned(),
             hint: None,
+            home: timeline.stage.camera(),
             timeline,
             watcher: None,
             problem: None,
@@ -84,6 +88,29 @@ impl Viewer {
             problem,
             ..Self::new(loaded.unwrap_or_default(), settings)?
         })
+    }
+
+    /// Shows just one effect, as [`Stage::with_effect`] does, with the camera on it. While the
+    /// library has no such effect, nothing plays.
+    #[must_use]
+    pub fn with_effect(mut self, effect: &str) -> Self {
+        let engine = self.timeline.stage.engine();
+        let solo = Some(Solo::new(effect));
+        // This cannot fail, because the same settings have made a stage before.
+        if let Ok(stage) = Stage::playing(engine.library().clone(), *engine.settings(), solo) {
+            self.timeline = Timeline::new(stage);
+        }
+        self.find_home();
+        self
+    }
+
+    fn find_home(&mut self) {
+        let stage = &self.timeline.stage;
+        self.home = if stage.is_solo() {
+            stage.framing()
+        } else {
+            stage.camera()
+        };
     }
 
     /// Names the window. Default: the file's name, or "scene".

@@ -157,9 +157,8 @@ impl Timeline {
     }
 
     fn rebuild(&mut self) {
-        let engine = self.stage.engine();
         // This cannot fail, because the same settings have made a stage before.
-        if let Ok(stage) = Stage::new(engine.library().clone(), *engine.settings()) {
+        if let Ok(stage) = self.stage.restarted() {
             self.stage = stage;
             self.actions_done = 0;
             self.fired.clear();

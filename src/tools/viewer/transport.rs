@@ -103,7 +103,7 @@ impl App<'_> {
             self.restart();
         }
         if presses(Key::F) > 0 {
-            self.camera = self.viewer.timeline.stage.camera();
+            self.camera = self.viewer.home;
         }
         if presses(Key::ArrowRight) > 0 {
             self.step_forward();

@@ -1,0 +1,163 @@
+//! A trial run of a stage, which finds how long its effects last and where they are seen.
+
+use glam::Vec3;
+
+use super::Stage;
+use crate::defs::Viewpoint;
+use crate::draw::{Camera, Geometry};
+
+/// A run that has not ended after this many seconds counts as endless.
+const LONGEST: f64 = 12.0;
+/// A run ends early once it has stepped this many particles in all.
+const MOST_WORK: u64 = 20_000_000;
+const SAMPLE_SECONDS: f64 = 0.1;
+/// How many of a system's particles stand for all of them at one moment.
+const SAMPLES: usize = 24;
+/// The share of what is seen that may fall outside the bounds, on each side. Without it, one stray
+/// spark would shrink the whole effect to a dot.
+const STRAY_SHARE: f32 = 0.04;
+/// What is this many metres from the first thing seen counts half as much, so that a gun is framed
+/// and not the whole flight of its bullets.
+const FAR: f32 = 15.0;
+/// The size in metres that a model or a ribbon counts as.
+const NOMINAL_SIZE: f32 = 0.3;
+/// The tangents of half the studio's field of view, across and up, less a margin.
+const HALF_VIEW: [f32; 2] = [0.6, 0.35];
+
+/// Something that was seen: a ball, and how much it catches the eye.
+struct Sample {
+    centre: Vec3,
+    radius: f32,
+    weight: f32,
+}
+
+pub(crate) struct Survey {
+    stage: Stage,
+    samples: Vec<Sample>,
+    next_sample: f64,
+    work: u64,
+    /// When the last effect finished.
+    pub end: Option<f64>,
+}
+
+impl Survey {
+    /// `stage` should not have been stepped.
+    pub fn new(stage: Stage) -> Self {
+        Self {
+            stage,
+            samples: Vec::new(),
+            next_sample: 0.0,
+            work: 0,
+            end: None,
+        }
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.end.is_some() || self.stage.engine.time() >= LONGEST || self.work > MOST_WORK
+    }
+
+    pub fn step(&mut self) {
+        self.stage.step();
+        let time = self.stage.engine.time();
+        let stats = self.stage.engine.stats();
+        let alive = stats.systems.iter().map(|system| u64::from(system.alive));
+        self.work += alive.sum::<u64>();
+        if stats.effects_alive == 0 && self.stage.scene.cues.have_begun() {
+            self.end = Some(time);
+        }
+        if time < self.next_sample {
+            return;
+        }
+        // Young effects change fastest, and a muzzle flash is over before the usual interval.
+        self.next_sample = time + SAMPLE_SECONDS.min(time / 2.0);
+        for system in stats.systems.iter().filter(|system| system.alive > 0) {
+            self.sample_particles(&system.name, system.alive as usize);
+        }
+        self.sample_ribbons();
+    }
+
+    fn sample_particles(&mut self, system: &str, alive: usize) {
+        let engine = &self.stage.engine;
+        let body = engine.library().defs().bodies.get(system);
+        let is_model = body.is_some_and(|body| body.sprite.is_none());
+        let stride = alive.div_ceil(SAMPLES);
+        // A thousand sparks catch the eye more than ten do, but not a hundred times more.
+        let share = (alive as f32).sqrt() / alive.div_ceil(stride) as f32;
+        let samples = engine.particles(system).step_by(stride).map(|particle| {
+            let size = particle.size * if is_model { NOMINAL_SIZE } else { 1.0 };
+            Sample {
+                centre: particle.position,
+                radius: size / 2.0,
+                weight: share * size * particle.color.w,
+            }
+        });
+        self.samples.extend(samples);
+    }
+
+    fn sample_ribbons(&mut self) {
+        let camera = self.stage.camera();
+        let camera = Camera::new(camera.at, camera.look_at - camera.at);
+        for batch in self.stage.engine.draw(&camera) {
+            let Geometry::Ribbons(ribbons) = batch.geometry else {
+                continue;
+            };
+            // An odd stride takes both ends of ribbons that have only two.
+            let stride = (ribbons.vertices.len() / SAMPLES) | 1;
+            let share = NOMINAL_SIZE / ribbons.vertices.len().div_ceil(stride) as f32;
+            let samples = ribbons
+                .vertices
+                .iter()
+                .step_by(stride)
+                .map(|vertex| Sample {
+                    centre: vertex.position.into(),
+                    radius: 0.0,
+                    weight: share,
+                });
+            self.samples.extend(samples);
+        }
+    }
+
+    /// The lowest and the highest corner of the box that holds most of what has been seen.
+    fn bounds(&self) -> Option<[Vec3; 2]> {
+        let first = self.samples.first()?.centre;
+        let weight =
+            |sample: &Sample| sample.weight / (1.0 + (sample.centre.distance(first) / FAR).powi(4));
+        let total: f32 = self.samples.iter().map(weight).sum();
+        let extent = |direction: Vec3| {
+            let reach = |sample: &Sample| sample.centre.dot(direction) + sample.radius;
+            let mut reaches: Vec<_> = (self.samples.iter())
+                .map(|sample| (reach(sample), weight(sample)))
+                .collect();
+            reaches.sort_by(|a, b| b.0.total_cmp(&a.0));
+            let mut outside = 0.0;
+            let edge = reaches.into_iter().find(|&(_, weight)| {
+                outside += weight;
+                outside >= STRAY_SHARE * total
+            });
+            let origin = first.dot(direction);
+            edge.map_or(origin, |(reach, _)| reach.max(origin))
+        };
+        let low = -Vec3::from(Vec3::AXES.map(|axis| extent(-axis)));
+        let high = Vec3::from(Vec3::AXES.map(extent));
+        (low.is_finite() && high.is_finite()).then_some([low, high])
+    }
+
+    /// A camera on the same side as `camera`, which shows what has been seen as large as it can.
+    pub fn frame(&self, camera: Viewpoint) -> Viewpoint {
+        let Some([low, high]) = self.bounds() else {
+            return camera;
+        };
+        let half = ((high - low) / 2.0).max(Vec3::splat(0.05));
+        let back = (camera.at - camera.look_at).normalize_or(Vec3::Z);
+        // From below, the ground would hide the effect.
+        let back = back.with_y(back.y.max(0.12)).normalize();
+        let right = Vec3::Y.cross(back).normalize_or(Vec3::X);
+        let spans = [right, back.cross(right)].map(|axis| half.dot(axis.abs()));
+        let distance = (spans[0] / HALF_VIEW[0]).max(spans[1] / HALF_VIEW[1]);
+        let look_at = (low + high) / 2.0;
+        Viewpoint {
+            at: look_at + back * (distance + half.dot(back.abs()) / 2.0),
+            look_at,
+        }
+    }
+}
