@@ -5,6 +5,7 @@ mod clip;
 mod directory;
 mod gltf;
 mod model;
+mod noise;
 pub(crate) mod path;
 #[cfg(feature = "kira")]
 mod samples;
@@ -16,6 +17,7 @@ pub use clip::Clip;
 pub use directory::Directory;
 pub(crate) use directory::FileSystem;
 pub use model::{Model, Vertex};
+pub(crate) use noise::noise;
 pub(crate) use shape::solid;
 pub use source::{AssetSource, Memory};
 pub use texture::Texture;

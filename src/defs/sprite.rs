@@ -1,17 +1,29 @@
 //! Sprite systems.
 
+use glam::Vec2;
+
+use super::material::{Blend, BlendField, Material};
 use super::schema::field::AssetKind;
 use super::schema::limits::{
-    MAX_FLIPBOOK_FRAMES, NON_NEGATIVE, POSITIVE, RATIO, SIGNED, WEIGHT, between,
+    FACTOR, MAX_FLIPBOOK_FRAMES, NON_NEGATIVE, POSITIVE, RATIO, SIGNED, WEIGHT, between,
 };
 use super::schema::macros::{choice, default_from_schema, record};
-use super::system::{Blend, System};
+use super::system::System;
 use super::values::Range;
 
 record! {
     /// A system of decorative quads.
     #[derive(Clone, Debug, PartialEq)]
     pub struct Sprite as "a sprite" {
+        @joined {
+            /// How it is combined with what is behind it.
+            blend: BlendField {
+                /// How it is combined with what is behind it. Default: `Blend::Alpha`.
+                blend: Blend,
+                /// The strength of [`Blend::Distort`]. Unit: m. Default: `0.1`.
+                distortion: f32,
+            } = BlendField::ALPHA;
+        }
         /// The fields that it shares with bodies.
         system: System;
         /// Its height.
@@ -24,8 +36,14 @@ record! {
         texture: Option<String> = None => "a soft disc", asset(AssetKind::Texture);
         /// Plays the texture as a grid of frames.
         flipbook: Option<Flipbook> = None;
-        /// How it is combined with what is behind it.
-        blend: Blend = Blend::Alpha;
+        /// What it does with its texture.
+        material: Material;
+        /// A glTF or GLB file to draw in place of a quad, scaled by `size` and turned with its site.
+        /// A `texture` replaces the model's own.
+        model: Option<String> = None, asset(AssetKind::Model);
+        /// The point of the quad that is at its position, from `(0, 0)` at the bottom left to
+        /// `(1, 1)` at the top right.
+        pivot: Vec2 = Vec2::splat(0.5), limits(FACTOR);
         /// A system of higher order is drawn on top.
         order: i32 = 0, limits(SIGNED);
         /// Which way it is turned.
@@ -67,6 +85,8 @@ choice! {
         },
         /// Flat across the direction of the site where it was born, for marks and rings.
         Fixed,
+        /// Standing along +Y, and turned about it to the camera, for grass and flames.
+        Upright,
     }
 }
 

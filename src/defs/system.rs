@@ -2,6 +2,7 @@
 
 use glam::{Vec3, Vec4};
 
+use super::material::{Blend, BlendField, Light, Material};
 use super::schema::field::{AssetKind, Role};
 use super::schema::limits::{
     FACTOR, FRACTION, INTERVAL, MAX_PARTICLES, NON_NEGATIVE, POSITIVE, SIGNED, WEIGHT, between,
@@ -33,6 +34,8 @@ record! {
         grow: Curve<f32> = Curve::from(1.0), limits(NON_NEGATIVE);
         /// A ribbon behind each particle.
         trail: Option<Trail> = None;
+        /// Makes each particle a point light.
+        light: Option<Light> = None;
         /// Its bounciness. The bouncier side of a hit decides.
         restitution: f32 = 0.0, limits(FRACTION);
         /// Its friction, which a hit averages with the other side's.
@@ -82,6 +85,15 @@ record! {
     /// A ribbon along a particle's recent path, which outlives the particle.
     #[derive(Clone, Debug, PartialEq)]
     pub struct Trail as "a trail" {
+        @joined {
+            /// How it is combined with what is behind it.
+            blend: BlendField {
+                /// How it is combined with what is behind it. Default: `Blend::Alpha`.
+                blend: Blend,
+                /// The strength of [`Blend::Distort`]. Unit: m. Default: `0.1`.
+                distortion: f32,
+            } = BlendField::ALPHA;
+        }
         /// How much of the path it covers.
         seconds: f32 ["s"] = 0.5, limits(POSITIVE);
         /// Its width, from the head (0) to the tail (1).
@@ -91,8 +103,8 @@ record! {
             limits(NON_NEGATIVE);
         /// A PNG whose left edge is the head.
         texture: Option<String> = None => "soft edges", asset(AssetKind::Texture);
-        /// How it is combined with what is behind it.
-        blend: Blend = Blend::Alpha;
+        /// What it does with its texture.
+        material: Material;
     }
 }
 
@@ -106,16 +118,5 @@ choice! {
         DropNew,
         /// The oldest particle ends, to make room.
         ReplaceOldest,
-    }
-}
-
-choice! {
-    /// How a colour is combined with what is behind it.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-    pub enum Blend as "a way to blend" {
-        /// Covers it by its alpha, as smoke does.
-        Alpha,
-        /// Adds its colour times its alpha, as fire does.
-        Additive,
     }
 }

@@ -90,6 +90,7 @@ impl Generator {
                     .unwrap() as i64
             ),
             "range" => self.numbers(2),
+            "pair" => self.numbers(2),
             "vector" => self.numbers(3),
             "color" => self.numbers(4),
             "text" => json!(self.text()),

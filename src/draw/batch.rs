@@ -1,8 +1,10 @@
 //! Batches: everything that one draw call needs.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
-use super::{MeshInstance, RibbonVertex, SpriteInstance, SpriteShape};
+use super::{
+    Material, MaterialState, MeshInstance, PointLight, RibbonVertex, SpriteInstance, SpriteShape,
+};
 use crate::assets::{Model, Texture};
 use crate::defs::{Blend, Facing};
 
@@ -53,7 +55,7 @@ pub struct Batch<'a> {
     pub geometry: Geometry<'a>,
 }
 
-/// The three kinds of [`Batch`]. Meshes come before the others.
+/// The kinds of [`Batch`]. Lights come first, and then solid meshes.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Geometry<'a> {
@@ -63,6 +65,10 @@ pub enum Geometry<'a> {
     Sprites(Sprites<'a>),
     /// Trails, as triangles.
     Ribbons(Ribbons<'a>),
+    /// Copies of a model, drawn with a material as sprites are.
+    MeshSprites(MeshSprites<'a>),
+    /// Point lights, which are not drawn themselves.
+    Lights(Lights<'a>),
 }
 
 /// Copies of one model.
@@ -93,6 +99,12 @@ pub struct Sprites<'a> {
     pub facing: Facing,
     /// Metres over which they fade into what is behind them; 0 for a hard edge.
     pub soft: f32,
+    /// The point of each quad that is at its position, from `(0, 0)` at the bottom left.
+    pub pivot: Vec2,
+    /// What they do with the texture.
+    pub material: &'a Material,
+    /// One for each quad, or none if the material neither scrolls nor erodes.
+    pub states: &'a [MaterialState],
 }
 
 impl<'a> Sprites<'a> {
@@ -118,4 +130,38 @@ pub struct Ribbons<'a> {
     pub texture: Option<&'a Texture>,
     /// How they are blended.
     pub blend: Blend,
+    /// Metres over which they fade into what is behind them; 0 for a hard edge.
+    pub soft: f32,
+    /// What they do with the texture.
+    pub material: &'a Material,
+    /// One for each vertex, or none if the material neither scrolls nor erodes.
+    pub states: &'a [MaterialState],
+}
+
+/// Sprites that have a model in place of a quad. Draw both sides of them.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct MeshSprites<'a> {
+    /// Where each copy is. With [`Blend::Alpha`] they are sorted back to front.
+    pub instances: &'a [MeshInstance],
+    /// The system's model.
+    pub model: &'a Model,
+    /// Replaces the model's own textures.
+    pub texture: Option<&'a Texture>,
+    /// How they are blended.
+    pub blend: Blend,
+    /// Metres over which they fade into what is behind them; 0 for a hard edge.
+    pub soft: f32,
+    /// What they do with the texture.
+    pub material: &'a Material,
+    /// One for each copy.
+    pub states: &'a [MaterialState],
+}
+
+/// The lights of one system's particles.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Lights<'a> {
+    /// One for each particle that gives any light, in no set order.
+    pub instances: &'a [PointLight],
 }

@@ -6,8 +6,8 @@ use bytemuck::Zeroable;
 
 use super::sort::Sorter;
 use super::{
-    Batch, BodyInstances, Bounds, Camera, DrawMoment, Geometry, MeshInstance, Meshes, RibbonVertex,
-    Ribbons, SpriteInstance, SpriteShape, Sprites, ribbons, sprites,
+    Batch, BodyInstances, Bounds, Camera, DrawMoment, Geometry, Material, MeshInstance, Meshes,
+    RibbonVertex, Ribbons, SpriteInstance, SpriteShape, Sprites, ribbons, sprites,
 };
 use crate::assets::Model;
 use crate::defs::Blend;
@@ -215,6 +215,9 @@ impl Canvas {
                     blend: quad.blend,
                     facing: quad.facing,
                     soft: quad.soft,
+                    pivot: quad.pivot,
+                    material: &quad.material,
+                    states: &[],
                 })
             }
             BatchRanges::Ribbons { vertices, indices } => {
@@ -224,6 +227,9 @@ impl Canvas {
                     indices: &self.indices[indices.clone()],
                     texture: style.and_then(|style| style.texture.as_ref()),
                     blend: style.map_or(Blend::Alpha, |style| style.blend),
+                    soft: 0.0,
+                    material: style.map_or(Material::PLAIN, |style| &style.material),
+                    states: &[],
                 })
             }
         }

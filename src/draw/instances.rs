@@ -2,6 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::Material;
+
 /// Where a quad is, and its size and colour: 24 bytes. That is all of a plain sprite.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
@@ -75,6 +77,51 @@ pub struct RibbonVertex {
     pub uv: [f32; 2],
     /// Multiplies the texture.
     pub color: [f32; 4],
+}
+
+/// How far the [`Material`] of one sprite, or of one corner of a ribbon, has come: 16 bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct MaterialState {
+    /// How many repeats the texture has slid, to the right and down.
+    pub offset: [f32; 2],
+    /// It is hidden where the erosion's pattern is under this.
+    pub threshold: f32,
+    /// From 0 to 1, and fixed for a particle's life. It shifts the built-in noise, so that
+    /// particles do not all erode alike.
+    pub seed: f32,
+}
+
+impl Material {
+    /// Its state on a particle of this age in seconds, at this share of its life.
+    #[inline]
+    pub(crate) fn state(&self, age: f64, life: f32, seed: f32) -> MaterialState {
+        // Whole repeats do not show, and would use up the precision of a long-lived particle.
+        let slid = self.scroll.as_dvec2() * age;
+        MaterialState {
+            offset: slid.fract_gl().as_vec2().into(),
+            threshold: self
+                .erosion
+                .as_ref()
+                .map_or(0.0, |erosion| erosion.by.at(life)),
+            seed,
+        }
+    }
+}
+
+/// The light of one particle: 28 bytes.
+///
+/// At a distance `d` under `radius`, it lights a white surface that faces it by
+/// `color * (1 - d / radius)²`.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct PointLight {
+    /// In metres.
+    pub position: [f32; 3],
+    /// How far it reaches, in metres.
+    pub radius: f32,
+    /// The particle's colour times its alpha and the light's intensity.
+    pub color: [f32; 3],
 }
 
 #[cfg(test)]

@@ -14,8 +14,12 @@ mod ribbons;
 mod sort;
 mod sprites;
 
-pub use batch::{Batch, Bounds, Camera, Geometry, Meshes, Ribbons, Sprites};
+pub use batch::{Batch, Bounds, Camera, Geometry, Lights, MeshSprites, Meshes, Ribbons, Sprites};
 pub(crate) use bodies::BodyInstances;
 pub(crate) use canvas::Canvas;
-pub use instances::{MeshInstance, RibbonVertex, SpriteInstance, SpriteShape};
+pub use instances::{
+    MaterialState, MeshInstance, PointLight, RibbonVertex, SpriteInstance, SpriteShape,
+};
 pub(crate) use quad::DrawMoment;
+
+pub use crate::program::{Erosion, Material};

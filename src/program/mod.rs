@@ -6,6 +6,7 @@ mod curves;
 mod filter;
 mod forces;
 mod ids;
+mod material;
 mod names;
 mod systems;
 mod tables;
@@ -23,6 +24,8 @@ pub(crate) use ids::{
     SystemId,
 };
 pub use ids::{Name, ParticleId};
+pub(crate) use material::LightStyle;
+pub use material::{Erosion, Material};
 pub(crate) use names::Names;
 pub(crate) use systems::{
     Appearance, BodySystem, CompiledGuidance, CompiledSystem, QuadStyle, SpriteSystem, TrailStyle,

@@ -1,11 +1,11 @@
 //! Sprite and body systems, compiled.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use rapier3d::geometry::SharedShape;
 
 use super::curves::LifeCurves;
 use super::forces::Forces;
-use super::{CompiledRule, Filter, Name, Names};
+use super::{CompiledRule, Filter, LightStyle, Material, Name, Names};
 use crate::assets::{Model, Texture, solid};
 use crate::defs::{self, Blend, Facing, Flipbook, Overflow, Physics, Range, Space, Trigger};
 use crate::library::Library;
@@ -27,6 +27,7 @@ pub(crate) struct CompiledSystem {
     pub spin: Range,
     pub curves: LifeCurves,
     pub trail: Option<TrailStyle>,
+    pub light: Option<LightStyle>,
     pub restitution: f32,
     pub friction: f32,
     pub ignore: Filter,
@@ -46,6 +47,7 @@ impl CompiledSystem {
             curves: LifeCurves::new(&trail.color, &trail.width),
             texture: texture(library, &trail.texture),
             blend: trail.blend,
+            material: Material::new(&trail.material, trail.distortion, library),
         });
         Self {
             name: names.intern(name),
@@ -59,6 +61,7 @@ impl CompiledSystem {
             spin: def.spin,
             curves: LifeCurves::new(&def.color, &def.grow),
             trail,
+            light: def.light.as_ref().map(LightStyle::new),
             restitution: def.restitution,
             friction: def.friction,
             ignore: Filter::new(&def.ignore, names),
@@ -102,6 +105,7 @@ pub(crate) struct TrailStyle {
     pub curves: LifeCurves,
     pub texture: Option<Texture>,
     pub blend: Blend,
+    pub material: Material,
 }
 
 /// How a quad is drawn, for a sprite or for a body that borrows the look of one.
@@ -113,6 +117,10 @@ pub(crate) struct QuadStyle {
     pub texture: Option<Texture>,
     pub flipbook: Flipbook,
     pub blend: Blend,
+    pub material: Material,
+    /// Drawn in place of a quad.
+    pub model: Option<Model>,
+    pub pivot: Vec2,
     pub order: i32,
     pub facing: Facing,
     pub soft: f32,
@@ -139,6 +147,13 @@ impl QuadStyle {
             texture,
             flipbook,
             blend,
+            material: Material::new(&def.material, def.distortion, library),
+            model: def
+                .model
+                .as_deref()
+                .and_then(|path| library.model(path))
+                .cloned(),
+            pivot: def.pivot,
             order,
             facing,
             soft,

@@ -38,6 +38,7 @@ impl MaterialUniform {
             Facing::Camera => 0,
             Facing::Velocity { .. } => 1,
             Facing::Fixed => 2,
+            Facing::Upright => 3,
         };
         let frames = sprites.frames.map(|count| count.max(1));
         Self {

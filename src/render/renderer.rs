@@ -130,6 +130,7 @@ impl Renderer {
                 _ if !view.may_show(batch.bounds) => {}
                 Geometry::Sprites(sprites) => self.add_sprites(sprites, scene_depth.clone()),
                 Geometry::Ribbons(ribbons) => self.add_ribbons(ribbons),
+                Geometry::MeshSprites(_) | Geometry::Lights(_) => {}
             }
         }
     }
@@ -241,6 +242,7 @@ impl Renderer {
             indices,
             texture,
             blend,
+            ..
         }: Ribbons,
     ) {
         let pipeline = self.pipelines.get(PipelineKind::Ribbons, texture.is_some());

@@ -28,7 +28,7 @@ macro_rules! record {
                 $(#[doc = $joined_doc:literal])+
                 $joined:ident: $joined_type:ident {
                     $($(#[doc = $part_doc:literal])+ $part:ident: $part_type:ty,)+
-                }
+                } $(= $joined_default:expr;)?
             })?
             $(
                 $(#[doc = $field_doc:literal])+
@@ -63,7 +63,9 @@ macro_rules! record {
                 fn visit(&self, visitor: &mut impl FieldVisitor) {
                     $(
                         let joined = $joined_type { $($part: Clone::clone(&self.$part)),+ };
-                        joined.accept(field!($joined: $joined_type, [$($joined_doc)+]), visitor);
+                        joined.accept(field!(
+                            $joined: $joined_type, [$($joined_doc)+] $(default($joined_default))?
+                        ), visitor);
                     )?
                     $(self.$field.accept(field!(
                         $field: $type, [$($field_doc)+] $(unit $unit)?
@@ -74,7 +76,9 @@ macro_rules! record {
                 fn visit_mut(&mut self, visitor: &mut impl FieldVisitorMut) {
                     $(
                         let mut joined = $joined_type { $($part: Clone::clone(&self.$part)),+ };
-                        let field = field!($joined: $joined_type, [$($joined_doc)+]);
+                        let field = field!(
+                            $joined: $joined_type, [$($joined_doc)+] $(default($joined_default))?
+                        );
                         joined.accept_mut(field, visitor);
                         $(self.$part = joined.$part;)+
                     )?
@@ -87,7 +91,7 @@ macro_rules! record {
 
             impl RecordType for $name {
                 fn blank() -> Self {
-                    $(let $joined_type { $($part),+ } = Member::unset();)?
+                    $(let $joined_type { $($part),+ } = initial_value!($($joined_default)?);)?
                     Self { $($($part,)+)? $($field: initial_value!($($default)?),)+ }
                 }
             }

@@ -64,7 +64,7 @@ pub(super) fn lamps(batches: &[Batch]) -> Vec<Lamp> {
                     Lamp::new(mesh.position, area, excess(mesh.color) * area * share)
                 }))
             }
-            Geometry::Ribbons(_) => {}
+            _ => {}
         }
     }
     sources.retain(|source| source.weight > 1e-6 && source.weight < 1e12);

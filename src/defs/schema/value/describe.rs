@@ -57,6 +57,7 @@ pub(crate) enum ValueKind {
     Number,
     Integer,
     Range,
+    Pair,
     Vector,
     Color,
     Text,

@@ -4,6 +4,7 @@
 pub(crate) mod color;
 pub(crate) mod describe;
 pub(crate) mod encode;
+mod pair;
 mod read;
 pub(crate) mod read_list;
 pub(crate) mod reader;

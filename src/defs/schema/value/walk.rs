@@ -77,7 +77,7 @@ pub(crate) trait Walk {
 }
 
 /// Reports `violation`, which is the rest of a sentence that starts with the field's name.
-fn report(
+pub(super) fn report(
     violation: Option<String>,
     field: &FieldSpec,
     at: &FieldPath<'_>,
@@ -92,7 +92,7 @@ fn report(
 }
 
 /// What is wrong with the first of `numbers` that is outside the field's limits.
-fn violation<T: Copy + Into<f64>>(numbers: &[T], field: &FieldSpec) -> Option<String> {
+pub(super) fn violation<T: Copy + Into<f64>>(numbers: &[T], field: &FieldSpec) -> Option<String> {
     numbers
         .iter()
         .find_map(|&number| field.limits?.violation(number.into()))
