@@ -60,11 +60,14 @@ impl Clip {
     }
 }
 
+pub(super) fn is_wav(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"RIFF") && bytes.get(8..12) == Some(b"WAVE")
+}
+
 fn has_sound_header(bytes: &[u8]) -> bool {
-    let is_wav = bytes.starts_with(b"RIFF") && bytes.get(8..12) == Some(b"WAVE");
     // An MP3 with no tag starts at a frame, whose first eleven bits are set.
     let is_bare_mp3 = matches!(bytes, [0xff, 0xe0..=0xff, ..]);
-    is_wav
+    is_wav(bytes)
         || is_bare_mp3
         || [&b"OggS"[..], b"fLaC", b"ID3"]
             .iter()

@@ -1,10 +1,10 @@
 //! Decoded triangle meshes.
 
-use std::{fmt, sync::Arc};
+use std::{collections::BTreeMap, fmt, sync::Arc};
 
 use bytemuck::{Pod, Zeroable, cast_slice};
 
-use super::Texture;
+use super::{AlphaMode, Part, Texture};
 
 /// One corner of a [`Model`]'s triangles.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -22,7 +22,12 @@ pub struct Vertex {
     pub emissive: [f32; 3],
 }
 
-/// A triangle mesh: a glTF file's scene flattened into one, or the surface of a shape.
+/// A glTF file's scene in its rest pose, or the surface of a shape.
+///
+/// Draw each of its [`parts`](Self::parts) to show it as the artist made it. The same triangles are
+/// also given as one mesh with one texture, by [`vertices`](Self::vertices),
+/// [`indices`](Self::indices) and [`texture`](Self::texture): that is for colliders, and for
+/// renderers that take one call for a model.
 #[derive(Clone)]
 pub struct Model(Arc<ModelData>);
 
@@ -31,19 +36,36 @@ struct ModelData {
     vertices: Vec<Vertex>,
     indices: Vec<u32>,
     texture: Option<Texture>,
+    parts: Vec<Part>,
     radius: f32,
 }
 
 impl Model {
+    /// A model of one opaque part with no texture.
+    pub(super) fn plain(vertices: Vec<Vertex>, indices: Vec<u32>) -> Self {
+        let parts = vec![Part::plain(&vertices, &indices)];
+        Self::new(vertices, indices, None, parts)
+    }
+
     /// Every index must be in range, and every number finite.
-    pub(crate) fn new(vertices: Vec<Vertex>, indices: Vec<u32>, texture: Option<Texture>) -> Self {
+    pub(super) fn new(
+        vertices: Vec<Vertex>,
+        indices: Vec<u32>,
+        texture: Option<Texture>,
+        parts: Vec<Part>,
+    ) -> Self {
         debug_assert!(indices.len().is_multiple_of(3));
         debug_assert!(
             indices
                 .iter()
                 .all(|&index| (index as usize) < vertices.len())
         );
-        let id = super::content_id(&[cast_slice(&vertices), cast_slice(&indices)]);
+        let part_ids: Vec<u64> = parts.iter().map(Part::content_id).collect();
+        let id = super::content_id(&[
+            cast_slice(&vertices),
+            cast_slice(&indices),
+            cast_slice(&part_ids),
+        ]);
         let radius = vertices
             .iter()
             .map(|vertex| glam::Vec3::from(vertex.position).length())
@@ -53,16 +75,23 @@ impl Model {
             vertices,
             indices,
             texture,
+            parts,
             radius,
         }))
     }
 
-    /// A number that changes with the vertices and indices: the key for a renderer's cache.
+    /// A number that changes with the contents: the key for a renderer's cache.
     pub fn id(&self) -> u64 {
         self.0.id
     }
 
-    /// The corners.
+    /// One part for each way in which its triangles are drawn. Blended parts come last.
+    pub fn parts(&self) -> &[Part] {
+        &self.0.parts
+    }
+
+    /// The corners of all its parts. Those that do not use [`texture`](Self::texture) are mapped to
+    /// its whitest pixel.
     pub fn vertices(&self) -> &[Vertex] {
         &self.0.vertices
     }
@@ -72,16 +101,30 @@ impl Model {
         &self.0.indices
     }
 
-    /// The base colour texture, if it has one.
+    /// The first of its base colour textures, if it has any.
     pub fn texture(&self) -> Option<&Texture> {
         self.0.texture.as_ref()
     }
 
     /// The bytes of memory that it takes.
     pub(crate) fn memory_size(&self) -> usize {
+        let maps = self.parts().iter().flat_map(Part::maps);
+        let textures = maps.map(|map| &map.texture).chain(self.texture());
+        // Parts share the pixels of an image that they have in common.
+        let images: BTreeMap<_, _> = textures
+            .map(|texture| (texture.rgba().as_ptr(), texture.rgba().len()))
+            .collect();
+        let part_size = |part: &Part| size_of_val(&*part.vertices) + size_of_val(&*part.indices);
         size_of_val(self.vertices())
             + size_of_val(self.indices())
-            + self.texture().map_or(0, |t| t.rgba().len())
+            + self.parts().iter().map(part_size).sum::<usize>()
+            + images.values().sum::<usize>()
+    }
+
+    /// Whether what is behind it shows through any part.
+    pub(crate) fn is_translucent(&self) -> bool {
+        let last = self.parts().last();
+        last.is_some_and(|part| part.alpha == AlphaMode::Blend)
     }
 
     /// Metres from its origin to its farthest vertex.

@@ -1,6 +1,6 @@
 //! Decodes a sound file for kira, which would itself decode without bound and accept any numbers.
 
-use std::io::{Cursor, ErrorKind};
+use std::io::Cursor;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -11,15 +11,19 @@ use symphonia::core::errors::Error;
 use symphonia::core::formats::TrackType;
 use symphonia::core::io::MediaSourceStream;
 
+use super::{clip, downmix, refusal, wav};
+
 /// The longest clip, which is five minutes at 48 kHz.
 const MAX_FRAMES: usize = 14_400_000;
+const MAX_CHANNELS: usize = 24;
 const SAMPLE_RATES: RangeInclusive<u32> = 1_000..=384_000;
 /// Files of floats may pass full scale, but not so far that a sum of them overflows.
 const MAX_LEVEL: f32 = 1_000.0;
 const DAMAGED: &str = "the sound file is damaged or cut short";
+const UNREADABLE: &str = "its encoding cannot be read; save it as PCM WAV, Ogg Vorbis, FLAC or MP3";
 
 pub(super) fn decode(bytes: &Arc<[u8]>) -> Result<StaticSoundData, String> {
-    let (sample_rate, frames) = super::unless_it_panics(|| frames(bytes)).ok_or(DAMAGED)??;
+    let (sample_rate, frames) = super::unless_it_panics(|| any_frames(bytes)).ok_or(DAMAGED)??;
     if frames.is_empty() {
         return Err("it holds no sound".into());
     }
@@ -37,6 +41,16 @@ pub(super) fn decode(bytes: &Arc<[u8]>) -> Result<StaticSoundData, String> {
     })
 }
 
+fn any_frames(bytes: &Arc<[u8]>) -> Result<(u32, Vec<Frame>), String> {
+    if !clip::is_wav(bytes) {
+        return frames(bytes);
+    }
+    let wav = wav::plain(bytes).map_err(|reason| refusal(DAMAGED, reason))?;
+    let (rate, mut frames) = frames(&wav.bytes.into())?;
+    frames.truncate(wav.frames.unwrap_or(MAX_FRAMES));
+    Ok((rate, frames))
+}
+
 fn frames(bytes: &Arc<[u8]>) -> Result<(u32, Vec<Frame>), String> {
     let stream = MediaSourceStream::new(Box::new(Cursor::new(bytes.clone())), Default::default());
     let probed = symphonia::default::get_probe().probe(
@@ -46,11 +60,13 @@ fn frames(bytes: &Arc<[u8]>) -> Result<(u32, Vec<Frame>), String> {
         Default::default(),
     );
     let mut format = probed.map_err(explain)?;
-    let track = format.default_track(TrackType::Audio).ok_or(DAMAGED)?;
+    let track = format.default_track(TrackType::Audio).ok_or(UNREADABLE)?;
     let (id, Some(CodecParameters::Audio(codec))) = (track.id, &track.codec_params) else {
-        return Err(DAMAGED.into());
+        return Err(UNREADABLE.into());
     };
-    let rate = codec.sample_rate.ok_or(DAMAGED)?;
+    let rate = codec
+        .sample_rate
+        .ok_or_else(|| refusal(DAMAGED, "it has no sample rate"))?;
     if !SAMPLE_RATES.contains(&rate) {
         return Err(format!(
             "its sample rate is {rate} Hz, and the limits are 1,000 and 384,000"
@@ -59,9 +75,11 @@ fn frames(bytes: &Arc<[u8]>) -> Result<(u32, Vec<Frame>), String> {
     if codec
         .channels
         .as_ref()
-        .is_some_and(|channels| channels.count() > 2)
+        .is_some_and(|channels| channels.count() > MAX_CHANNELS)
     {
-        return Err("it has more than two channels; save it as mono or stereo".into());
+        return Err(format!(
+            "it has too many channels: the limit is {MAX_CHANNELS}"
+        ));
     }
     let mut decoder = symphonia::default::get_codecs()
         .make_audio_decoder(codec, &Default::default())
@@ -75,12 +93,6 @@ fn frames(bytes: &Arc<[u8]>) -> Result<(u32, Vec<Frame>), String> {
             Ok(Some(packet)) if packet.track_id == id => packet,
             Ok(Some(_)) => continue,
             Ok(None) => return Ok((rate, frames)),
-            // A WAV that was written to a pipe claims the greatest length there is, and just ends.
-            Err(Error::IoError(error))
-                if error.kind() == ErrorKind::UnexpectedEof && is_streamed_wav(bytes) =>
-            {
-                return Ok((rate, frames));
-            }
             Err(error) => return Err(explain(error)),
         };
         let buffer = decoder.decode(&packet).map_err(explain)?;
@@ -89,21 +101,17 @@ fn frames(bytes: &Arc<[u8]>) -> Result<(u32, Vec<Frame>), String> {
         }
         buffer.copy_to_vec_interleaved(&mut samples);
         let channels = samples.chunks_exact(buffer.num_planes().max(1));
-        frames.extend(channels.map(|sample| Frame::new(sample[0], sample[sample.len() - 1])));
+        let gains = downmix::gains(buffer.spec().channels());
+        frames.extend(channels.map(|samples| downmix::mix(samples, &gains)));
     }
     Err(DAMAGED.into())
 }
 
-fn is_streamed_wav(bytes: &[u8]) -> bool {
-    matches!(bytes, [b'R', b'I', b'F', b'F', _, _, _, 0x7f..=0xff, ..])
-}
-
 fn explain(error: Error) -> String {
     match error {
-        Error::Unsupported(_) => {
-            "its encoding cannot be read; save it as PCM WAV, Ogg Vorbis, FLAC or MP3".into()
-        }
-        _ => DAMAGED.into(),
+        Error::Unsupported(reason) => refusal(UNREADABLE, reason),
+        Error::DecodeError(reason) => refusal(DAMAGED, reason),
+        _ => refusal(DAMAGED, error),
     }
 }
 

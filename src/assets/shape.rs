@@ -76,7 +76,7 @@ fn cuboid(half: Vec3) -> Model {
             [-u - v, u - v, u + v, v - u].map(|corner| white((normal + corner) * half, normal)),
         );
     }
-    Model::new(vertices, indices, None)
+    Model::plain(vertices, indices)
 }
 
 /// Two hemispheres `length` apart along Z. Small ones come by the thousand, so they get fewer
@@ -114,7 +114,7 @@ fn capsule(radius: f32, length: f32) -> Model {
             here + around,
         ]
     });
-    Model::new(vertices, indices.collect(), None)
+    Model::plain(vertices, indices.collect())
 }
 
 #[cfg(test)]

@@ -75,7 +75,8 @@ pub enum Geometry<'a> {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Meshes<'a> {
-    /// Where each copy is. They are sorted back to front if any has an alpha under 1.
+    /// Where each copy is. They are sorted back to front if any has an alpha under 1, or if the
+    /// model has a blended part.
     pub instances: &'a [MeshInstance],
     /// The system's model, or the surface of its shape.
     pub model: &'a Model,

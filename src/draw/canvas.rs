@@ -340,7 +340,8 @@ impl Canvas {
             .iter()
             .map(bounds_of)
             .fold(Aabb::EMPTY, Aabb::union);
-        let is_blended = self.meshes[first..].iter().any(|mesh| mesh.color[3] < 1.0);
+        let is_blended =
+            model.is_translucent() || self.meshes[first..].iter().any(|mesh| mesh.color[3] < 1.0);
         if is_blended {
             self.note_ages(bodies);
             let meshes = &mut self.meshes[first..];

@@ -150,12 +150,17 @@ impl<'a, 'f> AssetLoader<'a, 'f> {
             self.read(&path::beside(path, uri))
                 .map_err(|fault| fault.message)
         };
-        let (model, omission) = Model::decode(&bytes, &mut fetch)?;
-        if let Some(omission) = omission {
-            let fault =
-                Fault::warning(format!("{} is not shown in full: {omission}", quoted(path)));
-            self.diagnostics
-                .add(at, fault.help("export it with one PNG for its base colour"));
+        let (model, omissions) = Model::decode(&bytes, &mut fetch)?;
+        if !omissions.is_empty() {
+            let fault = Fault::warning(format!(
+                "{} is not shown in full: it is drawn without {}",
+                quoted(path),
+                omissions.join(", ")
+            ));
+            self.diagnostics.add(
+                at,
+                fault.help("if it looks right as it is, export it without them"),
+            );
         }
         Ok((model.clone(), model.memory_size()))
     }

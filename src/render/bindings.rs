@@ -130,6 +130,8 @@ pub(crate) struct PipelineBuilder<'a> {
     pub samples: u32,
     /// The fragment shader's name, and what it writes.
     pub fragment: Option<(&'a str, wgpu::ColorTargetState)>,
+    /// The name of a fragment shader that writes no colour, in place of `fragment`.
+    pub depth_only_fragment: Option<&'a str>,
 }
 
 impl PipelineBuilder<'_> {
@@ -141,7 +143,8 @@ impl PipelineBuilder<'_> {
             immediate_size: 0,
         };
         let (entry_point, target) = self.fragment.unzip();
-        let targets = [target];
+        let entry_point = entry_point.or(self.depth_only_fragment);
+        let targets = Vec::from_iter(target.map(Some));
         let compilation_options = wgpu::PipelineCompilationOptions::default;
         let fragment = wgpu::FragmentState {
             module,

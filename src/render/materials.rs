@@ -1,14 +1,14 @@
 //! Textures and models on the GPU.
 
-use bytemuck::{Pod, Zeroable, cast_slice};
+use bytemuck::{Pod, Zeroable};
 use wgpu::util::{DeviceExt, TextureDataOrder};
 use wgpu::{
     AddressMode, BindGroup, BindGroupLayout, BindingResource, BufferUsages, Device, Queue,
     TextureView,
 };
 
-use super::{bindings, cache::Cache, mipmaps, stream::BufferRange};
-use crate::assets::{Model, Texture};
+use super::{bindings, cache::Cache, mipmaps};
+use crate::assets::Texture;
 use crate::defs::{Blend, Facing};
 
 /// This must match `MaterialUniform` in `common.wgsl`. Every field is an integer so that it can be
@@ -48,22 +48,6 @@ impl MaterialUniform {
             ..Self::blended(sprites.blend)
         }
     }
-
-    pub fn of_models() -> Self {
-        Self {
-            tiled: 1,
-            ..Self::blended(Blend::Alpha)
-        }
-    }
-}
-
-/// A model's buffers.
-#[derive(Clone)]
-pub(super) struct GpuMesh {
-    pub vertices: BufferRange,
-    pub indices: BufferRange,
-    pub index_count: u32,
-    pub translucent: bool,
 }
 
 pub(super) struct Materials {
@@ -74,7 +58,6 @@ pub(super) struct Materials {
     samplers: [wgpu::Sampler; 2],
     textures: Cache<(Option<u64>, [u32; 2]), TextureView>,
     groups: Cache<(Option<u64>, MaterialUniform), BindGroup>,
-    meshes: Cache<u64, Option<GpuMesh>>,
 }
 
 impl Materials {
@@ -90,14 +73,12 @@ impl Materials {
             samplers: [AddressMode::ClampToEdge, AddressMode::Repeat].map(sampler),
             textures: Cache::new(),
             groups: Cache::new(),
-            meshes: Cache::new(),
         }
     }
 
     pub fn begin_frame(&mut self) {
         self.textures.begin_frame();
         self.groups.begin_frame();
-        self.meshes.begin_frame();
     }
 
     /// The bind group of a material. With no texture, it binds a white pixel.
@@ -125,26 +106,14 @@ impl Materials {
         };
         self.groups.get((id, uniform), make).clone()
     }
-
-    /// A model's buffers, or `None` if it is empty or too large for the device.
-    pub fn mesh(&mut self, model: &Model) -> Option<GpuMesh> {
-        let buffer = |bytes: &[u8], usage| {
-            let fits = (1..=self.device.limits().max_buffer_size).contains(&(bytes.len() as u64));
-            fits.then(|| BufferRange::whole(bindings::filled(&self.device, bytes, usage)))
-        };
-        let make = || {
-            Some(GpuMesh {
-                vertices: buffer(cast_slice(model.vertices()), BufferUsages::VERTEX)?,
-                indices: buffer(cast_slice(model.indices()), BufferUsages::INDEX)?,
-                index_count: model.indices().len() as u32,
-                translucent: model.vertices().iter().any(|vertex| vertex.color[3] < 1.0),
-            })
-        };
-        self.meshes.get(model.id(), make).clone()
-    }
 }
 
-fn upload(device: &Device, queue: &Queue, texture: &Texture, frames: [u32; 2]) -> TextureView {
+pub(super) fn upload(
+    device: &Device,
+    queue: &Queue,
+    texture: &Texture,
+    frames: [u32; 2],
+) -> TextureView {
     let levels = mipmaps::chain(texture, frames, device.limits().max_texture_dimension_2d);
     let descriptor = wgpu::TextureDescriptor {
         mip_level_count: levels.len() as u32,

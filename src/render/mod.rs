@@ -19,6 +19,7 @@ pub(crate) mod bindings;
 mod cache;
 mod materials;
 pub(crate) mod mipmaps;
+pub(crate) mod models;
 pub(crate) mod options;
 pub(crate) mod pipelines;
 mod renderer;

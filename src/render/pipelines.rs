@@ -9,11 +9,10 @@ use wgpu::{
 use wgpu::{VertexAttribute, vertex_attr_array};
 
 use super::{Target, bindings};
-use crate::assets::Vertex;
-use crate::draw::{MeshInstance, RibbonVertex, SpriteInstance, SpriteShape};
+
+use crate::draw::{RibbonVertex, SpriteInstance, SpriteShape};
 
 pub(crate) const COMMON_WGSL: &str = include_str!("shaders/common.wgsl");
-pub(crate) const MESH_WGSL: &str = include_str!("shaders/mesh.wgsl");
 
 const fn stream_of<T>(
     mode: VertexStepMode,
@@ -47,22 +46,10 @@ const RIBBON_BUFFERS: &[Option<VertexBufferLayout>] = &[stream_of::<RibbonVertex
     VertexStepMode::Vertex,
     &vertex_attr_array![0 => Float32x3, 1 => Float32x2, 2 => Float32x4],
 )];
-pub(crate) const MESH_BUFFERS: &[Option<VertexBufferLayout>] = &[
-    stream_of::<MeshInstance>(
-        VertexStepMode::Instance,
-        &vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4],
-    ),
-    stream_of::<Vertex>(
-        VertexStepMode::Vertex,
-        &vertex_attr_array![3 => Float32x3, 4 => Float32x3, 5 => Float32x2, 6 => Float32x4, 7 => Float32x3],
-    ),
-];
 
 /// What a pipeline draws.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum PipelineKind {
-    SolidMeshes,
-    TranslucentMeshes,
     Ribbons,
     Sprites { shaped: bool },
     SoftSprites { shaped: bool, multisampled: bool },
@@ -131,14 +118,6 @@ impl Pipelines {
         );
         let mut primitive = wgpu::PrimitiveState::default();
         let (sources, buffers, third_group) = match kind {
-            PipelineKind::SolidMeshes | PipelineKind::TranslucentMeshes => {
-                primitive.cull_mode = Some(wgpu::Face::Back);
-                (
-                    [MESH_WGSL, self.shading.wgsl],
-                    MESH_BUFFERS,
-                    self.shading.resources.as_ref().map(|both| &both.0),
-                )
-            }
             PipelineKind::Ribbons => (
                 [include_str!("shaders/ribbon.wgsl"), ""],
                 RIBBON_BUFFERS,
@@ -170,14 +149,14 @@ impl Pipelines {
         if SPRITE_BUFFERS.contains(&buffers) {
             primitive.topology = wgpu::PrimitiveTopology::TriangleStrip;
         }
-        let solid = kind == PipelineKind::SolidMeshes;
+
         let nearer = if self.target.reversed_depth {
             CompareFunction::GreaterEqual
         } else {
             CompareFunction::LessEqual
         };
         // Additive batches use the same blend, and write an alpha of 0.
-        let blend = (!solid).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
         let groups = [
             Some(&self.frame_layout),
             Some(&self.material_layout),
@@ -190,9 +169,10 @@ impl Pipelines {
             depth: self
                 .target
                 .depth
-                .map(|format| bindings::depth_test(format, nearer, solid)),
+                .map(|format| bindings::depth_test(format, nearer, false)),
             samples: self.target.samples,
             fragment: Some(("fragment", bindings::color_target(self.target.color, blend))),
+            ..Default::default()
         };
         recipe.build(
             &self.device,

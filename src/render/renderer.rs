@@ -3,13 +3,13 @@
 use wgpu::{BindGroup, BindingResource, BufferUsages, Device, Queue, RenderPass, RenderPipeline};
 
 use super::materials::{MaterialUniform, Materials};
+use super::models::Models;
 use super::options::FrameUniform;
 use super::pipelines::{PipelineKind, Pipelines, Shading};
 use super::stream::{BufferRange, StreamBuffer};
 use super::{Target, View, bindings};
 use crate::draw::{
-    Batch, Geometry, MeshInstance, Meshes, RibbonVertex, Ribbons, SpriteInstance, SpriteShape,
-    Sprites,
+    Batch, Geometry, Meshes, RibbonVertex, Ribbons, SpriteInstance, SpriteShape, Sprites,
 };
 
 /// Draws batches into a pass of yours, with one call for each.
@@ -26,7 +26,7 @@ pub struct Renderer {
     indices: StreamBuffer,
     frame_uniform: wgpu::Buffer,
     pub(crate) frame_group: BindGroup,
-    pub(crate) opaque: Vec<DrawCall>,
+    pub(crate) models: Models,
     transparent: Vec<DrawCall>,
 }
 
@@ -39,7 +39,7 @@ struct DrawState {
     surroundings: Option<BindGroup>,
 }
 
-pub(crate) struct DrawCall {
+struct DrawCall {
     state: DrawState,
     /// Instances, or a ribbon's vertices.
     streamed: BufferRange,
@@ -85,6 +85,13 @@ impl Renderer {
     pub(crate) fn shaded(device: &Device, queue: &Queue, target: Target, shading: Shading) -> Self {
         let materials = Materials::new(device, queue);
         let pipelines = Pipelines::new(device, target, materials.layout.clone(), shading);
+        let models = Models::new(
+            device,
+            queue,
+            target,
+            &pipelines.frame_layout,
+            &pipelines.shading,
+        );
         let frame_uniform =
             bindings::buffer(device, size_of::<FrameUniform>(), BufferUsages::UNIFORM);
         Self {
@@ -100,7 +107,7 @@ impl Renderer {
             frame_uniform,
             pipelines,
             materials,
-            opaque: Vec::new(),
+            models,
             transparent: Vec::new(),
         }
     }
@@ -109,7 +116,7 @@ impl Renderer {
     /// 1,800 frames are freed. A batch too large for one of the device's buffers takes several
     /// calls.
     pub fn prepare<'a>(&mut self, view: &View, batches: impl IntoIterator<Item = Batch<'a>>) {
-        self.opaque.clear();
+        self.models.begin_frame();
         self.transparent.clear();
         self.materials.begin_frame();
         self.vertices.begin_frame();
@@ -143,7 +150,8 @@ impl Renderer {
 
     /// The first half of [`draw`](Self::draw): the solid meshes, which write depth.
     pub fn draw_opaque(&self, pass: &mut RenderPass) {
-        self.replay(&self.opaque, pass);
+        pass.set_bind_group(0, &self.frame_group, &[]);
+        self.models.draw_solid(pass);
     }
 
     /// The second half of [`draw`](Self::draw): sprites, ribbons and translucent meshes. They never
@@ -163,39 +171,21 @@ impl Renderer {
         }
     }
 
-    fn add_meshes(&mut self, Meshes { instances, model }: Meshes) {
-        let Some(mesh) = self.materials.mesh(model) else {
-            return;
-        };
-        let (kind, calls) =
-            match mesh.translucent || instances.iter().any(|instance| instance.color[3] < 1.0) {
-                true => (PipelineKind::TranslucentMeshes, &mut self.transparent),
-                false => (PipelineKind::SolidMeshes, &mut self.opaque),
-            };
-        let state = DrawState {
-            pipeline: self.pipelines.get(kind, model.texture().is_some()),
-            material: self
-                .materials
-                .group(model.texture(), MaterialUniform::of_models()),
-            surroundings: self
-                .pipelines
-                .shading
-                .resources
-                .as_ref()
-                .map(|(_, group)| group.clone()),
-        };
-        calls.extend(
-            instances
-                .chunks(self.vertices.limit::<MeshInstance>())
-                .map(|chunk| DrawCall {
-                    state: state.clone(),
-                    streamed: self.vertices.push(chunk),
-                    model: Some(mesh.vertices.clone()),
-                    indices: Some(mesh.indices.clone()),
-                    corners: mesh.index_count,
-                    instances: chunk.len() as u32,
-                }),
-        );
+    fn add_meshes(&mut self, meshes: Meshes) {
+        self.models.add(meshes, &mut self.vertices, |call| {
+            self.transparent.push(DrawCall {
+                state: DrawState {
+                    pipeline: call.pipeline,
+                    material: call.material,
+                    surroundings: call.lighting,
+                },
+                streamed: call.instances,
+                model: Some(call.vertices),
+                indices: Some(call.indices),
+                corners: call.index_count,
+                instances: call.instance_count,
+            });
+        });
     }
 
     fn add_sprites(&mut self, sprites: Sprites, scene_depth: Option<(bool, BindGroup)>) {
@@ -290,7 +280,7 @@ impl std::fmt::Debug for Renderer {
         write!(
             f,
             "Renderer({} draw calls)",
-            self.opaque.len() + self.transparent.len()
+            self.models.solid_calls() + self.transparent.len()
         )
     }
 }

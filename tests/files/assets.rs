@@ -161,7 +161,7 @@ mod decoding {
         fails(sound(wav(48_000, 1, &[1e30])), "beyond full scale");
         fails(sound(wav(48_000, 1, &[])), "no sound");
         fails(sound(wav(1, 1, &[0.5])), "sample rate");
-        fails(sound(wav(48_000, 6, &[0.5; 6])), "mono or stereo");
+        fails(sound(wav(48_000, 25, &[0.5; 25])), "too many channels");
     }
 
     #[test]

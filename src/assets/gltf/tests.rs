@@ -1,9 +1,11 @@
+use glam::Vec3;
+
 use super::*;
 
 /// Decodes a file whose buffer, in the file `my data.bin`, holds the corners of a unit square in
 /// XY. Accessor 0 is three of them, 1 is all four, and 2 is three normals that lean 45° from +Z to
 /// +X.
-fn decode(rest: &str) -> (Model, Option<&'static str>) {
+fn decode(rest: &str) -> (Model, Vec<String>) {
     let numbers: [[f32; 3]; 7] = [
         [0., 0., 0.],
         [1., 0., 0.],
@@ -29,7 +31,7 @@ fn decode(rest: &str) -> (Model, Option<&'static str>) {
         "my data.bin" => Ok(bytemuck::cast_slice(&numbers).to_vec()),
         // A red pixel, then a white one.
         "dot.png" => Ok(include_bytes!("../../../tests/files/fixtures/dot.png").to_vec()),
-        _ => Ok(b"JFIF".to_vec()),
+        _ => Ok(b"KTX 20".to_vec()),
     };
     Model::decode(text.as_bytes(), &mut fetch).unwrap()
 }
@@ -114,7 +116,7 @@ fn a_material_multiplies_the_vertex_colour_and_gives_off_light() {
     );
 }
 
-fn half_textured(image: &str) -> (Model, Option<&'static str>) {
+fn half_textured(image: &str) -> (Model, Vec<String>) {
     decode(&format!(
         r#""meshes": [{{"primitives": [{{"attributes": {{"POSITION": 0, "TEXCOORD_0": 0}}, "material": 0}},
             {{"attributes": {{"POSITION": 0}}}}]}}],
@@ -128,7 +130,7 @@ fn parts_with_no_texture_are_mapped_to_its_whitest_pixel() {
     let (model, omission) = half_textured("dot.png");
     assert_eq!(
         (model.texture().unwrap().rgba(), omission),
-        (&[255, 0, 0, 255, 255, 255, 255, 255][..], None)
+        (&[255, 0, 0, 255, 255, 255, 255, 255][..], Vec::new())
     );
     assert_eq!(
         (model.vertices()[1].uv, model.vertices()[4].uv),
@@ -137,7 +139,7 @@ fn parts_with_no_texture_are_mapped_to_its_whitest_pixel() {
 }
 
 #[test]
-fn a_texture_that_is_not_a_png_is_left_out_with_a_word() {
-    let (model, omission) = half_textured("photo.jpg");
-    assert!(model.texture().is_none() && omission.unwrap().contains("not a PNG"));
+fn an_image_of_an_unknown_format_is_left_out_with_a_word() {
+    let (model, omission) = half_textured("photo.ktx2");
+    assert!(model.texture().is_none() && omission[0].contains("not PNG"));
 }

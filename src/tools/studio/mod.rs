@@ -95,7 +95,7 @@ impl Studio {
         self.renderer.prepare(&view, batches);
 
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        self.scenery.cast_shadows(&mut encoder, &self.renderer);
+        self.scenery.cast_shadows(&mut encoder, &mut self.renderer);
         self.paint(&mut encoder, &targets);
         self.post.develop(&mut encoder, &targets.post_targets);
         self.queue.submit([encoder.finish()]);

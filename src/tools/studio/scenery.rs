@@ -11,7 +11,8 @@ use wgpu::{
 use super::glow::{Lamp, MAX_LAMPS};
 use super::{DEPTH, HDR, Lens};
 use crate::render::bindings::{self, PipelineBuilder};
-use crate::render::pipelines::{COMMON_WGSL, MESH_BUFFERS, MESH_WGSL, Shading};
+use crate::render::models::SHADOW_DEPTH;
+use crate::render::pipelines::{COMMON_WGSL, Shading};
 use crate::render::{Renderer, View, options::FrameUniform};
 
 const SCENERY_WGSL: &str = include_str!("scenery.wgsl");
@@ -36,7 +37,7 @@ pub(super) struct Scenery {
     group: BindGroup,
     backdrop: RenderPipeline,
     shadow_map: TextureView,
-    shadow_pipeline: RenderPipeline,
+
     sun_frame: Buffer,
     sun_group: BindGroup,
 }
@@ -53,7 +54,7 @@ pub(super) fn lit(view: View) -> View {
 impl Scenery {
     pub fn new(device: &Device, samples: u32) -> Self {
         let uniform = bindings::buffer(device, size_of::<SceneryUniform>(), BufferUsages::UNIFORM);
-        let shadow_map = super::attachment(device, [SHADOW_SIDE; 2], DEPTH, 1);
+        let shadow_map = super::attachment(device, [SHADOW_SIDE; 2], SHADOW_DEPTH, 1);
         let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
             compare: Some(CompareFunction::LessEqual),
             ..bindings::smooth_sampler(wgpu::AddressMode::ClampToEdge)
@@ -93,17 +94,6 @@ impl Scenery {
             ..PipelineBuilder::default()
         };
         let backdrop = backdrop.build(device, &shader(include_str!("backdrop.wgsl")));
-        let shadows = PipelineBuilder {
-            groups: &[Some(&frame_layout)],
-            buffers: MESH_BUFFERS,
-            primitive: wgpu::PrimitiveState {
-                cull_mode: Some(wgpu::Face::Back),
-                ..Default::default()
-            },
-            depth: Some(bindings::depth_test(DEPTH, CompareFunction::Less, true)),
-            ..PipelineBuilder::default()
-        };
-        let shadow_pipeline = shadows.build(device, &shader(MESH_WGSL));
         let sun_frame = bindings::buffer(device, size_of::<FrameUniform>(), BufferUsages::UNIFORM);
         let sun_group = bindings::group(device, &frame_layout, [sun_frame.as_entire_binding()]);
         Self {
@@ -112,7 +102,6 @@ impl Scenery {
             group,
             backdrop,
             shadow_map,
-            shadow_pipeline,
             sun_frame,
             sun_group,
         }
@@ -152,18 +141,15 @@ impl Scenery {
         queue.write_buffer(&self.uniform, 0, bytemuck::bytes_of(&uniform));
     }
 
-    pub fn cast_shadows(&self, encoder: &mut wgpu::CommandEncoder, renderer: &Renderer) {
+    pub fn cast_shadows(&self, encoder: &mut wgpu::CommandEncoder, renderer: &mut Renderer) {
         let cleared = wgpu::Operations {
             load: wgpu::LoadOp::Clear(1.0),
             store: wgpu::StoreOp::Store,
         };
         let mut pass = super::begin(encoder, None, Some((&self.shadow_map, Some(cleared))));
-        pass.set_pipeline(&self.shadow_pipeline);
+
         pass.set_bind_group(0, &self.sun_group, &[]);
-        renderer
-            .opaque
-            .iter()
-            .for_each(|call| call.draw_geometry(&mut pass));
+        renderer.models.cast_shadows(&mut pass);
     }
 
     /// Draws the sky and the ground wherever no mesh was drawn. The ground writes no depth, so a
