@@ -8,32 +8,6 @@ use super::{
 use crate::assets::{Model, Texture};
 use crate::defs::{Blend, Facing};
 
-/// The viewer, whom alpha batches are sorted for and ribbons are turned to.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Camera {
-    /// In metres.
-    pub position: Vec3,
-    /// The unit direction that it looks in.
-    pub forward: Vec3,
-}
-
-impl Camera {
-    /// A camera at `position` that looks along `forward`. A zero or non-finite direction means -Z,
-    /// and a position that is not finite means the origin.
-    pub fn new(position: Vec3, forward: Vec3) -> Self {
-        let position = if position.is_finite() {
-            position
-        } else {
-            Vec3::ZERO
-        };
-        Self {
-            position,
-            forward: forward.normalize_or(Vec3::NEG_Z),
-        }
-    }
-}
-
 /// A box in world axes that holds all of a batch, for culling.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bounds {

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use bytemuck::Zeroable;
-
+use super::pool::Pool;
 use super::sort::Sorter;
+use super::sprites::{QuadPools, SpriteWriter};
 use super::{
     Batch, BodyInstances, Bounds, Camera, DrawMoment, Geometry, Material, MeshInstance, Meshes,
-    RibbonVertex, Ribbons, SpriteInstance, SpriteShape, Sprites, ribbons, sprites,
+    RibbonVertex, Ribbons, SpriteInstance, SpriteShape, SpriteView, Sprites, ribbons,
 };
 use crate::assets::Model;
 use crate::defs::Blend;
@@ -15,7 +15,7 @@ use crate::math::Aabb;
 use crate::program::{Appearance, Names, Program, QuadStyle, SpriteSystem, SystemId};
 use crate::sim::SimState;
 use crate::sim::particles::Trails;
-use crate::sim::sprites::SpriteStore;
+
 use crate::workers::Workers;
 
 /// The buffers that batches point into. They are kept between frames, and left out of clones.
@@ -32,34 +32,7 @@ pub(crate) struct Canvas {
     sorter: Sorter,
     spare_meshes: Vec<MeshInstance>,
     ages: Vec<f32>,
-    block_bounds: Vec<Aabb>,
-}
-
-/// Records that are written over in each frame. It never shrinks, so that it need not be cleared.
-#[derive(Debug)]
-struct Pool<T> {
-    all: Vec<T>,
-    used: usize,
-    /// For sorting.
-    spare: Vec<T>,
-}
-
-impl<T> Default for Pool<T> {
-    fn default() -> Self {
-        Self {
-            all: Vec::new(),
-            used: 0,
-            spare: Vec::new(),
-        }
-    }
-}
-
-impl<T: Zeroable + Clone> Pool<T> {
-    fn take(&mut self, count: usize) -> Range<usize> {
-        self.used += count;
-        self.all.resize(self.all.len().max(self.used), T::zeroed());
-        self.used - count..self.used
-    }
+    sprite_writer: SpriteWriter,
 }
 
 /// Batches are drawn in the order of these, field by field.
@@ -161,14 +134,12 @@ impl Canvas {
         for system in decoration.active_sprites.iter() {
             let store = &decoration.sprites[system];
             if store.len() > 0 {
-                self.add_sprites(
-                    SystemId::Sprite(system),
+                let sprites = SpriteView {
                     store,
-                    &program.sprites[system],
+                    sprite: &program.sprites[system],
                     moment,
-                    camera,
-                    workers,
-                );
+                };
+                self.add_sprites(SystemId::Sprite(system), sprites, camera, workers);
             }
             self.add_trails(
                 SystemId::Sprite(system),
@@ -238,31 +209,23 @@ impl Canvas {
     fn add_sprites(
         &mut self,
         system: SystemId,
-        store: &SpriteStore,
-        sprite: &SpriteSystem,
-        moment: DrawMoment<'_>,
+        sprites: SpriteView<'_>,
         camera: &Camera,
         workers: &Workers,
     ) {
-        let instances = self.quads.take(store.len());
-        let shapes = self.shapes.take(if sprites::has_shapes(store, sprite) {
-            store.len()
-        } else {
-            0
-        });
-        let out = (
-            &mut self.quads.all[instances.clone()],
-            &mut self.shapes.all[shapes.clone()],
-        );
-        let bounds =
-            sprites::write_quads(store, sprite, moment, out, workers, &mut self.block_bounds);
-        if sprite.quad.blend == Blend::Alpha {
-            let positions = self.quads.all[instances.clone()]
-                .iter()
-                .map(|quad| quad.position);
-            self.sorter.sort(positions, camera, |row| store.age(row));
+        let pools = QuadPools {
+            instances: &mut self.quads,
+            shapes: &mut self.shapes,
+        };
+        if let Some(quads) = self.sprite_writer.write(sprites, camera, workers, pools) {
+            self.add_quads(
+                system,
+                quads.instances,
+                quads.shapes,
+                quads.bounds,
+                &sprites.sprite.quad,
+            );
         }
-        self.add_quads(system, instances, shapes, bounds, &sprite.quad);
     }
 
     fn add_body_quads(
@@ -290,11 +253,16 @@ impl Canvas {
                 .map(|quad| quad.position);
             self.sorter
                 .sort(positions, camera, |index| self.ages[index]);
+            self.sorter.arrange(
+                &mut self.quads.all[instances.clone()],
+                &mut self.quads.spare,
+            );
+            self.sorter
+                .arrange(&mut self.shapes.all[shapes.clone()], &mut self.shapes.spare);
         }
         self.add_quads(system, instances, shapes, bounds, &sprite.quad);
     }
 
-    /// If they are blended by alpha, the sorter must hold their order.
     fn add_quads(
         &mut self,
         system: SystemId,
@@ -303,14 +271,6 @@ impl Canvas {
         bounds: Aabb,
         quad: &QuadStyle,
     ) {
-        if quad.blend == Blend::Alpha {
-            self.sorter.arrange(
-                &mut self.quads.all[instances.clone()],
-                &mut self.quads.spare,
-            );
-            self.sorter
-                .arrange(&mut self.shapes.all[shapes.clone()], &mut self.shapes.spare);
-        }
         let order = DrawOrder::Flat {
             order: quad.order,
             is_additive: quad.blend == Blend::Additive,

@@ -6,20 +6,25 @@
 
 mod batch;
 mod bodies;
+mod camera;
 mod canvas;
 mod instances;
 mod plain;
+mod pool;
 mod quad;
 mod ribbons;
 mod sort;
+mod sprite_view;
 mod sprites;
 
-pub use batch::{Batch, Bounds, Camera, Geometry, Lights, MeshSprites, Meshes, Ribbons, Sprites};
+pub use batch::{Batch, Bounds, Geometry, Lights, MeshSprites, Meshes, Ribbons, Sprites};
 pub(crate) use bodies::BodyInstances;
+pub use camera::Camera;
 pub(crate) use canvas::Canvas;
 pub use instances::{
     MaterialState, MeshInstance, PointLight, RibbonVertex, SpriteInstance, SpriteShape,
 };
 pub(crate) use quad::DrawMoment;
+pub(crate) use sprite_view::SpriteView;
 
 pub use crate::program::{Erosion, Material};

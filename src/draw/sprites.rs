@@ -1,11 +1,15 @@
 //! Turns sprites into quads.
 
+use std::ops::Range;
+
 use glam::{Vec3, Vec3A};
 
 use super::plain::{self, PlainColumns, PlainParameters};
+use super::pool::Pool;
 use super::quad::shape_quad;
-use super::{DrawMoment, SpriteInstance, SpriteShape};
-use crate::defs::Facing;
+use super::sort::Sorter;
+use super::{Camera, DrawMoment, SpriteInstance, SpriteShape, SpriteView};
+use crate::defs::{Blend, Facing};
 use crate::math::{Aabb, packed_axis, packed_color, with_simd};
 use crate::program::{CURVE_SAMPLES, SpriteSystem};
 
@@ -16,7 +20,72 @@ const BLOCK: usize = 8192;
 /// The longest life, in seconds, whose baked shades are all briefer than a frame at 240 Hz.
 const LONGEST_BAKED_LIFE: f32 = CURVE_SAMPLES as f32 / 240.0;
 
-pub(super) fn has_shapes(store: &SpriteStore, sprite: &SpriteSystem) -> bool {
+/// Where quads are written.
+pub(super) struct QuadPools<'a> {
+    pub instances: &'a mut Pool<SpriteInstance>,
+    pub shapes: &'a mut Pool<SpriteShape>,
+}
+
+/// The parts of the pools that hold the quads of one system.
+pub(super) struct WrittenQuads {
+    pub instances: Range<usize>,
+    /// Empty if all are plain.
+    pub shapes: Range<usize>,
+    pub bounds: Aabb,
+}
+
+/// It holds only scratch memory.
+#[derive(Debug, Default)]
+pub(super) struct SpriteWriter {
+    sorter: Sorter,
+    block_bounds: Vec<Aabb>,
+}
+
+impl SpriteWriter {
+    /// Writes the quads that are in view, if any are. Those that cover each other go back to front.
+    pub fn write(
+        &mut self,
+        sprites: SpriteView<'_>,
+        camera: &Camera,
+        workers: &Workers,
+        pools: QuadPools<'_>,
+    ) -> Option<WrittenQuads> {
+        let SpriteView {
+            store,
+            sprite,
+            moment,
+        } = sprites;
+        let instances = pools.instances.take(store.len());
+        let shapes = pools
+            .shapes
+            .take(store.len() * usize::from(has_shapes(store, sprite)));
+        let out = (
+            &mut pools.instances.all[instances.clone()],
+            &mut pools.shapes.all[shapes.clone()],
+        );
+        let bounds = write_quads(store, sprite, moment, out, workers, &mut self.block_bounds);
+        if !camera.may_see(&bounds) {
+            return None;
+        }
+        if sprite.quad.blend == Blend::Alpha {
+            let quads = &mut pools.instances.all[instances.clone()];
+            let positions = quads.iter().map(|quad| quad.position);
+            self.sorter.sort(positions, camera, |row| store.age(row));
+            self.sorter.arrange(quads, &mut pools.instances.spare);
+            self.sorter.arrange(
+                &mut pools.shapes.all[shapes.clone()],
+                &mut pools.shapes.spare,
+            );
+        }
+        Some(WrittenQuads {
+            instances,
+            shapes,
+            bounds,
+        })
+    }
+}
+
+fn has_shapes(store: &SpriteStore, sprite: &SpriteSystem) -> bool {
     let quad = &sprite.quad;
     quad.facing != Facing::Camera
         || quad.flipbook.columns * quad.flipbook.rows > 1
@@ -26,7 +95,7 @@ pub(super) fn has_shapes(store: &SpriteStore, sprite: &SpriteSystem) -> bool {
 
 /// Fills an instance for each row and, if there is room for them, a shape. Returns a box that holds
 /// them all.
-pub(super) fn write_quads(
+fn write_quads(
     store: &SpriteStore,
     sprite: &SpriteSystem,
     moment: DrawMoment<'_>,
@@ -124,10 +193,7 @@ fn refine(
         shape.rotation = store.rotation_and_spin(row, sprite, age).0;
     }
     if sprite.quad.facing == Facing::Fixed {
-        // Sprites from before a reload that made them `Fixed` have no normal, and lie flat.
-        shape.axis = Some(*store.normal.get(row))
-            .filter(|normal| *normal != [0; 3])
-            .unwrap_or(packed_axis(Vec3::Y));
+        shape.axis = packed_axis(*store.orientation.get(row) * Vec3::NEG_Z);
     }
     shape_quad(
         (instance, &mut shape),

@@ -4,7 +4,7 @@ use glam::{Quat, Vec3, Vec4};
 use rapier3d::geometry::ColliderHandle;
 
 use super::{Error, Simulation, check_vector};
-use crate::draw::{BodyInstances, DrawMoment};
+use crate::draw::{BodyInstances, DrawMoment, SpriteView};
 use crate::program::{Appearance, BodySystemId, ParticleId, ParticleRef, SpriteSystemId, SystemId};
 use crate::sim::plays::EffectId;
 
@@ -137,22 +137,30 @@ impl Simulation {
     fn read_sprite(&self, system: SpriteSystemId, row: usize) -> Particle {
         let store = &self.state.decoration.sprites[system];
         let sprite = &self.program.sprites[system];
-        let age = store.age(row);
-        let (position, velocity) = store.motion(row, 0.0);
-        let (color, size) = store.color_and_size(row, sprite, age);
-        let (rotation, spin) = store.rotation_and_spin(row, sprite, age);
+        let moment = DrawMoment {
+            lag: 0.0,
+            clock: &self.state.clock,
+            anchors: &self.state.gameplay.plays.anchors,
+        };
+        let drawn = SpriteView {
+            store,
+            sprite,
+            moment,
+        }
+        .get(row);
+        let spin = store.rotation_and_spin(row, sprite, drawn.age).1;
         Particle {
             id: store
                 .sprite_ref(system, row)
                 .map(|sprite| self.program.id_of(sprite)),
             effect: self.state.gameplay.plays.id(store.play(row)),
-            position,
-            velocity,
-            rotation: Quat::from_rotation_z(rotation),
+            position: drawn.position,
+            velocity: drawn.velocity,
+            rotation: Quat::from_rotation_z(drawn.rotation),
             spin: Vec3::Z * spin.to_degrees(),
-            size,
-            color,
-            age,
+            size: drawn.size,
+            color: drawn.color,
+            age: drawn.age,
             target: None,
         }
     }

@@ -170,6 +170,12 @@ pub(crate) struct SpriteSystem {
 }
 
 impl SpriteSystem {
+    /// Whether its sprites keep the rotation of their site.
+    #[inline]
+    pub fn is_oriented(&self) -> bool {
+        self.quad.facing == Facing::Fixed || self.quad.model.is_some()
+    }
+
     pub(super) fn new(
         name: &str,
         def: &defs::Sprite,

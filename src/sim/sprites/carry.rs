@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 
 use super::SpriteStore;
-use crate::math::{Clock, Site, packed_axis};
+use crate::math::{Clock, Site};
 use crate::program::SpriteSystemId;
 use crate::sim::plays::{AnchorId, Anchors};
 
@@ -110,13 +110,9 @@ impl SpriteStore {
             (centre.position, centre.direction) =
                 (carried(centre.position), turn * centre.direction);
         }
-        if let Some(normal) = self
-            .normal
-            .stored_mut()
-            .get_mut(row)
-            .filter(|_| turn != Quat::IDENTITY)
-        {
-            *normal = packed_axis((turn * Vec3::from(normal.map(f32::from))).normalize_or_zero());
+        if turn != Quat::IDENTITY && row < self.orientation.stored().len() {
+            let orientation = self.orientation.get_mut(row);
+            *orientation = (turn * *orientation).normalize();
         }
     }
 }

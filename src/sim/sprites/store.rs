@@ -8,8 +8,7 @@ use glam::{Quat, Vec3, Vec4};
 
 use crate::collections::{Column, Slab, grow_gently};
 
-use crate::defs::Facing;
-use crate::math::{Clock, Flight, Key, Site, look_along, packed_axis};
+use crate::math::{Clock, Flight, Key, Site, look_along};
 use crate::program::{CompiledSystem, SpriteRef, SpriteSystem, SpriteSystemId};
 use crate::sim::emit::Newborn;
 use crate::sim::particles::{CommonColumns, Lineage, ParticleCounts, Trails};
@@ -73,8 +72,8 @@ pub(crate) struct SpriteStore {
     pub turn: Column<[f32; 2]>,
     pub aspect: Column<Factor>,
     pub scale: Column<Factor>,
-    /// The direction that a `Fixed` sprite faces.
-    pub normal: Column<[i16; 3]>,
+    /// The rotation of its site, if its system is oriented.
+    pub orientation: Column<Quat>,
     /// The site that a `Local` sprite moves with.
     pub carrier: Column<Option<AnchorId>>,
     /// Its age when it last touched something.
@@ -182,8 +181,8 @@ impl SpriteStore {
         self.aspect
             .set(row, Factor(quad.aspect.sample(&mut random)));
         self.scale.set(row, Factor(newborn.scale));
-        if quad.facing == Facing::Fixed {
-            self.normal.set(row, packed_axis(context.site.direction()));
+        if sprite.is_oriented() {
+            *self.orientation.get_mut(row) = context.site.rotation;
         }
         if sprite.local {
             plays.anchors.hold(context.anchor);
@@ -401,7 +400,7 @@ impl SpriteStore {
         self.turn.remove_rows(ended, len);
         self.aspect.remove_rows(ended, len);
         self.scale.remove_rows(ended, len);
-        self.normal.remove_rows(ended, len);
+        self.orientation.remove_rows(ended, len);
         self.touched.remove_rows(ended, len);
         self.common.remove_rows(ended, len);
         self.trails.remove_rows(ended, len);

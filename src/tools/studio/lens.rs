@@ -35,7 +35,9 @@ impl Lens {
     }
 
     pub fn view(&self) -> Mat4 {
-        let Camera { position, forward } = self.camera();
+        let Camera {
+            position, forward, ..
+        } = self.camera();
         let up = if forward.y.abs() > 0.9999 {
             Vec3::Z * forward.y
         } else {
