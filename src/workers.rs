@@ -47,6 +47,20 @@ impl Workers {
         }
     }
 
+    /// How many of `len` rows to give each task, in whole `unit`s. It depends on the number of
+    /// threads, so it is only for work whose result does not depend on where it is cut.
+    pub fn share_of(&self, len: usize, unit: usize) -> usize {
+        // Several tasks to a thread even out those that take longer.
+        let tasks = match self {
+            Self::Caller => 1,
+            #[cfg(feature = "parallel")]
+            Self::Shared => 4 * rayon::current_num_threads(),
+            #[cfg(feature = "parallel")]
+            Self::Own(pool) => 4 * pool.current_num_threads(),
+        };
+        len.div_ceil(tasks).max(1).next_multiple_of(unit)
+    }
+
     /// Calls `work` with the first row, the rows and the outputs of each `block` of the first `len`
     /// rows. Returns the outputs that were used.
     pub fn each_block<'n, R: Rows, N: Default + Send>(

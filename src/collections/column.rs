@@ -79,6 +79,20 @@ impl<T: Clone> Column<T> {
         &self.values
     }
 
+    /// Those values, and the one that all the others have.
+    #[inline(always)]
+    pub fn parts(&self) -> (&[T], &T) {
+        (&self.values, &self.usual)
+    }
+
+    /// Stores the first `len` values, unless it is unused, so that they can be read in groups.
+    #[inline]
+    pub fn pad_to(&mut self, len: usize) {
+        if !self.is_unused() && self.values.len() < len {
+            self.get_mut(len - 1);
+        }
+    }
+
     pub fn stored_mut(&mut self) -> &mut [T] {
         &mut self.values
     }

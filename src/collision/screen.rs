@@ -19,11 +19,6 @@ pub(crate) struct BatchBits(pub [u8; GROUPS]);
 
 impl BatchBits {
     #[inline(always)]
-    pub fn has(&self, index: usize) -> bool {
-        self.0[index / LANES] >> (index % LANES) & 1 != 0
-    }
-
-    #[inline(always)]
     fn set_if(&mut self, index: usize, on: bool) {
         self.0[index / LANES] |= u8::from(on) << (index % LANES);
     }

@@ -5,11 +5,12 @@ use glam::Vec2;
 use super::material::{Blend, BlendField, Material};
 use super::schema::field::AssetKind;
 use super::schema::limits::{
-    FACTOR, MAX_FLIPBOOK_FRAMES, NON_NEGATIVE, POSITIVE, RATIO, SIGNED, WEIGHT, between,
+    FACTOR, MAX_FLIPBOOK_FRAMES, NON_NEGATIVE, RATIO, SIGNED, WEIGHT, between,
 };
 use super::schema::macros::{choice, default_from_schema, record};
 use super::system::System;
 use super::values::Range;
+use crate::math::Random;
 
 record! {
     /// A system of decorative quads.
@@ -54,6 +55,14 @@ record! {
         space: Space = Space::World;
         /// Whether it bounces off the world, as a point. It never pushes.
         collide: bool = false;
+        /// How fast it turns about a random axis, as a leaf does. With `facing: Camera` it no longer
+        /// faces the camera, and starts any way up. `spin_drag` slows it.
+        tumble: Range ["°/s"] = Range::from(0.0), limits(SIGNED);
+        /// Whether it takes the tint of its site. A `Spawn`'s own `tint` applies either way.
+        tinted: bool = true;
+        /// It fades out over this time, and ends, once the particle that carries it has ended or, if
+        /// none does, once its effect is stopped. With this, `lifetime` is `None` by default.
+        fade_on_stop: Option<f32> ["s"] = None, limits(NON_NEGATIVE);
     }
 }
 
@@ -65,8 +74,36 @@ record! {
         columns: u32 = 1, limits(between(1.0, MAX_FLIPBOOK_FRAMES));
         /// How many frames there are down.
         rows: u32 = 1, limits(between(1.0, MAX_FLIPBOOK_FRAMES));
-        /// The frames loop at this rate.
-        fps: Option<f32> ["1/s"] = None => "once over the life", limits(POSITIVE);
+        /// The frames loop at this rate. At 0 each sprite stays on its first frame.
+        fps: Option<f32> ["1/s"] = None => "once over the life", limits(NON_NEGATIVE);
+        /// The frame that each sprite begins on.
+        start: FlipbookStart = FlipbookStart::First;
+    }
+}
+
+choice! {
+    /// The frame that a flipbook begins on.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub enum FlipbookStart as "a first frame" {
+        /// The one at the top left.
+        First,
+        /// Any frame. After the last it goes on with the first.
+        Random,
+    }
+}
+
+impl Flipbook {
+    #[inline]
+    pub(crate) fn frames(&self) -> u32 {
+        self.columns * self.rows
+    }
+
+    #[inline]
+    pub(crate) fn first_frame(&self, random: &mut Random) -> u16 {
+        match self.start {
+            FlipbookStart::First => 0,
+            FlipbookStart::Random => random.below(self.frames()) as u16,
+        }
     }
 }
 

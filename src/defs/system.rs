@@ -9,7 +9,7 @@ use super::schema::limits::{
 };
 use super::schema::macros::{choice, default_from_schema, record};
 use super::schema::value::read_list::ListItem;
-use super::values::{Curve, Range};
+use super::values::{Curve, Range, ShortCurve};
 
 record! {
     /// The fields that sprite and body systems share. The defaults here are a sprite's. A body
@@ -17,7 +17,8 @@ record! {
     #[derive(Clone, Debug, PartialEq)]
     pub struct System {
         /// How long each particle lives. With `None`, it lives until something ends it.
-        lifetime: Option<Range> ["s"] = Some(Range::from(1.0)), limits(INTERVAL);
+        lifetime: Option<Range> ["s"] = Some(Range::from(1.0)), limits(INTERVAL),
+            none_with("fade_on_stop");
         /// How much of the world's gravity it feels.
         gravity: f32 = 0.0, limits(FACTOR);
         /// Its speed decays as `exp(-drag * t)`.
@@ -75,6 +76,32 @@ choice! {
             strength: f32 ["m/s²"], limits(SIGNED);
             /// How far across the eddies are.
             scale: f32 ["m"] = 1.0, limits(POSITIVE);
+        },
+        /// Moving air. It acts through `drag`, which brings a particle to the air's velocity.
+        Wind {
+            /// The air's mean velocity, in world axes.
+            velocity: Vec3 ["m/s"], limits(SIGNED);
+            /// The share by which its speed rises and falls.
+            gust: f32 = 0.0, limits(between(0.0, 10.0));
+            /// The time from one gust to the next.
+            period: f32 ["s"] = 3.0, limits(POSITIVE);
+        },
+        /// Carries a particle round the same line as `Vortex`, on an exact circle. Its other motion
+        /// counts only along the line.
+        Swirl {
+            /// A positive speed is clockwise when looking along the direction.
+            speed: f32 ["°/s"], limits(SIGNED);
+            /// Its distance from the line over its life, as a multiple of its first distance. It
+            /// takes at most 8 keys.
+            radius: ShortCurve = ShortCurve::from(1.0), limits(WEIGHT);
+        },
+        /// Pulls as `Attract` does. A particle that comes near enough, at any speed, ends as if its
+        /// lifetime had run out.
+        Sink {
+            /// The pull.
+            strength: f32 ["m/s²"], limits(SIGNED);
+            /// How near it must come.
+            radius: f32 ["m"] = 0.1, limits(POSITIVE);
         },
     }
 }

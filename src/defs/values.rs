@@ -70,3 +70,45 @@ impl<T> From<T> for Curve<T> {
         }
     }
 }
+
+/// A [`Curve`] of numbers that is `Copy`, and so has at most [`MAX_KEYS`](Self::MAX_KEYS) keys.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ShortCurve {
+    keys: [(f32, f32); Self::MAX_KEYS],
+    len: u8,
+}
+
+impl ShortCurve {
+    /// The most keys that it holds.
+    pub const MAX_KEYS: usize = 8;
+
+    /// A curve through `(life, value)` keys, unless there are too many.
+    pub fn new(keys: &[(f32, f32)]) -> Option<Self> {
+        let mut all = [(0.0, 0.0); Self::MAX_KEYS];
+        all.get_mut(..keys.len())?.copy_from_slice(keys);
+        Some(Self {
+            keys: all,
+            len: keys.len() as u8,
+        })
+    }
+
+    /// Its `(life, value)` keys, as in [`Curve::keys`].
+    #[inline]
+    pub fn keys(&self) -> &[(f32, f32)] {
+        &self.keys[..self.len.into()]
+    }
+}
+
+impl From<f32> for ShortCurve {
+    fn from(value: f32) -> Self {
+        let mut keys = [(0.0, 0.0); Self::MAX_KEYS];
+        keys[0].1 = value;
+        Self { keys, len: 1 }
+    }
+}
+
+impl From<ShortCurve> for Curve<f32> {
+    fn from(curve: ShortCurve) -> Self {
+        Self::new(curve.keys().iter().copied())
+    }
+}

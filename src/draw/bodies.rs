@@ -89,7 +89,7 @@ impl BodyInstances<'_> {
             } else {
                 [0; 3]
             },
-            frame: 0,
+            frame: quad.flipbook.first_frame(&mut random),
         };
         shape_quad((&mut instance, &mut shape), quad, age, life, || {
             self.store.motion[slot].velocity

@@ -1,8 +1,9 @@
 //! The viewer, and what it can see.
 
+use fearless_simd::prelude::*;
 use glam::{Mat4, Vec3, Vec3A, Vec4};
 
-use crate::math::Aabb;
+use crate::math::{Aabb, Lanes, Mask, Vectors};
 
 /// The viewer, whom alpha batches are sorted for and ribbons are turned to.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -89,6 +90,24 @@ impl Frustum {
             .planes
             .iter()
             .any(|&plane| height_of_corner(plane, bounds.max, bounds.min) < 0.0)
+    }
+
+    #[inline]
+    pub fn contains(&self, bounds: &Aabb) -> bool {
+        self.planes
+            .iter()
+            .all(|&plane| height_of_corner(plane, bounds.min, bounds.max) >= 0.0)
+    }
+
+    /// As [`overlaps`](Self::overlaps), for a ball in each lane.
+    #[inline(always)]
+    pub fn overlaps_balls<S: Simd>(&self, centre: Vectors<S>, radius: Lanes<S>) -> Mask<S> {
+        let mut lowest = Lanes::splat(radius.simd, f32::INFINITY);
+        for plane in &self.planes {
+            lowest = lowest
+                .min((centre.x * plane.x + centre.y * plane.y) + (centre.z * plane.z + plane.w));
+        }
+        lowest.simd_ge(-radius)
     }
 }
 

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use super::pool::Pool;
+use super::pool::{Pool, QuadPools};
 use super::sort::Sorter;
-use super::sprites::{QuadPools, SpriteWriter};
+use super::sprites::SpriteWriter;
 use super::{
-    Batch, BodyInstances, Bounds, Camera, DrawMoment, Geometry, Material, MeshInstance, Meshes,
-    RibbonVertex, Ribbons, SpriteInstance, SpriteShape, SpriteView, Sprites, ribbons,
+    Batch, BodyInstances, Bounds, Camera, DrawMoment, Geometry, Material, MaterialState,
+    MeshInstance, Meshes, RibbonVertex, Ribbons, SpriteInstance, SpriteShape, SpriteView, Sprites,
+    ribbons,
 };
 use crate::assets::Model;
 use crate::defs::Blend;
@@ -26,6 +27,7 @@ pub(crate) struct Canvas {
     entries: Vec<BatchEntry>,
     quads: Pool<SpriteInstance>,
     shapes: Pool<SpriteShape>,
+    quad_states: Pool<MaterialState>,
     meshes: Vec<MeshInstance>,
     vertices: Vec<RibbonVertex>,
     indices: Vec<u32>,
@@ -63,6 +65,7 @@ enum BatchRanges {
     Quads {
         instances: Range<usize>,
         shapes: Range<usize>,
+        states: Range<usize>,
     },
     Ribbons {
         vertices: Range<usize>,
@@ -94,6 +97,8 @@ impl Canvas {
         self.indices.clear();
         self.quads.used = 0;
         self.shapes.used = 0;
+        self.quad_states.used = 0;
+        self.sprite_writer.begin_frame();
         let SimState {
             clock,
             gameplay,
@@ -174,7 +179,11 @@ impl Canvas {
                 instances: &self.meshes[range.clone()],
                 model,
             }),
-            BatchRanges::Quads { instances, shapes } => {
+            BatchRanges::Quads {
+                instances,
+                shapes,
+                states,
+            } => {
                 let Some(quad) = program.quad_style(entry.system) else {
                     unreachable!("quads are made from a style")
                 };
@@ -188,7 +197,7 @@ impl Canvas {
                     soft: quad.soft,
                     pivot: quad.pivot,
                     material: &quad.material,
-                    states: &[],
+                    states: &self.quad_states.all[states.clone()],
                 })
             }
             BatchRanges::Ribbons { vertices, indices } => {
@@ -216,12 +225,12 @@ impl Canvas {
         let pools = QuadPools {
             instances: &mut self.quads,
             shapes: &mut self.shapes,
+            states: &mut self.quad_states,
         };
         if let Some(quads) = self.sprite_writer.write(sprites, camera, workers, pools) {
             self.add_quads(
                 system,
-                quads.instances,
-                quads.shapes,
+                [quads.instances, quads.shapes, quads.states],
                 quads.bounds,
                 &sprites.sprite.quad,
             );
@@ -260,14 +269,13 @@ impl Canvas {
             self.sorter
                 .arrange(&mut self.shapes.all[shapes.clone()], &mut self.shapes.spare);
         }
-        self.add_quads(system, instances, shapes, bounds, &sprite.quad);
+        self.add_quads(system, [instances, shapes, 0..0], bounds, &sprite.quad);
     }
 
     fn add_quads(
         &mut self,
         system: SystemId,
-        instances: Range<usize>,
-        shapes: Range<usize>,
+        [instances, shapes, states]: [Range<usize>; 3],
         bounds: Aabb,
         quad: &QuadStyle,
     ) {
@@ -280,7 +288,11 @@ impl Canvas {
             order,
             system,
             bounds,
-            ranges: BatchRanges::Quads { instances, shapes },
+            ranges: BatchRanges::Quads {
+                instances,
+                shapes,
+                states,
+            },
         });
     }
 

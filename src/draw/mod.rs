@@ -8,11 +8,14 @@ mod batch;
 mod bodies;
 mod camera;
 mod canvas;
+mod depth_sort;
 mod instances;
-mod plain;
+
 mod pool;
 mod quad;
+mod quad_lanes;
 mod ribbons;
+mod selection;
 mod sort;
 mod sprite_view;
 mod sprites;

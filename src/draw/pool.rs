@@ -4,6 +4,11 @@ use std::ops::Range;
 
 use bytemuck::Zeroable;
 
+use super::{MaterialState, SpriteInstance, SpriteShape};
+use crate::collections::grow_gently;
+use crate::math::prefetch_all;
+use crate::workers::Rows;
+
 /// Records that are written over in each frame. It never shrinks, so that it need not be cleared.
 #[derive(Debug)]
 pub(super) struct Pool<T> {
@@ -25,8 +30,147 @@ impl<T> Default for Pool<T> {
 
 impl<T: Zeroable + Clone> Pool<T> {
     pub fn take(&mut self, count: usize) -> Range<usize> {
+        at_least(&mut self.all, self.used + count);
         self.used += count;
-        self.all.resize(self.all.len().max(self.used), T::zeroed());
         self.used - count..self.used
+    }
+
+    /// The records that [`take`](Self::take) would give, and the spare ones.
+    fn room_and_spare(&mut self, count: usize) -> (&mut [T], &[T]) {
+        let room = &mut at_least(&mut self.all, self.used + count)[self.used..];
+        (room, &self.spare)
+    }
+}
+
+/// The first `len` records, which are added if they are missing.
+fn at_least<T: Zeroable + Clone>(records: &mut Vec<T>, len: usize) -> &mut [T] {
+    if records.len() < len {
+        grow_gently(records, len);
+        records.resize(len, T::zeroed());
+    }
+    &mut records[..len]
+}
+
+/// Where quads are written.
+pub(super) struct QuadPools<'a> {
+    pub instances: &'a mut Pool<SpriteInstance>,
+    pub shapes: &'a mut Pool<SpriteShape>,
+    pub states: &'a mut Pool<MaterialState>,
+}
+
+/// Whether quads have shapes, and whether they have states.
+type Kinds = [bool; 2];
+
+impl QuadPools<'_> {
+    pub fn take(&mut self, count: usize, [shapes, states]: Kinds) -> [Range<usize>; 3] {
+        [
+            self.instances.take(count),
+            self.shapes.take(count * usize::from(shapes)),
+            self.states.take(count * usize::from(states)),
+        ]
+    }
+
+    /// The records that [`take`](Self::take) would give.
+    pub fn room_for(&mut self, count: usize, kinds: Kinds) -> Quads<'_> {
+        self.room_and_spare(count, kinds).0
+    }
+
+    pub fn spare(&mut self, count: usize, [shapes, states]: Kinds) -> Quads<'_> {
+        Quads {
+            instances: at_least(&mut self.instances.spare, count),
+            shapes: at_least(&mut self.shapes.spare, count * usize::from(shapes)),
+            states: at_least(&mut self.states.spare, count * usize::from(states)),
+        }
+    }
+
+    pub fn room_and_spare(
+        &mut self,
+        count: usize,
+        [has_shapes, has_states]: Kinds,
+    ) -> (Quads<'_>, QuadsRef<'_>) {
+        let instances = self.instances.room_and_spare(count);
+        let shapes = self.shapes.room_and_spare(count * usize::from(has_shapes));
+        let states = self.states.room_and_spare(count * usize::from(has_states));
+        (
+            Quads {
+                instances: instances.0,
+                shapes: shapes.0,
+                states: states.0,
+            },
+            QuadsRef {
+                instances: instances.1,
+                shapes: if has_shapes { shapes.1 } else { &[] },
+                states: if has_states { states.1 } else { &[] },
+            },
+        )
+    }
+}
+
+/// Room for some quads. A kind of record that they do not have is empty.
+pub(super) struct Quads<'a> {
+    pub instances: &'a mut [SpriteInstance],
+    pub shapes: &'a mut [SpriteShape],
+    pub states: &'a mut [MaterialState],
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct QuadsRef<'a> {
+    instances: &'a [SpriteInstance],
+    shapes: &'a [SpriteShape],
+    states: &'a [MaterialState],
+}
+
+impl QuadsRef<'_> {
+    #[inline]
+    pub fn prefetch(&self, part: Range<usize>) {
+        prefetch_all(self.instances.get(part.clone()).unwrap_or_default());
+        prefetch_all(self.shapes.get(part.clone()).unwrap_or_default());
+        prefetch_all(self.states.get(part).unwrap_or_default());
+    }
+}
+
+impl Quads<'_> {
+    pub fn reborrow(&mut self) -> Quads<'_> {
+        Quads {
+            instances: self.instances,
+            shapes: self.shapes,
+            states: self.states,
+        }
+    }
+
+    /// Moves some of the quads so that they start at `to`.
+    pub fn move_down(&mut self, part: Range<usize>, to: usize) {
+        fn move_down<T: Copy>(records: &mut [T], part: Range<usize>, to: usize) {
+            if !records.is_empty() && part.start != to {
+                records.copy_within(part, to);
+            }
+        }
+        move_down(self.instances, part.clone(), to);
+        move_down(self.shapes, part.clone(), to);
+        move_down(self.states, part, to);
+    }
+
+    /// Fills itself with the quads whose indices in `from` are the low 32 bits of `order`.
+    pub fn gather(&mut self, from: QuadsRef<'_>, order: &[u64]) {
+        fn gather<T: Copy>(out: &mut [T], from: &[T], order: &[u64]) {
+            for (out, &entry) in out.iter_mut().zip(order) {
+                *out = from[entry as u32 as usize];
+            }
+        }
+        gather(self.instances, from.instances, order);
+        gather(self.shapes, from.shapes, order);
+        gather(self.states, from.states, order);
+    }
+}
+
+impl Rows for Quads<'_> {
+    fn cut(self, row: usize) -> (Self, Self) {
+        let join = |(instances, (shapes, states))| Self {
+            instances,
+            shapes,
+            states,
+        };
+        let (head, tail) = (self.instances, (self.shapes, self.states)).cut(row);
+        (join(head), join(tail))
     }
 }

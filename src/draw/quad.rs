@@ -17,7 +17,8 @@ pub(crate) struct DrawMoment<'a> {
     pub anchors: &'a Anchors,
 }
 
-/// Applies what a quad takes from its particle's age and velocity: its frame, and its stretch.
+/// Applies what a quad takes from its particle's age and velocity: how far on from its first frame
+/// it is, and its stretch.
 #[inline]
 pub(crate) fn shape_quad(
     (instance, shape): (&mut SpriteInstance, &mut SpriteShape),
@@ -26,13 +27,14 @@ pub(crate) fn shape_quad(
     life: f32,
     velocity: impl Fn() -> Vec3,
 ) {
-    let frames = quad.flipbook.columns * quad.flipbook.rows;
+    let frames = quad.flipbook.frames();
     if frames > 1 {
         let once = || ((life * frames as f32) as u32).min(frames - 1);
-        shape.frame = quad
+        let played = quad
             .flipbook
             .fps
-            .map_or_else(once, |fps| (age * fps) as u32 % frames) as u16;
+            .map_or_else(once, |fps| (age * fps) as u32 % frames);
+        shape.frame = ((u32::from(shape.frame) + played) % frames) as u16;
     }
     if let Facing::Velocity { stretch } = quad.facing {
         let (along, speed) = velocity().normalize_and_length();

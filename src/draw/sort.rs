@@ -3,10 +3,14 @@
 use glam::Vec3;
 
 use super::Camera;
+use crate::collections::grow_gently;
+
+/// Fewer entries than this are sorted by comparison.
+const FEW: usize = 96;
 
 #[derive(Debug, Default)]
 pub(super) struct Sorter {
-    /// Each entry has the depth in its high 32 bits and the index in its low 32.
+    /// Entries for [`sort_entries`].
     order: Vec<u64>,
     spare: Vec<u64>,
 }
@@ -23,31 +27,13 @@ impl Sorter {
         self.order.clear();
         self.order
             .extend(positions.zip(0..).map(|(position, index)| {
+                // Adding 0 turns -0 into 0, which has other bits.
                 let nearness = (camera.position - Vec3::from(position)).dot(camera.forward) + 0.0;
-                // With the sign flipped, and the rest too if it was set, floats are in the order of
-                // their bits.
-                let bits =
-                    nearness.to_bits() ^ ((nearness.to_bits() as i32 >> 31) as u32 | 1 << 31);
-                u64::from(bits) << 32 | index
+                u64::from(ordered_bits(nearness)) << 32 | index
             }));
-        if self.order.len() < 1024 {
-            self.order.sort_unstable();
-        } else {
-            [32, 43, 54]
-                .into_iter()
-                .for_each(|shift| self.sort_by_digit(shift));
-        }
-        for ties in self
-            .order
-            .chunk_by_mut(|a, b| a >> 32 == b >> 32)
-            .filter(|ties| ties.len() > 1)
-        {
-            ties.sort_unstable_by(|a, b| {
-                age(*b as u32 as usize)
-                    .total_cmp(&age(*a as u32 as usize))
-                    .then(a.cmp(b))
-            });
-        }
+        sort_entries(&mut self.order, &mut self.spare, &|index| {
+            !ordered_bits(age(index))
+        });
     }
 
     /// Puts `instances` in the order that was last found, by way of `spare`.
@@ -59,24 +45,125 @@ impl Sorter {
             .zip(&self.order)
             .for_each(|(instance, &entry)| *instance = spare[entry as u32 as usize]);
     }
+}
 
-    /// One pass of a radix sort, on 11 bits.
-    fn sort_by_digit(&mut self, shift: u32) {
-        let (digit, mut places) = (
-            |entry: u64| (entry >> shift) as usize & 0x7ff,
-            [0_u32; 0x800],
-        );
-        self.order
-            .iter()
-            .for_each(|&entry| places[digit(entry)] += 1);
-        places
-            .iter_mut()
-            .fold(0, |total, place| total + std::mem::replace(place, total));
-        self.spare.resize(self.order.len(), 0);
-        for &entry in &self.order {
-            self.spare[places[digit(entry)] as usize] = entry;
-            places[digit(entry)] += 1;
+/// With the sign flipped, and the rest too if it was set, floats are in the order of their bits.
+#[inline(always)]
+pub(super) fn ordered_bits(number: f32) -> u32 {
+    number.to_bits() ^ ((number.to_bits() as i32 >> 31) as u32 | 1 << 31)
+}
+
+/// Each entry has a key in its high 32 bits and an index in its low 32. They go in the order of
+/// their keys, then of what `tie_break` gives for their indices, and then of the indices, which must
+/// be ascending to start with. The keys are lost.
+pub(super) fn sort_entries(
+    entries: &mut [u64],
+    spare: &mut Vec<u64>,
+    tie_break: &dyn Fn(usize) -> u32,
+) {
+    if spare.len() < entries.len() {
+        grow_gently(spare, entries.len());
+        spare.resize(entries.len(), 0);
+    }
+    sort_run(entries, spare, Some(tie_break));
+}
+
+/// A radix sort on the highest bits in which the keys differ, which is done again for the few
+/// entries that those leave equal.
+fn sort_run(entries: &mut [u64], spare: &mut [u64], tie_break: Option<&dyn Fn(usize) -> u32>) {
+    let (least, unsorted_bits) = match entries.len() {
+        ..FEW => {
+            entries.sort_unstable();
+            (0, 0)
         }
-        std::mem::swap(&mut self.order, &mut self.spare);
+        FEW..16_384 => sort_by_two_digits::<256>(entries, spare),
+        _ => sort_by_two_digits::<2048>(entries, spare),
+    };
+    if unsorted_bits == 0 && tie_break.is_none() {
+        return;
+    }
+    let sorted_part = |entry: u64| ((entry >> 32) as u32 - least) >> unsorted_bits;
+    let mut start = 0;
+    while let Some(found) = entries[start..]
+        .windows(2)
+        .position(|pair| sorted_part(pair[0]) == sorted_part(pair[1]))
+    {
+        let rest = &mut entries[start + found..];
+        let shared = sorted_part(rest[0]);
+        let len = 2 + rest[2..]
+            .iter()
+            .take_while(|&&entry| sorted_part(entry) == shared)
+            .count();
+        let run = &mut rest[..len];
+        if unsorted_bits > 0 {
+            sort_run(run, spare, tie_break);
+        } else if let Some(tie_break) = tie_break {
+            for entry in &mut *run {
+                let index = *entry as u32;
+                *entry = u64::from(tie_break(index as usize)) << 32 | u64::from(index);
+            }
+            sort_run(run, spare, None);
+        }
+        start += found + len;
+    }
+}
+
+/// Returns the least key, and how many low bits of the rest of each key it has not looked at.
+fn sort_by_two_digits<const BASE: usize>(entries: &mut [u64], spare: &mut [u64]) -> (u32, u32) {
+    let (least, most) = entries.iter().fold((u32::MAX, 0), |(least, most), &entry| {
+        let key = (entry >> 32) as u32;
+        (key.min(least), key.max(most))
+    });
+    if least == most {
+        return (least, 0);
+    }
+    let unsorted_bits = ((most - least).ilog2() + 1).saturating_sub(2 * BASE.ilog2());
+    let digits = |entry: u64| (((entry >> 32) as u32 - least) >> unsorted_bits) as usize;
+    let mut low = [0_u32; BASE];
+    let mut high = [0_u32; BASE];
+    for &entry in &*entries {
+        low[digits(entry) % BASE] += 1;
+        high[digits(entry) / BASE % BASE] += 1;
+    }
+    let mut totals = [0; 2];
+    for (low, high) in low.iter_mut().zip(&mut high) {
+        totals[0] += std::mem::replace(low, totals[0]);
+        totals[1] += std::mem::replace(high, totals[1]);
+    }
+    let spare = &mut spare[..entries.len()];
+    for &entry in &*entries {
+        let next = &mut low[digits(entry) % BASE];
+        spare[std::mem::replace(next, *next + 1) as usize] = entry;
+    }
+    for &entry in &*spare {
+        let next = &mut high[digits(entry) / BASE % BASE];
+        entries[std::mem::replace(next, *next + 1) as usize] = entry;
+    }
+    (least, unsorted_bits)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::Key;
+
+    #[test]
+    fn entries_go_in_exact_order_however_their_keys_cluster() {
+        let mut random = Key(1).random();
+        for len in [0, 1, 2, 95, 96, 3000, 40_000] {
+            for (clusters, width) in [(1, 1), (1, 40), (3, 500), (1, u32::MAX), (200, 3)] {
+                let mut key =
+                    || (random.below(clusters) * 20_000_000).wrapping_add(random.below(width));
+                let keys: Vec<u32> = (0..len).map(|_| key()).collect();
+                let ties: Vec<u32> = (0..len).map(|_| random.below(9) << 28).collect();
+                let entry = |index: usize| u64::from(keys[index]) << 32 | index as u64;
+                let mut entries: Vec<u64> = (0..len).map(entry).collect();
+                sort_entries(&mut entries, &mut Vec::new(), &|index| ties[index]);
+
+                let mut want: Vec<usize> = (0..len).collect();
+                want.sort_by_key(|&index| (keys[index], ties[index]));
+                assert!(entries.iter().map(|&entry| entry as u32 as usize).eq(want));
+            }
+        }
     }
 }

@@ -48,7 +48,7 @@ impl SpriteView<'_> {
         if store.ballistic.is_none() {
             position -= velocity * lag.min(store.age(row)).max(0.0);
         }
-        let mut orientation = *store.orientation.get(row);
+        let mut orientation = store.orientation_and_tumble(row, sprite, lag).0;
         if let Some(anchor) = store.carrier(row).map(|id| &anchors[id])
             && lag > 0.0
             && anchor.moved_in == clock.step
@@ -64,10 +64,10 @@ impl SpriteView<'_> {
             position,
             velocity,
             age,
-            life: (age * store.inverse_lifetime[row]).min(1.0),
+            life: (age * store.inverse_lifetime(row)).min(1.0),
             size,
             color,
-            rotation: store.rotation_and_spin(row, sprite, age).0,
+            rotation: store.rotation_and_spin(row, sprite, lag).0,
             orientation,
         }
     }

@@ -1,206 +1,224 @@
-//! Turns sprites into quads.
+//! Writes the quads of a sprite system that are in view.
 
 use std::ops::Range;
 
-use glam::{Vec3, Vec3A};
+use fearless_simd::prelude::*;
 
-use super::plain::{self, PlainColumns, PlainParameters};
-use super::pool::Pool;
-use super::quad::shape_quad;
-use super::sort::Sorter;
-use super::{Camera, DrawMoment, SpriteInstance, SpriteShape, SpriteView};
-use crate::defs::{Blend, Facing};
-use crate::math::{Aabb, packed_axis, packed_color, with_simd};
-use crate::program::{CURVE_SAMPLES, SpriteSystem};
-
-use crate::sim::sprites::SpriteStore;
-use crate::workers::Workers;
-
-const BLOCK: usize = 8192;
-/// The longest life, in seconds, whose baked shades are all briefer than a frame at 240 Hz.
-const LONGEST_BAKED_LIFE: f32 = CURVE_SAMPLES as f32 / 240.0;
-
-/// Where quads are written.
-pub(super) struct QuadPools<'a> {
-    pub instances: &'a mut Pool<SpriteInstance>,
-    pub shapes: &'a mut Pool<SpriteShape>,
-}
+use super::camera::Frustum;
+use super::depth_sort::DepthSort;
+use super::pool::{QuadPools, Quads};
+use super::quad_lanes::{Extent, QuadLanes, Slots};
+use super::selection::{BLOCK, Selection};
+use super::{Camera, SpriteView};
+use crate::defs::Blend;
+use crate::math::{Aabb, Group, LANES, with_simd};
+use crate::sim::sprites::CarrierMoves;
+use crate::workers::{Rows, Workers};
 
 /// The parts of the pools that hold the quads of one system.
 pub(super) struct WrittenQuads {
     pub instances: Range<usize>,
     /// Empty if all are plain.
     pub shapes: Range<usize>,
+    /// Empty if the material needs none.
+    pub states: Range<usize>,
     pub bounds: Aabb,
 }
 
 /// It holds only scratch memory.
 #[derive(Debug, Default)]
 pub(super) struct SpriteWriter {
-    sorter: Sorter,
-    block_bounds: Vec<Aabb>,
+    moves: CarrierMoves,
+    tasks: Vec<Task>,
+    sort: DepthSort,
+}
+
+/// What one thread's share of a system has come to.
+#[derive(Debug, Default)]
+struct Task {
+    selection: Selection,
+    count: usize,
+    bounds: Aabb,
 }
 
 impl SpriteWriter {
+    pub fn begin_frame(&mut self) {
+        self.moves.forget();
+    }
+
     /// Writes the quads that are in view, if any are. Those that cover each other go back to front.
     pub fn write(
         &mut self,
         sprites: SpriteView<'_>,
         camera: &Camera,
         workers: &Workers,
-        pools: QuadPools<'_>,
+        mut pools: QuadPools<'_>,
     ) -> Option<WrittenQuads> {
         let SpriteView {
             store,
             sprite,
             moment,
         } = sprites;
-        let instances = pools.instances.take(store.len());
-        let shapes = pools
-            .shapes
-            .take(store.len() * usize::from(has_shapes(store, sprite)));
-        let out = (
-            &mut pools.instances.all[instances.clone()],
-            &mut pools.shapes.all[shapes.clone()],
-        );
-        let bounds = write_quads(store, sprite, moment, out, workers, &mut self.block_bounds);
-        if !camera.may_see(&bounds) {
-            return None;
+        let are_carried = !store.carrier.is_unused() && moment.lag > 0.0;
+        if are_carried {
+            let time = moment.clock.end - f64::from(moment.lag);
+            self.moves.build(moment.anchors, moment.clock, |anchor| {
+                [anchor.to.0, anchor.site_at(time)]
+            });
         }
-        if sprite.quad.blend == Blend::Alpha {
-            let quads = &mut pools.instances.all[instances.clone()];
-            let positions = quads.iter().map(|quad| quad.position);
-            self.sorter.sort(positions, camera, |row| store.age(row));
-            self.sorter.arrange(quads, &mut pools.instances.spare);
-            self.sorter.arrange(
-                &mut pools.shapes.all[shapes.clone()],
-                &mut pools.shapes.spare,
-            );
-        }
-        Some(WrittenQuads {
+        let moves = Some(&self.moves).filter(|moves| are_carried && !moves.are_none());
+        let lanes = QuadLanes::new(sprites, moves);
+        let kinds = [lanes.has_shapes, lanes.has_states];
+        let (count, bounds) = if sprite.quad.blend == Blend::Alpha {
+            self.sort.write(&lanes, camera, workers, &mut pools)
+        } else {
+            let out = pools.room_for(store.len(), kinds);
+            write_unsorted(
+                &lanes,
+                camera.frustum.as_ref(),
+                workers,
+                out,
+                &mut self.tasks,
+            )
+        };
+        let [instances, shapes, states] = pools.take(count, kinds);
+        (count > 0).then_some(WrittenQuads {
             instances,
             shapes,
+            states,
             bounds,
         })
     }
 }
 
-fn has_shapes(store: &SpriteStore, sprite: &SpriteSystem) -> bool {
-    let quad = &sprite.quad;
-    quad.facing != Facing::Camera
-        || quad.flipbook.columns * quad.flipbook.rows > 1
-        || !store.turn.is_unused()
-        || !store.aspect.is_unused()
-}
-
-/// Fills an instance for each row and, if there is room for them, a shape. Returns a box that holds
-/// them all.
-fn write_quads(
-    store: &SpriteStore,
-    sprite: &SpriteSystem,
-    moment: DrawMoment<'_>,
-    out: (&mut [SpriteInstance], &mut [SpriteShape]),
+/// Writes them in the order of their rows. Returns how many there are, and a box that holds them.
+fn write_unsorted(
+    lanes: &QuadLanes<'_>,
+    frustum: Option<&Frustum>,
     workers: &Workers,
-    block_bounds: &mut Vec<Aabb>,
-) -> Aabb {
-    let curves = &sprite.system.curves;
-    let parameters = PlainParameters {
-        ballistic: store.ballistic,
-        now: store.now - moment.lag,
-        lag: moment.lag,
-        samples: curves.samples(),
-    };
-    let is_baked = store.common.tint.is_unused()
-        && sprite
-            .system
-            .lifetime
-            .is_none_or(|life| life.max <= LONGEST_BAKED_LIFE);
-    let is_plain =
-        is_baked && out.1.is_empty() && store.scale.is_unused() && store.carrier.is_unused();
-    let blocks = workers.each_block(
-        (out, store.len()),
-        BLOCK,
-        block_bounds,
-        |first, (instances, shapes), bounds| {
-            let rows = first..first + instances.len();
-            let columns = PlainColumns {
-                positions: &store.positions[rows.clone()],
-                velocities: &store.velocities[rows.clone()],
-                born: &store.born[rows.clone()],
-                inverse_lifetime: &store.inverse_lifetime[rows.clone()],
-            };
-            let [low, high] = with_simd!(_simd => plain::write(&columns, &parameters, instances));
-            *bounds = Aabb {
-                min: Vec3A::from_vec4(low),
-                max: Vec3A::from_vec4(high),
-            }
-            .padded(high.w * curves.largest * std::f32::consts::FRAC_1_SQRT_2);
-            // The rest is done while the block is still in the cache, and only for a system that
-            // needs it.
-            if !is_plain {
-                let mut shapes = shapes.iter_mut();
-                *bounds = rows
-                    .zip(instances)
-                    .fold(Aabb::EMPTY, |all, (row, instance)| {
-                        let shape = refine(store, row, sprite, moment, is_baked, instance);
-                        shapes.next().into_iter().for_each(|out| *out = shape);
-                        all.union(instance.bounds(&shape))
-                    });
-            }
-        },
-    );
-    blocks
-        .iter()
-        .fold(Aabb::EMPTY, |all, bounds| all.union(*bounds))
+    mut out: Quads<'_>,
+    tasks: &mut Vec<Task>,
+) -> (usize, Aabb) {
+    let len = out.instances.len();
+    let share = workers.share_of(len, BLOCK);
+    let tasks = workers.each_block((out.reborrow(), len), share, tasks, |first, out, task| {
+        task.write(lanes, frustum, first, out);
+    });
+    let mut count = 0;
+    let mut bounds = Aabb::EMPTY;
+    for (index, task) in tasks.iter().enumerate() {
+        out.move_down(index * share..index * share + task.count, count);
+        count += task.count;
+        bounds = bounds.union(task.bounds);
+    }
+    (count, bounds)
 }
 
-/// Adds to a plain instance all that the optional columns hold, and returns its shape.
+impl Task {
+    fn write(
+        &mut self,
+        lanes: &QuadLanes<'_>,
+        frustum: Option<&Frustum>,
+        first: usize,
+        mut out: Quads<'_>,
+    ) {
+        let end = first + out.instances.len();
+        let Some(frustum) = frustum else {
+            self.count = end - first;
+            self.bounds = write_rows(lanes, Chosen::All(first..end), None, out);
+            return;
+        };
+        self.count = 0;
+        self.bounds = Aabb::EMPTY;
+        let mut was_inside = false;
+        for start in (first..end).step_by(BLOCK) {
+            let rows = start..end.min(start + BLOCK);
+            let mut out = out.reborrow().cut(self.count).1;
+            // A block is much like the last, so after one that was all in view it pays to write
+            // first and ask afterwards.
+            if was_inside {
+                let bounds = write_rows(lanes, Chosen::All(rows.clone()), None, out.reborrow());
+                if frustum.contains(&bounds) {
+                    self.count += rows.len();
+                    self.bounds = self.bounds.union(bounds);
+                    continue;
+                }
+            }
+            self.selection
+                .fill(lanes, rows.clone(), Some(frustum), None);
+            let chosen = self.selection.rows();
+            let bounds = write_rows(lanes, Chosen::Listed(chosen), None, out);
+            was_inside = chosen.len() == rows.len() && frustum.contains(&bounds);
+            self.count += chosen.len();
+            self.bounds = self.bounds.union(bounds);
+        }
+    }
+}
+
+/// Some rows of a store, in ascending order.
+pub(super) enum Chosen<'a> {
+    All(Range<usize>),
+    Listed(&'a [u32]),
+}
+
+/// Writes the quad of each row to its place in `slots` or, with none, one after another. Returns a
+/// box that holds them.
+#[inline(never)]
+pub(super) fn write_rows(
+    lanes: &QuadLanes<'_>,
+    rows: Chosen<'_>,
+    slots: Option<&[u32]>,
+    mut out: Quads<'_>,
+) -> Aabb {
+    with_simd!(simd => write_groups(simd, lanes, &rows, slots, &mut out))
+}
+
 #[inline(always)]
-fn refine(
-    store: &SpriteStore,
-    row: usize,
-    sprite: &SpriteSystem,
-    moment: DrawMoment<'_>,
-    is_baked: bool,
-    instance: &mut SpriteInstance,
-) -> SpriteShape {
-    let age = (store.age(row) - moment.lag).max(0.0);
-    let mut shape = SpriteShape {
-        aspect: store.aspect.get(row).0,
-        ..SpriteShape::PLAIN
+fn write_groups<S: Simd>(
+    simd: S,
+    lanes: &QuadLanes<'_>,
+    rows: &Chosen<'_>,
+    slots: Option<&[u32]>,
+    out: &mut Quads<'_>,
+) -> Aabb {
+    let mut extent = Extent::empty(simd);
+    let count = match rows {
+        Chosen::All(rows) => rows.len(),
+        Chosen::Listed(rows) => rows.len(),
     };
-    if !is_baked {
-        let (color, size) = store.color_and_size(row, sprite, age);
-        (instance.color, instance.size) = (packed_color(color), size);
+    for first in (0..count).step_by(LANES) {
+        let (last_rows, last_slots);
+        let (group, slots) = if first + LANES <= count {
+            let group = match *rows {
+                Chosen::All(ref rows) => Group::From(rows.start + first),
+                Chosen::Listed(rows) => Group::of(&rows.as_chunks().0[first / LANES]),
+            };
+            match slots {
+                Some(slots) => (group, Slots::Listed(&slots.as_chunks().0[first / LANES])),
+                None => (group, Slots::From(first)),
+            }
+        } else {
+            (last_rows, last_slots) = last_group(rows, slots, first..count);
+            (Group::Listed(&last_rows), Slots::Listed(&last_slots))
+        };
+        lanes.write(simd, group, (out, slots), &mut extent);
     }
-    if store.ballistic.is_some() && store.scale.get(row).0 != 1.0 {
-        instance.position = store.motion(row, moment.lag).0.into();
-    }
-    if let Some(anchor) = store
-        .carrier
-        .get(row)
-        .map(|id| &moment.anchors[id])
-        .filter(|anchor| moment.lag > 0.0 && anchor.moved_in == moment.clock.step)
-    {
-        let now = anchor.to.0;
-        let then = anchor.site_at(moment.clock.end - f64::from(moment.lag));
-        instance.position = (then.position
-            + then.rotation
-                * (now.rotation.inverse() * (Vec3::from(instance.position) - now.position)))
-            .into();
-    }
-    if !store.turn.is_unused() {
-        shape.rotation = store.rotation_and_spin(row, sprite, age).0;
-    }
-    if sprite.quad.facing == Facing::Fixed {
-        shape.axis = packed_axis(*store.orientation.get(row) * Vec3::NEG_Z);
-    }
-    shape_quad(
-        (instance, &mut shape),
-        &sprite.quad,
-        age,
-        age * store.inverse_lifetime[row],
-        || store.motion(row, moment.lag).1,
-    );
-    shape
+    extent.bounds()
+}
+
+/// The rows and the slots of a short group, which is made whole by repeating its last sprite.
+#[cold]
+fn last_group(
+    rows: &Chosen<'_>,
+    slots: Option<&[u32]>,
+    indices: Range<usize>,
+) -> ([u32; LANES], [u32; LANES]) {
+    let indices: [usize; LANES] =
+        std::array::from_fn(|lane| (indices.start + lane).min(indices.end - 1));
+    let row = |index: usize| match rows {
+        Chosen::All(rows) => (rows.start + index) as u32,
+        Chosen::Listed(rows) => rows[index],
+    };
+    let slot = |index: usize| slots.map_or(index as u32, |slots| slots[index]);
+    (indices.map(row), indices.map(slot))
 }

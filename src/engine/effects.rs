@@ -136,7 +136,8 @@ impl Simulation {
     }
 
     /// Sends an effect to where it should be at the end of the next step, or of the next update
-    /// that takes any. It travels there evenly and emits along the way; to jump, use
+    /// that takes any. An update may end between two steps, and the effect then arrives in the later
+    /// one. It travels there evenly and emits along the way; to jump, use
     /// [`teleport`](Self::teleport).
     ///
     /// # Errors

@@ -76,7 +76,7 @@ impl Engine {
     /// Takes exactly one step, for a host with a fixed loop of its own. Otherwise use
     /// [`update`](Self::update).
     pub fn step(&mut self) {
-        self.take_steps(1, |_| ());
+        self.take_steps(1, 0.0, |_| ());
         self.simulation.set_interpolation(1.0);
     }
 
@@ -98,7 +98,7 @@ impl Engine {
     ) -> Result<u32, Error> {
         let steps;
         (steps, self.owed) = self.steps_due(seconds)?;
-        let steps = self.take_steps(steps, before_step);
+        let steps = self.take_steps(steps, self.owed, before_step);
         self.simulation.set_interpolation(self.owed as f32);
         Ok(steps)
     }
@@ -121,8 +121,14 @@ impl Engine {
         (&mut self.simulation, &mut self.world)
     }
 
-    /// Returns how many it took, which is fewer if their events would outgrow the memory budget.
-    fn take_steps(&mut self, steps: u32, mut before_step: impl FnMut(&mut Self)) -> u32 {
+    /// Returns how many it took, which is fewer if their events would outgrow the memory budget. The
+    /// frame ends the share `left_over` of a step after them.
+    fn take_steps(
+        &mut self,
+        steps: u32,
+        left_over: f64,
+        mut before_step: impl FnMut(&mut Self),
+    ) -> u32 {
         if self.origin_shifts != self.simulation.origin_shifts {
             self.origin_shifts = self.simulation.origin_shifts;
             self.simulation.warn(Warning::WorldNotShifted);
@@ -131,10 +137,17 @@ impl Engine {
             self.simulation.after_physics(&mut self.world);
         }
         self.simulation.begin_output();
+        // A frame of exactly one step leaves only the rounding of an `f32` over.
+        let left_over = if left_over < 1e-3 {
+            0.0
+        } else {
+            left_over.min(0.999) as f32
+        };
         let mut taken = 0;
         while taken < steps && !self.simulation.output_is_full() {
             before_step(self);
-            self.simulation.begin_step(&mut self.world, steps - taken);
+            self.simulation
+                .begin_step(&mut self.world, (steps - taken) as f32 + left_over);
             self.world
                 .step_with_events(&self.simulation.hooks(&()), &());
             self.simulation.finish_step(&mut self.world);

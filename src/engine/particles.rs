@@ -20,7 +20,8 @@ pub struct Particle {
     pub position: Vec3,
     /// In m/s.
     pub velocity: Vec3,
-    /// A body's nose is its -Z. A sprite's is its turn in its own plane, about Z.
+    /// A body's nose is its -Z. A sprite's is its turn in its own plane, about Z, after any
+    /// `tumble`.
     pub rotation: Quat,
     /// Its axis of spin, as long as its degrees a second.
     pub spin: Vec3,
@@ -148,7 +149,11 @@ impl Simulation {
             moment,
         }
         .get(row);
-        let spin = store.rotation_and_spin(row, sprite, drawn.age).1;
+        let spin = store.rotation_and_spin(row, sprite, 0.0).1;
+        let (frame, tumble) = match sprite.tumble {
+            Some(_) => store.orientation_and_tumble(row, sprite, 0.0),
+            None => (Quat::IDENTITY, Vec3::ZERO),
+        };
         Particle {
             id: store
                 .sprite_ref(system, row)
@@ -156,8 +161,8 @@ impl Simulation {
             effect: self.state.gameplay.plays.id(store.play(row)),
             position: drawn.position,
             velocity: drawn.velocity,
-            rotation: Quat::from_rotation_z(drawn.rotation),
-            spin: Vec3::Z * spin.to_degrees(),
+            rotation: frame * Quat::from_rotation_z(drawn.rotation),
+            spin: (frame * Vec3::Z * spin + tumble).map(f32::to_degrees),
             size: drawn.size,
             color: drawn.color,
             age: drawn.age,

@@ -19,7 +19,7 @@ impl Simulation {
             self.after_physics(world);
         }
         self.begin_output();
-        self.begin_step(world, 1);
+        self.begin_step(world, 1.0);
     }
 
     /// The second half of a step: finds hits, runs rules and moves sprites. Then read
@@ -34,7 +34,7 @@ impl Simulation {
     }
 
     /// The host's sites get to where they were sent in `steps_left` steps, counting this one.
-    pub(super) fn begin_step(&mut self, world: &mut PhysicsWorld, steps_left: u32) {
+    pub(super) fn begin_step(&mut self, world: &mut PhysicsWorld, steps_left: f32) {
         self.is_in_step = true;
         self.hooks_were_taken.0.store(false, Ordering::Relaxed);
         self.state.begin_step(
@@ -56,7 +56,7 @@ impl Simulation {
         self.state
             .continue_step(&self.program, world, &self.workers);
         self.check_limits();
-        self.state.finish_step(&self.program);
+        self.state.finish_step(&self.program, &self.workers);
         self.names.free_unused(self.state.gameplay.host_names());
         self.is_in_step = false;
         if let Some(library) = self.reload_after_step.take() {

@@ -2,6 +2,10 @@
 
 use std::ops::{Add, Mul};
 
+use fearless_simd::prelude::*;
+
+use super::{Lanes, Vectors, Words};
+
 /// Where `drag * seconds` is under this, the closed form cancels badly and its series is exact to
 /// an `f32`.
 const SERIES_BELOW: f32 = 0.25;
@@ -27,8 +31,7 @@ impl Flight {
         }
     }
 
-    /// Exact while `drag * seconds` is small. Like the next, it has no branch, so a loop can do it
-    /// in SIMD lanes.
+    /// Exact while `drag * seconds` is small.
     #[inline(always)]
     pub fn series(drag: f32, seconds: f32) -> Self {
         let x = drag * seconds;
@@ -73,6 +76,94 @@ impl Flight {
 
     #[inline(always)]
     pub fn velocity<V: Mul<f32, Output = V> + Add<Output = V>>(&self, velocity: V, accel: V) -> V {
+        velocity * self.decay + accel * self.glide
+    }
+}
+
+/// A [`Flight`] in each lane.
+#[derive(Clone, Copy)]
+pub(crate) struct Flights<S: Simd> {
+    pub decay: Lanes<S>,
+    pub glide: Lanes<S>,
+    pub fall: Lanes<S>,
+}
+
+impl<S: Simd> Flights<S> {
+    #[inline(always)]
+    pub fn splat(simd: S, flight: Flight) -> Self {
+        Self {
+            decay: Lanes::splat(simd, flight.decay),
+            glide: Lanes::splat(simd, flight.glide),
+            fall: Lanes::splat(simd, flight.fall),
+        }
+    }
+
+    /// As [`Flight::new`].
+    #[inline(always)]
+    pub fn exact(drag: f32, seconds: Lanes<S>) -> Self {
+        let x = seconds * drag;
+        let fall = 0.5 - x * (1.0 / 6.0 - x * (1.0 / 24.0 - x * (1.0 / 120.0 - x * (1.0 / 720.0))));
+        let glide = 1.0 - x * fall;
+        let series = Self {
+            decay: 1.0 - x * glide,
+            glide: glide * seconds,
+            fall: fall * seconds * seconds,
+        };
+        let is_short = x.simd_lt(SERIES_BELOW);
+        if is_short.all_true() {
+            return series;
+        }
+        let closed = Self::closed(drag, seconds);
+        Self {
+            decay: is_short.select(series.decay, closed.decay),
+            glide: is_short.select(series.glide, closed.glide),
+            fall: is_short.select(series.fall, closed.fall),
+        }
+    }
+
+    /// Quicker, and near enough for what is drawn: see [`Flight::closed`].
+    #[inline(always)]
+    pub fn rough(drag: f32, seconds: Lanes<S>) -> Self {
+        if drag >= 0.1 {
+            Self::closed(drag, seconds)
+        } else if drag == 0.0 {
+            Self {
+                decay: Lanes::splat(seconds.simd, 1.0),
+                glide: seconds,
+                fall: seconds * seconds * 0.5,
+            }
+        } else {
+            Self::exact(drag, seconds)
+        }
+    }
+
+    /// The decay stops at about 1e-13, so a velocity keeps a direction that can be squared.
+    #[inline(always)]
+    fn closed(drag: f32, seconds: Lanes<S>) -> Self {
+        let x = (seconds * drag).min(30.0);
+        let rounded = x * std::f32::consts::LOG2_E + super::ROUNDER;
+        let r = (rounded - super::ROUNDER) * std::f32::consts::LN_2 - x;
+        // Summing the series in pairs makes the chain of operations shorter.
+        let square = r * r;
+        let tail = (r * (1.0 / 120.0) + 1.0 / 24.0) + square * (1.0 / 720.0);
+        let rest = (r + 1.0) + square * ((r * (1.0 / 6.0) + 0.5) + square * tail);
+        let decay: Lanes<S> =
+            (rest.bitcast::<Words<S>>() - (rounded.bitcast::<Words<S>>() << 23)).bitcast();
+        let glide = (1.0 - decay) * (1.0 / drag);
+        Self {
+            decay,
+            glide,
+            fall: (seconds - glide) * (1.0 / drag),
+        }
+    }
+
+    #[inline(always)]
+    pub fn travel(&self, velocity: Vectors<S>, accel: Vectors<S>) -> Vectors<S> {
+        velocity * self.glide + accel * self.fall
+    }
+
+    #[inline(always)]
+    pub fn velocity(&self, velocity: Vectors<S>, accel: Vectors<S>) -> Vectors<S> {
         velocity * self.decay + accel * self.glide
     }
 }

@@ -5,21 +5,25 @@ mod clock;
 mod corridor;
 mod dispatch;
 mod flight;
+mod group;
 mod lanes;
 mod packing;
 mod prefetch;
 mod random;
+mod rotations;
 mod site;
 
 pub(crate) use aabb::Aabb;
 pub(crate) use clock::Clock;
 pub(crate) use corridor::Corridor;
 pub(crate) use dispatch::with_simd;
-pub(crate) use flight::Flight;
+pub(crate) use flight::{Flight, Flights};
+pub(crate) use group::{Group, Words, fours_of, records_of, store_fours};
 pub(crate) use lanes::{LANES, Lanes, Mask, Vectors, each_bit, only_if};
-pub(crate) use packing::{packed_axis, packed_color};
-pub(crate) use prefetch::{prefetch, prefetch_whole};
+pub(crate) use packing::{packed_axis, packed_color, packed_halves};
+pub(crate) use prefetch::{prefetch, prefetch_ahead, prefetch_all, prefetch_whole};
 pub(crate) use random::{Key, Random};
+pub(crate) use rotations::{Rotations, atan2, past_nearest, sin_cos};
 pub use site::Site;
 pub(crate) use site::{SMALL_TURN_SQUARED, look_along, turned};
 

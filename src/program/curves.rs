@@ -3,10 +3,12 @@
 use std::ops::{Add, Mul, Sub};
 use std::sync::OnceLock;
 
+use bytemuck::{Pod, Zeroable};
+use fearless_simd::prelude::*;
 use glam::Vec4;
 
 use crate::defs::Curve;
-use crate::math::packed_color;
+use crate::math::{LANES, Lanes, ROUNDER, Vectors, Words, fours_of, packed_color};
 
 /// Straight pieces that follow both curves exactly, so that one search serves the two.
 #[derive(Clone, Debug)]
@@ -23,17 +25,24 @@ pub(crate) const CURVE_SAMPLES: usize = 1024;
 
 /// The colour and size at one of [`CURVE_SAMPLES`] even steps through a life, as an instance holds
 /// it.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct CurveSample {
-    pub color: [u16; 4],
-    pub size: f32,
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C, align(16))]
+struct CurveSample {
+    color: [u16; 4],
+    size: f32,
+    padding: f32,
 }
 
-#[derive(Clone, Copy, Debug)]
+/// With more pieces than this, a binary search for each lane beats comparing all lanes with each.
+const MOST_COMPARED: usize = 32;
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
 struct Piece {
     start: f32,
     size: f32,
     size_slope: f32,
+    padding: f32,
     color: Vec4,
     color_slope: Vec4,
 }
@@ -66,6 +75,7 @@ impl LifeCurves {
                 start: span[0],
                 size,
                 size_slope,
+                padding: 0.0,
                 color,
                 color_slope,
             }
@@ -82,16 +92,52 @@ impl LifeCurves {
     }
 
     /// The curves at even steps through a life, for drawing many sprites by lookup.
-    pub fn samples(&self) -> &[CurveSample; CURVE_SAMPLES] {
+    pub fn baked(&self) -> BakedCurves<'_> {
         let sample = |step: usize| self.at(step as f32 / (CURVE_SAMPLES - 1) as f32);
-        self.samples.get_or_init(|| {
+        BakedCurves(self.samples.get_or_init(|| {
             Box::new(
                 std::array::from_fn(sample).map(|(color, size)| CurveSample {
                     color: packed_color(color),
                     size,
+                    padding: 0.0,
                 }),
             )
-        })
+        }))
+    }
+
+    /// As [`at`](Self::at): red, green and blue, alpha, and size. Each life must be from 0 to 1.
+    #[inline(always)]
+    pub fn at_lanes<S: Simd>(&self, life: Lanes<S>) -> (Vectors<S>, Lanes<S>, Lanes<S>) {
+        let simd = life.simd;
+        let later = &self.pieces[1..];
+        let mut indices = Words::splat(simd, 0);
+        if later.len() > MOST_COMPARED {
+            let life = life.to_array();
+            indices = Words::from_fn(simd, |lane| {
+                later.partition_point(|piece| piece.start <= life[lane]) as u32
+            });
+        } else {
+            for piece in later {
+                // A true comparison is -1.
+                indices -= life.simd_ge(piece.start).to_vector().bitcast::<Words<S>>();
+            }
+        }
+        let indices = indices.to_array();
+        let pieces: [&Piece; LANES] =
+            std::array::from_fn(|lane| &self.pieces[indices[lane] as usize]);
+        let Vectors {
+            x: start,
+            y: size,
+            z: size_slope,
+        } = fours_of(simd, pieces, 0).0;
+        let (color, alpha) = fours_of(simd, pieces, 4);
+        let (color_slope, alpha_slope) = fours_of(simd, pieces, 8);
+        let along = life - start;
+        (
+            color + color_slope * along,
+            alpha + alpha_slope * along,
+            size + size_slope * along,
+        )
     }
 
     /// The colour and size at a life from 0 to 1.
@@ -99,6 +145,21 @@ impl LifeCurves {
     pub fn at(&self, life: f32) -> (Vec4, f32) {
         let life = life.clamp(0.0, 1.0);
         self.pieces[self.pieces[1..].partition_point(|piece| piece.start <= life)].at(life)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct BakedCurves<'a>(&'a [CurveSample; CURVE_SAMPLES]);
+
+impl BakedCurves<'_> {
+    /// The nearest samples to lives from 0 to 1: the two halves of a packed colour, and the size.
+    #[inline(always)]
+    pub fn at_lanes<S: Simd>(self, life: Lanes<S>) -> ([Words<S>; 2], Lanes<S>) {
+        let rounded: Words<S> = (life * (CURVE_SAMPLES - 1) as f32 + ROUNDER).bitcast();
+        let indices = rounded.to_array();
+        let samples = std::array::from_fn(|lane| &self.0[indices[lane] as usize % CURVE_SAMPLES]);
+        let Vectors { x, y, z } = fours_of(life.simd, samples, 0).0;
+        ([x.bitcast(), y.bitcast()], z)
     }
 }
 

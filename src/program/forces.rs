@@ -1,165 +1,281 @@
-//! The accelerations of a system's `forces`.
+//! A system's `forces`, for eight particles at a time.
 
-use std::f32::consts::TAU;
+use std::mem::MaybeUninit;
 
+use bytemuck::{Pod, Zeroable};
+use fearless_simd::prelude::*;
 use glam::{Vec3, Vec4};
 
-use crate::defs::Force;
-use crate::math::ROUNDER;
+use super::turbulence::{curl_noise, wave};
+use crate::defs::{Force, ShortCurve};
+use crate::math::{Group, Lanes, Mask, Vectors, fours_of, only_if, past_nearest, sin_cos};
 
-/// What `Attract` and `Vortex` centre on: the site where a particle was born.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+/// What forces centre on: the site where a particle was born.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
 pub(crate) struct ForceCentre {
     pub position: Vec3,
     pub direction: Vec3,
 }
 
+impl ForceCentre {
+    /// The unit direction from its line out to `point`, and the distance.
+    pub fn arm_to(&self, point: Vec3) -> Vec4 {
+        let across = (point - self.position).reject_from_normalized(self.direction);
+        across.normalize_or_zero().extend(across.length())
+    }
+}
+
+/// A [`ForceCentre`] in each lane.
+#[derive(Clone, Copy)]
+pub(crate) struct ForceCentres<S: Simd> {
+    pub position: Vectors<S>,
+    pub direction: Vectors<S>,
+}
+
+impl<S: Simd> ForceCentres<S> {
+    #[inline(always)]
+    pub fn load(simd: S, group: Group<'_>, column: (&[ForceCentre], &ForceCentre)) -> Self {
+        if column.0.is_empty() {
+            return Self {
+                position: Vectors::splat(simd, Vec3::ZERO),
+                direction: Vectors::splat(simd, Vec3::ZERO),
+            };
+        }
+        let mut spare = MaybeUninit::uninit();
+        let records = group.values(simd, column, &mut spare).each_ref();
+        let (tail, z) = fours_of(simd, records, 2);
+        Self {
+            position: fours_of(simd, records, 0).0,
+            direction: Vectors {
+                x: tail.y,
+                y: tail.z,
+                z,
+            },
+        }
+    }
+
+    /// The part of `vector` that is along the line.
+    #[inline(always)]
+    pub fn along(&self, vector: Vectors<S>) -> Vectors<S> {
+        self.direction * self.direction.dot(vector)
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Forces {
-    /// The sum of those that are the same everywhere, which free flight takes exactly.
+    /// The sum of those that never change, which free flight takes exactly.
     pub steady: Vec3,
-    varying: Vec<Force>,
-    /// About the most that `varying` can add up to.
+    attraction: f32,
+    vortex: f32,
+    /// The strength of each, and one over the size of its eddies.
+    turbulence: Vec<(f32, f32)>,
+    /// The most that each adds to `steady`, and one over its period.
+    gusts: Vec<(Vec3, f64)>,
+    /// Radians a second.
+    swirl_speed: f32,
+    swirl_radii: Vec<ShortCurve>,
+    pub sink_radius: Option<f32>,
+    varying_count: usize,
+    /// About the most that those that vary can add up to.
     pub strongest: f32,
     pub needs_centre: bool,
 }
 
+/// The wind's second wave makes this many turns in [`GUST_CYCLE`] periods, so that no gust is like
+/// the last.
+const GUST_RIPPLES: f32 = 21.0;
+const GUST_CYCLE: f64 = 8.0;
+
 impl Forces {
-    pub fn new(forces: &[Force]) -> Self {
+    pub fn new(forces: &[Force], drag: f32) -> Self {
         let mut all = Self::default();
         for &force in forces {
-            match force {
-                Force::Accelerate { by } => all.steady += by,
-                Force::Attract { strength }
-                | Force::Vortex { strength }
-                | Force::Turbulence { strength, .. } => {
-                    all.varying.push(force);
-                    all.strongest += strength.abs();
+            let (strength, needs_centre) = match force {
+                Force::Accelerate { by } => {
+                    all.steady += by;
+                    continue;
                 }
-            }
-            all.needs_centre |= matches!(force, Force::Attract { .. } | Force::Vortex { .. });
+                Force::Wind {
+                    velocity,
+                    gust,
+                    period,
+                } => {
+                    // Drag toward the air's velocity is drag toward rest, and this push.
+                    all.steady += velocity * drag;
+                    let most = velocity * drag * gust;
+                    if most == Vec3::ZERO {
+                        continue;
+                    }
+                    all.gusts.push((most, 1.0 / f64::from(period)));
+                    (most.length(), false)
+                }
+                Force::Attract { strength } => {
+                    all.attraction += strength;
+                    (strength, true)
+                }
+                Force::Sink { strength, radius } => {
+                    all.attraction += strength;
+                    all.sink_radius = Some(radius.max(all.sink_radius.unwrap_or(0.0)));
+                    (strength, true)
+                }
+                Force::Vortex { strength } => {
+                    all.vortex += strength;
+                    (strength, true)
+                }
+                Force::Turbulence { strength, scale } => {
+                    all.turbulence.push((strength, 1.0 / scale));
+                    (strength, false)
+                }
+                Force::Swirl { speed, radius } => {
+                    all.swirl_speed += speed.to_radians();
+                    all.swirl_radii.push(radius);
+                    (0.0, true)
+                }
+            };
+            all.varying_count += 1;
+            all.strongest += strength.abs();
+            all.needs_centre |= needs_centre;
         }
         all
     }
 
     pub fn varying_count(&self) -> usize {
-        self.varying.len()
+        self.varying_count
     }
 
     pub fn vary(&self) -> bool {
-        !self.varying.is_empty()
+        self.varying_count > 0
     }
 
-    /// The acceleration, `steady` aside, of a particle of an effect that is played at `scale`.
-    #[inline]
-    pub fn varying_at(&self, position: Vec3, centre: &ForceCentre, scale: f32, time: f64) -> Vec3 {
-        let from_centre = position - centre.position;
-        let of = |force: &Force| match *force {
-            Force::Accelerate { .. } => Vec3::ZERO,
-            Force::Attract { strength } => from_centre.normalize_or_zero() * -strength,
-            Force::Vortex { strength } => {
-                centre.direction.cross(from_centre).normalize_or_zero() * strength
-            }
-            Force::Turbulence {
-                strength,
-                scale: eddy,
-            } => curl_noise(position / (eddy * scale), time) * strength,
-        };
-        self.varying.iter().map(of).sum::<Vec3>() * scale
+    pub fn swirls(&self) -> bool {
+        !self.swirl_radii.is_empty()
     }
-}
 
-/// Eight plane waves, as their turns per eddy along each axis. The lengths share no period, so
-/// nothing repeats.
-const WAVES: [[Vec4; 3]; 2] = [
-    [
-        Vec4::new(0.43, -0.19, 0.11, -0.37),
-        Vec4::new(0.17, 0.47, -0.23, -0.29),
-        Vec4::new(-0.13, 0.21, 0.53, 0.31),
-    ],
-    [
-        Vec4::new(0.79, 0.31, -0.71, 0.07),
-        Vec4::new(-0.53, 0.83, 0.43, 0.61),
-        Vec4::new(0.37, 0.59, 0.67, -0.97),
-    ],
-];
-
-/// For each wave, the cross product of its direction with another: the curl of a potential that
-/// waves so.
-const CURLS: [[Vec4; 3]; 2] = [
-    [
-        Vec4::new(0.0, 0.471, -0.575, 0.324),
-        Vec4::new(0.39, 0.0, -0.275, 0.058),
-        Vec4::new(0.51, 0.426, 0.0, 0.441),
-    ],
-    [
-        Vec4::new(0.212, 0.0, 0.268, -0.399),
-        Vec4::new(0.316, -0.236, 0.0, 0.0),
-        Vec4::new(0.0, 0.332, 0.284, -0.029),
-    ],
-];
-
-/// A swirling field with no sources or sinks, of about unit length, that drifts slowly with time.
-#[inline]
-fn curl_noise(point: Vec3, time: f64) -> Vec3 {
-    // Each speed is a whole number of turns in 1,000 s, so the clock can wrap before it gets
-    // coarse.
-    let time = (time - (time / 1000.0) as u64 as f64 * 1000.0) as f32;
-    let phases = [
-        Vec4::new(0.071, -0.093, 0.113, -0.059),
-        Vec4::new(-0.151, 0.179, 0.131, -0.197),
-    ];
-    let octave = |index: usize| {
-        let [x, y, z] = WAVES[index];
-        let wave =
-            sine_of_turns(x * point.x + y * point.y + z * point.z + phases[index] * (time + 37.0));
-        Vec3::from(CURLS[index].map(|curl| curl.dot(wave)))
-    };
-    octave(0) + octave(1)
-}
-
-/// Within 2% of the sine. It is plain arithmetic, so it is quick and the same everywhere.
-#[inline]
-fn sine_of_turns(turns: Vec4) -> Vec4 {
-    let x = (turns - ((turns + ROUNDER) - ROUNDER)).clamp(Vec4::splat(-0.5), Vec4::splat(0.5));
-    let square = x * x;
-    x * (1.0 - 4.0 * square) * (TAU - square * (16.0 - 11.2 * square))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::math::Key;
-
-    #[test]
-    fn turbulence_has_about_unit_strength_and_no_divergence() {
-        let mut random = Key(3).random();
-        let mut power = 0.0;
-        let mut divergence = 0.0_f32;
-        let mut shear = 0.0_f32;
-        for _ in 0..2000 {
-            let point = random.on_sphere() * 20.0 * random.unit();
-            let slope = |axis: Vec3| {
-                (curl_noise(point + axis * 0.01, 1.0) - curl_noise(point - axis * 0.01, 1.0)) / 0.02
-            };
-            power += curl_noise(point, 1.0).length_squared() / 2000.0;
-            divergence = divergence.max(
-                Vec3::AXES
-                    .iter()
-                    .map(|&axis| slope(axis).dot(axis))
-                    .sum::<f32>()
-                    .abs(),
-            );
-            shear = shear.max(slope(Vec3::X).length());
+    /// The acceleration that varies from place to place, `ago` seconds before `time`, of particles
+    /// of effects that are played at `scale`.
+    #[inline(always)]
+    pub fn varying_at<S: Simd>(
+        &self,
+        position: Vectors<S>,
+        centres: &ForceCentres<S>,
+        scale: Lanes<S>,
+        (time, ago): (f64, Lanes<S>),
+    ) -> Vectors<S> {
+        let simd = scale.simd;
+        let mut sum = Vectors::splat(simd, Vec3::ZERO);
+        let to_centre = centres.position - position;
+        if self.attraction != 0.0 {
+            sum = with_length(to_centre, self.attraction);
         }
-        assert!(
-            (0.8..1.25).contains(&power.sqrt()),
-            "strength {}",
-            power.sqrt()
-        );
-        assert!(
-            divergence < 0.01 * shear,
-            "divergence {divergence} against shear {shear}"
-        );
+        if self.vortex != 0.0 {
+            sum = sum + with_length(to_centre.cross(centres.direction), self.vortex);
+        }
+        for &(strength, per_metre) in &self.turbulence {
+            sum = sum + curl_noise(position * (per_metre / scale), time, ago) * strength;
+        }
+        sum * scale
     }
+
+    pub fn has_gusts(&self) -> bool {
+        !self.gusts.is_empty()
+    }
+
+    /// What gusts add to `steady`, `ago` seconds before `time`.
+    #[inline(always)]
+    pub fn gusts_at<S: Simd>(&self, (time, ago): (f64, Lanes<S>)) -> Vectors<S> {
+        let simd = ago.simd;
+        let mut sum = Vectors::splat(simd, Vec3::ZERO);
+        for &(most, per_second) in &self.gusts {
+            let cycles = time * per_second * (1.0 / GUST_CYCLE);
+            let turns = ((cycles - cycles as i64 as f64) * GUST_CYCLE) as f32
+                - (ago * per_second as f32).min(1e5);
+            let ripple = turns * (GUST_RIPPLES / GUST_CYCLE as f32);
+            let gust = wave(past_nearest(turns)) * 12.0 + wave(past_nearest(ripple)) * 4.0;
+            sum = sum + Vectors::splat(simd, most) * gust;
+        }
+        sum
+    }
+
+    /// What a `Swirl` multiplies a particle's first distance by as it is born.
+    pub fn first_swirl_radius(&self) -> f32 {
+        let first = |curve: &ShortCurve| {
+            let at_birth = curve.keys().iter().take_while(|key| key.0 <= 0.0);
+            at_birth
+                .last()
+                .or(curve.keys().first())
+                .map_or(1.0, |key| key.1)
+        };
+        let product = |all: f32, curve| (all * first(curve)).min(WIDEST_SWIRL);
+        self.swirl_radii.iter().fold(1.0, product)
+    }
+
+    /// How far across its line a `Swirl` moves each particle in `seconds`, which end at `life`.
+    /// `arm` is what [`ForceCentre::arm_to`] gave at its birth.
+    #[inline(always)]
+    pub fn swirl_shift<S: Simd>(
+        &self,
+        position: Vectors<S>,
+        centres: &ForceCentres<S>,
+        arm: (Vectors<S>, Lanes<S>),
+        (seconds, life): (Lanes<S>, Lanes<S>),
+    ) -> Vectors<S> {
+        let offset = position - centres.position;
+        let across = offset - centres.along(offset);
+        // One that is drawn right in to the line has no direction of its own.
+        let is_on_line = across.length_squared().simd_le(arm.1 * arm.1 * 1e-6);
+        let outward = arm.0.if_else(is_on_line, with_length(across, 1.0));
+        let mut multiple = Lanes::splat(life.simd, 1.0);
+        for curve in &self.swirl_radii {
+            multiple = (multiple * curve_at(curve, life)).min(WIDEST_SWIRL);
+        }
+        let radius = arm.1 * multiple;
+        let (sine, cosine) = sin_cos(seconds * self.swirl_speed);
+        outward * (cosine * radius) + centres.direction.cross(outward) * (sine * radius) - across
+    }
+}
+
+/// Several swirls multiply their radii, which this keeps finite.
+const WIDEST_SWIRL: f32 = 1e3;
+
+/// Which of these straight paths come within `radius` of the origin and, if any does, at what share
+/// of its way.
+#[inline(always)]
+pub(crate) fn sink_entry<S: Simd>(
+    start: Vectors<S>,
+    travel: Vectors<S>,
+    radius: Lanes<S>,
+) -> Option<(Mask<S>, Lanes<S>)> {
+    let per_square = 1.0 / travel.length_squared().max(1e-20);
+    let nearest = -start.dot(travel) * per_square;
+    let miss = start + travel * nearest.max(0.0).min(1.0);
+    let enters = miss.length_squared().simd_le(radius * radius);
+    if !enters.any_true() {
+        return None;
+    }
+    let depth = radius * radius - (start + travel * nearest).length_squared();
+    let share = nearest - (depth.max(0.0) * per_square).sqrt();
+    Some((enters, share.max(0.0).min(1.0)))
+}
+
+/// A zero vector stays zero.
+#[inline(always)]
+fn with_length<S: Simd>(vector: Vectors<S>, length: f32) -> Vectors<S> {
+    vector * (length / vector.length_squared().max(1e-24).sqrt())
+}
+
+#[inline(always)]
+fn curve_at<S: Simd>(curve: &ShortCurve, life: Lanes<S>) -> Lanes<S> {
+    let keys = curve.keys();
+    let mut value = Lanes::splat(life.simd, keys.first().map_or(1.0, |key| key.1));
+    for pair in keys.windows(2) {
+        let [(start, from), (end, to)] = [pair[0], pair[1]];
+        let share = if end - start > 1e-6 {
+            ((life - start) * (1.0 / (end - start))).max(0.0).min(1.0)
+        } else {
+            only_if(Lanes::splat(life.simd, 1.0), life.simd_ge(start))
+        };
+        value += share * (to - from);
+    }
+    value
 }

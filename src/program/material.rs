@@ -6,6 +6,7 @@ use super::curves::LifeCurves;
 use crate::assets::{Texture, noise};
 use crate::defs::{self, Curve};
 use crate::library::Library;
+use crate::math::Lanes;
 
 /// What a batch does with its texture. The default draws the texture as it is.
 #[derive(Clone, Debug)]
@@ -119,5 +120,10 @@ impl LifeCurve {
     #[inline]
     pub fn at(&self, life: f32) -> f32 {
         self.0.at(life).1
+    }
+
+    #[inline(always)]
+    pub fn at_lanes<S: fearless_simd::Simd>(&self, life: Lanes<S>) -> Lanes<S> {
+        self.0.at_lanes(life).2
     }
 }

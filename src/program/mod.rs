@@ -10,15 +10,16 @@ mod material;
 mod names;
 mod systems;
 mod tables;
+mod turbulence;
 
 pub(crate) use actions::{
     ActionId, CompiledAction, CompiledBlast, CompiledRule, CompiledSound, DecorationOp, GameplayOp,
     Op,
 };
 pub(crate) use compile::compile;
-pub(crate) use curves::{CURVE_SAMPLES, CurveSample};
+pub(crate) use curves::{BakedCurves, CURVE_SAMPLES};
 pub(crate) use filter::Filter;
-pub(crate) use forces::ForceCentre;
+pub(crate) use forces::{ForceCentre, ForceCentres, sink_entry};
 pub(crate) use ids::{
     BodyRef, BodySystemId, ParticleRef, PerBodySystem, PerSpriteSystem, SpriteRef, SpriteSystemId,
     SystemId,

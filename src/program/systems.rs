@@ -57,7 +57,7 @@ impl CompiledSystem {
             gravity: def.gravity,
             drag: def.drag,
             spin_drag: def.spin_drag,
-            forces: Forces::new(&def.forces),
+            forces: Forces::new(&def.forces, def.drag),
             spin: def.spin,
             curves: LifeCurves::new(&def.color, &def.grow),
             trail,
@@ -167,9 +167,21 @@ pub(crate) struct SpriteSystem {
     pub quad: QuadStyle,
     pub local: bool,
     pub collide: bool,
+    /// In °/s, if it tumbles.
+    pub tumble: Option<Range>,
+    /// It starts any way up, and not as its site is turned.
+    pub starts_any_way_up: bool,
+    pub tinted: bool,
+    pub fade_on_stop: Option<f32>,
 }
 
 impl SpriteSystem {
+    /// The share of its alpha that a fading sprite loses in a second.
+    #[inline]
+    pub fn fade_rate(&self) -> f32 {
+        1.0 / self.fade_on_stop.unwrap_or(0.0).max(1e-6)
+    }
+
     /// Whether its sprites keep the rotation of their site.
     #[inline]
     pub fn is_oriented(&self) -> bool {
@@ -182,11 +194,21 @@ impl SpriteSystem {
         library: &Library,
         names: &mut Names,
     ) -> Self {
+        let can_tumble = matches!(def.facing, Facing::Camera | Facing::Fixed);
+        let tumble = Some(def.tumble).filter(|&tumble| can_tumble && tumble != Range::from(0.0));
+        let mut quad = QuadStyle::new(def, library);
+        if tumble.is_some() {
+            quad.facing = Facing::Fixed;
+        }
         Self {
             system: CompiledSystem::new(name, &def.system, library, names),
-            quad: QuadStyle::new(def, library),
+            quad,
             local: def.space == Space::Local,
             collide: def.collide,
+            tumble,
+            starts_any_way_up: tumble.is_some() && def.facing == Facing::Camera,
+            tinted: def.tinted,
+            fade_on_stop: def.fade_on_stop,
         }
     }
 }

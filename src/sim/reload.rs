@@ -125,6 +125,10 @@ pub(super) fn adapt_sprites(
                 store
                     .common
                     .adopt_force_centre(row, &plays.anchors[plays[store.play(row)].anchor].to.0);
+                if sprite.system.forces.swirls() {
+                    let position = store.motion(row, 0.0).0;
+                    store.common.adopt_swirl_arm(row, position);
+                }
             }
         }
     }
@@ -144,6 +148,11 @@ pub(super) fn adapt_bodies(rules: &mut GameplayRules<'_>) {
                         slot,
                         &plays.anchors[plays[store.records[slot].play].anchor].to.0,
                     );
+                }
+                if body.system.forces.swirls() {
+                    store
+                        .common
+                        .adopt_swirl_arm(slot, store.motion[slot].position);
                 }
                 store.refit_world(
                     store.body_ref(system, slot),

@@ -4,7 +4,7 @@
 use super::bodies::SweepScratch;
 use super::decoration::SpriteScratch;
 use super::gameplay::RuleScratch;
-use super::sprites::CarriedSprites;
+use super::sprites::{CarriedSprites, CarrierMoves};
 use super::steering::SteeringScratch;
 use crate::collision::CrowdGrid;
 use crate::program::Program;
@@ -13,6 +13,7 @@ use crate::program::Program;
 pub(crate) struct Scratch {
     pub rules: RuleScratch,
     pub carried: CarriedSprites,
+    pub carrier_moves: CarrierMoves,
     pub crowd: CrowdGrid,
     pub fuses: Vec<(f64, usize)>,
 

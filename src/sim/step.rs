@@ -17,7 +17,7 @@ impl SimState {
         &mut self,
         program: &Program,
         commands: &mut Commands,
-        steps_left: u32,
+        steps_left: f32,
         world: &mut PhysicsWorld,
         workers: &Workers,
     ) {
@@ -84,16 +84,17 @@ impl SimState {
     }
 
     /// Removes what has ended, extends trails, and reports the effects that have nothing left.
-    pub fn finish_step(&mut self, program: &Program) {
+    pub fn finish_step(&mut self, program: &Program, workers: &Workers) {
         let Self {
             gameplay,
             decoration,
             clock,
             events,
+            scratch,
             ..
         } = self;
         let plays = &mut gameplay.plays;
-        decoration.finish_sprites(program, clock, plays);
+        decoration.finish_sprites(program, clock, plays, (&mut scratch.carrier_moves, workers));
         gameplay.bodies.remove_ended(plays);
         decoration.update_body_trails(&gameplay.bodies, program, clock, plays);
         gameplay.scheduler.remove_finished_timers(plays);

@@ -20,6 +20,8 @@ pub(crate) struct FieldSpec {
     pub max_items: Option<usize>,
     pub is_whole: bool,
     pub is_direction: bool,
+    /// A file that gives this other field a value, and leaves this one out, means `None`.
+    pub none_with: Option<&'static str>,
 }
 
 /// What the text in a field stands for. The library checks or loads it accordingly.
@@ -86,6 +88,7 @@ impl FieldSpec {
             max_items: None,
             is_whole: false,
             is_direction: false,
+            none_with: None,
         }
     }
 
@@ -130,6 +133,14 @@ impl FieldSpec {
     pub const fn direction(self) -> Self {
         Self {
             is_direction: true,
+            ..self
+        }
+    }
+
+    /// Makes `None` the default of an optional field wherever the field `other` has a value.
+    pub const fn none_with(self, other: &'static str) -> Self {
+        Self {
+            none_with: Some(other),
             ..self
         }
     }

@@ -89,10 +89,19 @@ impl Checker<'_, '_, '_> {
         let system = self.defs.system(name)?;
         match trigger {
             Trigger::Birth | Trigger::Destroy => None,
-            Trigger::Timeout => system
-                .lifetime
-                .is_none()
-                .then_some(("lives for ever", "give it a `lifetime`")),
+            Trigger::Timeout => {
+                let sinks = system
+                    .forces
+                    .iter()
+                    .any(|force| matches!(force, crate::defs::Force::Sink { .. }));
+                let fades = self
+                    .defs
+                    .sprites
+                    .get(name)
+                    .is_some_and(|sprite| sprite.fade_on_stop.is_some());
+                (system.lifetime.is_none() && !sinks && !fades)
+                    .then_some(("lives for ever", "give it a `lifetime`"))
+            }
             Trigger::Collide => {
                 let passes = self
                     .defs

@@ -2,7 +2,9 @@
 
 use super::checker::Checker;
 use crate::assets::{solid, unless_it_panics};
-use crate::defs::{Body, Goal, MAX_FLIPBOOK_FRAMES, Physics, SHAPE_SIZE, Shape, Sprite, System};
+use crate::defs::{
+    Body, Facing, Force, Goal, MAX_FLIPBOOK_FRAMES, Physics, SHAPE_SIZE, Shape, Sprite, System,
+};
 use crate::library::place::Place;
 use crate::syntax::{Fault, grouped, quoted};
 
@@ -47,6 +49,25 @@ impl<'d> Checker<'d, '_, '_> {
                 "after its first key, as there is no `lifetime`",
             );
         }
+        for (index, force) in system.forces.iter().enumerate() {
+            let at = &at.field("forces");
+            let at = &at.item(index);
+            match force {
+                Force::Wind { .. } => self.warn_if_unused(
+                    system.drag == 0.0,
+                    at,
+                    "velocity",
+                    "without `drag`, which wind acts through",
+                ),
+                Force::Swirl { radius, .. } => self.warn_if_unused(
+                    radius.keys().len() > 1 && system.lifetime.is_none(),
+                    at,
+                    "radius",
+                    "after its first key, as there is no `lifetime`",
+                ),
+                _ => {}
+            }
+        }
     }
 
     /// `default` is a sprite with no field set.
@@ -66,6 +87,13 @@ impl<'d> Checker<'d, '_, '_> {
                 "without a `texture`",
             );
         }
+        let can_tumble = matches!(sprite.facing, Facing::Camera | Facing::Fixed);
+        self.warn_if_unused(
+            sprite.tumble != default.tumble && !can_tumble,
+            at,
+            "tumble",
+            "with this `facing`",
+        );
         let contact_fields = [
             (
                 "restitution",

@@ -66,6 +66,17 @@ impl DecorationRules<'_> {
             // there.
             return;
         }
+        let site_tint = context.tint;
+        let untinted;
+        let context = if sprite.tinted {
+            context
+        } else {
+            untinted = ActionContext {
+                tint: glam::Vec4::ONE,
+                ..*context
+            };
+            &untinted
+        };
         let finder = TargetFinder {
             view: self.gameplay.world_view(&self.env),
             host: self.gameplay.targets,
@@ -97,6 +108,9 @@ impl DecorationRules<'_> {
         for index in 0..count {
             let newborn = volley.newborn(index);
             let row = store.add(&newborn, context, sprite, self.env.plays);
+            if !sprite.tinted && sprite.system.has_rules {
+                store.ignored_tint.set(row, Some(site_tint));
+            }
             if has_rules && let Some(particle) = store.sprite_ref(system, row) {
                 let site = Site::at(newborn.position)
                     .moving(newborn.velocity)

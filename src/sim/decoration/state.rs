@@ -13,7 +13,8 @@ use crate::sim::budget::{Budget, Reservation};
 use crate::sim::particles::Trails;
 use crate::sim::plays::Plays;
 use crate::sim::rules::Scheduler;
-use crate::sim::sprites::SpriteStore;
+use crate::sim::sprites::{CarrierMoves, SpriteStore};
+use crate::workers::Workers;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Decoration {
@@ -49,11 +50,17 @@ impl Decoration {
     }
 
     /// Removes the sprites that ended in this step, and moves the `Local` ones with their sites.
-    pub fn finish_sprites(&mut self, program: &Program, clock: &Clock, plays: &mut Plays) {
+    pub fn finish_sprites(
+        &mut self,
+        program: &Program,
+        clock: &Clock,
+        plays: &mut Plays,
+        (moves, workers): (&mut CarrierMoves, &Workers),
+    ) {
+        moves.forget();
         self.active_sprites.retain(|system| {
             let store = &mut self.sprites[system];
-            store.remove_ended(plays);
-            store.carry_local(&plays.anchors, clock);
+            store.finish_step(&program.sprites[system], plays, clock, (moves, workers));
             store.update_trails(&program.sprites[system].system, clock.end, plays);
             store.counts.born_this_step = 0;
             store.len() > 0 || !store.trails.is_empty()

@@ -24,6 +24,8 @@ pub(crate) struct CommonColumns {
     pub tint: Column<Vec4>,
     ancestry: Column<Ancestry>,
     pub force_centre: Column<ForceCentre>,
+    /// For a `Swirl`, what [`ForceCentre::arm_to`] gave at its birth.
+    pub swirl_arm: Column<Vec4>,
 
     /// For each rule with `skip`, the matches that each particle has let go by.
     skipped: Vec<(Key, Column<u32>)>,
@@ -35,6 +37,7 @@ impl Default for CommonColumns {
             tint: Column::new(Vec4::ONE),
             ancestry: Column::default(),
             force_centre: Column::default(),
+            swirl_arm: Column::default(),
             skipped: Vec::new(),
         }
     }
@@ -60,6 +63,9 @@ impl CommonColumns {
                     direction: context.site.direction(),
                 },
             );
+        }
+        if system.forces.swirls() {
+            self.adopt_swirl_arm(row, newborn.position);
         }
     }
 
@@ -88,6 +94,14 @@ impl CommonColumns {
         }
     }
 
+    /// Makes this the particle's first distance for a `Swirl`, unless it has one.
+    pub fn adopt_swirl_arm(&mut self, row: usize, position: Vec3) {
+        if *self.swirl_arm.get(row) == Vec4::ZERO {
+            self.swirl_arm
+                .set(row, self.force_centre.get(row).arm_to(position));
+        }
+    }
+
     /// Counts a match of a rule, and says whether it is one of the first `skip`.
     pub fn skips(&mut self, row: usize, rule: Key, skip: u32) -> bool {
         let known = self.skipped.iter().position(|entry| entry.0 == rule);
@@ -102,6 +116,7 @@ impl CommonColumns {
 
     pub fn clear(&mut self, row: usize) {
         self.force_centre.take(row);
+        self.swirl_arm.take(row);
         for (_, counts) in &mut self.skipped {
             counts.take(row);
         }
@@ -111,6 +126,7 @@ impl CommonColumns {
         self.tint.remove_rows(rows, len);
         self.ancestry.remove_rows(rows, len);
         self.force_centre.remove_rows(rows, len);
+        self.swirl_arm.remove_rows(rows, len);
 
         self.skipped
             .iter_mut()
@@ -121,6 +137,7 @@ impl CommonColumns {
         let centre = self.force_centre.get(row);
         let key = key
             .with_floats(self.tint.get(row).to_array())
+            .with_floats(self.swirl_arm.get(row).to_array())
             .with_vectors([centre.position, centre.direction]);
         self.skipped
             .iter()

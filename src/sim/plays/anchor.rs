@@ -46,6 +46,8 @@ pub(crate) struct Anchor {
     holds: u32,
     /// It is in [`Anchors::travelling`].
     is_listed: bool,
+    /// The host has sent it somewhere new since it last moved, and only in its last call.
+    has_fresh_goal: bool,
 }
 
 impl Anchor {
@@ -111,7 +113,7 @@ impl Anchor {
             key = site.mix_into(key).with(time.to_bits());
         }
         if let Follows::Host(Some(goal)) = self.follows {
-            key = goal.mix_into(key);
+            key = goal.mix_into(key).with(self.has_fresh_goal.into());
         }
         key.with(self.ends_at.to_bits()).with_vectors(self.target)
     }
@@ -149,6 +151,7 @@ impl Anchors {
             target: None,
             holds: 1,
             is_listed: false,
+            has_fresh_goal: false,
         }));
         match follows {
             Follows::Host(_) => return id,
@@ -159,9 +162,16 @@ impl Anchors {
         id
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = (AnchorId, &Anchor)> {
+        (0..self.slab.end())
+            .filter(|&slot| self.slab.holds(slot))
+            .map(|slot| (AnchorId(slot), &self.slab[slot]))
+    }
+
     /// Gives one of the host's anchors somewhere to go.
     pub fn send(&mut self, id: AnchorId, goal: Site) {
-        self[id].follows = Follows::Host(Some(goal));
+        let sent = Follows::Host(Some(goal));
+        self[id].has_fresh_goal = std::mem::replace(&mut self[id].follows, sent) != sent;
         if !std::mem::replace(&mut self[id].is_listed, true) {
             self.hold(Some(id));
             self.travelling.push(id);
@@ -192,17 +202,27 @@ impl Anchors {
 
     /// Moves each anchor that the host has sent somewhere by its share of the way, so that it
     /// arrives in `steps_left` steps, counting this one.
-    pub fn travel(&mut self, steps_left: u32, clock: &Clock) {
+    ///
+    /// That is not a whole number if the host's frame ends between two steps. The anchor then stops
+    /// short, so that a site that moves evenly from frame to frame also does from step to step. It
+    /// arrives in the next step unless it is sent on.
+    pub fn travel(&mut self, steps_left: f32, clock: &Clock) {
         for id in &self.travelling {
             let anchor = &mut self.slab[id.0];
             let Follows::Host(Some(goal)) = anchor.follows else {
                 continue;
             };
-            let is_last = steps_left <= 1;
+            let steps_left = if anchor.has_fresh_goal {
+                steps_left
+            } else {
+                steps_left.floor()
+            };
+            anchor.has_fresh_goal &= steps_left >= 2.0;
+            let is_last = steps_left <= 1.0;
             let reached = if is_last {
                 goal
             } else {
-                anchor.to.0.lerp(&goal, 1.0 / steps_left as f32)
+                anchor.to.0.lerp(&goal, 1.0 / steps_left)
             };
             // The time of a delayed play's anchor is still in the future, and stays there.
             anchor.to.1 = anchor.to.1.max(clock.start);

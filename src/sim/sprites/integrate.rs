@@ -3,357 +3,323 @@
 
 use fearless_simd::prelude::*;
 use glam::{Vec3, Vec4};
-use rapier3d::geometry::ColliderHandle;
 
-use super::store::{Factor, VelocityAndPlay};
+use super::bounce::{Bouncer, SpriteHit, Stretch, Touch};
+use super::store::{ENDED, Factor, VelocityAndLife};
 use crate::collections::Column;
-use crate::collision::{
-    BATCH, BatchBits, CastShape, Coefficients, FilterData, Leg, Obstacles, SKIN, Screen,
-    impact_speed, rebound,
+use crate::collision::{BATCH, SKIN, Screen};
+use crate::math::{
+    Corridor, Flight, Flights, Group, LANES, Lanes, Vectors, each_bit, only_if, store_fours,
 };
-use crate::defs::Trigger;
-use crate::math::{Corridor, Flight, LANES, Lanes, Vectors, with_simd};
-use crate::program::{ForceCentre, SpriteSystem};
-use crate::sim::plays::{PlayId, Plays};
+use crate::program::{ForceCentres, sink_entry};
+use crate::sim::particles::CommonColumns;
+use crate::workers::Rows;
 
-/// A sprite that touched something less than this many seconds ago is still resting on it.
-const RESTING: f32 = 0.1;
-/// A sprite that has hit this many things in one stretch is wedged, and goes only where it is
-/// taken.
-const MOST_HITS: usize = 6;
-/// The share of its skin that a sprite is lifted by at a hit. It is hit as a ball whose radius is
-/// that skin.
-const LIFT: f32 = 0.4;
+/// Drag slows nothing below this many m/s. So a streak that it has stopped still has a direction,
+/// and no speed becomes a denormal number, which processors are slow with.
+const CRAWL: f32 = 1e-8;
+/// A sprite that is born long ago catches up in at most this many stretches.
+const MOST_STRETCHES: f32 = 64.0;
+const GROUPS: usize = BATCH / LANES;
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct SpriteHit {
-    pub row: u32,
-    pub time: f64,
-    pub collider: ColliderHandle,
-    pub point: Vec3,
-    pub normal: Vec3,
-    /// The sprite's velocity as it hits.
-    pub velocity: Vec3,
-    pub closing: f32,
-    /// Its position and velocity as it leaves, which its rules see.
-    pub leaving: (Vec3, Vec3),
+/// The columns of one block that a step changes. `touches` is empty unless the sprites collide.
+pub(super) struct MovedColumns<'a> {
+    pub positions: &'a mut [Vec4],
+    pub velocities: &'a mut [VelocityAndLife],
+    pub touches: &'a mut [Touch],
+    pub due: &'a mut [u8],
 }
 
-struct SpriteMotion {
-    position: Vec3,
-    velocity: Vec3,
-    play: PlayId,
+impl Rows for MovedColumns<'_> {
+    fn cut(self, row: usize) -> (Self, Self) {
+        let join = |((positions, velocities), (touches, due))| Self {
+            positions,
+            velocities,
+            touches,
+            due,
+        };
+        let (head, tail) = ((self.positions, self.velocities), (self.touches, self.due)).cut(row);
+        (join(head), join(tail))
+    }
 }
-
-/// The columns of one block that moving it changes. The last is empty unless the sprites collide.
-pub(super) type MovedColumns<'a> = (
-    &'a mut [Vec4],
-    &'a mut [VelocityAndPlay],
-    &'a mut [Option<f32>],
-);
 
 /// Moves the sprites of one system. It holds the columns that are only read.
 pub(super) struct Integrator<'a> {
-    pub sprite: &'a SpriteSystem,
-    pub obstacles: Obstacles<'a>,
-    pub plays: &'a Plays,
-    /// The steady acceleration, at scale 1.
-    pub accel: Vec3,
+    pub bouncer: Bouncer<'a>,
     /// The end of the step, on the clock of `born`.
     pub now: f32,
+    /// They are moved from their birth, and not from the start of the step.
+    pub are_new: bool,
     pub born: &'a [f32],
-    pub inverse_lifetime: &'a [f32],
     pub scale: &'a Column<Factor>,
-    pub force_centre: &'a Column<ForceCentre>,
+    pub common: &'a CommonColumns,
+}
+
+/// The time that the sprites of a group have still to be moved through.
+#[derive(Clone, Copy)]
+struct Remainder<S: Simd> {
+    /// At its start.
+    age: Lanes<S>,
+    seconds: Lanes<S>,
+    longest_stretch: Lanes<S>,
+}
+
+/// One stretch of free flight for each sprite of a group.
+#[derive(Clone, Copy)]
+struct Stretches<S: Simd> {
+    start: Vectors<S>,
+    travel: Vectors<S>,
+    /// At its start and at its end.
+    velocities: [Vectors<S>; 2],
+    seconds: Lanes<S>,
+    /// At its start.
+    age: Lanes<S>,
+}
+
+/// What it takes to go back and move again the few sprites of a batch that may have hit something.
+struct Screening<'a, S: Simd> {
+    screen: Screen<'a>,
+    stretches: [Stretches<S>; GROUPS],
 }
 
 impl Integrator<'_> {
-    /// Moves each sprite through the step or, if they `are_new`, from its birth. One that expires
-    /// stops there.
-    pub(super) fn move_block(
+    /// Moves each sprite to the end of the step. One that expires stops there.
+    #[inline(always)]
+    pub(super) fn move_block<S: Simd>(
         &self,
+        simd: S,
         first: usize,
-        (positions, velocities, touches): MovedColumns<'_>,
-        are_new: bool,
+        columns: &mut MovedColumns<'_>,
         hits: &mut Vec<SpriteHit>,
     ) {
-        let system = &self.sprite.system;
-        let whole_step = Flight::new(system.drag, self.obstacles.clock.dt);
-        let are_screened = self.sprite.collide && !are_new && !system.forces.vary();
-        let mut screen = Screen::new(self.obstacles);
-        let batches = positions
-            .chunks_mut(BATCH)
-            .zip(velocities.chunks_mut(BATCH));
-        for (start, (positions, velocities)) in (0..).step_by(BATCH).zip(batches) {
-            let mut clear = BatchBits::default();
-            if are_screened {
-                clear = with_simd!(simd => self.find_clear(simd, first + start, (positions, velocities), whole_step, &mut screen));
-            }
-            for (index, (position, moving)) in positions.iter_mut().zip(velocities).enumerate() {
-                let row = first + start + index;
-                if clear.has(index) {
-                    let accel = self.accel * self.scale.get(row).0;
-                    *position += whole_step.travel(moving.velocity, accel).extend(0.0);
-                    moving.velocity = whole_step.velocity(moving.velocity, accel);
-                } else {
-                    let touched = touches.get_mut(start + index);
-                    self.move_one(
-                        row,
-                        (position, moving, touched),
-                        (are_new, are_screened),
+        let zero = Lanes::splat(simd, 0.0);
+        let mut storage;
+        let mut screening = None;
+        if self.bouncer.sprite.collide {
+            let nowhere = Vectors::splat(simd, Vec3::ZERO);
+            storage = Screening {
+                screen: Screen::new(self.bouncer.obstacles),
+                stretches: [Stretches {
+                    start: nowhere,
+                    travel: nowhere,
+                    velocities: [nowhere; 2],
+                    seconds: zero,
+                    age: zero,
+                }; GROUPS],
+            };
+            screening = Some(&mut storage);
+        }
+        let whole_step = Flight::new(
+            self.bouncer.sprite.system.drag,
+            self.bouncer.obstacles.clock.dt,
+        );
+        let mut remainders = [Remainder {
+            age: zero,
+            seconds: zero,
+            longest_stretch: zero,
+        }; GROUPS];
+        let len = columns.positions.len();
+        for start in (0..len).step_by(BATCH) {
+            let groups = (len - start).div_ceil(LANES).min(GROUPS);
+            for round in 0.. {
+                let mut goes_on = false;
+                for (group, remainder) in remainders[..groups].iter_mut().enumerate() {
+                    let index = start + group * LANES;
+                    let (stretches, any_left) = self.fly(
+                        simd,
+                        (first, index),
+                        columns,
+                        (remainder, round == 0),
                         whole_step,
-                        hits,
                     );
+                    goes_on |= any_left;
+                    if let Some(screening) = &mut screening {
+                        screening.stretches[group] = stretches;
+                        screening.screen.add(
+                            group,
+                            stretches.seconds.simd_gt(0.0).to_bitmask(),
+                            [stretches.start, stretches.start + stretches.travel],
+                            Lanes::splat(simd, SKIN),
+                        );
+                    }
+                }
+                if let Some(screening) = &mut screening {
+                    self.bounce_batch((first, start), screening, columns, hits);
+                }
+                if !goes_on {
+                    break;
                 }
             }
         }
     }
 
-    /// The sprites of a batch that fly through the whole step and meet nothing.
+    /// Takes the group at `index` of the block through its next stretch, as if nothing were in the
+    /// way. Also returns whether any has further to go.
     #[inline(always)]
-    fn find_clear<S: Simd>(
+    fn fly<S: Simd>(
         &self,
         simd: S,
-        first: usize,
-        (positions, velocities): (&[Vec4], &[VelocityAndPlay]),
-        flight: Flight,
-        screen: &mut Screen<'_>,
-    ) -> BatchBits {
-        let mut clear = BatchBits::default();
-        let groups = positions
-            .as_chunks::<LANES>()
-            .0
-            .iter()
-            .zip(velocities.as_chunks::<LANES>().0);
-        let lives = self.born[first..]
-            .as_chunks()
-            .0
-            .iter()
-            .zip(self.inverse_lifetime[first..].as_chunks().0);
-        for (group, ((positions, velocities), (born, inverse_lifetime))) in
-            groups.zip(lives).enumerate()
-        {
-            let age = self.now - Lanes::load_array(simd, *born);
-            let lives_through = age.simd_ge(self.obstacles.clock.dt)
-                & (age * Lanes::load_array(simd, *inverse_lifetime)).simd_le(1.0);
-            let scale = Lanes::from_fn(simd, |lane| self.scale.get(first + group * LANES + lane).0);
-            let start = Vectors::from_fn(simd, |lane| positions[lane].truncate());
-            let velocity = Vectors::from_fn(simd, |lane| velocities[lane].velocity);
-            let end = start + flight.travel(velocity, Vectors::splat(simd, self.accel) * scale);
-            clear.0[group] = lives_through.to_bitmask() as u8;
-            screen.add(
-                group,
-                lives_through.to_bitmask(),
-                [start, end],
-                Lanes::splat(simd, SKIN),
-            );
+        (first, index): (usize, usize),
+        columns: &mut MovedColumns<'_>,
+        (remainder, is_first): (&mut Remainder<S>, bool),
+        whole_step: Flight,
+    ) -> (Stretches<S>, bool) {
+        let system = &self.bouncer.sprite.system;
+        let forces = &system.forces;
+        let clock = self.bouncer.obstacles.clock;
+        let in_block = Group::From(index);
+        let in_store = Group::From(first + index);
+        let (start, size) = in_block.fours(simd, (columns.positions, &Vec4::ZERO));
+        let (before, mut inverse_lifetime) =
+            in_block.fours(simd, (columns.velocities, &VelocityAndLife::default()));
+        let born = &self.born[..first + columns.positions.len()];
+        let final_age = (self.now - in_store.numbers(simd, (born, &ENDED))).max(0.0);
+
+        let lives_through =
+            final_age.simd_ge(clock.dt) & (final_age * inverse_lifetime).simd_le(1.0);
+        let mut any_left = false;
+        let (age, mut seconds, flights) = if !self.are_new && lives_through.all_true() {
+            let seconds = Lanes::splat(simd, clock.dt);
+            (
+                final_age - seconds,
+                seconds,
+                Flights::splat(simd, whole_step),
+            )
+        } else {
+            if is_first {
+                *remainder = self.remainder(final_age, inverse_lifetime);
+            }
+            let age = remainder.age;
+            let seconds = remainder.seconds.min(remainder.longest_stretch);
+            remainder.age += seconds;
+            remainder.seconds -= seconds;
+            any_left = remainder.seconds.simd_gt(0.0).any_true();
+            (age, seconds, Flights::exact(system.drag, seconds))
+        };
+
+        let scale = in_store.numbers(simd, self.scale.parts());
+        let centres = ForceCentres::load(simd, in_store, self.common.force_centre.parts());
+        let mut kicked = before;
+        let time = (clock.end, final_age - age);
+        if forces.vary() {
+            kicked = kicked + forces.varying_at(start, &centres, scale, time) * flights.glide;
         }
-        let near = screen.finish(|index| {
-            let travel = flight.travel(
-                velocities[index].velocity,
-                self.accel * self.scale.get(first + index).0,
-            );
-            Corridor::of_ball(positions[index].truncate(), travel, SKIN)
-        });
-        clear
-            .0
-            .iter_mut()
-            .zip(near.0)
-            .for_each(|(clear, near)| *clear &= !near);
-        clear
+        let mut accel = Vectors::splat(simd, self.bouncer.accel);
+        if forces.has_gusts() {
+            accel = accel + forces.gusts_at(time);
+        }
+        let accel = accel * scale;
+        let mut travel = flights.travel(kicked, accel);
+        let mut velocity = flights.velocity(kicked, accel);
+        let moves = seconds.simd_gt(0.0);
+        if system.drag > 0.0 {
+            let has_stopped = moves & velocity.length_squared().simd_lt(100.0 * CRAWL * CRAWL);
+            if has_stopped.any_true() {
+                velocity = (before.normalize_or_zero() * CRAWL).if_else(has_stopped, velocity);
+            }
+        }
+        if forces.swirls() {
+            let arm = in_store.fours(simd, self.common.swirl_arm.parts());
+            let span = (seconds, (age + seconds) * inverse_lifetime);
+            let shift = forces.swirl_shift(start, &centres, arm, span);
+            let across = shift * (1.0 / seconds.max(1e-4 * clock.dt));
+            travel = (centres.along(travel) + shift).only_if(moves);
+            velocity = (centres.along(velocity) + across).if_else(moves, before);
+            kicked = velocity;
+        }
+        if let Some(radius) = forces.sink_radius
+            && let Some((enters, share)) =
+                sink_entry(start - centres.position, travel, scale * radius)
+        {
+            // Its lifetime is cut short, so it ends as any other does.
+            let sinks = enters & moves;
+            travel = (travel * share).if_else(sinks, travel);
+            seconds = sinks.select(seconds * share, seconds);
+            let cut = (1.0 + 1e-6) / (age + seconds).max(1e-6);
+            inverse_lifetime = sinks.select(cut, inverse_lifetime);
+            remainder.seconds = only_if(remainder.seconds, !sinks);
+            each_bit(sinks.to_bitmask(), |lane| {
+                columns.due[index + lane] = clock.step as u8
+            });
+        }
+        store_fours(&mut columns.positions[index..], 0, (start + travel, size));
+        store_fours(
+            &mut columns.velocities[index..],
+            0,
+            (velocity, inverse_lifetime),
+        );
+        let stretches = Stretches {
+            start,
+            travel,
+            velocities: [kicked, velocity],
+            seconds,
+            age,
+        };
+        (stretches, any_left)
     }
 
-    /// `touched` may be `None` unless it collides. With `is_near`, it has not been cleared by a
-    /// screen.
     #[inline(always)]
-    fn move_one(
-        &self,
-        row: usize,
-        (position, moving, mut touched): (
-            &mut Vec4,
-            &mut VelocityAndPlay,
-            Option<&mut Option<f32>>,
-        ),
-        (are_new, is_near): (bool, bool),
-        whole_step: Flight,
-        hits: &mut Vec<SpriteHit>,
-    ) {
-        let system = &self.sprite.system;
-        let clock = self.obstacles.clock;
-        let final_age = self.now - self.born[row];
-        let mut left = if are_new {
+    fn remainder<S: Simd>(&self, final_age: Lanes<S>, inverse_lifetime: Lanes<S>) -> Remainder<S> {
+        let dt = self.bouncer.obstacles.clock.dt;
+        let seconds = if self.are_new {
             final_age
         } else {
-            clock.dt.min(final_age)
+            final_age.min(dt)
         };
-        let scale = self.scale.get(row).0;
-        let mut age = final_age - left;
-        let accel = self.accel * scale;
-        if final_age * self.inverse_lifetime[row] > 1.0 {
-            left = 1.0 / self.inverse_lifetime[row] - age;
+        let age = final_age - seconds;
+        let expires = (final_age * inverse_lifetime).simd_gt(1.0);
+        let seconds = expires.select(
+            (1.0 / inverse_lifetime - age).max(0.0).min(seconds),
+            seconds,
+        );
+        Remainder {
+            age,
+            seconds,
+            longest_stretch: (seconds * (1.0 / MOST_STRETCHES)).max(2.0 * dt),
         }
-        let mut motion = SpriteMotion {
-            position: position.truncate(),
-            velocity: moving.velocity,
-            play: moving.play,
-        };
-        // A prewarmed sprite has a long way to catch up.
-        let longest = (2.0 * clock.dt).max(left / 64.0);
-        while left > 0.0 {
-            let seconds = if left > longest { longest } else { left };
-            let ago = final_age - age;
-            let flight = if seconds == clock.dt {
-                whole_step
-            } else {
-                Flight::new(system.drag, seconds)
-            };
-            if system.forces.vary() {
-                let time = (clock.end - f64::from(ago)).max(0.0);
-                motion.velocity += system.forces.varying_at(
-                    motion.position,
-                    self.force_centre.get(row),
-                    scale,
-                    time,
-                ) * flight.glide;
-            }
-            let travel = flight.travel(motion.velocity, accel);
-            let velocity = flight.velocity(motion.velocity, accel);
-
-            if let Some(touched) = touched.as_mut().filter(|_| self.sprite.collide)
-                && (is_near
-                    || self
-                        .obstacles
-                        .any_near(&Corridor::of_ball(motion.position, travel, SKIN)))
-            {
-                let stretch = Stretch {
-                    row,
-                    travel,
-                    velocity,
-                    accel,
-                    seconds,
-                    age,
-                    ago,
-                };
-                self.collide(&mut motion, &stretch, touched, hits);
-            } else {
-                motion.position += travel;
-                motion.velocity = velocity;
-            }
-            age += seconds;
-            left -= seconds;
-        }
-        *position = motion.position.extend(position.w);
-        moving.velocity = motion.velocity;
     }
 
-    /// Takes a stretch among obstacles.
-    #[inline(never)]
-    fn collide(
+    /// Takes the last stretch again, among obstacles, for those of a batch that are near any.
+    #[inline(always)]
+    fn bounce_batch<S: Simd>(
         &self,
-        motion: &mut SpriteMotion,
-        stretch: &Stretch,
-        touched: &mut Option<f32>,
+        (first, start): (usize, usize),
+        Screening { screen, stretches }: &mut Screening<'_, S>,
+        columns: &mut MovedColumns<'_>,
         hits: &mut Vec<SpriteHit>,
     ) {
-        let system = &self.sprite.system;
-        let clock = self.obstacles.clock;
-        let play = motion.play;
-        let filter_data = || {
-            let play = &self.plays[play];
-            FilterData {
-                owner: play.owner,
-                team: play.team,
-                ignore: &system.ignore,
-                ..FilterData::NOBODY
-            }
-        };
-        let shape = CastShape::ball(SKIN);
-        let began = clock.dt - stretch.ago;
-        let mut leg = Leg {
-            start: motion.position,
-            travel: stretch.travel,
-            span: [began, began + stretch.seconds],
-        };
-        let mut end_velocity = stretch.velocity;
-        for count in 1..=MOST_HITS {
-            let Some((hit, obstacle)) =
-                self.obstacles
-                    .first_solid(&shape, &leg, filter_data, |_| true)
-            else {
-                break;
+        let near = screen.finish(|index| {
+            let Stretches { start, travel, .. } = &stretches[index / LANES];
+            Corridor::of_ball(start.lane(index % LANES), travel.lane(index % LANES), SKIN)
+        });
+        near.each(|index| {
+            let all = &stretches[index / LANES];
+            let lane = index % LANES;
+            let index = start + index;
+            let row = first + index;
+            let stretch = Stretch {
+                row,
+                start: all.start.lane(lane),
+                travel: all.travel.lane(lane),
+                velocities: [all.velocities[0].lane(lane), all.velocities[1].lane(lane)],
+                scale: self.scale.get(row).0,
+                seconds: all.seconds[lane],
+                age: all.age[lane],
+                ago: if self.are_new {
+                    self.now - self.born[row] - all.age[lane]
+                } else {
+                    self.bouncer
+                        .obstacles
+                        .clock
+                        .dt
+                        .min(self.now - self.born[row])
+                },
             };
-            let offset = leg.offset(hit.share);
-            let age = stretch.age + (offset - began);
-            let before = motion.velocity.lerp(end_velocity, hit.share);
-            let surface = obstacle.velocity_at(hit.point, offset);
-            let closing = (surface - before).dot(hit.normal);
-            let pressing =
-                stretch.accel.length() + system.forces.strongest * self.scale.get(stretch.row).0;
-            let is_new = closing > impact_speed(pressing, clock.dt)
-                || touched.is_none_or(|then| age - then > RESTING + clock.dt);
-            *touched = Some(age);
-
-            let mut coefficients = Coefficients::between(system, obstacle.collider);
-            if !is_new {
-                coefficients.restitution = 0.0;
-            }
-            // A resting sprite takes the rest of the stretch's pull at once, so that it slides and
-            // does not hop.
-            let relative = rebound(
-                if is_new { before } else { end_velocity } - surface,
-                hit.normal,
-                coefficients,
-            );
-            let touching = leg.position(hit.share);
-            motion.position = touching + hit.normal * (LIFT * shape.skin(touching));
-            motion.velocity = surface + relative;
-            if is_new && !system.rules(Trigger::Collide).is_empty() {
-                hits.push(SpriteHit {
-                    row: stretch.row as u32,
-                    time: clock.end - f64::from(clock.dt - offset),
-                    collider: obstacle.handle,
-                    point: touching - hit.normal * SKIN,
-                    normal: hit.normal,
-                    velocity: before,
-                    closing,
-                    leaving: (motion.position, motion.velocity),
-                });
-            }
-            let span = [offset, leg.span[1]];
-            let left = span[1] - offset;
-            let mut travel = motion.velocity * left;
-            end_velocity = motion.velocity;
-            if count == MOST_HITS {
-                travel = obstacle.carry(motion.position, span);
-            } else if is_new {
-                let flight = Flight::new(system.drag, left);
-                travel = flight.travel(motion.velocity, stretch.accel);
-                end_velocity = flight.velocity(motion.velocity, stretch.accel);
-            } else if obstacle.motion.turns() {
-                // What rests on a turning deck follows its arc.
-                travel = obstacle.carry(motion.position, span) + relative * left;
-                end_velocity = obstacle.velocity_at(motion.position + travel, span[1]) + relative;
-            }
-            leg = Leg {
-                start: motion.position,
-                travel,
-                span,
-            };
-        }
-        motion.position = leg.position(1.0);
-        motion.velocity = end_velocity;
+            let (position, velocity) =
+                self.bouncer
+                    .collide(&stretch, &mut columns.touches[index], hits);
+            columns.positions[index] = position.extend(columns.positions[index].w);
+            columns.velocities[index].velocity = velocity;
+        });
     }
-}
-
-/// A stretch of free flight.
-struct Stretch {
-    row: usize,
-    travel: Vec3,
-    /// At its end.
-    velocity: Vec3,
-    accel: Vec3,
-    seconds: f32,
-    /// The sprite's age at its start, and the seconds from then to the end of the step.
-    age: f32,
-    ago: f32,
 }

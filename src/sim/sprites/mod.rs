@@ -1,11 +1,15 @@
 //! Sprite particles: their columns, and how they move.
 
+mod bounce;
 mod carry;
+mod expiry;
+mod fade;
 mod integrate;
+mod rebase;
 mod store;
 mod update;
 
-pub(crate) use carry::CarriedSprites;
-pub(crate) use integrate::SpriteHit;
-pub(crate) use store::{Ballistic, SpriteStore, VelocityAndPlay};
+pub(crate) use bounce::{RESTING, SpriteHit};
+pub(crate) use carry::{CarriedSprites, CarrierMoves};
+pub(crate) use store::{ENDED, SpriteStore, VelocityAndLife};
 pub(crate) use update::{SpriteBlockOutput, SpriteMover, WhichSprites};

@@ -4,23 +4,23 @@
 //! else therefore keeps each sprite as it was born, and works out where it is only when it is drawn
 //! or asked about.
 
-use glam::{Quat, Vec3, Vec4};
+use bytemuck::{Pod, Zeroable};
+use glam::{Quat, Vec3, Vec3Swizzles, Vec4};
 
+use super::CarrierMoves;
+use super::bounce::Touch;
 use crate::collections::{Column, Slab, grow_gently};
 
-use crate::math::{Clock, Flight, Key, Site, look_along};
+use crate::math::{Clock, Flight, Key, Random, Site, look_along};
 use crate::program::{CompiledSystem, SpriteRef, SpriteSystem, SpriteSystemId};
 use crate::sim::emit::Newborn;
 use crate::sim::particles::{CommonColumns, Lineage, ParticleCounts, Trails};
 use crate::sim::plays::{ActionContext, AnchorId, PlayId, Plays};
+use crate::workers::Workers;
 
 /// The birth time of a sprite that has ended. It never expires again, and is removed when the step
 /// ends.
-const ENDED: f32 = f32::INFINITY;
-
-/// The epoch moves on by this many seconds at a time, which keeps the times that count from it
-/// exact.
-const ERA: f32 = 4.0;
+pub(crate) const ENDED: f32 = f32::INFINITY;
 
 /// What a sprite needs only if rules are about it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -32,12 +32,29 @@ pub(crate) struct Identity {
     pub ended_at: f64,
 }
 
-/// A velocity, with the play in the lane that would otherwise be padding.
-#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
+/// A velocity, with the lifetime in the lane that would otherwise be padding.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C, align(16))]
-pub(crate) struct VelocityAndPlay {
+pub(crate) struct VelocityAndLife {
     pub velocity: Vec3,
-    pub play: PlayId,
+    /// One over the lifetime, which is 0 for an endless sprite.
+    pub inverse_lifetime: f32,
+}
+
+/// Seconds since a store's epoch. It is usually never.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(transparent)]
+pub(crate) struct Moment(pub f32);
+
+impl Moment {
+    pub const NEVER: Self = Self(f32::INFINITY);
+    const EVER_SINCE: Self = Self(f32::NEG_INFINITY);
+}
+
+impl Default for Moment {
+    fn default() -> Self {
+        Self::NEVER
+    }
 }
 
 /// The steady flight that takes each sprite from its birth to now.
@@ -62,29 +79,44 @@ impl Ballistic {
 pub(crate) struct SpriteStore {
     /// A position, and the size at birth.
     pub positions: Vec<Vec4>,
-    pub velocities: Vec<VelocityAndPlay>,
+    pub velocities: Vec<VelocityAndLife>,
     /// Seconds since `epoch`.
     pub born: Vec<f32>,
-    /// One over the lifetime, which is 0 for an endless sprite.
-    pub inverse_lifetime: Vec<f32>,
+    pub plays: Vec<PlayId>,
+    /// The low bits of the step in which it may next expire.
+    pub(super) due: Vec<u8>,
 
-    /// Radians at birth, and radians a second.
+    /// Radians, and radians a second. Like `orientation`, `tumble` and `first_frame`, it is as at
+    /// the sprite's birth or at `turned_until`, whichever is later.
     pub turn: Column<[f32; 2]>,
     pub aspect: Column<Factor>,
     pub scale: Column<Factor>,
     /// The rotation of its site, if its system is oriented.
     pub orientation: Column<Quat>,
+    /// A unit axis in its own frame, and radians a second.
+    pub tumble: Column<Vec4>,
+    pub first_frame: Column<f32>,
+    /// From 0 to 1, if its material erodes.
+    pub seed: Column<f32>,
+    /// When its `fade_on_stop` will be over.
+    pub faded_at: Column<Moment>,
+    /// The tint of its site, if it ignores that and has rules to hand it down to.
+    pub ignored_tint: Column<Option<Vec4>>,
     /// The site that a `Local` sprite moves with.
     pub carrier: Column<Option<AnchorId>>,
-    /// Its age when it last touched something.
-    pub touched: Column<Option<f32>>,
+    pub touched: Column<Touch>,
     pub identity: Column<Option<Identity>>,
     pub common: CommonColumns,
     pub trails: Trails,
 
-    /// With this, `positions` and `velocities` are as at birth; without it, as they are now.
+    /// With this, `positions` and `velocities` are as at birth or at `flown_until`, whichever is
+    /// later. Without it they are as they are now.
     pub ballistic: Option<Ballistic>,
-    epoch: f64,
+    pub flown_until: Moment,
+    pub turned_until: Moment,
+    /// The longest lifetime, endless ones aside, since it was last empty.
+    pub longest_life: f32,
+    pub(super) epoch: f64,
     /// The end of the step, in seconds since `epoch`.
     pub now: f32,
     /// The row of each sprite that has an identity, since rows change as others are removed.
@@ -92,12 +124,15 @@ pub(crate) struct SpriteStore {
     /// Sprites from this row on were born in this step, and have not been moved or checked for
     /// expiry.
     pub settled: usize,
+    /// How many there were when the step began.
+    pub(super) old: usize,
     ended: Vec<u32>,
     pub counts: ParticleCounts,
 }
 
 /// A multiplier, which is usually 1.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(transparent)]
 pub(crate) struct Factor(pub f32);
 
 impl Default for Factor {
@@ -117,14 +152,18 @@ impl SpriteStore {
     pub fn prepare(&mut self, count: u32, sprite: &SpriteSystem, gravity: Vec3, clock: &Clock) {
         if self.born.is_empty() {
             (self.ballistic, self.epoch) = (Ballistic::of(sprite, gravity), clock.start);
+            self.flown_until = Moment::EVER_SINCE;
+            self.turned_until = Moment::EVER_SINCE;
+            self.longest_life = 0.0;
             self.set_time(clock);
         }
         let len = self.len() + count as usize;
-        if len > self.inverse_lifetime.capacity() {
+        if len > self.born.capacity() {
             grow_gently(&mut self.positions, len);
             grow_gently(&mut self.velocities, len);
             grow_gently(&mut self.born, len);
-            grow_gently(&mut self.inverse_lifetime, len);
+            grow_gently(&mut self.plays, len);
+            grow_gently(&mut self.due, len);
         }
     }
 
@@ -154,20 +193,21 @@ impl SpriteStore {
         let system = &sprite.system;
         let quad = &sprite.quad;
         let mut random = newborn.key.second_random();
-        self.inverse_lifetime.push(
-            system
-                .lifetime
-                .map_or(0.0, |lifetime| 1.0 / lifetime.sample(&mut random).max(1e-6)),
-        );
+        let lifetime = system
+            .lifetime
+            .map(|lifetime| lifetime.sample(&mut random).max(1e-6));
+        self.longest_life = self.longest_life.max(lifetime.unwrap_or(0.0));
         self.positions.push(
             newborn
                 .position
                 .extend(quad.size.sample(&mut random) * newborn.scale),
         );
-        self.velocities.push(VelocityAndPlay {
+        self.velocities.push(VelocityAndLife {
             velocity: newborn.velocity,
-            play: context.play,
+            inverse_lifetime: lifetime.map_or(0.0, f32::recip),
         });
+        self.plays.push(context.play);
+        self.due.push(0);
         self.born.push((context.time - self.epoch) as f32);
         plays.hold(context.play);
 
@@ -182,7 +222,12 @@ impl SpriteStore {
             .set(row, Factor(quad.aspect.sample(&mut random)));
         self.scale.set(row, Factor(newborn.scale));
         if sprite.is_oriented() {
-            *self.orientation.get_mut(row) = context.site.rotation;
+            self.orient(row, context.site.rotation, sprite, &mut random);
+        }
+        self.first_frame
+            .set(row, quad.flipbook.first_frame(&mut random).into());
+        if quad.material.erosion.is_some() {
+            self.seed.set(row, random.unit());
         }
         if sprite.local {
             plays.anchors.hold(context.anchor);
@@ -193,8 +238,46 @@ impl SpriteStore {
             self.identify(row, serial, newborn.key);
         }
         self.common.add(row, newborn, context, system);
-        self.trails.begin(row, newborn, context, system, plays);
+        let mut newborn = *newborn;
+        if system.forces.swirls() {
+            let arm = *self.common.swirl_arm.get(row);
+            newborn.position +=
+                arm.truncate() * (arm.w * (system.forces.first_swirl_radius() - 1.0));
+            self.set_motion(row, (newborn.position, newborn.velocity));
+        }
+        self.trails.begin(row, &newborn, context, system, plays);
+        if self.born[row] < self.flown_until.0.max(self.turned_until.0) {
+            self.catch_up(row, sprite);
+        }
         row
+    }
+
+    fn orient(&mut self, row: usize, site: Quat, sprite: &SpriteSystem, random: &mut Random) {
+        let mut orientation = site;
+        if let Some(tumble) = sprite.tumble {
+            self.tumble.set(
+                row,
+                random
+                    .on_sphere()
+                    .extend(tumble.sample(random).to_radians()),
+            );
+        }
+        if sprite.starts_any_way_up {
+            let share = random.unit();
+            let [first, second] = [
+                random.on_circle() * share.sqrt(),
+                random.on_circle() * (1.0 - share).sqrt(),
+            ];
+            orientation = Quat::from_xyzw(first.x, first.y, second.x, second.y).normalize();
+        } else if sprite.local
+            && sprite.quad.model.is_none()
+            && (site * Vec3::Z).xz().length() < 1e-3
+        {
+            // A level quad lies with its right along +X, which is half a turn from how a site that has
+            // been pitched up or down would leave it.
+            orientation *= Quat::from_xyzw(0.0, 0.0, 1.0, 0.0);
+        }
+        *self.orientation.get_mut(row) = orientation;
     }
 
     fn identify(&mut self, row: usize, serial: u64, key: Key) {
@@ -242,7 +325,13 @@ impl SpriteStore {
 
     #[inline]
     pub fn play(&self, row: usize) -> PlayId {
-        self.velocities[row].play
+        self.plays[row]
+    }
+
+    /// One over its lifetime, which is 0 for an endless sprite.
+    #[inline]
+    pub fn inverse_lifetime(&self, row: usize) -> f32 {
+        self.velocities[row].inverse_lifetime
     }
 
     /// A sprite as something that rules can be about, if its system has any.
@@ -262,25 +351,56 @@ impl SpriteStore {
             .get(row)
             .map(|identity| identity.key)
             .unwrap_or_default();
-        self.common.lineage(row, self.play(row), key)
+        let mut lineage = self.common.lineage(row, self.play(row), key);
+        lineage.tint *= self.ignored_tint.get(row).unwrap_or(Vec4::ONE);
+        lineage
     }
 
     /// Its colour and height at an age.
     #[inline]
     pub fn color_and_size(&self, row: usize, sprite: &SpriteSystem, age: f32) -> (Vec4, f32) {
-        let (color, grow) = sprite.system.curves.at(age * self.inverse_lifetime[row]);
+        let (mut color, grow) = sprite.system.curves.at(age * self.inverse_lifetime(row));
+        if !self.faded_at.is_unused() {
+            color.w *= self.fade(row, sprite, self.age(row) - age);
+        }
         (
             color * *self.common.tint.get(row),
             grow * self.positions[row].w,
         )
     }
 
-    /// Its rotation in radians at an age, and its radians a second.
+    /// For how long it has turned since its columns say, `ago` seconds before the end of the step.
     #[inline]
-    pub fn rotation_and_spin(&self, row: usize, sprite: &SpriteSystem, age: f32) -> (f32, f32) {
+    pub fn turning_seconds(&self, row: usize, ago: f32) -> f32 {
+        (self.now - ago - self.born[row].max(self.turned_until.0)).max(0.0)
+    }
+
+    /// Its rotation in radians `ago` seconds before the end of the step, and its radians a second.
+    #[inline]
+    pub fn rotation_and_spin(&self, row: usize, sprite: &SpriteSystem, ago: f32) -> (f32, f32) {
         let [start, spin] = *self.turn.get(row);
-        let flight = Flight::new(sprite.system.spin_drag, age);
+        let flight = Flight::new(sprite.system.spin_drag, self.turning_seconds(row, ago));
         (start + spin * flight.glide, spin * flight.decay)
+    }
+
+    /// Its orientation then, and the axis that it tumbles about, as long as its radians a second.
+    #[inline]
+    pub fn orientation_and_tumble(
+        &self,
+        row: usize,
+        sprite: &SpriteSystem,
+        ago: f32,
+    ) -> (Quat, Vec3) {
+        let orientation = *self.orientation.get(row);
+        let Some(tumble) = self.tumble.stored().get(row) else {
+            return (orientation, Vec3::ZERO);
+        };
+        let tumble = tumble.truncate() * tumble.w;
+        let flight = Flight::new(sprite.system.spin_drag, self.turning_seconds(row, ago));
+        (
+            orientation * Quat::from_scaled_axis(tumble * flight.glide),
+            orientation * tumble * flight.decay,
+        )
     }
 
     /// Seconds, at the end of the step.
@@ -289,9 +409,10 @@ impl SpriteStore {
         self.now - self.born[row]
     }
 
-    /// When a sprite's lifetime runs out.
+    /// When a sprite's lifetime or its fade runs out.
     pub fn expiry(&self, row: usize) -> f64 {
-        self.epoch + f64::from(self.born[row]) + f64::from(1.0 / self.inverse_lifetime[row])
+        let lived = f64::from(self.born[row]) + f64::from(1.0 / self.inverse_lifetime(row));
+        self.epoch + lived.min(self.faded_at.get(row).0.into())
     }
 
     /// Its position and velocity at the end of the step, or where it expired or ended. A ballistic
@@ -303,12 +424,10 @@ impl SpriteStore {
         let Some(Ballistic { accel, drag }) = self.ballistic else {
             return (position, velocity);
         };
-        let flight = Flight::new(
-            drag,
-            (self.age(row) - ago)
-                .min(1.0 / self.inverse_lifetime[row])
-                .max(0.0),
-        );
+        let born = self.born[row];
+        let seconds = (self.now - ago).min(born + 1.0 / self.inverse_lifetime(row))
+            - born.max(self.flown_until.0);
+        let flight = Flight::new(drag, seconds.max(0.0));
         let accel = accel * self.scale.get(row).0;
         (
             position + flight.travel(velocity, accel),
@@ -333,7 +452,7 @@ impl SpriteStore {
         }
     }
 
-    /// Its row stays until [`remove_ended`](Self::remove_ended).
+    /// Its row stays until [`finish_step`](Self::finish_step).
     pub fn end(&mut self, row: usize, time: f64, system: &CompiledSystem) {
         debug_assert!(self.is_alive(row), "a sprite ends only once");
         // It stays where it ended, for its trail and for what follows it.
@@ -375,7 +494,41 @@ impl SpriteStore {
         rows.sort_unstable();
     }
 
-    pub fn remove_ended(&mut self, plays: &mut Plays) {
+    /// Moves `Local` sprites with their sites, removes those that have ended, and starts fades.
+    pub fn finish_step(
+        &mut self,
+        sprite: &SpriteSystem,
+        plays: &mut Plays,
+        clock: &Clock,
+        (moves, workers): (&mut CarrierMoves, &Workers),
+    ) {
+        self.carry_local(&plays.anchors, clock, moves, workers);
+        self.remove_ended(plays);
+        if let Some(seconds) = sprite.fade_on_stop {
+            self.start_fades(seconds, plays, clock);
+        }
+        self.keep_times_exact(sprite, clock.dt);
+        self.pad_columns();
+    }
+
+    /// A column that stops short of the last row is slow to read in groups.
+    pub(super) fn pad_columns(&mut self) {
+        let len = self.len();
+        self.turn.pad_to(len);
+        self.aspect.pad_to(len);
+        self.scale.pad_to(len);
+        self.orientation.pad_to(len);
+        self.tumble.pad_to(len);
+        self.first_frame.pad_to(len);
+        self.seed.pad_to(len);
+        self.faded_at.pad_to(len);
+        self.carrier.pad_to(len);
+        self.common.tint.pad_to(len);
+        self.common.force_centre.pad_to(len);
+        self.common.swirl_arm.pad_to(len);
+    }
+
+    fn remove_ended(&mut self, plays: &mut Plays) {
         let ended = &mut self.ended;
         // From the back, so that the sprite that fills a gap is never one that has ended.
         ended.sort_unstable();
@@ -401,20 +554,23 @@ impl SpriteStore {
         self.aspect.remove_rows(ended, len);
         self.scale.remove_rows(ended, len);
         self.orientation.remove_rows(ended, len);
+        self.tumble.remove_rows(ended, len);
+        self.first_frame.remove_rows(ended, len);
+        self.seed.remove_rows(ended, len);
+        self.faded_at.remove_rows(ended, len);
+        self.ignored_tint.remove_rows(ended, len);
         self.touched.remove_rows(ended, len);
         self.common.remove_rows(ended, len);
         self.trails.remove_rows(ended, len);
         rows().for_each(|row| _ = self.positions.swap_remove(row));
         rows().for_each(|row| _ = self.born.swap_remove(row));
-        rows().for_each(|row| _ = self.inverse_lifetime.swap_remove(row));
-        rows().for_each(|row| plays.release(self.velocities.swap_remove(row).play));
+        rows().for_each(|row| _ = self.velocities.swap_remove(row));
+        rows().for_each(|row| _ = self.due.swap_remove(row));
+        rows().for_each(|row| plays.release(self.plays.swap_remove(row)));
         self.ended.clear();
         self.settled = self.len();
+        self.old = self.len();
         debug_assert_eq!(self.len(), self.counts.alive as usize);
-        if self.now >= ERA {
-            self.born.iter_mut().for_each(|born| *born -= ERA);
-            (self.epoch, self.now) = (self.epoch + f64::from(ERA), self.now - ERA);
-        }
     }
 
     pub fn update_trails(&mut self, system: &CompiledSystem, time: f64, plays: &mut Plays) {
@@ -440,12 +596,18 @@ impl SpriteStore {
                 .with_vectors([position, velocity])
                 .with_floats([
                     self.age(row),
-                    self.inverse_lifetime[row],
+                    self.inverse_lifetime(row),
+                    *self.first_frame.get(row),
+                    *self.seed.get(row),
+                    self.faded_at.get(row).0 - self.now,
                     self.positions[row].w,
                     self.aspect.get(row).0,
                 ])
                 .with_floats(*self.turn.get(row))
-                .with_floats(*self.touched.get(row));
+                .with_floats(self.orientation.get(row).to_array())
+                .with_floats(self.tumble.get(row).to_array())
+                .with_floats([self.touched.get(row).age])
+                .with_vectors([self.touched.get(row).heading]);
             self.common.mix_into(row, key)
         })
     }

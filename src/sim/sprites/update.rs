@@ -2,22 +2,22 @@
 
 use std::ops::Range;
 
-use fearless_simd::prelude::*;
-
-use super::integrate::{Integrator, SpriteHit};
+use super::bounce::{Bouncer, SpriteHit};
+use super::expiry::Lifetimes;
+use super::integrate::{Integrator, MovedColumns};
 use super::store::{Ballistic, SpriteStore};
 use crate::collision::{ColliderMotions, Grid, Obstacles};
-use crate::math::{LANES, Lanes, each_bit, prefetch, with_simd};
+use crate::math::with_simd;
 use crate::program::SpriteSystem;
 use crate::sim::world_view::WorldView;
+use crate::workers::Rows;
 use crate::workers::Workers;
 
-/// Sprites that are moved take far longer than those that only age, so fewer make a block.
-const MOVED_BLOCK: usize = 2048;
-const BALLISTIC_BLOCK: usize = 65_536;
-
-/// Seconds that cover the rounding of an age, so that a life of whole steps gets no extra one.
-const TIME_EPSILON: f32 = 2e-6;
+/// The sprites in a block, for those that collide, those that are only moved, and those that only
+/// age. The longer each takes, the fewer make it worth waking a thread.
+const COLLIDING_BLOCK: usize = 2048;
+const MOVED_BLOCK: usize = 8192;
+const BALLISTIC_BLOCK: usize = 262_144;
 
 /// What happened to one block of sprites.
 #[derive(Clone, Debug, Default)]
@@ -58,55 +58,65 @@ impl SpriteMover<'_> {
         if self.sprite.collide && !rows.is_empty() {
             store.touched.get_mut(rows.end - 1);
         }
-        let touches = store
-            .touched
-            .stored_mut()
-            .get_mut(rows.clone())
-            .unwrap_or_default();
-        let columns = (
-            (
-                &mut store.positions[rows.clone()],
-                &mut store.velocities[rows.clone()],
-            ),
-            touches,
-        );
+        store.pad_columns();
+        let all = MovedColumns {
+            positions: &mut store.positions,
+            velocities: &mut store.velocities,
+            touches: store.touched.stored_mut(),
+            due: &mut store.due,
+        };
         let integrator = Integrator {
-            sprite: self.sprite,
-            obstacles: self.view.obstacles(self.motions, self.grid),
-            plays: self.view.plays,
-            accel: self.sprite.system.steady_accel(self.view.world.gravity),
+            bouncer: Bouncer {
+                sprite: self.sprite,
+                obstacles: self.view.obstacles(self.motions, self.grid),
+                plays: self.view.plays,
+                play_of_row: &store.plays,
+                accel: self.sprite.system.steady_accel(self.view.world.gravity),
+            },
             now: store.now,
+            are_new: which == WhichSprites::Newborn,
             born: &store.born,
-            inverse_lifetime: &store.inverse_lifetime,
             scale: &store.scale,
-            force_centre: &store.common.force_centre,
+            common: &store.common,
         };
         let is_ballistic = store.ballistic.is_some();
-        let block = if is_ballistic {
-            BALLISTIC_BLOCK
-        } else {
-            MOVED_BLOCK
+        let block = match (is_ballistic, self.sprite.collide) {
+            (true, _) => BALLISTIC_BLOCK,
+            (false, false) => MOVED_BLOCK,
+            (false, true) => COLLIDING_BLOCK,
+        };
+        let faded_at = &store.faded_at;
+        let step_block = |first: usize,
+                          mut columns: MovedColumns<'_>,
+                          output: &mut SpriteBlockOutput| {
+            let first = rows.start + first;
+            let len = columns.positions.len();
+            output.hits.clear();
+            output.expired.clear();
+            if !is_ballistic {
+                with_simd!(simd => integrator.move_block(simd, first, &mut columns, &mut output.hits));
+            }
+            let lifetimes = Lifetimes {
+                first,
+                born: &integrator.born[first..],
+                velocities: columns.velocities,
+                faded_at,
+                now: integrator.now,
+                clock: integrator.bouncer.obstacles.clock,
+            };
+            if integrator.are_new {
+                output.expired.extend(0..len as u32);
+            } else {
+                output.expired.reserve(len / 32);
+                with_simd!(simd => lifetimes.find_due(simd, columns.due, &mut output.expired));
+            }
+            lifetimes.keep_expired(&mut output.expired, columns.due);
         };
         self.workers.each_block(
-            (columns, rows.len()),
+            (all.cut(rows.start).1, rows.len()),
             block,
             outputs,
-            |first, ((positions, velocities), touches), output| {
-                let own = rows.start + first..rows.start + first + positions.len();
-                output.hits.clear();
-                output.expired.clear();
-                output.expired.reserve(own.len() / 32);
-                let born = &integrator.born[own.clone()];
-                let inverse_lifetime = &integrator.inverse_lifetime[own.clone()];
-                let now = integrator.now + TIME_EPSILON;
-                with_simd!(simd => {
-                find_expired(simd, born, inverse_lifetime, now, own.start as u32, &mut output.expired)
-                });
-                if !is_ballistic {
-                    let are_new = which == WhichSprites::Newborn;
-                    integrator.move_block(own.start, (positions, velocities, touches), are_new, &mut output.hits);
-                }
-            },
+            step_block,
         )
     }
 
@@ -118,12 +128,11 @@ impl SpriteMover<'_> {
             ..
         } = self.view;
         store.set_time(clock);
-        if store.ballistic.is_some() && store.ballistic != Ballistic::of(self.sprite, world.gravity)
-        {
-            // Gravity or the file has changed, so until the system is next empty its sprites are
-            // moved step by step.
-            (0..store.settled).for_each(|row| store.set_motion(row, store.motion(row, clock.dt)));
-            store.ballistic = None;
+        let flight = Ballistic::of(self.sprite, world.gravity);
+        // A reload may have left `Local` sprites in a system that no longer makes any.
+        let flight = flight.filter(|_| store.carrier.is_unused());
+        if store.ballistic != flight {
+            store.change_flight(flight, clock.dt);
         }
         self.grid.is_ready = false;
         if self.sprite.collide {
@@ -152,51 +161,4 @@ impl SpriteMover<'_> {
         }
         std::mem::replace(&mut store.settled, store.born.len())..store.len()
     }
-}
-
-#[inline(always)]
-fn find_expired<S: Simd>(
-    simd: S,
-    born: &[f32],
-    inverse_lifetime: &[f32],
-    now: f32,
-    first: u32,
-    expired: &mut Vec<u32>,
-) {
-    let all = [born, inverse_lifetime];
-    let start = first;
-    let (born_groups, born_rest) = born.as_chunks::<64>();
-    let (inverse_groups, inverse_rest) = inverse_lifetime.as_chunks::<64>();
-    for ((born, inverse_lifetime), first) in born_groups
-        .iter()
-        .zip(inverse_groups)
-        .zip((first..).step_by(64))
-    {
-        let mut mask = 0_u64;
-        let ahead = (first - start) as usize + 1024;
-        for line in [0, 16, 32, 48] {
-            prefetch(all[0].get(ahead + line));
-            prefetch(all[1].get(ahead + line));
-        }
-        for (index, (born, inverse_lifetime)) in born
-            .as_chunks()
-            .0
-            .iter()
-            .zip(inverse_lifetime.as_chunks().0)
-            .enumerate()
-        {
-            let life =
-                (now - Lanes::load_array(simd, *born)) * Lanes::load_array(simd, *inverse_lifetime);
-            mask |= life.simd_ge(1.0).to_bitmask() << (LANES * index);
-        }
-        each_bit(mask, |row| expired.push(first + row as u32));
-    }
-    let rest = born_rest
-        .iter()
-        .zip(inverse_rest)
-        .zip(first + 64 * born_groups.len() as u32..);
-    expired.extend(
-        rest.filter(|((born, inverse_lifetime), _)| (now - *born) * *inverse_lifetime >= 1.0)
-            .map(|(_, row)| row),
-    );
 }

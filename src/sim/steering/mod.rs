@@ -7,6 +7,7 @@ mod controller;
 mod course;
 mod facing;
 mod flock;
+mod forces;
 mod laws;
 mod neighbours;
 mod passing;

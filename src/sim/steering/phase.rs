@@ -2,11 +2,12 @@
 
 use super::avoid::FIRST_LOOK;
 use super::controller::Controller;
+use super::forces::apply_forces;
 use super::neighbours::{Members, Neighbours};
 use crate::collision::{ColliderMotions, Grid};
 use crate::defs::Goal;
-use crate::math::{Clock, Flight, with_simd};
-use crate::program::{BodySystem, BodySystemId};
+use crate::math::with_simd;
+use crate::program::BodySystemId;
 use crate::sim::bodies::{BodyStore, Outcome, Progress, Proposal, ProposalQueue, prepare_search};
 use crate::sim::world_view::WorldView;
 use crate::workers::Workers;
@@ -31,7 +32,7 @@ pub(crate) fn steer_bodies(
     queue: &mut ProposalQueue,
 ) {
     let body = &view.program.bodies[system];
-    apply_forces(store, body, view.clock);
+    apply_forces(store, body, view.world.gravity, view.clock);
     let Some(guidance) = body.guidance.as_ref().filter(|_| store.end > 0) else {
         return;
     };
@@ -106,23 +107,5 @@ pub(crate) fn steer_bodies(
             outcome: Outcome::Aligned,
             progress: Progress::default(),
         });
-    }
-}
-
-/// Applies the forces that vary from place to place, as one change of velocity for the whole step.
-fn apply_forces(store: &mut BodyStore, body: &BodySystem, clock: &Clock) {
-    let forces = &body.system.forces;
-    if !forces.vary() {
-        return;
-    }
-    let seconds = Flight::new(body.system.drag, clock.dt).glide;
-    for (slot, motion) in store.motion[..store.end]
-        .iter_mut()
-        .enumerate()
-        .filter(|(slot, _)| store.flags[*slot] != 0)
-    {
-        let centre = store.common.force_centre.get(slot);
-        motion.velocity +=
-            forces.varying_at(motion.position, centre, motion.scale, clock.start) * seconds;
     }
 }

@@ -183,6 +183,14 @@ impl<'r, 'a, 'n> FieldReader<'r, 'a, 'n> {
 impl FieldVisitorMut for FieldReader<'_, '_, '_> {
     fn field<T: FieldValue>(&mut self, field: &'static FieldSpec, value: &mut T) {
         let node = self.find(field);
+        if let Some(other) = field.none_with
+            && self
+                .written
+                .iter()
+                .any(|(key, value)| key.is_word(other) && !value.is_word("None"))
+        {
+            *value = T::placeholder();
+        }
         match node.and_then(|node| self.reader.read_as(field.name, node)) {
             Some(read) => *value = read,
             None => self.is_usable &= !field.is_required || T::HAS_VALID_PLACEHOLDER,

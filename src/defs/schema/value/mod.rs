@@ -8,6 +8,7 @@ mod pair;
 mod read;
 pub(crate) mod read_list;
 pub(crate) mod reader;
+mod short_curve;
 pub(crate) mod walk;
 
 /// A type that a field can have.
