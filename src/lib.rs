@@ -82,6 +82,10 @@ pub use sim::decoration::{LoopId, SoundRequest};
 pub use sim::plays::EffectId;
 pub use sim::{Event, EventKind};
 pub use syntax::{LoadError, Location, Problem};
+// Only so that the `flak` command can reach it. It is no part of the API.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use tools::document::set_value;
 pub use tools::scene;
 // Only so that the `flak` command can reach it. It is no part of the API.
 #[cfg(all(feature = "wgpu", feature = "cli"))]

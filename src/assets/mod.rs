@@ -44,7 +44,7 @@ fn refusal(verdict: &str, reason: impl std::fmt::Display) -> String {
 
 /// A hash of an asset's contents, so that equal assets share an upload and an edited one gets a new
 /// one.
-fn content_id(parts: &[&[u8]]) -> u64 {
+pub(crate) fn content_id(parts: &[&[u8]]) -> u64 {
     use std::hash::{DefaultHasher, Hash, Hasher};
     let mut hasher = DefaultHasher::new();
     parts.hash(&mut hasher);

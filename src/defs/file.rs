@@ -124,3 +124,9 @@ pub fn describe_schema() -> impl Serialize {
         types,
     }
 }
+
+/// The kind of a whole file. Every type that it can hold is added to `types`.
+#[cfg(feature = "cli")]
+pub(crate) fn describe_file(types: &mut TypeTable) -> super::ValueKind {
+    describe_record::<EffectFile>(types)
+}

@@ -64,3 +64,10 @@ pub use system::{Force, Overflow, System, Trail};
 pub use timing::Timing;
 pub use trigger::Trigger;
 pub use values::{Curve, Range, ShortCurve};
+#[cfg(feature = "cli")]
+pub(crate) use {
+    file::describe_file,
+    schema::lookup::read_value,
+    schema::value::describe::{FieldInfo, TypeInfo, TypeTable, ValueKind, VariantInfo},
+    schema::value::reader::Read,
+};

@@ -86,7 +86,10 @@ impl Library {
     }
 
     /// `source` reads the files of `disk`, which messages name as the user would type them.
-    fn from_disk(disk: &FileSystem, source: &dyn AssetSource) -> Result<Self, LoadError> {
+    pub(crate) fn from_disk(
+        disk: &FileSystem,
+        source: &dyn AssetSource,
+    ) -> Result<Self, LoadError> {
         Self::from_files(source, &disk.name, &|path| {
             disk.resolve(path).display().to_string()
         })

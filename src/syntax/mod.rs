@@ -11,6 +11,8 @@ mod problem;
 mod quoting;
 mod report;
 mod span;
+#[cfg(feature = "cli")]
+mod splice;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -23,6 +25,10 @@ pub use problem::{LoadError, Location, Problem};
 pub(crate) use quoting::{quoted, ticked};
 pub(crate) use report::Report;
 pub(crate) use span::Span;
+#[cfg(feature = "cli")]
+pub(crate) use splice::{Splice, spliced};
 pub(crate) use text::SourceFile;
+#[cfg(feature = "cli")]
+pub(crate) use text::encode_like;
 pub(crate) use tree::{Node, NodeKind, SyntaxTree, spells};
 pub(crate) use wording::{grouped, similar, suggest};

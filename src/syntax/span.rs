@@ -36,8 +36,12 @@ impl Span {
         1 + count(b'\n') + lone_returns
     }
 
+    pub fn range(self) -> std::ops::Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
     /// The part of `text` that it covers.
     pub fn of(self, text: &str) -> &str {
-        &text[self.start as usize..self.end as usize]
+        &text[self.range()]
     }
 }

@@ -58,3 +58,26 @@ pub(super) fn encoding_of(bytes: &[u8]) -> &'static Encoding {
         (None, _) => WINDOWS_1252,
     }
 }
+
+/// `text` in the encoding of the file `original`. A character that the encoding lacks can only be
+/// in a new string, where its escape means the same.
+#[cfg(feature = "cli")]
+pub(crate) fn encode_like(original: &[u8], text: &str) -> Vec<u8> {
+    match encoding_of(original) {
+        encoding if encoding == UTF_8 => text.into(),
+        encoding if encoding == UTF_16LE => {
+            text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+        }
+        encoding if encoding == UTF_16BE => {
+            text.encode_utf16().flat_map(u16::to_be_bytes).collect()
+        }
+        encoding => (text.chars())
+            .flat_map(
+                |letter| match encoding.encode(letter.encode_utf8(&mut [0; 4])) {
+                    (bytes, _, false) => bytes.into_owned(),
+                    _ => letter.escape_unicode().to_string().into_bytes(),
+                },
+            )
+            .collect(),
+    }
+}

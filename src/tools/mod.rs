@@ -2,6 +2,8 @@
 //!
 //! `cli` is not listed here, because it is built as the command's own crate.
 
+#[cfg(feature = "cli")]
+pub(crate) mod document;
 pub mod scene;
 #[cfg(all(feature = "wgpu", any(feature = "cli", feature = "viewer")))]
 pub(crate) mod studio;

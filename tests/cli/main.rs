@@ -8,6 +8,7 @@ mod manners;
 mod one_effect;
 mod outputs;
 mod schema;
+mod setting;
 
 use std::fs;
 use std::path::PathBuf;

@@ -13,5 +13,7 @@ pub(super) mod compound;
 pub(super) mod expansion;
 pub(super) mod field;
 pub(super) mod limits;
+#[cfg(feature = "cli")]
+pub(super) mod lookup;
 pub(super) mod macros;
 pub(super) mod value;

@@ -10,6 +10,7 @@ mod records;
 mod render;
 mod run;
 mod schema;
+mod set;
 mod summary;
 mod view;
 
@@ -42,6 +43,8 @@ enum Command {
     Run(run::RunArgs),
     /// Show a file's scene in a window, which reloads it on save
     View(view::ViewArgs),
+    /// Change or add one value in a file, and no byte that need not change
+    Set(set::SetArgs),
     /// Draw a file's scene to a PNG or an animated GIF
     Render(render::RenderArgs),
     /// Show a bundled scene; with no display, run it and report
@@ -61,6 +64,7 @@ pub fn main() -> ExitCode {
         Command::Check { files } => check::check(&files),
         Command::Run(args) => run::run(&args),
         Command::View(args) => view::view(&args),
+        Command::Set(args) => set::set(&args),
         Command::Render(args) => render::render(&args),
         Command::Demo(args) => bundle::demo(&args),
         Command::New { dir } => bundle::write_out(&dir),
