@@ -16,10 +16,9 @@ static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| {
     })
 });
 
-/// sRGB pixels with premultiplied alpha.
-pub(super) struct MipLevel {
+pub(super) struct MipLevel<Pixel> {
     pub size: [u32; 2],
-    pub pixels: Vec<[u8; 4]>,
+    pub pixels: Vec<Pixel>,
 }
 
 fn decode([red, green, blue, alpha]: [u8; 4]) -> Vec4 {
@@ -32,7 +31,7 @@ fn decode([red, green, blue, alpha]: [u8; 4]) -> Vec4 {
 }
 
 /// A texture's pixel in linear light, times its alpha.
-pub(crate) fn premultiplied(pixel: [u8; 4]) -> Vec4 {
+fn premultiplied(pixel: [u8; 4]) -> Vec4 {
     let color = decode(pixel);
     (color * color.w).with_w(color.w)
 }
@@ -48,24 +47,51 @@ fn encode(color: Vec4) -> [u8; 4] {
     [srgb(color.x), srgb(color.y), srgb(color.z), color.w].map(|part| (part * 255.0 + 0.5) as u8)
 }
 
-impl MipLevel {
-    fn halved(&self) -> Self {
+impl<Pixel: Copy> MipLevel<Pixel> {
+    fn halved(&self, mean: impl Fn([Pixel; 4]) -> Pixel) -> Self {
         let [width, height] = self.size;
         let size = self.size.map(|side| (side / 2).max(1));
-        let at = |x: u32, y: u32| {
-            decode(self.pixels[(y.min(height - 1) * width + x.min(width - 1)) as usize])
-        };
-        let mean = |x, y| encode((at(x, y) + at(x + 1, y) + at(x, y + 1) + at(x + 1, y + 1)) / 4.0);
+        let at =
+            |x: u32, y: u32| self.pixels[(y.min(height - 1) * width + x.min(width - 1)) as usize];
+        let square = |x, y| [at(x, y), at(x + 1, y), at(x, y + 1), at(x + 1, y + 1)];
         let pixels = (0..size[1])
-            .flat_map(|y| (0..size[0]).map(move |x| mean(2 * x, 2 * y)))
+            .flat_map(|y| (0..size[0]).map(move |x| square(2 * x, 2 * y)))
+            .map(mean)
             .collect();
         Self { size, pixels }
     }
+
+    /// Returns at least one level, and none with a side over `max_side`. A flipbook's chain stops
+    /// before its frames would merge.
+    fn chain(
+        mut self,
+        frames: [u32; 2],
+        max_side: u32,
+        mean: impl Fn([Pixel; 4]) -> Pixel,
+    ) -> Vec<Self> {
+        while self.size.iter().any(|&side| side > max_side) {
+            self = self.halved(&mean);
+        }
+        let can_halve = |[width, height]: [u32; 2]| match frames {
+            [1, 1] => width.max(height) > 1,
+            [columns, rows] => (width / columns).min(height / rows) >= 16,
+        };
+        std::iter::successors(Some(self), |level| {
+            can_halve(level.size).then(|| level.halved(&mean))
+        })
+        .collect()
+    }
 }
 
-/// Returns at least one level, and none with a side over `max_side`. A flipbook's chain stops
-/// before its frames would merge.
-pub(super) fn chain(texture: &Texture, frames: [u32; 2], max_side: u32) -> Vec<MipLevel> {
+fn first_level<Pixel>(texture: &Texture, convert: impl Fn(&[u8; 4]) -> Pixel) -> MipLevel<Pixel> {
+    MipLevel {
+        size: [texture.width(), texture.height()],
+        pixels: texture.rgba().as_chunks().0.iter().map(convert).collect(),
+    }
+}
+
+/// The mipmaps of a texture, as sRGB pixels with premultiplied alpha.
+pub(super) fn chain(texture: &Texture, frames: [u32; 2], max_side: u32) -> Vec<MipLevel<[u8; 4]>> {
     let convert = |&pixel: &[u8; 4]| {
         if pixel[3] == 255 {
             pixel
@@ -73,22 +99,14 @@ pub(super) fn chain(texture: &Texture, frames: [u32; 2], max_side: u32) -> Vec<M
             encode(premultiplied(pixel))
         }
     };
-    let pixels = texture.rgba().as_chunks().0.iter().map(convert).collect();
-    let mut first = MipLevel {
-        size: [texture.width(), texture.height()],
-        pixels,
-    };
-    while first.size.iter().any(|&side| side > max_side) {
-        first = first.halved();
-    }
-    let can_halve = |[width, height]: [u32; 2]| match frames {
-        [1, 1] => width.max(height) > 1,
-        [columns, rows] => (width / columns).min(height / rows) >= 16,
-    };
-    std::iter::successors(Some(first), |level| {
-        can_halve(level.size).then(|| level.halved())
-    })
-    .collect()
+    let mean = |square: [[u8; 4]; 4]| encode(square.map(decode).iter().sum::<Vec4>() / 4.0);
+    first_level(texture, convert).chain(frames, max_side, mean)
+}
+
+/// The mipmaps of one channel, which holds plain numbers and not a colour.
+pub(super) fn channel_chain(texture: &Texture, channel: usize, max_side: u32) -> Vec<MipLevel<u8>> {
+    let mean = |square: [u8; 4]| ((square.map(u16::from).iter().sum::<u16>() + 2) / 4) as u8;
+    first_level(texture, |pixel| pixel[channel]).chain([1, 1], max_side, mean)
 }
 
 #[cfg(test)]

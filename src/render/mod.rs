@@ -17,14 +17,19 @@
 
 pub(crate) mod bindings;
 mod cache;
-mod materials;
-pub(crate) mod mipmaps;
+mod lamps;
+mod layer;
+
+mod mipmaps;
 pub(crate) mod models;
 pub(crate) mod options;
+mod particles;
 pub(crate) mod pipelines;
 mod renderer;
 mod stream;
+mod textures;
 
+pub use layer::Layer;
 pub use options::{Target, View};
 pub use renderer::Renderer;
 pub use wgpu;

@@ -4,7 +4,9 @@ use bytemuck::{Pod, Zeroable};
 use glam::{BVec3, Mat4, Vec3, Vec4};
 use wgpu::{TextureFormat, TextureView};
 
-use crate::draw::Bounds;
+use super::bindings;
+use super::lamps::{self, Lamp, MAX_LAMPS};
+use crate::draw::{Bounds, PointLight};
 
 /// The attachments of the pass that a [`Renderer`](super::Renderer) draws into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,6 +15,8 @@ pub struct Target {
     pub(super) depth: Option<TextureFormat>,
     pub(super) samples: u32,
     pub(super) reversed_depth: bool,
+    /// Each blended fragment adds 1 to red, in place of its colour.
+    pub(crate) counts_overdraw: bool,
 }
 
 impl Target {
@@ -26,6 +30,7 @@ impl Target {
             depth: None,
             samples: 1,
             reversed_depth: false,
+            counts_overdraw: false,
         }
     }
 
@@ -54,11 +59,23 @@ impl Target {
         }
     }
 
-    pub(super) fn holds_srgb_values(self) -> bool {
-        matches!(
+    /// The WGSL constants that tell a shader what it draws into.
+    pub(crate) fn constants(self) -> String {
+        let holds_srgb_values = matches!(
             self.color,
             TextureFormat::Rgba8Unorm | TextureFormat::Bgra8Unorm | TextureFormat::Rgb10a2Unorm
-        )
+        );
+        let overdraw = self.counts_overdraw;
+        format!("const SRGB = {holds_srgb_values}; const OVERDRAW = {overdraw};")
+    }
+
+    pub(super) fn depth_test(self, writes: bool) -> Option<wgpu::DepthStencilState> {
+        let nearer = match self.reversed_depth {
+            true => wgpu::CompareFunction::GreaterEqual,
+            false => wgpu::CompareFunction::LessEqual,
+        };
+        self.depth
+            .map(|format| bindings::depth_test(format, nearer, writes))
     }
 }
 
@@ -72,9 +89,10 @@ pub struct View<'a> {
     sunlight: Vec3,
     ambient: Vec3,
     pub(super) scene_depth: Option<&'a TextureView>,
+    pub(super) scene_color: Option<&'a TextureView>,
 }
 
-/// This must match `FrameUniform` in `common.wgsl`.
+/// This must match `FrameUniform` in `frame.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct FrameUniform {
@@ -84,7 +102,9 @@ pub(crate) struct FrameUniform {
     eye_and_pixel: Vec4,
     toward_sun: Vec4,
     sunlight: Vec4,
-    ambient: Vec4,
+    ambient: Vec3,
+    lamp_count: u32,
+    lamps: [Lamp; MAX_LAMPS],
 }
 
 impl<'a> View<'a> {
@@ -103,11 +123,12 @@ impl<'a> View<'a> {
             sunlight,
             ambient,
             scene_depth: None,
+            scene_color: None,
         }
     }
 
-    /// Lights meshes from the direction `toward_sun`, with linear colours. Default: daylight from
-    /// high up.
+    /// Lights meshes and `lit` materials from the direction `toward_sun`, with linear colours.
+    /// Default: daylight from high up.
     pub fn with_light(self, toward_sun: Vec3, sunlight: Vec3, ambient: Vec3) -> Self {
         Self {
             toward_sun: toward_sun.normalize_or(Vec3::Y),
@@ -130,27 +151,48 @@ impl<'a> View<'a> {
         }
     }
 
-    pub(crate) fn uniform(&self) -> FrameUniform {
+    /// A copy of the picture, which `Distort` bends. Default: none, so distortions are not drawn.
+    ///
+    /// It is as large as the target and in its format, is not multisampled, and has
+    /// `TEXTURE_BINDING`. It is read when the transparent batches are drawn, and must by then hold
+    /// all that is opaque: see [`Renderer::layers`](super::Renderer::layers).
+    pub fn with_scene_color(self, color: &'a TextureView) -> Self {
+        Self {
+            scene_color: Some(color),
+            ..self
+        }
+    }
+
+    /// `lights` are left in another order.
+    pub(crate) fn uniform(&self, lights: &mut [PointLight]) -> FrameUniform {
+        let eye = self.view.inverse().w_axis;
+        let merged = lamps::merge(lights, eye.truncate());
+        let mut lamps = [Lamp::zeroed(); MAX_LAMPS];
+        lamps[..merged.len()].copy_from_slice(&merged);
         let pixel = 2.0 / (self.projection.y_axis.y.abs() * self.size[1].max(1) as f32);
         FrameUniform {
             view: self.view,
             projection: self.projection,
             inverse_projection: self.projection.inverse(),
-            eye_and_pixel: self.view.inverse().w_axis.with_w(pixel),
+            eye_and_pixel: eye.with_w(pixel),
             toward_sun: self.toward_sun.extend(0.0),
             sunlight: self.sunlight.extend(0.0),
-            ambient: self.ambient.extend(0.0),
+            ambient: self.ambient,
+            lamp_count: merged.len() as u32,
+            lamps,
         }
     }
 
-    /// False if the box lies wholly outside one side of the view.
-    pub(super) fn may_show(&self, bounds: Bounds) -> bool {
+    /// A test that is false for a box that lies wholly outside one side of the view.
+    pub(super) fn visibility(&self) -> impl Fn(Bounds) -> bool + use<> {
         let clip = self.projection * self.view;
         let sides =
             [-clip.row(0), clip.row(0), -clip.row(1), clip.row(1)].map(|side| clip.row(3) + side);
-        !sides.into_iter().any(|plane| {
-            let upper: BVec3 = plane.truncate().cmpgt(Vec3::ZERO);
-            plane.dot(Vec3::select(upper, bounds.max, bounds.min).extend(1.0)) < 0.0
-        })
+        move |bounds| {
+            !sides.into_iter().any(|plane| {
+                let upper: BVec3 = plane.truncate().cmpgt(Vec3::ZERO);
+                plane.dot(Vec3::select(upper, bounds.max, bounds.min).extend(1.0)) < 0.0
+            })
+        }
     }
 }

@@ -1,16 +1,16 @@
 //! Turns batches into draw calls.
 
-use wgpu::{BindGroup, BindingResource, BufferUsages, Device, Queue, RenderPass, RenderPipeline};
+use glam::Vec3;
+use wgpu::{BindGroup, BufferUsages, Device, Queue, RenderPass, RenderPipeline};
 
-use super::materials::{MaterialUniform, Materials};
 use super::models::Models;
 use super::options::FrameUniform;
-use super::pipelines::{PipelineKind, Pipelines, Shading};
+use super::particles::MaterialStates;
+use super::pipelines::Shading;
 use super::stream::{BufferRange, StreamBuffer};
-use super::{Target, View, bindings};
-use crate::draw::{
-    Batch, Geometry, Meshes, RibbonVertex, Ribbons, SpriteInstance, SpriteShape, Sprites,
-};
+use super::textures::Textures;
+use super::{Layer, Target, View, bindings};
+use crate::draw::{Batch, Bounds, Geometry, Meshes, PointLight};
 
 /// Draws batches into a pass of yours, with one call for each.
 ///
@@ -18,44 +18,61 @@ use crate::draw::{
 /// renderer for each view. Drawing changes the pass's pipeline, its bind groups 0 to 2, and its
 /// vertex and index buffers.
 pub struct Renderer {
-    device: Device,
     queue: Queue,
-    pub(super) pipelines: Pipelines,
-    materials: Materials,
-    vertices: StreamBuffer,
-    indices: StreamBuffer,
+
+    pub(super) textures: Textures,
+    pub(super) states: MaterialStates,
+    pub(super) vertices: StreamBuffer,
+    pub(super) indices: StreamBuffer,
+    lights: Vec<PointLight>,
     frame_uniform: wgpu::Buffer,
     pub(crate) frame_group: BindGroup,
     pub(crate) models: Models,
-    transparent: Vec<DrawCall>,
+
+    /// The opaque fragments of mesh sprites.
+    pub(super) solid_sprites: Vec<DrawCall>,
+    pub(super) transparent: Vec<DrawCall>,
 }
 
 /// The state that a call is drawn in.
 #[derive(Clone)]
-struct DrawState {
-    pipeline: RenderPipeline,
-    material: BindGroup,
-    /// The lighting of meshes, or the depth behind soft sprites.
-    surroundings: Option<BindGroup>,
+pub(super) struct DrawState {
+    pub pipeline: RenderPipeline,
+    pub material: BindGroup,
+    /// The lighting of meshes, or the depth and colour behind a material.
+    pub surroundings: Option<BindGroup>,
+    pub distorts: bool,
 }
 
-struct DrawCall {
-    state: DrawState,
+pub(super) struct DrawCall {
+    pub state: DrawState,
     /// Instances, or a ribbon's vertices.
-    streamed: BufferRange,
-    /// A model's vertices, or the shapes of sprites.
-    model: Option<BufferRange>,
-    indices: Option<BufferRange>,
-    corners: u32,
-    instances: u32,
+    pub streamed: BufferRange,
+    /// A model's vertices, the shapes of quads, or the material states of a ribbon.
+    pub model: Option<BufferRange>,
+    /// The material states of instances.
+    pub states: Option<BufferRange>,
+    pub indices: Option<BufferRange>,
+    pub corners: u32,
+    pub instances: u32,
 }
 
 impl DrawCall {
-    /// Draws it with whatever pipeline and groups the pass has.
-    pub fn draw_geometry(&self, pass: &mut RenderPass) {
+    pub(super) fn distorts(&self) -> bool {
+        self.state.distorts
+    }
+
+    /// The pass must have the frame in group 0.
+    fn draw(&self, pass: &mut RenderPass) {
+        pass.set_pipeline(&self.state.pipeline);
+        pass.set_bind_group(1, &self.state.material, &[]);
+        pass.set_bind_group(2, self.state.surroundings.as_ref(), &[]);
         pass.set_vertex_buffer(0, self.streamed.slice());
         if let Some(model) = &self.model {
             pass.set_vertex_buffer(1, model.slice());
+        }
+        if let Some(states) = &self.states {
+            pass.set_vertex_buffer(2, states.slice());
         }
         match &self.indices {
             Some(indices) => {
@@ -83,31 +100,28 @@ impl Renderer {
     }
 
     pub(crate) fn shaded(device: &Device, queue: &Queue, target: Target, shading: Shading) -> Self {
-        let materials = Materials::new(device, queue);
-        let pipelines = Pipelines::new(device, target, materials.layout.clone(), shading);
-        let models = Models::new(
-            device,
-            queue,
-            target,
-            &pipelines.frame_layout,
-            &pipelines.shading,
-        );
+        let frame_layout = bindings::layout(device, &[bindings::UNIFORM]);
+        let models = Models::new(device, target, &frame_layout, &shading);
         let frame_uniform =
             bindings::buffer(device, size_of::<FrameUniform>(), BufferUsages::UNIFORM);
+        let mut textures = Textures::new(device, queue);
         Self {
-            device: device.clone(),
             queue: queue.clone(),
+            states: MaterialStates::new(device, target, &frame_layout, &mut textures),
+            textures,
+            lights: Vec::new(),
             vertices: StreamBuffer::new(device, queue, BufferUsages::VERTEX),
             indices: StreamBuffer::new(device, queue, BufferUsages::INDEX),
             frame_group: bindings::group(
                 device,
-                &pipelines.frame_layout,
+                &frame_layout,
                 [frame_uniform.as_entire_binding()],
             ),
             frame_uniform,
-            pipelines,
-            materials,
+
             models,
+
+            solid_sprites: Vec::new(),
             transparent: Vec::new(),
         }
     }
@@ -117,29 +131,39 @@ impl Renderer {
     /// calls.
     pub fn prepare<'a>(&mut self, view: &View, batches: impl IntoIterator<Item = Batch<'a>>) {
         self.models.begin_frame();
+
+        self.solid_sprites.clear();
         self.transparent.clear();
-        self.materials.begin_frame();
+        self.lights.clear();
+
+        self.textures.begin_frame();
+        self.states.begin_frame(view, &mut self.textures);
         self.vertices.begin_frame();
         self.indices.begin_frame();
-        self.queue
-            .write_buffer(&self.frame_uniform, 0, bytemuck::bytes_of(&view.uniform()));
-        let scene_depth = view.scene_depth.map(|depth| {
-            let multisampled = depth.texture().sample_count() > 1;
-            let layout = &self.pipelines.depth_layouts[usize::from(multisampled)];
-            let group =
-                bindings::group(&self.device, layout, [BindingResource::TextureView(depth)]);
-            (multisampled, group)
-        });
+        let may_show = view.visibility();
+        let reaches_view = |light: &&PointLight| {
+            let centre = Vec3::from(light.position);
+            may_show(Bounds {
+                min: centre - light.radius,
+                max: centre + light.radius,
+            })
+        };
         for batch in batches {
             match batch.geometry {
                 // Meshes out of sight may still cast shadows into it.
                 Geometry::Meshes(meshes) => self.add_meshes(meshes),
-                _ if !view.may_show(batch.bounds) => {}
-                Geometry::Sprites(sprites) => self.add_sprites(sprites, scene_depth.clone()),
+                _ if !may_show(batch.bounds) => {}
+                Geometry::Sprites(sprites) => self.add_sprites(sprites),
                 Geometry::Ribbons(ribbons) => self.add_ribbons(ribbons),
-                Geometry::MeshSprites(_) | Geometry::Lights(_) => {}
+                Geometry::MeshSprites(sprites) => self.add_mesh_sprites(sprites),
+                Geometry::Lights(lights) => self
+                    .lights
+                    .extend(lights.instances.iter().filter(reaches_view)),
             }
         }
+        let uniform = view.uniform(&mut self.lights);
+        self.queue
+            .write_buffer(&self.frame_uniform, 0, bytemuck::bytes_of(&uniform));
     }
 
     /// Draws all that was prepared. Call it after your own opaque geometry.
@@ -152,126 +176,50 @@ impl Renderer {
     pub fn draw_opaque(&self, pass: &mut RenderPass) {
         pass.set_bind_group(0, &self.frame_group, &[]);
         self.models.draw_solid(pass);
+        self.replay(self.solid_sprites.iter(), pass);
     }
 
     /// The second half of [`draw`](Self::draw): sprites, ribbons and translucent meshes. They never
     /// write depth, so this pass can have `depth_ops: None` and lend its depth to
-    /// [`View::with_scene_depth`].
+    /// [`View::with_scene_depth`]. Distortions are drawn first, and so bend only what is opaque.
     pub fn draw_transparent(&self, pass: &mut RenderPass) {
-        self.replay(&self.transparent, pass);
+        Layer::new(self, &self.transparent).draw(pass);
     }
 
-    fn replay(&self, calls: &[DrawCall], pass: &mut RenderPass) {
+    /// [`draw_transparent`](Self::draw_transparent) in one to four parts, so that distortions bend
+    /// the particles behind them too. Before each that [distorts](Layer::distorts), copy the
+    /// picture to the texture that was given to [`View::with_scene_color`].
+    pub fn layers(&self) -> impl ExactSizeIterator<Item = Layer<'_>> {
+        Layer::new(self, &self.transparent).split()
+    }
+
+    pub(super) fn replay<'a>(
+        &self,
+        calls: impl Iterator<Item = &'a DrawCall>,
+        pass: &mut RenderPass,
+    ) {
         pass.set_bind_group(0, &self.frame_group, &[]);
-        for call in calls {
-            pass.set_pipeline(&call.state.pipeline);
-            pass.set_bind_group(1, &call.state.material, &[]);
-            pass.set_bind_group(2, call.state.surroundings.as_ref(), &[]);
-            call.draw_geometry(pass);
-        }
+        calls.for_each(|call| call.draw(pass));
     }
 
     fn add_meshes(&mut self, meshes: Meshes) {
-        self.models.add(meshes, &mut self.vertices, |call| {
-            self.transparent.push(DrawCall {
-                state: DrawState {
-                    pipeline: call.pipeline,
-                    material: call.material,
-                    surroundings: call.lighting,
-                },
-                streamed: call.instances,
-                model: Some(call.vertices),
-                indices: Some(call.indices),
-                corners: call.index_count,
-                instances: call.instance_count,
+        self.models
+            .add(meshes, &mut self.vertices, &mut self.textures, |call| {
+                self.transparent.push(DrawCall {
+                    state: DrawState {
+                        pipeline: call.pipeline,
+                        material: call.material,
+                        surroundings: call.lighting,
+                        distorts: false,
+                    },
+                    streamed: call.instances,
+                    model: Some(call.vertices),
+                    states: None,
+                    indices: Some(call.indices),
+                    corners: call.index_count,
+                    instances: call.instance_count,
+                });
             });
-        });
-    }
-
-    fn add_sprites(&mut self, sprites: Sprites, scene_depth: Option<(bool, BindGroup)>) {
-        let (multisampled, surroundings) = scene_depth.filter(|_| sprites.soft > 0.0).unzip();
-        let shaped = !sprites.shapes.is_empty();
-        let kind = multisampled.map_or(PipelineKind::Sprites { shaped }, |multisampled| {
-            PipelineKind::SoftSprites {
-                shaped,
-                multisampled,
-            }
-        });
-        let state = DrawState {
-            pipeline: self.pipelines.get(kind, sprites.texture.is_some()),
-            material: self
-                .materials
-                .group(sprites.texture, MaterialUniform::of_sprites(&sprites)),
-            surroundings,
-        };
-        let limit = self.vertices.limit::<SpriteInstance>();
-        let mut shapes = sprites.shapes.chunks(limit);
-        for chunk in sprites.instances.chunks(limit) {
-            let state = state.clone();
-            let streamed = self.vertices.push(chunk);
-            let instances = chunk.len() as u32;
-            let model = Some(
-                self.vertices
-                    .push(shapes.next().unwrap_or(&[SpriteShape::PLAIN])),
-            );
-            self.transparent.push(DrawCall {
-                state,
-                streamed,
-                model,
-                indices: None,
-                corners: 4,
-                instances,
-            });
-        }
-    }
-
-    fn add_ribbons(
-        &mut self,
-        Ribbons {
-            vertices,
-            indices,
-            texture,
-            blend,
-            ..
-        }: Ribbons,
-    ) {
-        let pipeline = self.pipelines.get(PipelineKind::Ribbons, texture.is_some());
-        let state = DrawState {
-            pipeline,
-            material: self
-                .materials
-                .group(texture, MaterialUniform::blended(blend)),
-            surroundings: None,
-        };
-        let mut add = |streamed, indices, corners: usize| {
-            let state = state.clone();
-            let corners = corners as u32;
-            self.transparent.push(DrawCall {
-                state,
-                streamed,
-                model: None,
-                indices,
-                corners,
-                instances: 1,
-            });
-        };
-        let limit = self.vertices.limit::<RibbonVertex>();
-        if vertices.len() <= limit && (1..=self.indices.limit::<u32>()).contains(&indices.len()) {
-            return add(
-                self.vertices.push(vertices),
-                Some(self.indices.push(indices)),
-                indices.len(),
-            );
-        }
-        // The ribbons do not fit in one buffer. Without indices, they can be split between any two
-        // triangles.
-        for chunk in indices.chunks(limit / 3 * 3) {
-            let corners: Vec<RibbonVertex> = chunk
-                .iter()
-                .map(|&index| vertices[index as usize])
-                .collect();
-            add(self.vertices.push(&corners), None, corners.len());
-        }
     }
 }
 
@@ -280,7 +228,7 @@ impl std::fmt::Debug for Renderer {
         write!(
             f,
             "Renderer({} draw calls)",
-            self.models.solid_calls() + self.transparent.len()
+            self.models.solid_calls() + self.solid_sprites.len() + self.transparent.len()
         )
     }
 }

@@ -110,18 +110,11 @@ fn a_gif_keeps_time_and_moves_evenly() {
 }
 
 #[test]
-fn a_bright_sprite_blooms_and_lights_the_ground() {
+fn a_bright_sprite_blooms() {
     let Some(_) = Bench::new() else { return };
     let dull = still(DOT);
     let bright = still(&DOT.replace("(1, 0, 0, 1)", "(40, 0, 0, 1)"));
-    for (place, x, y) in [("sky", 80, 34), ("ground", 80, 70)] {
-        assert!(
-            bright[(x, y)][0] > dull[(x, y)][0] + 25,
-            "{place}: {:?}, {:?}",
-            bright[(x, y)],
-            dull[(x, y)]
-        );
-    }
+    assert!(bright[(80, 34)][0] > dull[(80, 34)][0] + 25);
 }
 
 #[test]

@@ -3,16 +3,18 @@
 mod pipelines;
 mod uploads;
 
-use wgpu::{BindGroup, BindGroupLayout, Device, Queue, RenderPass, RenderPipeline};
+use wgpu::{BindGroup, BindGroupLayout, Device, RenderPass, RenderPipeline};
 
 use super::Target;
 use super::pipelines::Shading;
 use super::stream::{BufferRange, StreamBuffer};
-use crate::assets::{AlphaMode, Part};
+use super::textures::Textures;
+use crate::assets::{AlphaMode, Model, Part};
 use crate::draw::{MeshInstance, Meshes};
+pub(super) use pipelines::PART_BUFFERS;
 pub(crate) use pipelines::SHADOW_DEPTH;
 use pipelines::{PartPipelines, Pass, Sides, Variant};
-use uploads::Uploads;
+use uploads::{GpuPart, Uploads};
 
 /// Holds the models that are in use, and one frame's calls for their solid parts.
 pub(crate) struct Models {
@@ -37,12 +39,12 @@ pub(super) struct PartCall {
 impl Models {
     pub(super) fn new(
         device: &Device,
-        queue: &Queue,
+
         target: Target,
         frame_layout: &BindGroupLayout,
         shading: &Shading,
     ) -> Self {
-        let uploads = Uploads::new(device, queue);
+        let uploads = Uploads::new(device);
         let layouts = [frame_layout, uploads.layout()];
         Self {
             pipelines: PartPipelines::new(device, target, layouts, shading),
@@ -63,10 +65,11 @@ impl Models {
         &mut self,
         meshes: Meshes,
         stream: &mut StreamBuffer,
+        textures: &mut Textures,
         mut add_translucent: impl FnMut(PartCall),
     ) {
         let is_fading = meshes.instances.iter().any(|mesh| mesh.color[3] < 1.0);
-        let uploaded = self.uploads.parts(meshes.model);
+        let uploaded = self.uploads.parts(meshes.model, textures);
         for chunk in meshes.instances.chunks(stream.limit::<MeshInstance>()) {
             let instances = stream.push(chunk);
             for (part, gpu) in meshes.model.parts().iter().zip(uploaded) {
@@ -89,6 +92,11 @@ impl Models {
                 }
             }
         }
+    }
+
+    /// The buffers of each part, for another pipeline to draw.
+    pub(super) fn parts(&mut self, model: &Model, textures: &mut Textures) -> &[Option<GpuPart>] {
+        self.uploads.parts(model, textures)
     }
 
     pub(super) fn solid_calls(&self) -> usize {

@@ -2,12 +2,12 @@
 // BLENDED, UNLIT and GLOW_TEXTURED are put in front of it.
 
 // Where CUT_OUT is set, it is absent where its alpha is under `x`.
-@group(1) @binding(10) var<uniform> part_cutoff: vec4f;
+@group(1) @binding(0) var<uniform> part_cutoff: vec4f;
 // Its alpha is premultiplied.
-@group(1) @binding(11) var base_map: texture_2d<f32>;
-@group(1) @binding(12) var base_sampler: sampler;
-@group(1) @binding(13) var emissive_map: texture_2d<f32>;
-@group(1) @binding(14) var emissive_sampler: sampler;
+@group(1) @binding(1) var base_map: texture_2d<f32>;
+@group(1) @binding(2) var base_sampler: sampler;
+@group(1) @binding(3) var emissive_map: texture_2d<f32>;
+@group(1) @binding(4) var emissive_sampler: sampler;
 
 struct PartVaryings {
     @builtin(position) clip: vec4f,
@@ -79,7 +79,7 @@ fn fragment(in: PartVaryings, @builtin(front_facing) is_front: bool) -> @locatio
         light = to_srgb(light);
     }
     let alpha = saturate(select(1.0, base.a, BLENDED) * in.tint.y);
-    return vec4f(light * alpha, alpha);
+    return select(vec4f(light * alpha, alpha), ONE_LAYER, OVERDRAW);
 }
 
 // Keeps the holes in a part from casting a shadow.

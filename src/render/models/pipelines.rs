@@ -11,12 +11,12 @@ use crate::assets::PartVertex;
 use crate::draw::MeshInstance;
 use crate::render::Target;
 use crate::render::bindings::{self, PipelineBuilder};
-use crate::render::pipelines::{COMMON_WGSL, Shading};
+use crate::render::pipelines::{FRAME_WGSL, Shading};
 
 /// The format of the depth that shadows are cast into.
 pub(crate) const SHADOW_DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
-const BUFFERS: &[Option<VertexBufferLayout>] = &[
+pub(in crate::render) const PART_BUFFERS: &[Option<VertexBufferLayout>] = &[
     Some(VertexBufferLayout {
         array_stride: size_of::<MeshInstance>() as u64,
         step_mode: VertexStepMode::Instance,
@@ -95,7 +95,6 @@ impl PartPipelines {
 
     fn build(&self, variant: Variant) -> RenderPipeline {
         let constants = [
-            ("SRGB", self.target.holds_srgb_values()),
             ("TEXTURED", variant.has_base_map),
             ("GLOW_TEXTURED", variant.has_emissive_map),
             ("CUT_OUT", variant.is_cut_out),
@@ -104,8 +103,9 @@ impl PartPipelines {
         ];
         let constants = constants.map(|(name, value)| format!("const {name} = {value};"));
         let sources = [
+            &self.target.constants(),
             &constants.concat(),
-            COMMON_WGSL,
+            FRAME_WGSL,
             include_str!("part.wgsl"),
             self.shading_wgsl,
         ];
@@ -121,15 +121,11 @@ impl PartPipelines {
         };
         let shared = PipelineBuilder {
             groups: &groups,
-            buffers: BUFFERS,
+            buffers: PART_BUFFERS,
             primitive,
             ..Default::default()
         };
         let is_solid = variant.pass == Pass::Solid;
-        let nearer = match self.target.reversed_depth {
-            true => CompareFunction::GreaterEqual,
-            false => CompareFunction::LessEqual,
-        };
         let blend = (!is_solid).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
         let builder = match variant.pass {
             Pass::Shadow => PipelineBuilder {
@@ -143,7 +139,7 @@ impl PartPipelines {
                 ..shared
             },
             Pass::Solid | Pass::Translucent => PipelineBuilder {
-                depth: (self.target.depth).map(|it| bindings::depth_test(it, nearer, is_solid)),
+                depth: self.target.depth_test(is_solid),
                 samples: self.target.samples,
                 fragment: Some(("fragment", bindings::color_target(self.target.color, blend))),
                 ..shared

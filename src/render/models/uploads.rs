@@ -2,25 +2,25 @@
 
 use bytemuck::cast_slice;
 use wgpu::{
-    AddressMode, BindGroup, BindGroupLayout, BindingResource, BufferUsages, Device, FilterMode,
-    Queue, Sampler, TextureView,
+    BindGroup, BindGroupLayout, BindingResource, BufferUsages, Device, Sampler, TextureView,
 };
 
-use crate::assets::{AlphaMode, Model, Part, Texture, TextureMap, Wrap};
+use crate::assets::{AlphaMode, Model, Part, TextureMap};
 use crate::render::stream::BufferRange;
-use crate::render::{bindings, cache::Cache, materials::upload};
+use crate::render::textures::{Sampling, TextureUse, Textures};
+use crate::render::{bindings, cache::Cache};
 
-/// The first of the part's bindings in `part.wgsl`. Those below it are a sprite's material's.
-const FIRST_BINDING: u32 = 10;
 /// A blended part is as good as solid where its alpha is at least this.
 const SOLID_ALPHA: f32 = 0.99;
 
-pub(super) struct GpuPart {
+pub(in crate::render) struct GpuPart {
     pub vertices: BufferRange,
     pub indices: BufferRange,
     pub group: BindGroup,
     /// Whether any of it may hide what is behind it.
     pub has_solid_areas: bool,
+    /// Whether its texture coordinates leave the range from 0 to 1, across and down.
+    pub overruns: [bool; 2],
 }
 
 pub(super) struct Uploads {
@@ -31,31 +31,16 @@ pub(super) struct Uploads {
 
 struct Uploader {
     device: Device,
-    queue: Queue,
     layout: BindGroupLayout,
-    textures: Cache<u64, TextureView>,
 }
 
 impl Uploads {
-    pub fn new(device: &Device, queue: &Queue) -> Self {
-        let map = [bindings::IMAGE, bindings::SAMPLER];
-        let types = [&[bindings::UNIFORM][..], &map, &map].concat();
-        let entry = |(binding, ty)| wgpu::BindGroupLayoutEntry {
-            binding,
-            visibility: wgpu::ShaderStages::FRAGMENT,
-            ty,
-            count: None,
-        };
-        let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-            label: Some("flak"),
-            entries: &Vec::from_iter((FIRST_BINDING..).zip(types).map(entry)),
-        });
+    pub fn new(device: &Device) -> Self {
+        use bindings::{IMAGE, SAMPLER, UNIFORM};
         Self {
             uploader: Uploader {
                 device: device.clone(),
-                queue: queue.clone(),
-                layout,
-                textures: Cache::new(),
+                layout: bindings::layout(device, &[UNIFORM, IMAGE, SAMPLER, IMAGE, SAMPLER]),
             },
             models: Cache::new(),
         }
@@ -66,19 +51,22 @@ impl Uploads {
     }
 
     pub fn begin_frame(&mut self) {
-        self.uploader.textures.begin_frame();
         self.models.begin_frame();
     }
 
-    pub fn parts(&mut self, model: &Model) -> &[Option<GpuPart>] {
+    pub fn parts(&mut self, model: &Model, textures: &mut Textures) -> &[Option<GpuPart>] {
         let parts = model.parts().iter();
-        let make = || parts.map(|part| self.uploader.part(part)).collect();
+        let make = || {
+            parts
+                .map(|part| self.uploader.part(part, textures))
+                .collect()
+        };
         self.models.get(model.id(), make)
     }
 }
 
 impl Uploader {
-    fn part(&mut self, part: &Part) -> Option<GpuPart> {
+    fn part(&self, part: &Part, textures: &mut Textures) -> Option<GpuPart> {
         let cutoff = match part.alpha {
             AlphaMode::Mask(cutoff) => cutoff,
             AlphaMode::Opaque | AlphaMode::Blend => SOLID_ALPHA,
@@ -88,8 +76,8 @@ impl Uploader {
             cast_slice(&[cutoff; 4]),
             BufferUsages::UNIFORM,
         );
-        let base = self.map(part.base_map.as_ref());
-        let emissive = self.map(part.emissive_map.as_ref());
+        let base = map(part.base_map.as_ref(), textures);
+        let emissive = map(part.emissive_map.as_ref(), textures);
         let resources = [
             uniform.as_entire_binding(),
             BindingResource::TextureView(&base.0),
@@ -97,16 +85,17 @@ impl Uploader {
             BindingResource::TextureView(&emissive.0),
             BindingResource::Sampler(&emissive.1),
         ];
-        let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
-        let group = self.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: Some("flak"),
-            layout: &self.layout,
-            entries: &Vec::from_iter((FIRST_BINDING..).zip(resources).map(entry)),
-        });
+        let group = bindings::group(&self.device, &self.layout, resources);
+        let overruns = |axis: usize| {
+            part.vertices
+                .iter()
+                .any(|vertex| !(-0.001..=1.001).contains(&vertex.uv[axis]))
+        };
         Some(GpuPart {
             vertices: self.buffer(cast_slice(&part.vertices), BufferUsages::VERTEX)?,
             indices: self.buffer(cast_slice(&part.indices), BufferUsages::INDEX)?,
             group,
+            overruns: [0, 1].map(overruns),
             has_solid_areas: part.vertices.iter().any(|vertex| vertex.color[3] >= cutoff),
         })
     }
@@ -115,27 +104,13 @@ impl Uploader {
         let fits = bytes.len() as u64 <= self.device.limits().max_buffer_size;
         fits.then(|| BufferRange::whole(bindings::filled(&self.device, bytes, usage)))
     }
+}
 
-    /// With no map, it gives a white pixel.
-    fn map(&mut self, map: Option<&TextureMap>) -> (TextureView, Sampler) {
-        let white = Texture::new(1, 1, vec![255; 4]);
-        let texture = map.map_or(&white, |map| &map.texture);
-        let make = || upload(&self.device, &self.queue, texture, [1, 1]);
-        let view = self.textures.get(texture.id(), make).clone();
-        let wrap = map.map_or([Wrap::Repeat; 2], |map| map.wrap);
-        let [across, down] = wrap.map(|wrap| match wrap {
-            Wrap::Repeat => AddressMode::Repeat,
-            Wrap::Mirror => AddressMode::MirrorRepeat,
-            Wrap::Clamp => AddressMode::ClampToEdge,
-        });
-        let sampler = self.device.create_sampler(&wgpu::SamplerDescriptor {
-            address_mode_v: down,
-            mag_filter: match map.is_none_or(|map| map.smooth) {
-                true => FilterMode::Linear,
-                false => FilterMode::Nearest,
-            },
-            ..bindings::smooth_sampler(across)
-        });
-        (view, sampler)
-    }
+/// With no map, it gives a white pixel.
+fn map(map: Option<&TextureMap>, textures: &mut Textures) -> (TextureView, Sampler) {
+    let view = textures.view(map.map(|map| &map.texture), TextureUse::WHOLE);
+    (
+        view,
+        textures.sampler(map.map_or(Sampling::CLAMP, Sampling::of)),
+    )
 }

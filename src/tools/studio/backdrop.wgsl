@@ -2,7 +2,6 @@
 
 // "#484e5a", so that a floor of that colour has no edge.
 const GROUND = vec3f(0.0648, 0.0762, 0.1022);
-const ZENITH = vec3f(0.002, 0.004, 0.013);
 
 struct BackdropVaryings {
     @builtin(position) clip: vec4f,
@@ -22,6 +21,6 @@ fn fragment(in: BackdropVaryings) -> @location(0) vec4f {
     let distance = max(frame.eye.y, 1e-3) / max(-direction.y, 1e-5);
     let place = (frame.eye + direction * distance) * vec3f(1.0, 0.0, 1.0);
     let ground = shade(ShadingPoint(place, vec3f(0.0, 1.0, 0.0), GROUND, vec3f(0.0)));
-    let sky = mix(ZENITH, haze(direction), exp(-5.0 * abs(direction.y)));
+    let sky = mix(scenery.zenith, haze(direction), exp(-5.0 * abs(direction.y)));
     return vec4f(select(sky, ground, direction.y < 0.0 && frame.eye.y > 0.0), 1.0);
 }

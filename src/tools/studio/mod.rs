@@ -1,9 +1,9 @@
-//! The look of the viewer and of `flak render`: a stage at dusk, in high dynamic range.
+//! The look of the viewer and of `flak render`: a stage, in high dynamic range.
 
-mod glow;
 mod lens;
 #[cfg(feature = "cli")]
 mod offscreen;
+mod options;
 mod post;
 mod scenery;
 
@@ -17,6 +17,8 @@ pub(crate) use lens::Lens;
 #[cfg(feature = "cli")]
 pub use offscreen::Offscreen;
 
+pub(crate) use options::StudioOptions;
+
 use crate::assets::Model;
 use crate::draw::{Batch, Bounds, Geometry, MeshInstance, Meshes};
 use crate::render::{Renderer, Target, View, bindings};
@@ -29,6 +31,8 @@ const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 
 /// Turns a stage into a finished picture.
 pub(crate) struct Studio {
+    options: StudioOptions,
+    figure: Vec<(Model, MeshInstance)>,
     device: Device,
     queue: Queue,
     samples: u32,
@@ -45,6 +49,8 @@ struct RenderTargets {
     size: [u32; 2],
     multisampled: Option<TextureView>,
     light: TextureView,
+    /// A copy of `light`, for distortions to read.
+    behind: TextureView,
     depth: TextureView,
     post_targets: post::PostTargets,
 }
@@ -55,13 +61,11 @@ impl Studio {
         let shares_depth = flags.contains(wgpu::DownlevelFlags::READ_ONLY_DEPTH_STENCIL);
         let samples = if antialias && shares_depth { 4 } else { 1 };
         let scenery = Scenery::new(device, samples);
-        let target = Target::new(HDR)
-            .with_depth(DEPTH)
-            .with_samples(samples)
-            .with_reversed_depth();
-        let renderer = Renderer::shaded(device, queue, target, scenery.shading());
+        let renderer = Renderer::shaded(device, queue, target(samples), scenery.shading());
         let post = PostProcess::new(device);
         Self {
+            options: StudioOptions::default(),
+            figure: options::figure(),
             device: device.clone(),
             queue: queue.clone(),
             samples,
@@ -73,6 +77,18 @@ impl Studio {
         }
     }
 
+    /// Applies to the pictures from now on.
+    #[cfg(feature = "viewer")]
+    pub fn set_options(&mut self, options: StudioOptions) {
+        if options.overdraw != self.options.overdraw {
+            let mut target = target(self.samples);
+            target.counts_overdraw = options.overdraw;
+            self.renderer =
+                Renderer::shaded(&self.device, &self.queue, target, self.scenery.shading());
+        }
+        self.options = options;
+    }
+
     /// Draws the stage, and gives the picture as `Rgba8Unorm` that holds sRGB values.
     pub fn shoot(&mut self, stage: &mut Stage, lens: &Lens) -> TextureView {
         let targets = self
@@ -80,57 +96,84 @@ impl Studio {
             .take()
             .filter(|old| old.size == lens.size)
             .unwrap_or_else(|| self.targets(lens.size));
-        let props = props(stage);
+        let mut props = props(stage);
+        if self.options.figure {
+            props.extend_from_slice(&self.figure);
+        }
         let mut batches: Vec<Batch> = props.iter().map(prop_batch).collect();
         batches.extend(stage.engine_mut().draw(&lens.camera()));
 
-        let view = scenery::lit(View::new(lens.view(), lens.projection(), lens.size));
+        let sky = if self.options.daylight {
+            &scenery::NOON
+        } else {
+            &scenery::DUSK
+        };
+        let view = sky
+            .light(View::new(lens.view(), lens.projection(), lens.size))
+            .with_scene_color(&targets.behind);
         let view = if self.shares_depth {
             view.with_scene_depth(&targets.depth)
         } else {
             view
         };
-        self.scenery
-            .prepare(&self.queue, lens, &glow::lamps(&batches));
+        self.scenery.prepare(&self.queue, lens, sky);
         self.renderer.prepare(&view, batches);
 
         let mut encoder = self.device.create_command_encoder(&Default::default());
         self.scenery.cast_shadows(&mut encoder, &mut self.renderer);
         self.paint(&mut encoder, &targets);
-        self.post.develop(&mut encoder, &targets.post_targets);
+        self.post
+            .develop(&mut encoder, &targets.post_targets, self.options);
         self.queue.submit([encoder.finish()]);
         self.targets.insert(targets).post_targets.picture.clone()
     }
 
     fn paint(&self, encoder: &mut CommandEncoder, targets: &RenderTargets) {
         let color = targets.multisampled.as_ref().unwrap_or(&targets.light);
+        let attach_resolved = |load, resolves: bool| wgpu::RenderPassColorAttachment {
+            resolve_target: (resolves && self.samples > 1).then_some(&targets.light),
+            ..attach(color, load)
+        };
         let cleared = Operations {
             load: LoadOp::Clear(0.0),
             store: StoreOp::Store,
         };
+        let distorts_first = self.renderer.layers().take(1).any(|layer| layer.distorts());
         let mut pass = begin(
             encoder,
-            Some(attach(color, CLEAR)),
+            Some(attach_resolved(CLEAR, distorts_first)),
             Some((&targets.depth, Some(cleared))),
         );
         self.renderer.draw_opaque(&mut pass);
         self.scenery.draw_backdrop(&mut pass, &self.renderer);
         drop(pass);
 
-        let resolve_target = targets.multisampled.as_ref().map(|_| &targets.light);
-        let color = wgpu::RenderPassColorAttachment {
-            resolve_target,
-            ..attach(color, LoadOp::Load)
-        };
         let kept = (!self.shares_depth).then_some(Operations {
             load: LoadOp::Load,
             ..cleared
         });
-        self.renderer.draw_transparent(&mut begin(
-            encoder,
-            Some(color),
-            Some((&targets.depth, kept)),
-        ));
+        // Overdraw is counted from nothing.
+        let mut load = if self.options.overdraw {
+            CLEAR
+        } else {
+            LoadOp::Load
+        };
+        for layer in self.renderer.layers() {
+            if layer.distorts() {
+                let [from, to] = [&targets.light, &targets.behind].map(TextureView::texture);
+                encoder.copy_texture_to_texture(
+                    from.as_image_copy(),
+                    to.as_image_copy(),
+                    to.size(),
+                );
+            }
+            let color = attach_resolved(std::mem::replace(&mut load, LoadOp::Load), true);
+            layer.draw(&mut begin(
+                encoder,
+                Some(color),
+                Some((&targets.depth, kept)),
+            ));
+        }
     }
 
     fn targets(&self, size: [u32; 2]) -> RenderTargets {
@@ -139,11 +182,19 @@ impl Studio {
             size,
             multisampled: (self.samples > 1)
                 .then(|| attachment(&self.device, size, HDR, self.samples)),
+            behind: attachment(&self.device, size, HDR, 1),
             depth: attachment(&self.device, size, DEPTH, self.samples),
             post_targets: self.post.post_targets(&self.device, &light, size),
             light,
         }
     }
+}
+
+fn target(samples: u32) -> Target {
+    Target::new(HDR)
+        .with_depth(DEPTH)
+        .with_samples(samples)
+        .with_reversed_depth()
 }
 
 fn props(stage: &Stage) -> Vec<(Model, MeshInstance)> {
@@ -189,7 +240,10 @@ fn attachment(
     sample_count: u32,
 ) -> TextureView {
     let mut usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
-    usage.set(TextureUsages::COPY_SRC, format == post::PICTURE);
+    usage.set(
+        TextureUsages::COPY_SRC | TextureUsages::COPY_DST,
+        sample_count == 1 && format != DEPTH,
+    );
     let descriptor = wgpu::TextureDescriptor {
         sample_count,
         usage,

@@ -5,10 +5,10 @@ use wgpu::{
     TextureView,
 };
 
-use super::{CLEAR, HDR, attach, attachment, begin};
+use super::{CLEAR, HDR, StudioOptions, attach, attachment, begin};
 use crate::render::bindings::{self, PipelineBuilder};
 
-pub(super) const PICTURE: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+const PICTURE: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 /// The blur halves the picture until it is this many pixels high, so that a glow has the same shape
 /// at any size.
 const SMALLEST_BLUR: u32 = 8;
@@ -22,6 +22,7 @@ pub(super) struct PostProcess {
     shrink: RenderPipeline,
     swell: RenderPipeline,
     tone_map: RenderPipeline,
+    heat_map: RenderPipeline,
 }
 
 /// The textures for one size of picture.
@@ -66,6 +67,7 @@ impl PostProcess {
                 }),
             ),
             tone_map: pipeline("tone_map", 2, PICTURE, None),
+            heat_map: pipeline("heat_map", 1, PICTURE, None),
             layout,
         }
     }
@@ -94,7 +96,16 @@ impl PostProcess {
         }
     }
 
-    pub fn develop(&self, encoder: &mut CommandEncoder, post_targets: &PostTargets) {
+    pub fn develop(
+        &self,
+        encoder: &mut CommandEncoder,
+        post_targets: &PostTargets,
+        options: StudioOptions,
+    ) {
+        let (bloom, bloom_input) = &post_targets.blurs[0];
+        if !options.bloom {
+            begin(encoder, Some(attach(bloom, CLEAR)), None);
+        }
         let mut filter = |pipeline, inputs: &[&BindGroup], output, load| {
             let mut pass = begin(encoder, Some(attach(output, load)), None);
             pass.set_pipeline(pipeline);
@@ -109,13 +120,22 @@ impl PostProcess {
                 .for_each(|(index, input)| pass.set_bind_group(index, *input, &[]));
             pass.draw(0..3, 0..1);
         };
-        let (bloom, bloom_input) = &post_targets.blurs[0];
-        filter(&self.brights, &[&post_targets.light], bloom, CLEAR);
-        for pair in post_targets.blurs.windows(2) {
-            filter(&self.shrink, &[&pair[0].1], &pair[1].0, CLEAR);
+        if options.overdraw {
+            return filter(
+                &self.heat_map,
+                &[&post_targets.light],
+                &post_targets.picture,
+                CLEAR,
+            );
         }
-        for pair in post_targets.blurs.windows(2).rev() {
-            filter(&self.swell, &[&pair[1].1], &pair[0].0, LoadOp::Load);
+        if options.bloom {
+            filter(&self.brights, &[&post_targets.light], bloom, CLEAR);
+            for pair in post_targets.blurs.windows(2) {
+                filter(&self.shrink, &[&pair[0].1], &pair[1].0, CLEAR);
+            }
+            for pair in post_targets.blurs.windows(2).rev() {
+                filter(&self.swell, &[&pair[1].1], &pair[0].0, LoadOp::Load);
+            }
         }
         filter(
             &self.tone_map,

@@ -62,7 +62,7 @@ fn tone_map(in: PostVaryings) -> @location(0) vec4f {
     let centred = in.uv - 0.5;
     var light = limited(textureLoad(source, vec2u(in.clip.xy), 0).rgb) + glow * BLOOM;
     light *= 1.0 - VIGNETTE * dot(centred, centred);
-    // As on post_targets, each channel saturates by itself, so fire runs from red through yellow. The leak between
+    // As on film, each channel saturates by itself, so fire runs from red through yellow. The leak between
     // channels takes even a pure colour to white in the end.
     light = mix(light, vec3f(peak(light)), 0.012);
     let mapped = (1.0 - exp(-1.5 * light)) * (light + 0.012) / (light + 0.035);
@@ -70,4 +70,16 @@ fn tone_map(in: PostVaryings) -> @location(0) vec4f {
     // A fixed pattern of under one level hides the bands in the sky.
     let dither = fract(dot(floor(in.clip.xy), vec2f(0.7548777, 0.5698403))) - 0.5;
     return vec4f(srgb + dither / 255.0, 1.0);
+}
+
+// Shows a count of fragments, in which each colour stands for four times as many as the one before.
+@fragment
+fn heat_map(in: PostVaryings) -> @location(0) vec4f {
+    let count = textureLoad(source, vec2u(in.clip.xy), 0).r;
+    let level = select(count, 1.0 + log2(max(count, 1.0)) / 2.0, count > 1.0);
+    var color = mix(vec3f(0.0), vec3f(0.1, 0.2, 0.8), saturate(level));
+    color = mix(color, vec3f(0.1, 0.75, 0.2), saturate(level - 1.0));
+    color = mix(color, vec3f(1.0, 0.9, 0.1), saturate(level - 2.0));
+    color = mix(color, vec3f(1.0, 0.1, 0.1), saturate(level - 3.0));
+    return vec4f(mix(color, vec3f(1.0), saturate(level - 4.0)), 1.0);
 }

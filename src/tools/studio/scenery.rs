@@ -2,33 +2,66 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::camera::rh::{proj::directx, view};
-use glam::{Mat4, Vec3};
+use glam::{Mat4, Vec3, Vec4};
 use wgpu::{
     BindGroup, BindingResource, Buffer, BufferUsages, CompareFunction, Device, RenderPipeline,
     TextureView,
 };
 
-use super::glow::{Lamp, MAX_LAMPS};
 use super::{DEPTH, HDR, Lens};
 use crate::render::bindings::{self, PipelineBuilder};
 use crate::render::models::SHADOW_DEPTH;
-use crate::render::pipelines::{COMMON_WGSL, Shading};
+use crate::render::pipelines::{FRAME_WGSL, Shading};
 use crate::render::{Renderer, View, options::FrameUniform};
 
 const SCENERY_WGSL: &str = include_str!("scenery.wgsl");
 const SHADOW_SIDE: u32 = 2048;
-const TOWARD_SUN: Vec3 = Vec3::new(-0.48, 0.64, 0.6);
+
+/// The light of one time of day.
+pub(super) struct Sky {
+    toward_sun: Vec3,
+    sunlight: Vec3,
+    ambient: Vec3,
+    zenith: Vec3,
+    /// The colour of the horizon, at its dimmest and at its brightest.
+    haze: [Vec3; 2],
+}
+
+pub(super) const DUSK: Sky = Sky {
+    toward_sun: Vec3::new(-0.48, 0.64, 0.6),
+    sunlight: Vec3::new(0.38, 0.39, 0.42),
+    ambient: Vec3::new(0.08, 0.125, 0.21),
+    zenith: Vec3::new(0.002, 0.004, 0.013),
+    haze: [
+        Vec3::new(0.015, 0.028, 0.058),
+        Vec3::new(0.024, 0.048, 0.09),
+    ],
+};
+
+pub(super) const NOON: Sky = Sky {
+    toward_sun: Vec3::new(-0.36, 0.8, 0.48),
+    sunlight: Vec3::new(1.7, 1.5, 1.15),
+    ambient: Vec3::new(0.45, 0.5, 0.62),
+    zenith: Vec3::new(0.07, 0.19, 0.55),
+    haze: [Vec3::new(0.42, 0.54, 0.72), Vec3::new(0.52, 0.62, 0.76)],
+};
+
+impl Sky {
+    pub fn light<'a>(&self, view: View<'a>) -> View<'a> {
+        view.with_light(self.toward_sun, self.sunlight, self.ambient)
+    }
+}
 
 /// This must match `SceneryUniform` in `scenery.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct SceneryUniform {
     world_to_shadow: Mat4,
-    lamps: [Lamp; MAX_LAMPS],
-    lamp_count: u32,
+    haze: [Vec4; 2],
+    zenith: Vec3,
     shadow_texel: f32,
     reach: f32,
-    padding: f32,
+    padding: [f32; 3],
 }
 
 pub(super) struct Scenery {
@@ -40,15 +73,6 @@ pub(super) struct Scenery {
 
     sun_frame: Buffer,
     sun_group: BindGroup,
-}
-
-/// Gives a view the light of dusk.
-pub(super) fn lit(view: View) -> View {
-    view.with_light(
-        TOWARD_SUN,
-        Vec3::new(0.38, 0.39, 0.42),
-        Vec3::new(0.08, 0.125, 0.21),
-    )
 }
 
 impl Scenery {
@@ -74,8 +98,8 @@ impl Scenery {
             bindings::shader(
                 device,
                 &[
-                    "const TEXTURED = false; const SRGB = false;",
-                    COMMON_WGSL,
+                    "const SRGB = false; const OVERDRAW = false;",
+                    FRAME_WGSL,
                     SCENERY_WGSL,
                     main,
                 ],
@@ -114,30 +138,27 @@ impl Scenery {
         }
     }
 
-    pub fn prepare(&self, queue: &wgpu::Queue, lens: &Lens, lamps: &[Lamp]) {
+    pub fn prepare(&self, queue: &wgpu::Queue, lens: &Lens, sky: &Sky) {
         // The shadow map moves by whole texels and grows by doubling, so that its edges do not
         // crawl.
         let half = (lens.reach() * 1.3).log2().ceil().exp2();
         let shadow_texel = 2.0 * half / SHADOW_SIDE as f32;
-        let sun = view::look_to_mat4(Vec3::ZERO, -TOWARD_SUN, Vec3::Y);
+        let sun = view::look_to_mat4(Vec3::ZERO, -sky.toward_sun, Vec3::Y);
         let centre =
             (sun.transform_point3(lens.viewpoint.look_at) / shadow_texel).round() * shadow_texel;
         let sun = Mat4::from_translation(-centre) * sun;
         let projection = directx::orthographic(-half, half, -half, half, -3.0 * half, 3.0 * half);
-        let sun_frame = View::new(sun, projection, [SHADOW_SIDE; 2]).uniform();
+        let sun_frame = View::new(sun, projection, [SHADOW_SIDE; 2]).uniform(&mut []);
         queue.write_buffer(&self.sun_frame, 0, bytemuck::bytes_of(&sun_frame));
 
-        let world_to_shadow = projection * sun;
-        let lamp_count = lamps.len() as u32;
-        let reach = lens.reach();
-        let mut uniform = SceneryUniform {
-            world_to_shadow,
-            lamp_count,
+        let uniform = SceneryUniform {
+            world_to_shadow: projection * sun,
+            haze: sky.haze.map(|color| color.extend(0.0)),
+            zenith: sky.zenith,
             shadow_texel,
-            reach,
-            ..SceneryUniform::zeroed()
+            reach: lens.reach(),
+            padding: [0.0; 3],
         };
-        uniform.lamps[..lamps.len()].copy_from_slice(lamps);
         queue.write_buffer(&self.uniform, 0, bytemuck::bytes_of(&uniform));
     }
 

@@ -1,16 +1,10 @@
-// Lights a surface with the sun, its shadows and the glow of particles, then adds the grid and the haze.
-
-struct Lamp {
-    position: vec3f,
-    spread: f32,
-    power: vec3f,
-    weight: f32,
-}
+// Lights a surface with the sun, its shadows and the lights of particles, then adds the grid and the haze.
 
 struct SceneryUniform {
     world_to_shadow: mat4x4f,
-    lamps: array<Lamp, 12>,
-    lamp_count: u32,
+    dim_haze: vec3f,
+    bright_haze: vec3f,
+    zenith: vec3f,
     // In metres.
     shadow_texel: f32,
     // Metres to what the camera looks at.
@@ -21,12 +15,10 @@ struct SceneryUniform {
 @group(2) @binding(1) var shadow_map: texture_depth_2d;
 @group(2) @binding(2) var shadow_sampler: sampler_comparison;
 
-const LAMP_GAIN = 1.5;
-
-// The colour of the horizon, which is brighter where the sun has set.
+// The colour of the horizon, which is brighter on one side.
 fn haze(direction: vec3f) -> vec3f {
     let glow = smoothstep(0.0, 1.0, dot(direction, vec3f(-0.6, 0.0, -0.8)));
-    return mix(vec3f(0.015, 0.028, 0.058), vec3f(0.024, 0.048, 0.09), glow * glow);
+    return mix(scenery.dim_haze, scenery.bright_haze, glow * glow);
 }
 
 fn sunshine(surface: ShadingPoint) -> f32 {
@@ -47,19 +39,6 @@ fn sunshine(surface: ShadingPoint) -> f32 {
     return mix(1.0, lit / 4.0, inside);
 }
 
-fn lamplight(surface: ShadingPoint) -> vec3f {
-    var sum = vec3f(0.0);
-    for (var index = 0u; index < scenery.lamp_count; index++) {
-        let lamp = scenery.lamps[index];
-        let toward = lamp.position - surface.position;
-        let nearness = inverseSqrt(dot(toward, toward) + lamp.spread + 0.15);
-        // A large lamp reaches a little round corners.
-        let facing = saturate((dot(toward, surface.normal) + 0.3 * sqrt(lamp.spread)) * nearness);
-        sum += lamp.power * (facing * nearness * nearness);
-    }
-    return sum * LAMP_GAIN;
-}
-
 // How much of a pixel, which covers `footprint` cells, is on a line of the unit grid.
 fn grid(place: vec2f, footprint: vec2f, thickness: f32) -> f32 {
     let width = max(footprint, vec2f(thickness));
@@ -76,7 +55,7 @@ fn shade(plain: ShadingPoint) -> vec3f {
         let bold = grid(surface.position.xz / 5.0, footprint / 5.0, 0.006);
         surface.albedo *= 1.0 + max(1.1 * fine, 1.8 * bold);
     }
-    let light = daylight(surface, sunshine(surface)) + surface.albedo * lamplight(surface);
+    let light = daylight(surface, sunshine(surface));
     let ray = surface.position - frame.eye;
     let depth = length(ray) / (40.0 + 3.0 * scenery.reach);
     return mix(haze(normalize(ray)), light, exp(-depth * depth));

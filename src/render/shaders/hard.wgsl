@@ -1,3 +1,0 @@
-fn softness(pixel: vec2f, distance: f32) -> f32 {
-    return 1.0;
-}
