@@ -36,6 +36,12 @@ impl Leg {
         self.span[0] + (self.span[1] - self.span[0]) * share
     }
 
+    /// Undoes [`offset`](Self::offset).
+    #[inline(always)]
+    pub fn share_at(&self, offset: f32) -> f32 {
+        (offset - self.span[0]) / (self.span[1] - self.span[0]).max(1e-9)
+    }
+
     /// What a ball of this radius covers along it.
     #[inline(always)]
     pub fn corridor(&self, radius: f32) -> Corridor {

@@ -1,11 +1,13 @@
 //! The things that effects and rules do.
 
+use super::damage::Damage;
 use super::schema::compound::visit::RecordType;
 use super::schema::field::Role;
 use super::schema::limits::{POSITIVE, between};
 use super::schema::macros::{choice, record};
 use super::schema::value::read_list::ListItem;
 use super::spawn::Spawn;
+use super::steer::Steer;
 use super::timing::Timing;
 
 choice! {
@@ -34,6 +36,13 @@ choice! {
         ),
         /// Ends the rule's particle, if there is one.
         Destroy,
+        /// Sends the signal `"damage"`, and takes from the `health` of what was hit, reached or
+        /// found.
+        Damage(damage: Damage),
+        /// Changes the speed or the direction of the rule's body.
+        Steer(steer: Steer),
+        /// In a `Collide` rule, the body stops and rides on what it hit until that goes.
+        Stick,
     }
 }
 

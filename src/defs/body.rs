@@ -2,7 +2,7 @@
 
 use super::guidance::Guidance;
 use super::schema::field::{AssetKind, Role};
-use super::schema::limits::MASS;
+use super::schema::limits::{MASS, between};
 use super::schema::macros::{choice, default_from_schema, record};
 use super::shape::Shape;
 use super::sprite::Sprite;
@@ -34,6 +34,10 @@ record! {
         hits_own: bool = false;
         /// How it steers.
         guidance: Option<Guidance> = None;
+        /// What `Damage` takes from. At 0 the body ends, with the cause `Killed`.
+        health: Option<f32> = None => "it cannot be hurt", limits(between(1e-6, 1e12));
+        /// What counts as one thing among those that it passes through.
+        once_per: OncePer = OncePer::Collider;
     }
 }
 
@@ -48,5 +52,16 @@ choice! {
         /// A shape swept through the world, which costs far less. It hits, pushes, bounces and
         /// slides, but is never hit, and contact does not turn it.
         Swept,
+    }
+}
+
+choice! {
+    /// What counts as one thing, to be hit or found once.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub enum OncePer as "what counts once" {
+        /// Each collider.
+        Collider,
+        /// All the colliders that have one tag, such as the hitboxes of a character.
+        Tag,
     }
 }

@@ -23,6 +23,7 @@
 
 mod action;
 mod body;
+mod damage;
 mod file;
 mod guidance;
 mod material;
@@ -33,6 +34,7 @@ mod shape;
 mod sound;
 mod spawn;
 mod sprite;
+mod steer;
 mod system;
 #[cfg(test)]
 mod tests;
@@ -41,7 +43,8 @@ mod trigger;
 mod values;
 
 pub use action::{Action, Blast, RunEffect, Signal, Within};
-pub use body::{Body, Physics};
+pub use body::{Body, OncePer, Physics};
+pub use damage::Damage;
 pub use file::Defs;
 // This is public only so that the `flak` command can reach it. It is no part of the API.
 #[doc(hidden)]
@@ -60,6 +63,7 @@ pub use shape::Shape;
 pub use sound::Sound;
 pub use spawn::{Aim, Pattern, Region, Spawn};
 pub use sprite::{Facing, Flipbook, FlipbookStart, Space, Sprite};
+pub use steer::Steer;
 pub use system::{Force, Overflow, System, Trail};
 pub use timing::Timing;
 pub use trigger::Trigger;

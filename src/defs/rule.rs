@@ -31,7 +31,8 @@ record! {
         /// For `Collide` only: how fast the two must be closing, along the normal.
         min_speed: f32 ["m/s"] = 0.0, limits(NON_NEGATIVE);
         /// For `Destroy` only: the causes that count.
-        cause: Vec<Cause> = vec![Cause::Rule, Cause::Timeout, Cause::Host, Cause::Lost];
+        cause: Vec<Cause> =
+            vec![Cause::Rule, Cause::Timeout, Cause::Host, Cause::Lost, Cause::Killed];
         /// How likely a match is to run.
         chance: f32 = 1.0, limits(FRACTION);
         /// Ignores each particle's first so many matches, for hit points or bounces.
@@ -74,6 +75,8 @@ choice! {
         Replaced,
         /// It went over 100 km from the origin.
         Bounds,
+        /// Its `health` ran out.
+        Killed,
     }
 }
 

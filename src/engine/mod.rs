@@ -4,6 +4,7 @@ mod drawing;
 
 mod effects;
 mod error;
+mod health;
 mod output;
 mod owned;
 mod particles;

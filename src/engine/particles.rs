@@ -34,6 +34,8 @@ pub struct Particle {
     pub age: f32,
     /// Where a guided body's target is, if it has one.
     pub target: Option<Vec3>,
+    /// What a body with `health` has left.
+    pub health: Option<f32>,
 }
 
 impl Simulation {
@@ -132,6 +134,7 @@ impl Simulation {
             color,
             age: instances.age(slot).0,
             target: store.steering.get(slot).target_at(clock.end, clock),
+            health: store.health(slot, body),
         }
     }
 
@@ -167,6 +170,7 @@ impl Simulation {
             color: drawn.color,
             age: drawn.age,
             target: None,
+            health: None,
         }
     }
 }

@@ -122,7 +122,7 @@ impl<T: Transform> Bridge<T> {
         fx.events().into_iter().map(|event| {
             let other = match event.kind {
                 EventKind::Collide { other, .. } => Some(other),
-                EventKind::Signal { other, .. } => other,
+                EventKind::Signal { other, .. } | EventKind::Reach { other, .. } => other,
                 _ => None,
             };
             EntityEvent {

@@ -39,6 +39,10 @@ pub(crate) enum Op {
 pub(crate) enum GameplayOp {
     Spawn(BodySystemId, Box<defs::Spawn>),
     Blast(CompiledBlast),
+    /// The name of its signal, and its amount.
+    Damage(Name, f32),
+    Steer(Box<defs::Steer>),
+    Stick,
     Within {
         radius: f32,
         with: Filter,

@@ -135,7 +135,10 @@ impl Compiler<'_> {
             is_aimed: actions().any(|action| {
                 !matches!(
                     action.op,
-                    Op::Destroy | Op::Signal(..) | Op::Decoration(DecorationOp::Sound(_))
+                    Op::Destroy
+                        | Op::Signal(..)
+                        | Op::Decoration(DecorationOp::Sound(_))
+                        | Op::Gameplay(GameplayOp::Damage(..) | GameplayOp::Stick)
                 )
             }),
             destroys: actions().any(|action| matches!(action.op, Op::Destroy)),
@@ -238,6 +241,16 @@ impl Compiler<'_> {
                 let key = named("one of", "");
                 (key, Op::OneOf(self.list(choices, key)))
             }
+            defs::Action::Damage(damage) => {
+                let op = GameplayOp::Damage(self.names.intern("damage"), damage.amount);
+                (named("damage", ""), Op::Gameplay(op))
+            }
+            defs::Action::Steer(steer) => {
+                timing.delay = steer.delay;
+                let op = GameplayOp::Steer(Box::new(steer.clone()));
+                (named("steer", ""), Op::Gameplay(op))
+            }
+            defs::Action::Stick => (named("stick", ""), Op::Gameplay(GameplayOp::Stick)),
             defs::Action::Destroy => (named("destroy", ""), Op::Destroy),
         };
         Some(self.add(key, op, timing))

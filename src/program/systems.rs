@@ -238,6 +238,8 @@ pub(crate) struct BodySystem {
     pub pierce: Filter,
     pub hits_own: bool,
     pub guidance: Option<CompiledGuidance>,
+    pub health: Option<f32>,
+    pub pierces_each_tag_once: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -290,6 +292,8 @@ impl BodySystem {
                 .collect(),
             pierce: Filter::new(&def.pierce, names),
             hits_own: def.hits_own,
+            health: def.health,
+            pierces_each_tag_once: def.once_per == defs::OncePer::Tag,
             guidance,
         }
     }

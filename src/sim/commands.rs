@@ -18,6 +18,8 @@ use crate::program::{BodyRef, ParticleRef, Program};
 pub(crate) struct Commands {
     pub pushes: Vec<(BodyRef, Vec3)>,
     pub destroys: Vec<ParticleRef>,
+    /// The bodies that the host has left with no health, and who is to have the credit.
+    pub kills: Vec<(BodyRef, Option<u64>)>,
     /// Some effect has been killed.
     pub must_clear: bool,
     /// Some effect has been stopped or dimmed.
@@ -71,6 +73,11 @@ impl Commands {
                     world,
                 );
             }
+        }
+        for (body, by) in self.kills.drain(..) {
+            state
+                .gameplay_rules(program, world)
+                .kill_if_out_of_health(body, now, by);
         }
         for particle in self.destroys.drain(..) {
             match particle {

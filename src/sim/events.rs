@@ -2,10 +2,10 @@
 
 use glam::Vec3;
 
-use super::plays::EffectId;
+use super::plays::{ActionContext, EffectId};
 use crate::collision::Thing;
 use crate::defs::Cause;
-use crate::program::{Name, ParticleId};
+use crate::program::{Name, ParticleId, Program};
 
 /// Something that happened during a step.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -61,12 +61,16 @@ pub enum EventKind {
         particle: ParticleId,
         /// Why it ended.
         cause: Cause,
+        /// If it was [`Killed`](Cause::Killed), the owner of what dealt the last damage.
+        by: Option<u64>,
     },
     /// A guided body came within `reach` of its target for the first time.
     #[non_exhaustive]
     Reach {
         /// The guided body.
         particle: ParticleId,
+        /// What it reached, unless that is a bare point.
+        other: Option<Thing>,
     },
     /// A guided body's nose came within `aligned` of where it should point.
     #[non_exhaustive]
@@ -74,17 +78,19 @@ pub enum EventKind {
         /// The guided body.
         particle: ParticleId,
     },
-    /// A `Signal` action ran.
+    /// A `Signal` or a `Damage` action ran.
     #[non_exhaustive]
     Signal {
         /// The signal's name.
         name: Name,
         /// The signal's value.
         value: f32,
-        /// The thing that was hit, or that `Within` found.
+        /// The thing that was hit, reached or found.
         other: Option<Thing>,
         /// Inside `Within`, metres from its centre to the nearest point of `other`.
         distance: Option<f32>,
+        /// The particle whose rule sent it, which may have ended since.
+        particle: Option<ParticleId>,
     },
     /// A `Sound` action ran. What to play is in the step's [`SoundRequest`](crate::SoundRequest)s.
     #[non_exhaustive]
@@ -98,4 +104,21 @@ pub enum EventKind {
         /// The effect's name.
         name: Name,
     },
+}
+
+impl EventKind {
+    pub(super) fn signal(
+        name: Name,
+        value: f32,
+        context: &ActionContext,
+        program: &Program,
+    ) -> Self {
+        Self::Signal {
+            name,
+            value,
+            other: context.other,
+            distance: context.distance,
+            particle: context.sender.map(|sender| program.id_of(sender)),
+        }
+    }
 }

@@ -155,6 +155,9 @@ impl SimState {
         for store in &gameplay.bodies.stores {
             key = store.mix_into(key);
         }
+        for order in &gameplay.bodies.orders {
+            key = order.mix_into(key);
+        }
         for point in gameplay.targets.values().filter_map(|target| target.point) {
             key = TargetRef::Point(point).mix_into(key);
         }

@@ -5,7 +5,7 @@ use rapier3d::prelude::PhysicsWorld;
 use super::budget::{renew_decoration, renew_gameplay};
 use super::decoration::run_decoration;
 use super::events::{Event, EventKind};
-use super::gameplay::{run_due, run_proposals};
+use super::gameplay::{run_due, run_hits};
 use super::{Commands, SimState};
 use crate::program::Program;
 use crate::workers::Workers;
@@ -76,8 +76,7 @@ impl SimState {
         self.end_missing_bodies(program, world);
 
         let (mut rules, hits) = self.gameplay_rules_and_hits(program, world);
-        run_proposals(&mut rules, hits);
-        run_due(&mut rules);
+        run_hits(&mut rules, hits);
 
         let (mut rules, motions, scratch) = self.decoration_rules(program, world);
         run_decoration(&mut rules, motions, scratch, workers);

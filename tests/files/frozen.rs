@@ -59,8 +59,8 @@ const DEFAULTS: &str = r#"(
         "idle": [],
     },
     rules: [(on: Destroy("rock"), then: [], <
-        with: [], without: [], min_speed: 0, cause: [Rule, Timeout, Host, Lost], chance: 1, skip: 0,
-        max_generation: None,
+        with: [], without: [], min_speed: 0, cause: [Rule, Timeout, Host, Lost, Killed], chance: 1,
+        skip: 0, max_generation: None,
     >)],
     scene: (
         <gravity: (0, -9.81, 0),>

@@ -20,6 +20,7 @@ pub(super) fn successor(action: &Action) -> Option<Successor<'_>> {
         Action::Effect(run) => Some(Successor::Effect(run)),
         Action::Within(within) => Some(Successor::Actions("then", &within.then)),
         Action::OneOf(actions) => Some(Successor::Actions("actions", actions)),
+        Action::Damage(_) | Action::Steer(_) | Action::Stick => None,
         Action::Sound(_) | Action::Signal(_) | Action::Blast(_) | Action::Destroy => None,
     }
 }
@@ -67,6 +68,8 @@ impl<'d> Checker<'d, '_, '_> {
                     Fault::new("`OneOf` is empty: it needs at least one action to choose from"),
                 );
             }
+            Action::Steer(steer) => self.check_steer(at, steer),
+            Action::Damage(_) | Action::Stick => {}
             Action::OneOf(_)
             | Action::Sound(_)
             | Action::Signal(_)

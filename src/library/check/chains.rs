@@ -51,7 +51,7 @@ impl<'d> Checker<'d, '_, '_> {
                     "a rule about the sprite {} cannot run {what}",
                     quoted(sprite)
                 ));
-                let help = "sprites are decoration, and cannot spawn, push or find bodies; \
+                let help = "sprites are decoration, and cannot spawn, change or find bodies; \
                             make it a `Swept` body";
                 self.report(&restricted.at, fault.help(help));
             }

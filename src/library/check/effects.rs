@@ -217,10 +217,12 @@ impl<'d> Checker<'d, '_, '_> {
                     ..inner
                 }
             }
-            Action::Blast(_) => ActionSummary {
-                physical: restrict_if(true),
-                ..inner
-            },
+            Action::Blast(_) | Action::Damage(_) | Action::Steer(_) | Action::Stick => {
+                ActionSummary {
+                    physical: restrict_if(true),
+                    ..inner
+                }
+            }
             Action::Destroy => ActionSummary {
                 destroys: true,
                 ..inner
@@ -285,6 +287,9 @@ impl<'d> RestrictedAction<'d> {
             Action::Blast(_) => "`Blast`".into(),
             Action::Within(_) => "`Within`".into(),
             Action::OneOf(_) => "`OneOf`".into(),
+            Action::Damage(_) => "`Damage`".into(),
+            Action::Steer(_) => "`Steer`".into(),
+            Action::Stick => "`Stick`".into(),
             Action::Destroy => "`Destroy`".into(),
         };
         let effects = std::iter::successors(self.through, |name| {

@@ -4,6 +4,7 @@
 //! declaration can say: fields that clash or do nothing, and chains that cannot end.
 
 mod actions;
+mod body_actions;
 mod chains;
 mod checker;
 mod effects;
@@ -25,6 +26,7 @@ pub(super) fn check(defs: &Defs, assets: &AssetTable, diagnostics: &mut Diagnost
     checker.check_sounds();
     checker.check_effects();
     checker.check_rules();
+    checker.check_sticking();
     checker.check_scene();
     let summaries = checker.summarise_effects();
     checker.check_rule_chains(&summaries);

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::checker::Checker;
-use crate::defs::{Rule, Trigger};
+use crate::defs::{Cause, Rule, Trigger};
 use crate::library::place::Place;
 use crate::syntax::{Fault, quoted};
 
@@ -20,6 +20,9 @@ impl Checker<'_, '_, '_> {
 
     /// `default` is a rule with no filters.
     fn check_filters(&mut self, at: &Place<'_>, rule: &Rule, default: &Rule) {
+        // A file that a program wrote before there was a `Killed` spells out the rest.
+        let names_causes = rule.cause != default.cause
+            && rule.cause != [Cause::Rule, Cause::Timeout, Cause::Host, Cause::Lost];
         // These are errors, because a filter that was ignored would let the rule fire far more
         // often than was meant.
         let filters = [
@@ -30,7 +33,7 @@ impl Checker<'_, '_, '_> {
                 rule.min_speed != default.min_speed,
                 Trigger::Collide,
             ),
-            ("cause", rule.cause != default.cause, Trigger::Destroy),
+            ("cause", names_causes, Trigger::Destroy),
         ];
         for (field, is_set, trigger) in filters {
             if is_set && trigger != rule.on {

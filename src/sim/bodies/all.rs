@@ -3,7 +3,7 @@
 use glam::Vec3;
 use rapier3d::prelude::ColliderHandle;
 
-use super::{BodyStore, flag};
+use super::{BodyStore, TimedOrder, flag};
 use crate::collections::IdSet;
 use crate::math::Clock;
 use crate::program::{BodyRef, BodySystemId, PerBodySystem, Program};
@@ -16,6 +16,12 @@ pub(crate) struct Bodies {
     pub active: IdSet<BodySystemId>,
     /// They have been moved in this step.
     pub have_moved: bool,
+    /// Those that have yet to be carried out, or to take their turn among the hits.
+    pub orders: Vec<TimedOrder>,
+    /// Those for bodies that were born too late to fly in this step.
+    pub next_orders: Vec<TimedOrder>,
+    /// The bodies that rules have redirected since the hits were last looked at.
+    pub redirected: Vec<BodyRef>,
 }
 
 impl Bodies {
@@ -39,12 +45,29 @@ impl Bodies {
         }
     }
 
+    /// Whether a body has been redirected just so many times in this step, so that what was
+    /// proposed for it then still holds.
+    #[inline]
+    pub fn is_on_path(&self, body: BodyRef, redirects: u32) -> bool {
+        *self.stores[body.system].redirects.get(body.slot as usize) == redirects
+    }
+
+    /// Whether a body has been swept in this step.
+    pub fn has_flown(&self, body: BodyRef) -> bool {
+        self.have_moved && !self.stores[body.system].has(body.slot as usize, flag::LATE)
+    }
+
+    /// Whether rules have asked for something that the phase that takes hits has yet to see.
+    pub fn have_orders(&self) -> bool {
+        !(self.redirected.is_empty() && self.orders.is_empty())
+    }
+
     /// How many are in rapier.
     pub fn rigid_count(&self) -> usize {
         let stores = self.active.iter().map(|system| &self.stores[system]);
         stores
             .filter(|store| store.is_rigid)
-            .map(|store| store.counts.alive as usize)
+            .map(|store| (store.counts.alive as usize).saturating_sub(store.riders))
             .sum()
     }
 
@@ -106,6 +129,7 @@ impl Bodies {
 
     /// Frees the slots of those that ended in this step.
     pub fn remove_ended(&mut self, plays: &mut Plays) {
+        self.orders.append(&mut self.next_orders);
         self.active.retain(|system| {
             self.stores[system].finish_step(plays);
             self.stores[system].end > 0

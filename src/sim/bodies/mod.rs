@@ -3,9 +3,14 @@
 mod all;
 pub(crate) mod flag;
 mod free_flight;
+mod health;
+mod manoeuvre;
+mod order;
+mod path;
 mod proposal;
 mod queue;
 mod record;
+mod ride;
 mod rigid;
 mod rigid_sweep;
 mod search;
@@ -19,9 +24,12 @@ mod swept;
 mod touching;
 
 pub(crate) use all::Bodies;
+pub(crate) use manoeuvre::{CourseChange, NewHeading};
+pub(crate) use order::{Order, TimedOrder};
 pub(crate) use proposal::{Contact, Impact, Outcome, Progress, Proposal};
 pub(crate) use queue::ProposalQueue;
 pub(crate) use record::{Motion, Record};
+pub(crate) use ride::Carriers;
 pub(crate) use steering_state::{FlockSight, Lookout, Sighting, Steering, TargetLock};
 pub(crate) use store::BodyStore;
 pub(crate) use sweep::{SweepScratch, prepare_search, resume_sweep, sweep_bodies};

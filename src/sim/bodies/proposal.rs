@@ -4,6 +4,7 @@
 use glam::Vec3;
 use rapier3d::geometry::ColliderHandle;
 
+use super::Order;
 use crate::program::BodyRef;
 
 #[derive(Clone, Copy, Debug)]
@@ -20,13 +21,18 @@ pub(crate) struct Proposal {
 pub(crate) struct Progress {
     /// How much of its allowance of hits is used up.
     pub spent: u32,
-    /// How many times a hit had given a `Rigid` body a new path. A proposal for an older one is
-    /// void.
+    /// How many times it had been stopped on its way and given a new path. A proposal for an older
+    /// one is void.
     pub redirects: u32,
     /// It flies on at the velocity that a hit has left it, and what it touches bends its path but
     /// not that velocity. That is how a `Rigid` body ends its step, and a `Swept` one that has hit
     /// something dynamic: the impulse moves the other only in the next step.
     pub coasts: bool,
+}
+
+impl Progress {
+    /// What a bounce takes from the allowance, where passing through something takes 1.
+    pub const BOUNCE: u32 = 63;
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -36,6 +42,10 @@ pub(crate) enum Outcome {
     Aligned,
     Timeout,
     OutOfBounds,
+    /// The body has been swept up to an order that was waiting.
+    Order(Order),
+    /// It has been redirected, and is to go on from here.
+    Resume,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -41,9 +41,10 @@ impl ProposalQueue {
 
     #[inline]
     fn store(&mut self, proposal: Proposal) -> SortKey {
-        // Floats that are not negative are in the same order as their bits. Adding 0 turns -0 into
-        // 0.
-        let time = u128::from((proposal.offset.max(0.0) + 0.0).to_bits());
+        // With the sign flipped, and a negative number's other bits too, floats are in the order of
+        // their bits. Adding 0 turns -0 into 0.
+        let bits = (proposal.offset + 0.0).to_bits();
+        let time = u128::from(bits ^ ((bits as i32 >> 31) as u32 | 1 << 31));
         let system = usize::from(proposal.body.system) as u128 & 0xff_ffff;
         let serial = u128::from(proposal.body.serial & 0xff_ffff_ffff);
         self.proposals.push(proposal);
@@ -61,6 +62,12 @@ impl ProposalQueue {
             self.proposals.clear();
         }
         next.map(|Reverse(key)| self.proposals[key as u32 as usize])
+    }
+
+    /// When the next is, in seconds into the step.
+    pub fn next_offset(&self) -> Option<f32> {
+        let Reverse(key) = self.later.peek().max(self.sorted.last())?;
+        Some(self.proposals[*key as u32 as usize].offset)
     }
 
     /// The sorted proposal that is `count` after the next, so that its memory can be asked for

@@ -79,7 +79,9 @@ impl BodyStore {
     ) {
         let slot = particle.slot as usize;
         match *self.handles.get(slot) {
-            None if body.rigid => self.enter_world(particle, body, plays, 0, surfaces, world),
+            None if body.rigid && !self.is_stuck(slot) => {
+                self.enter_world(particle, body, plays, 0, surfaces, world)
+            }
             Some(handles) if body.rigid => {
                 self.rigid_setup(slot, body).update(handles, world);
                 if body.guidance.is_some() || self.has(slot, flag::TOUCHING) {
@@ -103,6 +105,7 @@ impl BodyStore {
         }
         let living = self
             .living()
+            .filter(|&slot| !self.is_stuck(slot))
             .map(|slot| (slot, self.motion[slot].position, self.motion[slot].scale));
         if !grid.count(self.end, living, body) && !self.is_crowded {
             return;
@@ -111,7 +114,7 @@ impl BodyStore {
         // Those that have colliders come first, so that none goes in and out by turns.
         for was_held in [false, true] {
             for slot in 0..self.end {
-                if self.has(slot, flag::ALIVE) && self.has(slot, flag::CROWDED) == was_held {
+                if self.handles.get(slot).is_some() && self.has(slot, flag::CROWDED) == was_held {
                     let is_held = !grid.admit(slot, was_held, body, self.motion[slot].scale);
                     self.is_crowded |= is_held;
                     if is_held != was_held {
@@ -395,11 +398,7 @@ impl BodyStore {
             return;
         };
         let motion = &self.motion[slot];
-        let now = if self.has(slot, flag::HALTED) {
-            *self.halted_at.get(slot)
-        } else {
-            clock.dt
-        };
+        let now = self.swept_until(slot, clock);
         let velocity = if now - from > 0.01 * clock.dt {
             (motion.position - start) / (now - from)
         } else {

@@ -7,6 +7,9 @@ use glam::{Quat, Vec3};
 use rapier3d::prelude::{ColliderHandle, SharedShape};
 use smallvec::SmallVec;
 
+use super::manoeuvre::Manoeuvre;
+use super::path::Bend;
+use super::ride::Ride;
 use super::{FlockSight, Lookout, Motion, Record, Steering, flag};
 use crate::collections::{Column, FreeSlots, grow_gently};
 use crate::collision::{CastShape, RigidHandles};
@@ -35,6 +38,15 @@ pub(crate) struct BodyStore {
     shape: Column<Option<SharedShape>>,
     pub steering: Column<Steering>,
     pub lookouts: Column<Lookout>,
+    /// `None` until its health first changes.
+    pub(super) health_left: Column<Option<f32>>,
+    /// For one that has had a `Steer`.
+    pub(super) manoeuvres: Column<Option<Manoeuvre>>,
+    /// For one that is stuck, and how many are.
+    pub(super) rides: Column<Option<Ride>>,
+    pub(super) riders: usize,
+    /// The tags that it has passed through, with `once_per: Tag`, in order.
+    pub(super) pierced_tags: Column<SmallVec<[u64; 2]>>,
     /// What the targets in `steering` were chosen from.
     target_names: Option<Vec<Name>>,
     pub common: CommonColumns,
@@ -46,11 +58,12 @@ pub(crate) struct BodyStore {
     /// No slot from here on is in use.
     pub end: usize,
     free_slots: FreeSlots,
-    /// The slots of those that are `FRESH`, have ended in this step, and have been redirected in
-    /// it.
+    /// The slots of those that are `FRESH`, have ended in this step, and have been redirected or
+    /// bent in it.
     pub fresh: Vec<u32>,
     ended: Vec<u32>,
-    redirected: Vec<u32>,
+    pub(super) redirected: Vec<u32>,
+    pub(super) bends: Column<Option<Bend>>,
     /// See [`Progress::redirects`](super::Progress::redirects).
     pub redirects: Column<u32>,
     /// For a body that is `HALTED`, the seconds into the step at which it stands.
@@ -132,42 +145,20 @@ impl BodyStore {
         }
     }
 
-    /// Seconds into the step at which its path began; under 0 if it was born late in the step
-    /// before.
-    #[inline]
-    pub fn path_start(&self, slot: usize, clock: &Clock) -> f32 {
-        if self.has(slot, flag::FRESH) {
-            clock.offset(self.records[slot].born)
-        } else {
-            0.0
-        }
-    }
-
-    /// Where it was at a time in a step whose sweeps are done.
-    pub fn position_at(&self, slot: usize, time: f64, clock: &Clock) -> Vec3 {
-        let motion = &self.motion[slot];
-        let start = self.path_start(slot, clock);
-        let end = if self.has(slot, flag::HALTED) {
-            *self.halted_at.get(slot)
-        } else {
-            clock.dt
-        };
-        let now = clock.offset(time);
-        if self.has(slot, flag::LATE) || now >= end - 1e-7 {
-            return motion.position;
-        }
-        motion.previous.lerp(
-            motion.position,
-            ((now - start) / (end - start).max(1e-9)).clamp(0.0, 1.0),
-        )
-    }
-
-    /// The site of its rules: along its travel, or its nose if it is guided or at rest.
+    /// The site of its rules: along its heading, or its nose if it is guided, stuck or at rest.
     pub fn site(&self, slot: usize, body: &BodySystem, position: Vec3, ago: f32) -> Site {
         let velocity = self.motion[slot].velocity;
-        let rotation = match body.guidance.is_some() || velocity.length_squared() < 1e-6 {
-            true => self.rotation_before(slot, ago),
-            false => look_along(velocity.normalize_or(Vec3::NEG_Z), Vec3::Y),
+        let (heading, velocity) = match self.manoeuvres.get(slot) {
+            Some(manoeuvre) => {
+                let course = manoeuvre.course_before(velocity, ago);
+                (Some(course.heading), course.velocity())
+            }
+            None if velocity.length_squared() < 1e-6 => (None, velocity),
+            None => (Some(velocity.normalize_or(Vec3::NEG_Z)), velocity),
+        };
+        let rotation = match heading.filter(|_| body.guidance.is_none() && !self.is_stuck(slot)) {
+            Some(heading) => look_along(heading, Vec3::Y),
+            None => self.rotation_before(slot, ago),
         };
         Site {
             position,
@@ -365,20 +356,6 @@ impl BodyStore {
         }
     }
 
-    #[inline]
-    pub fn halt(&mut self, slot: usize, offset: f32) {
-        self.halted_at.set(slot, offset);
-        self.set(slot, flag::HALTED, true);
-    }
-
-    /// Stops a `Rigid` body at a hit, and voids what was proposed along its old path.
-    pub fn redirect(&mut self, slot: usize, position: Vec3, offset: f32) {
-        self.motion[slot].position = position;
-        self.halt(slot, offset);
-        *self.redirects.get_mut(slot) += 1;
-        self.redirected.push(slot as u32);
-    }
-
     /// Its slot stays readable until [`finish_step`](Self::finish_step).
     pub fn end(&mut self, slot: usize, position: Vec3, time: f64) {
         debug_assert!(self.has(slot, flag::ALIVE), "a body ends only once");
@@ -397,6 +374,10 @@ impl BodyStore {
             plays.release(self.records[slot as usize].play);
             self.steering.take(slot as usize);
             self.lookouts.take(slot as usize);
+            self.health_left.take(slot as usize);
+            self.manoeuvres.take(slot as usize);
+            self.pierced_tags.take(slot as usize);
+            self.riders -= usize::from(self.rides.take(slot as usize).is_some());
             self.common.clear(slot as usize);
             self.free_slots.free(slot as usize);
         }
@@ -406,6 +387,7 @@ impl BodyStore {
             .map_or(0, |last| last + 1);
         for slot in self.redirected.drain(..) {
             self.redirects.take(slot as usize);
+            self.bends.take(slot as usize);
         }
         self.fresh.retain(|&slot| {
             let flags = &mut self.flags[slot as usize];
@@ -428,8 +410,11 @@ impl BodyStore {
     pub fn path_bounds(&self, slot: usize, body: &BodySystem) -> Option<Aabb> {
         let motion = &self.motion[slot];
         let bounds = || {
-            Aabb::around(motion.position, body.radius * motion.scale)
-                .swept(motion.previous - motion.position)
+            let around = |position| Aabb::around(position, body.radius * motion.scale);
+            let ends = around(motion.previous).union(around(motion.position));
+            self.bends
+                .get(slot)
+                .map_or(ends, |bend| ends.union(around(bend.position)))
         };
         self.has(slot, flag::ALIVE).then(bounds)
     }
@@ -464,6 +449,14 @@ impl BodyStore {
                 key = key.with(collider.into_raw_parts().0.into());
             }
             key = self.lookouts.get(slot).mix_into(key);
+            key = key.with_floats(*self.health_left.get(slot));
+            key = self.manoeuvres.get(slot).map_or(key, |it| it.mix_into(key));
+            key = self.rides.get(slot).map_or(key, |ride| ride.mix_into(key));
+            key = self
+                .pierced_tags
+                .get(slot)
+                .iter()
+                .fold(key, |key, &tag| key.with(tag));
             self.common
                 .mix_into(slot, self.steering.get(slot).mix_into(key))
         })

@@ -46,8 +46,8 @@ pub(crate) fn prepare_search(
         };
         sample.map(reach).fold(0.0, f32::max) + 0.01
     };
-    let own_system =
-        (store.is_rigid && !body.hits_own).then_some((system, count.saturating_sub(store.missing)));
+    let own_system = (store.is_rigid && !body.hits_own)
+        .then_some((system, count.saturating_sub(store.missing + store.riders)));
     Obstacles::prepare(
         (view.world, view.surfaces),
         motions,
@@ -114,6 +114,10 @@ pub(crate) fn resume_sweep(
     queue: &mut ProposalQueue,
 ) {
     let slot = body.slot as usize;
+    let follows_rapier = store.is_rigid && !progress.coasts;
+    if !follows_rapier {
+        store.bend(slot, offset);
+    }
     let mut motion = store.motion[slot];
     let output = &mut scratch.resumed;
     let obstacles = view.obstacles(motions, &scratch.grids[body.system]);
@@ -124,7 +128,6 @@ pub(crate) fn resume_sweep(
         },
         ..Sweeper::new(store, body.system, obstacles, view.plays)
     };
-    let follows_rapier = store.is_rigid && !progress.coasts;
     let next = if progress.spent >= ALLOWANCE {
         // It goes only where the last thing that it met takes it.
         if let Some(met) = met

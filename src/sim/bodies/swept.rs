@@ -25,6 +25,9 @@ impl<'a> Sweeper<'a> {
         mut from: f32,
         output: &mut SweepOutput,
     ) -> Option<(f32, Outcome)> {
+        if self.store.is_stuck(slot) {
+            return self.finish(motion);
+        }
         let until = self.path_end(motion);
         let shape = self.store.cast_shape(slot, self.body, motion.scale);
         // rapier or guidance may have put the whole step's forces in its velocity already.

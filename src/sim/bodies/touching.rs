@@ -24,6 +24,14 @@ impl BodyStore {
         }
     }
 
+    /// Notes a tag that a body passes through, and returns whether that is for the first time.
+    pub fn pierce_tag(&mut self, slot: usize, tag: u64) -> bool {
+        let tags = self.pierced_tags.get_mut(slot);
+        tags.binary_search(&tag)
+            .inspect_err(|&place| tags.insert(place, tag))
+            .is_err()
+    }
+
     pub fn let_go(&mut self, slot: usize, collider: ColliderHandle) {
         if let Ok(place) = self.find_touch(slot, collider) {
             self.touching.get_mut(slot).remove(place);

@@ -166,6 +166,7 @@ impl DecorationRules<'_> {
             let kind = EventKind::Destroy {
                 particle: self.env.program.id_of(particle),
                 cause,
+                by: None,
             };
             self.env.report_at(kind, &event.context);
             self.state.scheduler.defer(event, self.env.plays);

@@ -66,6 +66,9 @@ impl<'a> Interpreter<'a> for GameplayRules<'a> {
         match op {
             GameplayOp::Spawn(system, spawn) => self.spawn(*system, spawn, context, key),
             GameplayOp::Blast(blast) => area(self).blast(blast, context),
+            &GameplayOp::Damage(name, amount) => self.damage(name, amount, context),
+            GameplayOp::Steer(steer) => self.steer(steer, context),
+            GameplayOp::Stick => self.stick(context),
             GameplayOp::Within { radius, with, then } => within(
                 self,
                 *radius,

@@ -1,17 +1,21 @@
 //! Takes what the bodies ran into, in order of time, and raises its events.
 
-use super::GameplayRules;
+use rapier3d::prelude::ColliderHandle;
+
 use super::impact::ImpactSolver;
-use crate::collision::ColliderMotions;
+use super::orders::steers;
+use super::{GameplayRules, run_due};
+use crate::collision::{ColliderMotions, Hittable, Thing};
 use crate::defs::{Cause, Trigger};
 use crate::math::prefetch_whole;
 use crate::program::BodyRef;
 use crate::sim::bodies::{
-    Contact, Impact, Outcome, Progress, Proposal, ProposalQueue, SweepScratch, resume_sweep,
+    Carriers, Contact, Impact, Outcome, Progress, Proposal, ProposalQueue, SweepScratch,
+    resume_sweep,
 };
 use crate::sim::emit::Timer;
 use crate::sim::events::EventKind;
-use crate::sim::plays::{ActionContext, Follows};
+use crate::sim::plays::{ActionContext, Follows, TargetRef};
 use crate::sim::rules::{RuleEnv, TimerPhase, perform, run_pending, run_rules};
 use crate::sim::world_view::WorldView;
 
@@ -24,81 +28,154 @@ pub(crate) struct Hits<'a> {
     pub fuses: &'a mut Vec<(f64, usize)>,
 }
 
-pub(crate) fn run_proposals(
-    rules: &mut GameplayRules<'_>,
-    Hits {
-        queue,
-        motions,
-        sweeps,
-        fuses,
-    }: Hits<'_>,
-) {
-    let RuleEnv { program, clock, .. } = rules.env;
+/// Takes the hits, and runs the timers that follow bodies. Either may give a body a new path for the
+/// rest of the step, with more hits along it.
+pub(crate) fn run_hits(rules: &mut GameplayRules<'_>, mut hits: Hits<'_>) {
     run_pending(rules);
-    list_fuses(rules, fuses);
-    queue.sort();
-    while let Some(mut proposal) = queue.pop() {
-        rules.scheduler.budget.count_hit();
-        // In order of time they are all over memory, so it is asked for early.
-        prefetch_whole(queue.ahead(8));
-        if let Some(Proposal { body, .. }) = queue.ahead(3) {
-            rules.bodies.stores[body.system].prefetch(body.slot as usize);
-        }
-        let time = clock.time_at(proposal.offset);
-        while let Some(fuse) = fuses.pop_if(|fuse| fuse.0 < time) {
-            run_fuse(rules, fuse);
-        }
-        let body = proposal.body;
-        let Some(slot) = rules.bodies.slot_of(body) else {
-            continue;
+    list_fuses(rules, hits.fuses);
+    hits.queue.sort();
+    loop {
+        run_proposals(rules, &mut hits);
+        let carriers = Carriers {
+            world: rules.world,
+            motions: hits.motions,
+            clock: rules.env.clock,
         };
-        let is_void =
-            *rules.bodies.stores[body.system].redirects.get(slot) != proposal.progress.redirects;
-        if is_void && !matches!(proposal.outcome, Outcome::Aligned) {
-            continue;
-        }
-        let struck = deal_with(rules, &mut proposal, motions);
-        run_pending(rules);
-        let met = match proposal.outcome {
-            Outcome::Aligned
-            | Outcome::Hit(Impact {
-                is_on_the_way: true,
-                ..
-            }) => continue,
-            Outcome::Hit(impact) => Some(impact.collider),
-            Outcome::Reach | Outcome::Timeout | Outcome::OutOfBounds => None,
-        };
-        for (body, progress) in [(body, proposal.progress)].into_iter().chain(struck) {
-            let Some(slot) = rules.bodies.slot_of(body) else {
-                continue;
-            };
-            let view = WorldView {
-                world: rules.world,
-                program,
-                surfaces: rules.surfaces,
-                plays: rules.env.plays,
-                clock,
-            };
-            let store = &mut rules.bodies.stores[body.system];
-            let start = (store.motion[slot].position, proposal.offset);
-            resume_sweep(
-                store,
-                body,
-                (proposal.offset, progress),
-                met,
-                &view,
-                motions,
-                sweeps,
-                queue,
-            );
-            if store.is_rigid && progress.coasts {
-                store.publish_path(slot, start, clock, rules.world, motions);
-            }
-            rules.scratch.area.note_moved(body);
+        rules.bodies.carry_all(carriers);
+        run_due(rules);
+        if !rules.bodies.have_orders() {
+            break;
         }
     }
-    // Those that come after the last hit run with the other timers.
-    fuses.clear();
+}
+
+fn run_proposals(rules: &mut GameplayRules<'_>, hits: &mut Hits<'_>) {
+    let clock = rules.env.clock;
+    // The fuses that come after the last hit run with the other timers, unless one steers. The
+    // timers that follow its body must then see the new path.
+    let program = rules.env.program;
+    let timers = &rules.scheduler.timers(TimerPhase::AfterMoving).timers;
+    let must_run = |fuse: &(f64, usize)| steers(program.action(timers[fuse.1].action), program);
+    let last_fuse = if hits.fuses.iter().any(must_run) {
+        f64::INFINITY
+    } else {
+        f64::NEG_INFINITY
+    };
+    loop {
+        rules.take_orders(hits.queue, hits.motions);
+        if !hits.fuses.is_empty() {
+            let next = hits
+                .queue
+                .next_offset()
+                .map_or(last_fuse, |offset| clock.time_at(offset));
+            if let Some(fuse) = hits.fuses.pop_if(|fuse| fuse.0 < next) {
+                run_fuse(rules, fuse);
+                continue;
+            }
+        }
+        let Some(proposal) = hits.queue.pop() else {
+            break;
+        };
+        rules.scheduler.budget.count_hit();
+        // In order of time they are all over memory, so it is asked for early.
+        prefetch_whole(hits.queue.ahead(8));
+        if let Some(Proposal { body, .. }) = hits.queue.ahead(3) {
+            rules.bodies.stores[body.system].prefetch(body.slot as usize);
+        }
+        run_proposal(rules, hits, proposal);
+    }
+    hits.fuses.clear();
+}
+
+#[inline]
+fn run_proposal(rules: &mut GameplayRules<'_>, hits: &mut Hits<'_>, mut proposal: Proposal) {
+    let body = proposal.body;
+    let holds_on_any_path = matches!(proposal.outcome, Outcome::Aligned | Outcome::Order(_));
+    if rules.bodies.slot_of(body).is_none()
+        || !(holds_on_any_path || rules.bodies.is_on_path(body, proposal.progress.redirects))
+    {
+        return;
+    }
+    let struck = deal_with(rules, &mut proposal, hits.motions);
+    run_pending(rules);
+    rules.take_orders(hits.queue, hits.motions);
+    let met = match proposal.outcome {
+        Outcome::Aligned
+        | Outcome::Order(_)
+        | Outcome::Hit(Impact {
+            is_on_the_way: true,
+            ..
+        }) => return,
+        Outcome::Resume => return resume_redirected(rules, hits, &proposal),
+        Outcome::Hit(impact) => Some(impact.collider),
+        Outcome::Reach | Outcome::Timeout | Outcome::OutOfBounds => None,
+    };
+    for (body, progress) in [(body, proposal.progress)].into_iter().chain(struck) {
+        // One that a rule has redirected goes on in its own turn.
+        if rules.bodies.slot_of(body).is_some() && rules.bodies.is_on_path(body, progress.redirects)
+        {
+            resume(rules, hits, body, (proposal.offset, progress), met);
+        }
+    }
+}
+
+/// Sweeps a living body on from `offset` seconds into the step. `met` is what it has just hit.
+#[inline]
+fn resume(
+    rules: &mut GameplayRules<'_>,
+    hits: &mut Hits<'_>,
+    body: BodyRef,
+    (offset, progress): (f32, Progress),
+    met: Option<ColliderHandle>,
+) {
+    let RuleEnv { program, clock, .. } = rules.env;
+    let view = WorldView {
+        world: rules.world,
+        program,
+        surfaces: rules.surfaces,
+        plays: rules.env.plays,
+        clock,
+    };
+    let slot = body.slot as usize;
+    let store = &mut rules.bodies.stores[body.system];
+    let start = (store.motion[slot].position, offset);
+    resume_sweep(
+        store,
+        body,
+        (offset, progress),
+        met,
+        &view,
+        hits.motions,
+        hits.sweeps,
+        hits.queue,
+    );
+    if store.is_rigid && progress.coasts {
+        store.publish_path(slot, start, clock, rules.world, hits.motions);
+    }
+    rules.scratch.area.note_moved(body);
+}
+
+fn resume_redirected(rules: &mut GameplayRules<'_>, hits: &mut Hits<'_>, proposal: &Proposal) {
+    let RuleEnv { program, clock, .. } = rules.env;
+    let Proposal {
+        body,
+        offset,
+        progress,
+        ..
+    } = *proposal;
+    let slot = body.slot as usize;
+    let system = &program.bodies[body.system];
+    rules.bodies.stores[body.system].plan_manoeuvre(slot, offset, system, clock, rules.world);
+    resume(rules, hits, body, (offset, progress), None);
+    rules.bodies.stores[body.system].finish_manoeuvre(slot, rules.world);
+    rules.bodies.carry(
+        body,
+        Carriers {
+            world: rules.world,
+            motions: hits.motions,
+            clock,
+        },
+    );
 }
 
 /// Returns another body that has been given a new path, with its progress.
@@ -114,10 +191,11 @@ fn deal_with(
         Outcome::Hit(impact) => return hit(rules, proposal, &impact, motions),
         Outcome::Reach => {
             rules.bodies.stores[body.system].mark_reached(body.slot as usize);
+            let other = target_of(rules, body);
             raise(
                 rules,
                 Trigger::Reach,
-                EventKind::Reach { particle },
+                EventKind::Reach { particle, other },
                 body,
                 time,
             );
@@ -143,6 +221,8 @@ fn deal_with(
             rules.end(body, time, Cause::Timeout, None);
         }
         Outcome::OutOfBounds => rules.end(body, time, Cause::Bounds, None),
+        Outcome::Order(order) => rules.obey(body, order, proposal.offset, motions),
+        Outcome::Resume => {}
     }
     None
 }
@@ -192,6 +272,20 @@ fn hit(
     solved.other_body.zip(solved.other_progress)
 }
 
+/// What a guided body is bound for, unless that is a bare point.
+fn target_of(rules: &GameplayRules<'_>, body: BodyRef) -> Option<Thing> {
+    let store = &rules.bodies.stores[body.system];
+    let slot = body.slot as usize;
+    let of_play = || rules.env.plays[store.records[slot].play].target;
+    let hittable = match store.steering.get(slot).lock.target(of_play)? {
+        TargetRef::Point(_) => return None,
+        TargetRef::Named(name) => return Some(Thing::Target(name)),
+        TargetRef::Collider(handle) => rules.surfaces.hittable(handle),
+        TargetRef::Body(body) => Hittable::Body(body),
+    };
+    Some(rules.surfaces.thing(hittable, rules.env.program))
+}
+
 fn raise(
     rules: &mut GameplayRules<'_>,
     trigger: Trigger,
@@ -220,6 +314,9 @@ fn raise(
             site,
             time,
         );
+        if let EventKind::Reach { other, .. } = kind {
+            event.context.other = other;
+        }
         run_rules(rules, &mut event);
     }
 }

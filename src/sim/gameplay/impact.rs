@@ -13,10 +13,6 @@ use crate::sim::bodies::{Bodies, Contact, Impact, Progress, Proposal, flag};
 use crate::sim::plays::{Plane, Plays};
 use crate::sim::rules::{CollideFilterInput, Collision};
 
-/// What a bounce takes from a body's allowance of hits in a step, where passing through something
-/// takes 1.
-const BOUNCE_COST: u32 = 63;
-
 pub(super) struct ImpactSolver<'a> {
     pub program: &'a Program,
     pub clock: &'a Clock,
@@ -106,7 +102,13 @@ impl ImpactSolver<'_> {
                 closing,
             },
         };
+        let is_repeat = impact.contact == Contact::Passing
+            && self.program.bodies[particle.system].pierces_each_tag_once
+            && other
+                .tag
+                .is_some_and(|tag| !self.bodies.stores[particle.system].pierce_tag(slot, tag));
         let reports = match impact.contact {
+            _ if is_repeat => [None, None],
             Contact::Unreported | Contact::Emerging | Contact::Parting => [None, None],
             Contact::Passing | Contact::Solid | Contact::Buried | Contact::Solved => [
                 Some((particle, own_view)),
@@ -114,7 +116,7 @@ impl ImpactSolver<'_> {
             ],
         };
 
-        let handles = *store.handles.get(slot);
+        let handles = *self.bodies.stores[particle.system].handles.get(slot);
         let mut other_progress = None;
         if matches!(impact.contact, Contact::Solid | Contact::Unreported) {
             let mut coefficients =
@@ -122,7 +124,7 @@ impl ImpactSolver<'_> {
             if impact.contact == Contact::Unreported && closing * dt <= TOUCH_GAP {
                 coefficients.restitution = 0.0;
             }
-            proposal.progress.spent += BOUNCE_COST;
+            proposal.progress.spent += Progress::BOUNCE;
             if handles.is_none() && motion.is_still() && collider.parent().is_none() {
                 self.bounce_off_scenery(particle, impact, coefficients);
             } else {
@@ -303,11 +305,6 @@ impl ImpactSolver<'_> {
             self.world,
             self.motions,
         );
-        let redirects = *store.redirects.get(slot);
-        Progress {
-            spent: redirects.saturating_mul(BOUNCE_COST),
-            redirects,
-            coasts: true,
-        }
+        store.progress(slot)
     }
 }

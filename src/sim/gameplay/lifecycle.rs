@@ -239,6 +239,18 @@ impl GameplayRules<'_> {
 
     /// Ends a body, unless it has ended already. `surface` is one that it has just hit.
     pub fn end(&mut self, particle: BodyRef, time: f64, cause: Cause, surface: Option<Plane>) {
+        self.end_with_credit(particle, time, cause, None, surface);
+    }
+
+    /// The same, where `by` is the owner of what killed it.
+    pub(super) fn end_with_credit(
+        &mut self,
+        particle: BodyRef,
+        time: f64,
+        cause: Cause,
+        by: Option<u64>,
+        surface: Option<Plane>,
+    ) {
         let Some(slot) = self.bodies.slot_of(particle) else {
             return;
         };
@@ -260,6 +272,7 @@ impl GameplayRules<'_> {
             EventKind::Destroy {
                 particle: program.id_of(particle),
                 cause,
+                by,
             },
             time,
             position,

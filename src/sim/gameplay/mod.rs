@@ -2,14 +2,16 @@
 
 mod actions;
 mod area;
+mod damage;
 mod hits;
 mod impact;
 mod lifecycle;
 mod moving;
+mod orders;
 mod state;
 
 pub(crate) use actions::run_due;
 
-pub(crate) use hits::{Hits, run_proposals};
+pub(crate) use hits::{Hits, run_hits};
 pub(crate) use lifecycle::{GameplayRules, RuleScratch};
 pub(crate) use state::Gameplay;

@@ -6,7 +6,7 @@ use super::Gameplay;
 use crate::collision::CrowdGrid;
 use crate::math::Clock;
 use crate::program::Program;
-use crate::sim::bodies::{SweepScratch, sweep_bodies};
+use crate::sim::bodies::{Carriers, SweepScratch, sweep_bodies};
 use crate::sim::steering::{SteeringScratch, steer_bodies};
 use crate::sim::world_view::WorldView;
 use crate::workers::Workers;
@@ -31,8 +31,11 @@ impl Gameplay {
         workers: &Workers,
     ) {
         self.motions.meshes.refresh(world);
+        self.bodies
+            .drop_riders(program, &self.plays, &mut self.surfaces, world);
         for system in self.bodies.active.iter() {
             let store = &mut self.bodies.stores[system];
+            store.plan_manoeuvres(&program.bodies[system], clock, world);
             let view = WorldView {
                 world,
                 program,
@@ -86,7 +89,7 @@ impl Gameplay {
         &mut self,
         program: &Program,
         clock: &Clock,
-        world: &PhysicsWorld,
+        world: &mut PhysicsWorld,
         scratch: &mut SweepScratch,
         workers: &Workers,
     ) {
@@ -105,5 +108,13 @@ impl Gameplay {
             workers,
             &mut self.proposals,
         );
+        for system in self.bodies.active.iter() {
+            self.bodies.stores[system].finish_manoeuvres(world);
+        }
+        self.bodies.carry_all(Carriers {
+            world,
+            motions: &self.motions,
+            clock,
+        });
     }
 }

@@ -23,6 +23,8 @@ pub(crate) struct ActionContext {
     pub parent: u32,
     /// What lasting actions follow; they stay put without it.
     pub anchor: Option<AnchorId>,
+    /// The particle whose rule this is.
+    pub sender: Option<ParticleRef>,
     /// What `Destroy` ends.
     pub subject: Option<ParticleRef>,
     /// The thing hit or found, and how far off `Within` found it.
@@ -50,6 +52,7 @@ impl ActionContext {
             ancestry: Ancestry::default(),
             parent: 0,
             anchor: None,
+            sender: None,
             subject: None,
             other: None,
             distance: None,

@@ -70,12 +70,7 @@ pub(crate) fn perform<'a>(
         &Op::Signal(name, value) => {
             let env = interpreter.env();
             if !env.plays[context.play].is_prewarming_at(context.time) {
-                let kind = EventKind::Signal {
-                    name,
-                    value,
-                    other: context.other,
-                    distance: context.distance,
-                };
+                let kind = EventKind::signal(name, value, context, env.program);
                 env.report_at(kind, context);
             }
         }

@@ -80,6 +80,7 @@ impl RuleEnv<'_> {
             tint: lineage.tint,
             ancestry: ancestries.of_children(lineage.ancestry, system.name, system.generations),
             parent: lineage.key.fingerprint(),
+            sender: Some(particle),
             subject: Some(particle),
             target: lineage.target,
             is_decoration: matches!(particle, ParticleRef::Sprite(_)),

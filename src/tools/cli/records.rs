@@ -22,7 +22,12 @@ struct EventLine<'a> {
 enum Details<'a> {
     Birth(Subject<'a>),
     Timeout(Subject<'a>),
-    Reach(Subject<'a>),
+    Reach {
+        #[serde(flatten)]
+        subject: Subject<'a>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        other: Option<Cow<'a, str>>,
+    },
     Aligned(Subject<'a>),
     Collide {
         #[serde(flatten)]
@@ -34,6 +39,8 @@ enum Details<'a> {
         #[serde(flatten)]
         subject: Subject<'a>,
         cause: &'static str,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        by: Option<Cow<'a, str>>,
     },
     Signal {
         name: &'a str,
@@ -44,6 +51,8 @@ enum Details<'a> {
         other: Option<Cow<'a, str>>,
         #[serde(skip_serializing_if = "Option::is_none")]
         distance: Option<f32>,
+        #[serde(flatten)]
+        sender: Option<Subject<'a>>,
     },
     Sound {
         name: &'a str,
@@ -76,6 +85,8 @@ enum Extra {
         id: Option<u64>,
         forward: [f32; 3],
         spin: [f32; 3],
+        #[serde(skip_serializing_if = "Option::is_none")]
+        health: Option<f32>,
     },
     Sprite {
         size: f32,
@@ -134,6 +145,7 @@ pub fn write_trace(out: &mut impl Write, stage: &Stage) -> io::Result<()> {
                     id,
                     forward,
                     spin: body.spin.into(),
+                    health: body.health,
                 },
             )?;
         }
@@ -182,12 +194,18 @@ fn details<'a>(event: &Event, stage: &'a Stage) -> Option<Details<'a>> {
     };
     let thing = |thing: Thing| match thing {
         Thing::Particle(particle) => Some(engine.name(particle.system()).into()),
+        Thing::Target(name) => Some(engine.name(name).into()),
         _ => thing.tag().map(|tag| prop_name(stage, tag)),
     };
     Some(match event.kind {
         EventKind::Birth { particle, .. } => Details::Birth(subject(particle)),
         EventKind::Timeout { particle, .. } => Details::Timeout(subject(particle)),
-        EventKind::Reach { particle, .. } => Details::Reach(subject(particle)),
+        EventKind::Reach {
+            particle, other, ..
+        } => Details::Reach {
+            subject: subject(particle),
+            other: other.and_then(thing),
+        },
         EventKind::Aligned { particle, .. } => Details::Aligned(subject(particle)),
         EventKind::Collide {
             particle,
@@ -200,16 +218,21 @@ fn details<'a>(event: &Event, stage: &'a Stage) -> Option<Details<'a>> {
             other: thing(other).unwrap_or_default(),
         },
         EventKind::Destroy {
-            particle, cause, ..
+            particle,
+            cause,
+            by,
+            ..
         } => Details::Destroy {
             subject: subject(particle),
             cause: cause_name(cause),
+            by: by.map(|tag| prop_name(stage, tag)),
         },
         EventKind::Signal {
             name,
             value,
             other,
             distance,
+            particle,
             ..
         } => {
             let owner = event.owner.map(|tag| prop_name(stage, tag));
@@ -219,6 +242,7 @@ fn details<'a>(event: &Event, stage: &'a Stage) -> Option<Details<'a>> {
                 owner,
                 other: other.and_then(thing),
                 distance,
+                sender: particle.map(subject),
             }
         }
         EventKind::Sound { name, .. } => Details::Sound {
@@ -239,6 +263,7 @@ fn cause_name(cause: Cause) -> &'static str {
         Cause::Lost => "lost",
         Cause::Replaced => "replaced",
         Cause::Bounds => "bounds",
+        Cause::Killed => "killed",
         _ => "other",
     }
 }

@@ -46,7 +46,7 @@ impl Journal {
             } => ("collide", particle.system(), Some(other)),
             EventKind::Timeout { particle } => ("timeout", particle.system(), None),
             EventKind::Destroy { particle, .. } => ("destroy", particle.system(), None),
-            EventKind::Reach { particle } => ("reach", particle.system(), None),
+            EventKind::Reach { particle, other } => ("reach", particle.system(), other),
             EventKind::Aligned { particle } => ("aligned", particle.system(), None),
             EventKind::Signal { name, other, .. } => ("signal", name, other),
             EventKind::Sound { name } => ("sound", name, None),
@@ -54,6 +54,7 @@ impl Journal {
         };
         let other = other.and_then(|other| match other {
             Thing::Particle(particle) => Some(HitObject::System(particle.system())),
+            Thing::Target(name) => Some(HitObject::System(name)),
             Thing::Collider { tag, .. } => tag.map(HitObject::Prop),
         });
         let key = (verb, name, other);
