@@ -8,13 +8,17 @@ mod drones;
 mod levels;
 mod race;
 mod random;
+mod sprite_mixes;
 mod sprites;
 
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 type Group = (&'static str, fn() -> Outcome);
 
-const GROUPS: [Group; 21] = [
-    ("sprites-million", sprites::against_copying),
+const GROUPS: &[Group] = &[
+    ("sprites-million", sprite_mixes::plain_against_copying),
+    ("sprites-mixes", sprite_mixes::against_plain),
+    ("sprites-threads", sprite_mixes::smoke_on_two_threads),
+    ("sprites-out-of-view", sprite_mixes::out_of_view),
     ("sprites-emitters", sprites::many_emitters),
     ("bullets-swept", bullets::swept_against_rapier),
     ("bullets-rigid", bullets::rigid_against_rapier),

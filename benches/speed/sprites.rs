@@ -11,12 +11,11 @@ use crate::race::{Workload, race, report};
 
 struct Sprites {
     engine: Engine,
-    draws: bool,
 }
 
 impl Sprites {
     /// `emitters` that keep `each` sprites alive, each born at its own moment.
-    fn new(emitters: u32, each: u32, draws: bool) -> Outcome<Self> {
+    fn new(emitters: u32, each: u32) -> Outcome<Self> {
         let library = Library::from_ron(&format!(
             r##"(
                 sprites: {{"spark": (lifetime: (1, 3), gravity: 1, drag: 0.5, size: (0.05, 0.1), grow: [1, 2, 0],
@@ -35,18 +34,16 @@ impl Sprites {
                 flak::PlayOptions::default().delay(f64::from(index) * 0.2 / f64::from(emitters)),
             )?;
         }
-        Ok(Self { engine, draws })
+        Ok(Self { engine })
     }
 }
 
 impl Workload for Sprites {
     fn step(&mut self) {
         self.engine.step();
-        if self.draws {
-            self.engine
-                .draw(&Camera::new(Vec3::Z * 30.0, Vec3::NEG_Z))
-                .for_each(|batch| _ = black_box(batch));
-        }
+        self.engine
+            .draw(&Camera::new(Vec3::Z * 30.0, Vec3::NEG_Z))
+            .for_each(|batch| _ = black_box(batch));
     }
 
     fn counts(&self) -> String {
@@ -54,39 +51,9 @@ impl Workload for Sprites {
     }
 }
 
-struct Copying(Vec<[u8; 48]>, Vec<[u8; 48]>);
-
-impl Workload for Copying {
-    fn step(&mut self) {
-        black_box(&mut self.1).copy_from_slice(black_box(&self.0));
-    }
-
-    fn counts(&self) -> String {
-        format!("{} records", self.0.len())
-    }
-}
-
-pub fn against_copying() -> Outcome {
-    let [copy, whole, step] = race(
-        [
-            (
-                "copying 48 bytes a sprite",
-                &mut Copying(vec![[1; 48]; 1_000_000], vec![[2; 48]; 1_000_000]),
-            ),
-            ("step and instances", &mut Sprites::new(1, 1_000_000, true)?),
-            ("step alone", &mut Sprites::new(1, 1_000_000, false)?),
-        ],
-        200,
-        300,
-    );
-    report("step and instances over copying", whole / copy);
-    report("step alone over copying", step / copy);
-    Ok(())
-}
-
 pub fn many_emitters() -> Outcome {
-    let mut one = Sprites::new(1, 100_000, true)?;
-    let mut many = Sprites::new(10_000, 10, true)?;
+    let mut one = Sprites::new(1, 100_000)?;
+    let mut many = Sprites::new(10_000, 10)?;
     let [one, many] = race(
         [
             ("one emitter of 100,000", &mut one),

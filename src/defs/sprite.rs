@@ -92,6 +92,16 @@ choice! {
     }
 }
 
+impl Facing {
+    /// The seconds of its travel by which a quad grows taller.
+    pub(crate) fn stretch(self) -> f32 {
+        match self {
+            Self::Velocity { stretch } => stretch,
+            _ => 0.0,
+        }
+    }
+}
+
 impl Flipbook {
     #[inline]
     pub(crate) fn frames(&self) -> u32 {

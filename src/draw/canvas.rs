@@ -98,7 +98,8 @@ impl Canvas {
         self.quads.used = 0;
         self.shapes.used = 0;
         self.quad_states.used = 0;
-        self.sprite_writer.begin_frame();
+        self.sprite_writer
+            .begin_frame(&state.decoration.play_ranges, camera, &state.clock);
         let SimState {
             clock,
             gameplay,

@@ -24,6 +24,8 @@ pub(super) struct QuadLanes<'a> {
     pub view: SpriteView<'a>,
     /// From where carriers are at the end of the step to where they are drawn.
     moves: Option<&'a CarrierMoves>,
+    /// By the index of each play, whether any of its sprites may be in view. Empty if that is unknown.
+    pub plays_in_view: &'a [bool],
     /// The moment that is drawn, on the clock of `born`.
     time: f32,
     baked: Option<BakedCurves<'a>>,
@@ -83,7 +85,11 @@ impl<S: Simd> Extent<S> {
 }
 
 impl<'a> QuadLanes<'a> {
-    pub fn new(view: SpriteView<'a>, moves: Option<&'a CarrierMoves>) -> Self {
+    pub fn new(
+        view: SpriteView<'a>,
+        moves: Option<&'a CarrierMoves>,
+        plays_in_view: &'a [bool],
+    ) -> Self {
         let SpriteView {
             store,
             sprite,
@@ -96,6 +102,7 @@ impl<'a> QuadLanes<'a> {
         Self {
             view,
             moves,
+            plays_in_view,
             time: store.now - moment.lag,
             baked: is_baked.then(|| sprite.system.curves.baked()),
             has_roll: !(store.carrier.is_unused() && store.tumble.is_unused()),

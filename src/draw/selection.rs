@@ -8,6 +8,7 @@ use super::Camera;
 use super::camera::Frustum;
 use super::quad_lanes::QuadLanes;
 use crate::math::{Group, LANES, Lanes, Mask, Vectors, Words, with_simd};
+use crate::sim::plays::PlayId;
 
 /// The sprites that are picked out and then written while their columns are still in the cache.
 pub(super) const BLOCK: usize = 8192;
@@ -60,6 +61,14 @@ impl Selection {
         let mut count = 0;
         let lane_numbers = Words::from_fn(simd, |lane| lane as u32);
         for first in rows.clone().step_by(LANES) {
+            if !lanes.plays_in_view.is_empty()
+                && let Some(plays) = lanes.view.store.plays[first..].first_chunk::<LANES>()
+            {
+                let is_seen = |play: &PlayId| lanes.plays_in_view.get(play.index()) != Some(&false);
+                if !plays.iter().fold(false, |any, play| any | is_seen(play)) {
+                    continue;
+                }
+            }
             let group = Group::From(first);
             let placed = lanes.place(simd, group);
             let mut numbers = lane_numbers + first as u32;

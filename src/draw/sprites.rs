@@ -11,8 +11,8 @@ use super::quad_lanes::{Extent, QuadLanes, Slots};
 use super::selection::{BLOCK, Selection};
 use super::{Camera, SpriteView};
 use crate::defs::Blend;
-use crate::math::{Aabb, Group, LANES, with_simd};
-use crate::sim::sprites::CarrierMoves;
+use crate::math::{Aabb, Clock, Group, LANES, with_simd};
+use crate::sim::sprites::{CarrierMoves, PlayRanges};
 use crate::workers::{Rows, Workers};
 
 /// The parts of the pools that hold the quads of one system.
@@ -29,6 +29,8 @@ pub(super) struct WrittenQuads {
 #[derive(Debug, Default)]
 pub(super) struct SpriteWriter {
     moves: CarrierMoves,
+    /// By the index of each play, whether its range is in view. It is empty unless most are not.
+    plays_in_view: Vec<bool>,
     tasks: Vec<Task>,
     sort: DepthSort,
 }
@@ -42,8 +44,24 @@ struct Task {
 }
 
 impl SpriteWriter {
-    pub fn begin_frame(&mut self) {
+    pub fn begin_frame(&mut self, ranges: &PlayRanges, camera: &Camera, clock: &Clock) {
         self.moves.forget();
+        self.plays_in_view.clear();
+        let Some(frustum) = &camera.frustum else {
+            return;
+        };
+        // How many more are out of view than in it.
+        let mut surplus = 0;
+        self.plays_in_view.extend(ranges.all().iter().map(|range| {
+            let is_seen = range
+                .bounds(clock.start)
+                .map(|bounds| frustum.overlaps(&bounds));
+            surplus += is_seen.map_or(0, |is_seen| if is_seen { -1 } else { 1 });
+            is_seen == Some(true)
+        }));
+        if surplus < 0 {
+            self.plays_in_view.clear();
+        }
     }
 
     /// Writes the quads that are in view, if any are. Those that cover each other go back to front.
@@ -59,6 +77,20 @@ impl SpriteWriter {
             sprite,
             moment,
         } = sprites;
+        let mut camera = *camera;
+        let mut plays_in_view = &[][..];
+        if let Some(frustum) = camera.frustum
+            && let Some(range) = store.range(moment.clock)
+        {
+            if !frustum.overlaps(&range) {
+                return None;
+            }
+            if frustum.contains(&range) {
+                camera.frustum = None;
+            }
+            plays_in_view = &self.plays_in_view;
+        }
+        let camera = &camera;
         let are_carried = !store.carrier.is_unused() && moment.lag > 0.0;
         if are_carried {
             let time = moment.clock.end - f64::from(moment.lag);
@@ -67,7 +99,7 @@ impl SpriteWriter {
             });
         }
         let moves = Some(&self.moves).filter(|moves| are_carried && !moves.are_none());
-        let lanes = QuadLanes::new(sprites, moves);
+        let lanes = QuadLanes::new(sprites, moves, plays_in_view);
         let kinds = [lanes.has_shapes, lanes.has_states];
         let (count, bounds) = if sprite.quad.blend == Blend::Alpha {
             self.sort.write(&lanes, camera, workers, &mut pools)

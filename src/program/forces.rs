@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
 use glam::{Vec3, Vec4};
 
-use super::turbulence::{curl_noise, wave};
+use super::turbulence::{WIDEST_NOISE, curl_noise, wave};
 use crate::defs::{Force, ShortCurve};
 use crate::math::{Group, Lanes, Mask, Vectors, fours_of, only_if, past_nearest, sin_cos};
 
@@ -79,6 +79,8 @@ pub(crate) struct Forces {
     varying_count: usize,
     /// About the most that those that vary can add up to.
     pub strongest: f32,
+    /// They never add up to more than this along any one axis.
+    pub widest_push: f32,
     pub needs_centre: bool,
 }
 
@@ -125,6 +127,7 @@ impl Forces {
                 }
                 Force::Turbulence { strength, scale } => {
                     all.turbulence.push((strength, 1.0 / scale));
+                    all.widest_push += strength.abs() * (WIDEST_NOISE - 1.0);
                     (strength, false)
                 }
                 Force::Swirl { speed, radius } => {
@@ -135,6 +138,7 @@ impl Forces {
             };
             all.varying_count += 1;
             all.strongest += strength.abs();
+            all.widest_push += strength.abs();
             all.needs_centre |= needs_centre;
         }
         all

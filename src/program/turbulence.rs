@@ -33,6 +33,8 @@ const WAVES: [PlaneWave; 8] = [
     plane([0.07, 0.61, -0.97], [-0.399, 0.0, -0.029], -0.197),
 ];
 
+/// No part of the noise is ever larger than this: the sum of the pushes along X, at their crests.
+pub(super) const WIDEST_NOISE: f32 = 2.2;
 /// The seconds after which the clock wraps, before it gets coarse.
 const CYCLE: f64 = 1000.0;
 /// This gives a [`wave`] the power of a sine.

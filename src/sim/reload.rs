@@ -52,6 +52,9 @@ impl SimState {
             .sprites
             .resize_with(program.sprites.len(), Default::default);
         self.carry_counts_between_kinds(program);
+        for store in &mut self.decoration.sprites {
+            store.forget_range(&self.clock);
+        }
 
         for timer in self
             .gameplay

@@ -325,3 +325,52 @@ fn a_large_alpha_batch_is_in_exact_order_with_each_quad_whole() {
         assert!(quads(&mut crowd(fields, threads)) == want);
     }
 }
+
+#[test]
+fn a_frustum_loses_nothing_that_flies_into_view_from_an_effect_out_of_view() {
+    let eye = Vec3::Z * 20.0;
+    let view = view::look_to_mat4(eye, Vec3::NEG_Z, Vec3::Y);
+    let plain = Camera::new(eye, Vec3::NEG_Z);
+    let camera =
+        plain.with_frustum(directx::orthographic(-9.0, 9.0, -9.0, 9.0, -999.0, 999.0) * view);
+    let is_in_view = |quad: &Quad| quad.0.position[0].abs().max(quad.0.position[1].abs()) < 9.0;
+    let file = |fields: &str| {
+        format!(
+            r#"sprites: {{"s": (lifetime: 1, {fields})}}, effects: {{"go": [Spawn(system: "s", rate: 30, speed: 1)]}}"#
+        )
+    };
+    let wind = "drag: 4, forces: [Wind(velocity: (0, -8, 0), gust: 3, period: 1)]";
+    let stirred = "forces: [Turbulence(strength: 60, scale: 30)]";
+    for (fields, change) in [
+        ("gravity: 3", 0),
+        (wind, 0),
+        (stirred, 0),
+        ("gravity: 0.1", 1),
+        ("", 2),
+        ("", 3),
+    ] {
+        let mut rig = Rig::new(&file(fields)).falling();
+        let effect = rig.go_at(Site::at(Vec3::Y * 14.0));
+        for far in 1..4 {
+            rig.go_at(Site::at(Vec3::X * 900.0 * far as f32));
+        }
+        let mut seen = 0;
+        for step in 0..240 {
+            match (step, change) {
+                (70, 1) => rig.physics_mut().gravity *= 40.0,
+                (70, 2) => rig.reload(library(&file("gravity: 3"))),
+                (70, 3) => rig.shift_origin(Vec3::Y * 14.0).unwrap(),
+                (150, _) => rig.teleport(effect, Site::default()).unwrap(),
+                _ => {}
+            }
+            let [all, culled] = [plain, camera].map(|camera| {
+                let quads = seen_by(&mut rig, &camera).into_iter();
+                quads.filter(is_in_view).collect::<Vec<_>>()
+            });
+            assert!(all == culled, "{fields} in step {step}");
+            seen += all.len() * usize::from(step < 150);
+            rig.run(1);
+        }
+        assert!(seen > 50, "{fields}: {seen}");
+    }
+}

@@ -13,7 +13,7 @@ use crate::sim::budget::{Budget, Reservation};
 use crate::sim::particles::Trails;
 use crate::sim::plays::Plays;
 use crate::sim::rules::Scheduler;
-use crate::sim::sprites::{CarrierMoves, SpriteStore};
+use crate::sim::sprites::{CarrierMoves, PlayRanges, SpriteStore};
 use crate::workers::Workers;
 
 #[derive(Clone, Debug)]
@@ -21,6 +21,7 @@ pub(crate) struct Decoration {
     pub sprites: PerSpriteSystem<SpriteStore>,
     /// The sprite systems that have sprites or trails.
     pub active_sprites: IdSet<SpriteSystemId>,
+    pub play_ranges: PlayRanges,
     pub body_trails: PerBodySystem<Trails>,
     pub body_trail_memory: PerBodySystem<Reservation>,
     /// The body systems that have trails.
@@ -34,6 +35,7 @@ impl Decoration {
         Self {
             sprites: PerSpriteSystem::new(),
             active_sprites: IdSet::default(),
+            play_ranges: PlayRanges::default(),
             body_trails: PerBodySystem::new(),
             body_trail_memory: PerBodySystem::new(),
             active_body_trails: IdSet::default(),
@@ -60,7 +62,13 @@ impl Decoration {
         moves.forget();
         self.active_sprites.retain(|system| {
             let store = &mut self.sprites[system];
-            store.finish_step(&program.sprites[system], plays, clock, (moves, workers));
+            store.finish_step(
+                &program.sprites[system],
+                plays,
+                clock,
+                (moves, &mut self.play_ranges),
+                workers,
+            );
             store.update_trails(&program.sprites[system].system, clock.end, plays);
             store.counts.born_this_step = 0;
             store.len() > 0 || !store.trails.is_empty()
@@ -93,5 +101,6 @@ impl Decoration {
             .iter_mut()
             .for_each(|trails| trails.shift(by));
         self.scheduler.shift(by);
+        self.play_ranges.shift(by);
     }
 }

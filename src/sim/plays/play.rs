@@ -40,6 +40,14 @@ impl EffectId {
 #[repr(transparent)]
 pub(crate) struct PlayId(u32);
 
+impl PlayId {
+    /// A small number that no other play under way has.
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct PlayState {
     /// How many particles, trails, timers, loops and pending rules it has. It has finished when

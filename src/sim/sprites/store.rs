@@ -9,6 +9,7 @@ use glam::{Quat, Vec3, Vec3Swizzles, Vec4};
 
 use super::CarrierMoves;
 use super::bounce::Touch;
+use super::range::{PlayRanges, SpriteRange};
 use crate::collections::{Column, Slab, grow_gently};
 
 use crate::math::{Clock, Flight, Key, Random, Site, look_along};
@@ -116,6 +117,10 @@ pub(crate) struct SpriteStore {
     pub turned_until: Moment,
     /// The longest lifetime, endless ones aside, since it was last empty.
     pub longest_life: f32,
+    /// The steady acceleration in the last step, at scale 1.
+    pub(super) accel: Vec3,
+    pub(super) range: SpriteRange,
+    pub(super) range_unknown_until: f64,
     pub(super) epoch: f64,
     /// The end of the step, in seconds since `epoch`.
     pub now: f32,
@@ -155,6 +160,9 @@ impl SpriteStore {
             self.flown_until = Moment::EVER_SINCE;
             self.turned_until = Moment::EVER_SINCE;
             self.longest_life = 0.0;
+            self.accel = sprite.system.steady_accel(gravity);
+            self.range = SpriteRange::default();
+            self.range_unknown_until = f64::NEG_INFINITY;
             self.set_time(clock);
         }
         let len = self.len() + count as usize;
@@ -196,7 +204,10 @@ impl SpriteStore {
         let lifetime = system
             .lifetime
             .map(|lifetime| lifetime.sample(&mut random).max(1e-6));
-        self.longest_life = self.longest_life.max(lifetime.unwrap_or(0.0));
+        match lifetime {
+            Some(seconds) => self.longest_life = self.longest_life.max(seconds),
+            None => self.range_unknown_until = f64::INFINITY,
+        }
         self.positions.push(
             newborn
                 .position
@@ -500,8 +511,10 @@ impl SpriteStore {
         sprite: &SpriteSystem,
         plays: &mut Plays,
         clock: &Clock,
-        (moves, workers): (&mut CarrierMoves, &Workers),
+        (moves, ranges): (&mut CarrierMoves, &mut PlayRanges),
+        workers: &Workers,
     ) {
+        self.extend_ranges(sprite, clock, ranges);
         self.carry_local(&plays.anchors, clock, moves, workers);
         self.remove_ended(plays);
         if let Some(seconds) = sprite.fade_on_stop {
@@ -585,6 +598,7 @@ impl SpriteStore {
             .iter_mut()
             .for_each(|place| *place += by.extend(0.0));
         self.common.shift(by);
+        self.range.shift(by);
         self.trails.shift(by);
     }
 

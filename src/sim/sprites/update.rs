@@ -134,6 +134,10 @@ impl SpriteMover<'_> {
         if store.ballistic != flight {
             store.change_flight(flight, clock.dt);
         }
+        let accel = self.sprite.system.steady_accel(world.gravity);
+        if std::mem::replace(&mut store.accel, accel) != accel {
+            store.forget_range(clock);
+        }
         self.grid.is_ready = false;
         if self.sprite.collide {
             let sample = store.velocities.iter().step_by(store.len() / 64 + 1);
