@@ -13,12 +13,12 @@ use bevy::time::{Time, Virtual};
 use bevy_enoki::prelude::*;
 
 use crate::race::Workload;
-use crate::{BIRTHS, STEP};
+use crate::{Look, STEP};
 
 pub struct Enoki(App);
 
 impl Enoki {
-    pub fn new() -> Self {
+    pub fn new(look: Look) -> Self {
         let mut app = App::new();
         let mut render = SubApp::new();
         app.add_plugins((TaskPoolPlugin::default(), AssetPlugin::default()))
@@ -34,12 +34,13 @@ impl Enoki {
         ];
         let effect = Particle2dEffect {
             spawn_rate: 0.016,
-            spawn_amount: BIRTHS,
+            spawn_amount: look.births(),
             lifetime: Rval(2.0, 0.5),
             linear_speed: Some(Rval(10.0, 0.5)),
             direction: Some(Rval(Vec2::Y, 0.2)),
             gravity_direction: Some(Rval(Vec2::NEG_Y, 0.0)),
-            gravity_speed: Some(Rval(9.81, 0.0)),
+            gravity_speed: Some(Rval(look.gravity(), 0.0)),
+            angular_speed: (look == Look::Smoke).then(|| Rval(look.spin(), 1.0)),
             linear_damp: Some(Rval(0.5, 0.0)),
             scale_curve: Some(
                 MultiCurve::new()

@@ -10,7 +10,7 @@ use bevy_firework::core::{
 use bevy_firework::curve::{FireworkCurve, FireworkGradient};
 
 use crate::race::Workload;
-use crate::{BIRTHS, STEP};
+use crate::{Look, STEP};
 
 pub struct Firework {
     world: World,
@@ -19,7 +19,7 @@ pub struct Firework {
 }
 
 impl Firework {
-    pub fn new() -> Self {
+    pub fn new(look: Look) -> Self {
         ComputeTaskPool::get_or_init(TaskPool::new);
         let particles = ParticleSettings {
             lifetime: RandF32 { min: 1.0, max: 3.0 },
@@ -34,10 +34,11 @@ impl Firework {
                 LinearRgba::NONE,
             ]),
             linear_drag: 0.5,
+            acceleration: Vec3::NEG_Y * look.gravity(),
             ..default()
         };
         let emission = EmissionSettings {
-            emission_pacing: EmissionPacing::rate(BIRTHS as f32 * 60.0),
+            emission_pacing: EmissionPacing::rate(look.births() as f32 * 60.0),
             initial_velocity: RandVec3 {
                 magnitude: RandF32 {
                     min: 5.0,
@@ -45,6 +46,14 @@ impl Firework {
                 },
                 direction: Vec3::Y,
                 spread: 0.7,
+            },
+            initial_angular_velocity: RandVec3 {
+                magnitude: RandF32 {
+                    min: -look.spin(),
+                    max: look.spin(),
+                },
+                direction: Vec3::Z,
+                spread: 0.0,
             },
             ..default()
         };
