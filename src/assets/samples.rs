@@ -119,6 +119,121 @@ fn explain(error: Error) -> String {
 mod tests {
     use super::*;
 
+    /// A WAV file at 8 kHz. `extra` ends its format chunk, and `before` comes ahead of its data.
+    fn wav(head: [u16; 4], extra: &[u8], before: &[u8], data: &[u8]) -> Vec<u8> {
+        let [codec, channels, block, bits] = head.map(u16::to_le_bytes);
+        let format = [
+            &codec[..],
+            &channels,
+            &8_000u32.to_le_bytes(),
+            &[0; 4],
+            &block,
+            &bits,
+            extra,
+        ]
+        .concat();
+        let length = |of: &[u8]| (of.len() as u32).to_le_bytes();
+        let body = [
+            b"WAVEfmt ",
+            &length(&format)[..],
+            &format,
+            before,
+            b"data",
+            &length(data),
+            data,
+        ]
+        .concat();
+        [b"RIFF", &length(&body)[..], &body].concat()
+    }
+
+    fn levels(bytes: Vec<u8>) -> Vec<[f32; 2]> {
+        let frames = decode(&bytes.into()).unwrap().frames;
+        frames
+            .iter()
+            .map(|frame| [frame.left, frame.right])
+            .collect()
+    }
+
+    #[test]
+    fn untidy_wav_files_play() {
+        let half = 0x4000i16.to_le_bytes();
+        let with_length = |length: u32| {
+            let mut bytes = wav([1, 1, 2, 16], &[], &[], &half);
+            bytes[4..8].copy_from_slice(&length.to_le_bytes());
+            bytes
+        };
+        for bytes in [
+            with_length(0),
+            with_length(36),
+            with_length(46),
+            wav([1, 1, 2, 12], &[], &[], &half),
+            wav([1, 1, 2, 16], &[2, 0, 0, 0], &[], &half),
+            wav(
+                [1, 1, 2, 16],
+                &[],
+                b"LIST\x0c\0\0\0INFOINAM\xff\0\0\0",
+                &half,
+            ),
+            wav([1, 1, 2, 16], &[], b"fact\x08\0\0\0\0\0\0\0\0\0\0\0", &half),
+            wav([1, 1, 2, 16], &[], b"note\x01\0\0\0x", &half),
+            wav([1, 1, 2, 16], &[], b"note\x01\0\0\0x\0", &half),
+        ] {
+            assert_eq!(levels(bytes), [[0.5; 2]]);
+        }
+    }
+
+    /// A block starts with its first sample. At the smallest step, a code of 0 changes nothing.
+    #[test]
+    fn adpcm_is_decoded_and_ends_where_its_file_says() {
+        let block = [0, 0x40, 0, 0, 0, 0, 0, 0];
+        let bytes = wav(
+            [0x11, 1, 8, 4],
+            &[2, 0, 9, 0],
+            b"fact\x04\0\0\0\x0c\0\0\0",
+            &block.repeat(2),
+        );
+        assert_eq!(levels(bytes), [[0.5; 2]; 12]);
+    }
+
+    #[test]
+    fn each_speaker_of_surround_goes_to_its_side() {
+        let alone = |speaker| (0..6).map(move |channel| f32::from(channel == speaker));
+        let samples: Vec<f32> = (0..6).flat_map(alone).collect();
+        let bytes = wav([3, 6, 24, 32], &[], &[], bytemuck::cast_slice(&samples));
+        let low = std::f32::consts::FRAC_1_SQRT_2;
+        assert_eq!(
+            levels(bytes),
+            [
+                [1., 0.],
+                [0., 1.],
+                [low, low],
+                [low, low],
+                [low, 0.],
+                [0., low]
+            ]
+        );
+    }
+
+    #[test]
+    fn an_mp3_may_have_large_cover_art() {
+        let tone = include_bytes!("../../tests/files/fixtures/tone.mp3");
+        let sound = tone
+            .windows(2)
+            .position(|pair| pair[0] == 0xff && pair[1] >= 0xe0);
+        // The tag's length has seven bits in each byte, and is 2 MiB. So is its one frame.
+        let mut bytes = b"ID3\x03\0\0\x01\0\0\0APIC\0\x1f\xff\xf6\0\0\0image/png\0\x03\0".to_vec();
+        bytes.resize(10 + (2 << 20), 7);
+        bytes.extend(&tone[sound.unwrap()..]);
+        assert_eq!(levels(bytes), levels(tone.to_vec()));
+    }
+
+    #[test]
+    fn a_refusal_has_the_decoders_reason() {
+        let refusal = |head| decode(&wav(head, &[], &[], &[0; 16]).into()).unwrap_err();
+        assert!(refusal([1, 1, 8, 64]).contains("bits per sample"));
+        assert!(refusal([0x31, 1, 8, 0]).contains("unsupported wave format"));
+    }
+
     /// Each file is a quarter of a second of a sine at half of full scale, whose squares sum to
     /// 2,000 / 8.
     #[test]

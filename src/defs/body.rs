@@ -14,6 +14,8 @@ record! {
     pub struct Body as "a body" {
         /// The fields that it shares with sprites.
         system: System = System { lifetime: None, gravity: 1.0, ..Sprite::default().system };
+        /// The body that it starts as a copy of. Each field that it sets replaces the copy's whole.
+        like: Option<String> = None, role(Role::Body);
         /// How it is simulated.
         physics: Physics = Physics::Rigid;
         /// Its solid form.

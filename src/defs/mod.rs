@@ -54,6 +54,8 @@ pub use guidance::{Flock, Goal, Guidance, OnLost, Thrust};
 pub use material::{Blend, Erode, Light, Material};
 pub use rule::{Cause, Rule};
 pub use scene::{Play, Prop, Scene, Viewpoint};
+pub(crate) use schema::compound::inherit::{LIKE, field_states, take_fields};
+pub(crate) use schema::compound::visit::RecordType;
 pub(crate) use schema::field::{AssetKind, Role};
 pub(crate) use schema::limits::{MAX_ACTION_DEPTH, MAX_FLIPBOOK_FRAMES, SHAPE_SIZE};
 pub(crate) use schema::value::color::srgb_to_linear;

@@ -1,7 +1,7 @@
 //! Sounds.
 
 use super::schema::compound::visit::RecordType;
-use super::schema::field::AssetKind;
+use super::schema::field::{AssetKind, Role};
 use super::schema::limits::{NON_NEGATIVE, between};
 use super::schema::macros::record;
 use super::values::Range;
@@ -12,6 +12,8 @@ record! {
     pub struct Sound as "a sound" {
         /// One or more WAV, Ogg Vorbis, FLAC or MP3 files. Each play picks one.
         file: Vec<String>, asset(AssetKind::Clip);
+        /// The sound that it starts as a copy of. Each field that it sets replaces the copy's whole.
+        like: Option<String> = None, role(Role::Sound);
         /// Its gain.
         volume_db: Range ["dB"] = Range::from(0.0), limits(between(-120.0, 60.0));
         /// The playback rate: 2 is an octave up and half as long.

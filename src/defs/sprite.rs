@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::material::{Blend, BlendField, Material};
-use super::schema::field::AssetKind;
+use super::schema::field::{AssetKind, Role};
 use super::schema::limits::{
     FACTOR, MAX_FLIPBOOK_FRAMES, NON_NEGATIVE, RATIO, SIGNED, WEIGHT, between,
 };
@@ -27,13 +27,15 @@ record! {
         }
         /// The fields that it shares with bodies.
         system: System;
+        /// The sprite that it starts as a copy of. Each field that it sets replaces the copy's whole.
+        like: Option<String> = None, role(Role::Sprite);
         /// Its height.
         size: Range ["m"] = Range::from(0.1), limits(NON_NEGATIVE);
         /// Its width divided by its height.
         aspect: Range = Range::from(1.0), limits(RATIO);
         /// Its angle when it is born.
         rotation: Range ["°"] = Range::from(0.0), limits(SIGNED);
-        /// A PNG to draw.
+        /// An image  to draw.
         texture: Option<String> = None => "a soft disc", asset(AssetKind::Texture);
         /// Plays the texture as a grid of frames.
         flipbook: Option<Flipbook> = None;

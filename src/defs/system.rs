@@ -128,7 +128,7 @@ record! {
         /// Its colour, from the head to the tail.
         color: Curve<Vec4> = Curve::even([Vec4::ONE, Vec4::ONE.with_w(0.0)]) => "white to clear",
             limits(NON_NEGATIVE);
-        /// A PNG whose left edge is the head.
+        /// An image  whose left edge is the head.
         texture: Option<String> = None => "soft edges", asset(AssetKind::Texture);
         /// What it does with its texture.
         material: Material;

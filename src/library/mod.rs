@@ -8,6 +8,7 @@ mod asset_table;
 mod check;
 mod diagnostics;
 mod files;
+mod likeness;
 mod merge;
 mod place;
 mod source_map;
@@ -63,7 +64,7 @@ impl Library {
     }
 
     /// Checks definitions built in Rust as a file would be checked, and loads their assets from
-    /// `source`.
+    /// `source`. A definition with `like` copies each field that it leaves at its default.
     ///
     /// ```
     /// use flak::{Library, assets::Memory, defs};
@@ -119,11 +120,12 @@ impl Library {
     }
 
     fn checked(
-        defs: Defs,
+        mut defs: Defs,
         first_effect: Option<String>,
         source: &dyn AssetSource,
         mut diagnostics: Diagnostics<'_>,
     ) -> Result<Self, LoadError> {
+        likeness::resolve(&mut defs, &mut diagnostics);
         let assets = AssetTable::load(&defs, source, &mut diagnostics);
         check::check(&defs, &assets, &mut diagnostics);
         Ok(Self(Arc::new(LibraryData {
@@ -134,8 +136,9 @@ impl Library {
         })))
     }
 
-    /// The definitions, with includes merged. Paths in them start from the source's root, or from
-    /// the folder of the file given to [`load`](Self::load).
+    /// The definitions, with includes merged, and each `like` replaced by what it copies. Paths in
+    /// them start from the source's root, or from the folder of the file given to
+    /// [`load`](Self::load).
     pub fn defs(&self) -> &Defs {
         &self.0.defs
     }

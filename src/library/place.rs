@@ -36,6 +36,15 @@ impl<'d> Place<'d> {
         Self(Rc::new((Some(self.clone()), segment)))
     }
 
+    /// The same place, in the definition `name` of the same section.
+    pub fn within(&self, name: &'d str) -> Self {
+        match &*self.0 {
+            (Some(section), _) if section.0.0.is_none() => section.child(PathSegment::Key(name)),
+            (Some(parent), segment) => parent.within(name).child(*segment),
+            (None, _) => self.clone(),
+        }
+    }
+
     /// Its segments, from the section down.
     pub fn segments(&self) -> Vec<PathSegment<'d>> {
         let places = std::iter::successors(Some(self), |place| place.0.0.as_ref());

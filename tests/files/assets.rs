@@ -69,6 +69,23 @@ fn a_texture_that_is_cut_short_or_too_wide() {
 }
 
 #[test]
+fn the_other_formats_of_texture_have_the_same_limits() {
+    use image::ImageFormat::{Jpeg, Tga, WebP};
+    for format in [Jpeg, Tga, WebP] {
+        let encoded = |width| {
+            let mut bytes = std::io::Cursor::new(Vec::new());
+            let image = image::RgbImage::from_fn(width, 2, |x, _| image::Rgb([(x * x) as u8; 3]));
+            image.write_to(&mut bytes, format).unwrap();
+            bytes.into_inner()
+        };
+        let whole = encoded(8192);
+        texture(&whole).unwrap();
+        fails(texture(encoded(8193)), "limit is 8192");
+        fails(texture(&whole[..whole.len() / 2]), "cut short (");
+    }
+}
+
+#[test]
 fn a_model_that_points_outside_itself() {
     hull(fixture("wedge.gltf")).unwrap();
     let edits = [

@@ -62,7 +62,7 @@ fn numbers_have_lower_limits() {
         "cannot be negative",
     );
     edge(
-        |value| sprite(&format!("lifetime: {value}")),
+        |value| sprite(&format!("lifetime: ({value}, 1)")),
         "0.000001",
         "0",
         "more than 0",

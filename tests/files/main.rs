@@ -5,6 +5,7 @@ mod assets;
 mod chains;
 mod fixtures;
 mod frozen;
+mod likeness;
 mod limits;
 mod manual;
 mod mistakes;

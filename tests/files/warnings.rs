@@ -99,6 +99,59 @@ fn a_field_that_does_nothing_where_it_stands() {
 }
 
 #[test]
+fn what_would_never_show() {
+    warned(
+        &sprite("color: §[(1, 0, 0, 0), (0, 1, 0, 0)]"),
+        "alpha is always 0",
+    );
+    warned(&body("color: §(1, 1, 1, 0)"), "alpha is always 0");
+    warned(
+        &sprite("blend: Additive, color: §\"#000\""),
+        "adds no light",
+    );
+    warned(&sprite("grow: §0"), "`grow` is always 0");
+    warned(&sprite("size: §0"), "`size` is 0");
+    warned(&sprite("lifetime: §(0.001, 0.01)"), "under one step");
+    warned(&sprite("trail: (width: §0)"), "trail never shows");
+    clean(&sprite(
+        "color: [(0, 0, 0, 1), (1, 1, 1, 0)], blend: Additive, grow: [0, 1, 0]",
+    ));
+    clean(&sprite("color: \"#000\", lifetime: (0.001, 0.5)"));
+}
+
+#[test]
+fn a_sprite_may_hide_if_it_is_there_for_its_trail_its_light_or_its_rules() {
+    clean(&sprite("color: (1, 1, 1, 0), trail: ()"));
+    clean(&sprite("size: 0, light: ()"));
+    clean(r#"(sprites: {"a": (size: 0, lifetime: 0.001)}, rules: [(on: Birth("a"), then: [])])"#);
+    clean(&body("visible: false, grow: 0"));
+    warned(
+        &sprite("color: §(1, 1, 1, 0), light: ()"),
+        "alpha is always 0",
+    );
+}
+
+#[test]
+fn a_scene_that_plays_nothing_or_prewarms_bodies() {
+    let staged = |scene: &str| {
+        format!(
+            r#"(sprites: {{"spark": ()}}, bodies: {{"shell": ()}}, effects: {{
+            "fire": [Spawn("shell")], "gun": [Effect("fire")], "both": [Effect("gun"), Spawn("spark")]}},
+            scene: {scene})"#
+        )
+    };
+    warned(&staged("§(gravity: (0, 0, 0))"), "plays nothing");
+
+    warned(
+        &staged(r#"(play: [(effect: "gun", prewarm: §2)])"#),
+        "nothing for bodies",
+    );
+    clean(&staged(
+        r#"(play: [(effect: "both", prewarm: 2), (effect: "gun")])"#,
+    ));
+}
+
+#[test]
 fn numbers_that_were_likely_meant_otherwise() {
     warned(&sprite("grow: [1, §0,5]"), "decimal point");
     warned(&sprite("color: §(255, 128, 0)"), "1 is full brightness");

@@ -11,6 +11,7 @@ mod bench;
 mod command;
 mod gallery;
 mod meshes;
+mod models;
 mod passes;
 mod sprites;
 #[cfg(all(feature = "cli", feature = "viewer", target_os = "linux"))]

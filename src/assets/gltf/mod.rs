@@ -185,4 +185,6 @@ impl ModelBuilder {
 }
 
 #[cfg(test)]
+mod spec_tests;
+#[cfg(test)]
 mod tests;

@@ -42,6 +42,8 @@ pub(crate) enum Role {
     System,
     /// The name of a sprite system.
     Sprite,
+    /// The name of a body system.
+    Body,
     /// The name of an effect.
     Effect,
     /// The name of a sound.

@@ -51,11 +51,13 @@ impl<'d, 'a, 'f> Checker<'d, 'a, 'f> {
         field: &'static str,
         why: &str,
     ) {
-        if is_unused {
-            self.report(
-                &at.field(field),
-                Fault::warning(format!("`{field}` does nothing {why}")),
-            );
+        if !is_unused {
+            return;
+        }
+        // A field that `like` copied cannot be removed, and does no harm.
+        let at = at.field(field);
+        if self.diagnostics.likeness.source_of(&at).is_none() {
+            self.report(&at, Fault::warning(format!("`{field}` does nothing {why}")));
         }
     }
 }

@@ -96,6 +96,8 @@ impl<'d> KnownNames<'d> {
             ),
             Role::Sprite if sprites.contains_key(name) => None,
             Role::Sprite => self.unknown("sprite", name, keys(sprites), diagnostics),
+            Role::Body if bodies.contains_key(name) => None,
+            Role::Body => self.unknown("body", name, keys(bodies), diagnostics),
             Role::Effect if effects.contains_key(name) => None,
             Role::Effect => self.unknown("effect", name, keys(effects), diagnostics),
             Role::Sound if sounds.contains_key(name) => None,

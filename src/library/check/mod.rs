@@ -13,6 +13,7 @@ mod graph;
 mod rules;
 mod scene;
 mod systems;
+mod unseen;
 
 use super::asset_table::AssetTable;
 use super::diagnostics::Diagnostics;
@@ -28,6 +29,7 @@ pub(super) fn check(defs: &Defs, assets: &AssetTable, diagnostics: &mut Diagnost
     checker.check_rules();
     checker.check_sticking();
     checker.check_scene();
+    checker.check_what_shows();
     let summaries = checker.summarise_effects();
     checker.check_rule_chains(&summaries);
 }

@@ -7,6 +7,7 @@ use serde::de::{
     self, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor,
 };
 
+use super::inherit::LIKE;
 use super::visit::{ChoiceType, Compound, FieldVisitor, FieldVisitorMut, RecordType};
 use crate::defs::schema::field::FieldSpec;
 use crate::defs::schema::value::FieldValue;
@@ -119,7 +120,7 @@ impl<'de, T: Compound> Visitor<'de> for FieldsDecoder<T> {
 }
 
 impl<T: Compound> FieldsDecoder<T> {
-    /// The value, if every required field is among those `given`.
+    /// The value, if every required field is among those `given`, or can be copied by `like`.
     fn finish<E: de::Error>(self, given: &[&str]) -> Result<T, E> {
         struct RequiredFields(Vec<&'static str>);
         impl FieldVisitor for RequiredFields {
@@ -130,8 +131,8 @@ impl<T: Compound> FieldsDecoder<T> {
         let mut required = RequiredFields(Vec::new());
         self.value.visit(&mut required);
         match required.0.into_iter().find(|name| !given.contains(name)) {
-            Some(name) => Err(E::missing_field(name)),
-            None => Ok(self.value),
+            Some(name) if !given.contains(&LIKE) => Err(E::missing_field(name)),
+            _ => Ok(self.value),
         }
     }
 }

@@ -2,10 +2,12 @@
 //!
 //! Serde's derive cannot do this: it turns a struct with a flattened group into a map, which `ron`
 //! writes in curly brackets. Every field is written, even at its default, so formats that store no
-//! names work too.
+//! names work too. The exception is a definition with `like` in a text format: there a field that is
+//! written is not copied, so its defaults are left out.
 
 use serde::ser::{SerializeStruct, SerializeStructVariant, Serializer};
 
+use super::inherit::fields_left_to_like;
 use super::visit::{ChoiceType, Compound, FieldVisitor, RecordType, field_names};
 use crate::defs::schema::field::FieldSpec;
 use crate::defs::schema::value::FieldValue;
@@ -15,8 +17,15 @@ pub(crate) fn encode_record<R: RecordType, S: Serializer>(
     record: &R,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
-    let output = serializer.serialize_struct(R::NAME, field_names(record).len())?;
-    write_fields(record, StructOutput(output))?.0.end()
+    let left_out = match serializer.is_human_readable() {
+        true => fields_left_to_like(record),
+        false => Vec::new(),
+    };
+    let output =
+        serializer.serialize_struct(R::NAME, field_names(record).len() - left_out.len())?;
+    write_fields(record, StructOutput(output, left_out))?
+        .0
+        .end()
 }
 
 pub(crate) fn encode_choice<C: ChoiceType, S: Serializer>(
@@ -42,12 +51,16 @@ trait FieldOutput {
     fn write(&mut self, name: &'static str, value: &impl FieldValue) -> Result<(), Self::Error>;
 }
 
-struct StructOutput<S>(S);
+/// The output, and the fields to leave out of it.
+struct StructOutput<S>(S, Vec<&'static str>);
 
 impl<S: SerializeStruct> FieldOutput for StructOutput<S> {
     type Error = S::Error;
 
     fn write(&mut self, name: &'static str, value: &impl FieldValue) -> Result<(), S::Error> {
+        if self.1.contains(&name) {
+            return self.0.skip_field(name);
+        }
         self.0.serialize_field(name, &Encoded(value))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use super::inherit::LIKE;
 use super::visit::{ChoiceType, Compound, FieldVisitorMut, RecordType, field_names};
 use crate::defs::schema::field::FieldSpec;
 use crate::defs::schema::value::FieldValue;
@@ -149,7 +150,8 @@ impl<'r, 'a, 'n> FieldReader<'r, 'a, 'n> {
             }
             found = found.or(Some(node));
         }
-        if found.is_none() && field.is_required {
+        let is_copy = || self.written.iter().any(|(key, _)| key.is_word(LIKE));
+        if found.is_none() && field.is_required && !is_copy() {
             self.missing.push(field.name);
         }
         found

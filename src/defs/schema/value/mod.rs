@@ -13,8 +13,11 @@ pub(crate) mod walk;
 
 /// A type that a field can have.
 pub(crate) trait FieldValue:
-    reader::Read + walk::Walk + encode::Encode + describe::Describe
+    reader::Read + walk::Walk + encode::Encode + describe::Describe + 'static
 {
 }
 
-impl<T: reader::Read + walk::Walk + encode::Encode + describe::Describe> FieldValue for T {}
+impl<T: reader::Read + walk::Walk + encode::Encode + describe::Describe + 'static> FieldValue
+    for T
+{
+}
