@@ -77,7 +77,7 @@ pub use library::Library;
 #[cfg(feature = "watch")]
 pub use library::Watcher;
 pub use math::Site;
-pub use program::{Name, ParticleId};
+pub use program::{Name, ParticleId, Variable};
 pub use sim::decoration::{LoopId, SoundRequest};
 pub use sim::plays::EffectId;
 pub use sim::{Event, EventKind};

@@ -13,6 +13,7 @@ use super::schema::compound::read::read_record;
 use super::schema::compound::visit::Compound;
 use super::schema::compound::walk::{edit_field_paths, walk_fields};
 use super::schema::field::Role;
+use super::schema::limits::VARIABLE;
 use super::schema::macros::{default_from_schema, record};
 use super::schema::value::describe::TypeTable;
 use super::schema::value::reader::Reader;
@@ -28,6 +29,9 @@ record! {
     pub struct Defs {
         /// The layers and targets that the game provides, so that they raise no warning.
         host: Vec<String> = Vec::new(), role(Role::Host);
+        /// Every variable that formulas use, with its default. Files may repeat one if the defaults
+        /// agree.
+        vars: BTreeMap<String, f64> = BTreeMap::new(), limits(VARIABLE);
         /// Systems of flat, decorative particles. A sprite and a body cannot share a name.
         sprites: BTreeMap<String, Sprite> = BTreeMap::new();
         /// Systems of particles that hit and push things.

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec4};
 
-use super::schema::compound::visit::{FieldVisitor, FieldVisitorMut, Member};
+use super::schema::compound::visit::{FieldVisitor, FieldVisitorMut, Joined, Member};
 use super::schema::field::{AssetKind, Content, FieldSpec};
 use super::schema::limits::{FACTOR, FRACTION, NON_NEGATIVE, POSITIVE, between};
 use super::schema::macros::{choice, default_from_schema, record};
@@ -122,6 +122,16 @@ impl BlendField {
                 strength: self.distortion,
             },
         }
+    }
+}
+
+impl Joined<(Blend, f32)> for BlendField {
+    fn join((blend, distortion): (Blend, f32)) -> Self {
+        Self { blend, distortion }
+    }
+
+    fn split(self) -> (Blend, f32) {
+        (self.blend, self.distortion)
     }
 }
 

@@ -22,14 +22,17 @@
 //! short forms, such as hex colours, that only a [`Library`](crate::Library) reads.
 
 mod action;
+mod aim;
 mod body;
 mod damage;
 mod file;
+mod formula;
 mod guidance;
 mod material;
 mod rule;
 mod scene;
 mod schema;
+mod search;
 mod shape;
 mod sound;
 mod spawn;
@@ -42,7 +45,8 @@ mod timing;
 mod trigger;
 mod values;
 
-pub use action::{Action, Blast, RunEffect, Signal, Within};
+pub use action::{Action, RunEffect, Signal};
+pub use aim::{Aim, Modifiers, Side};
 pub use body::{Body, OncePer, Physics};
 pub use damage::Damage;
 pub use file::Defs;
@@ -50,20 +54,26 @@ pub use file::Defs;
 #[doc(hidden)]
 pub use file::describe_schema;
 pub(crate) use file::{count_definitions, includes};
+pub(crate) use formula::{BuiltIn, Term, truth};
+pub use formula::{Formula, Formulas};
 pub use guidance::{Flock, Goal, Guidance, OnLost, Thrust};
 pub use material::{Blend, Erode, Light, Material};
 pub use rule::{Cause, Rule};
 pub use scene::{Play, Prop, Scene, Viewpoint};
+pub(crate) use schema::compound::formula_fields::FormulaField;
 pub(crate) use schema::compound::inherit::{LIKE, field_states, take_fields};
 pub(crate) use schema::compound::visit::RecordType;
 pub(crate) use schema::field::{AssetKind, Role};
-pub(crate) use schema::limits::{MAX_ACTION_DEPTH, MAX_FLIPBOOK_FRAMES, SHAPE_SIZE};
+pub(crate) use schema::limits::{
+    FieldLimits, MAX_ACTION_DEPTH, MAX_FLIPBOOK_FRAMES, RATIO, SHAPE_SIZE, VARIABLE,
+};
 pub(crate) use schema::value::color::srgb_to_linear;
 pub(crate) use schema::value::read_list::defined_twice;
 pub(crate) use schema::value::walk::{FieldPath, Finding, PathSegment};
+pub use search::{Blast, Ray, Within};
 pub use shape::Shape;
 pub use sound::Sound;
-pub use spawn::{Aim, Pattern, Region, Spawn};
+pub use spawn::{Pattern, Region, Spawn};
 pub use sprite::{Facing, Flipbook, FlipbookStart, Space, Sprite};
 pub use steer::Steer;
 pub use system::{Force, Overflow, System, Trail};

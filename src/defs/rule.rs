@@ -1,6 +1,8 @@
 //! Rules: when something happens to a particle, run actions.
 
 use super::action::Action;
+use super::formula::{Formula, Formulas};
+use super::schema::compound::formula_fields::{FormulaField, formula_fields};
 use super::schema::compound::visit::RecordType;
 use super::schema::field::Role;
 use super::schema::limits::{FRACTION, NON_NEGATIVE, between};
@@ -14,12 +16,11 @@ record! {
     pub struct Rule as "a rule" {
         @joined {
             /// What must happen, and to which systems.
-            on: TriggerClause {
-                /// What must happen.
-                on: Trigger,
-                /// The systems that it may happen to. A file writes them inside the trigger.
-                systems: Vec<String>,
-            }
+            on: TriggerClause;
+            /// What must happen.
+            on: Trigger,
+            /// The systems that it may happen to. A file writes them inside the trigger.
+            systems: Vec<String>,
         }
         /// What is then done.
         then: Vec<Action>;
@@ -34,15 +35,24 @@ record! {
         cause: Vec<Cause> =
             vec![Cause::Rule, Cause::Timeout, Cause::Host, Cause::Lost, Cause::Killed];
         /// How likely a match is to run.
-        chance: f32 = 1.0, limits(FRACTION);
+        chance: f32 = 1.0, limits(FRACTION), formula;
         /// Ignores each particle's first so many matches, for hit points or bounces.
         skip: u32 = 0, limits(NON_NEGATIVE);
         /// Ignores a particle with more ancestors than this in its own system.
         max_generation: Option<u32> = None => "no limit", limits(between(0.0, 1e4));
+        /// It runs only if this is not 0.
+        when: Option<Formula> = None => "always";
+        /// The formulas that stand in for its numbers, by field. A file writes each in its field.
+        formulas: Formulas = Formulas::default();
     }
 }
 
 impl Rule {
+    /// Its own fields that may be formulas.
+    pub(crate) fn formula_fields(&self) -> Vec<FormulaField> {
+        formula_fields(self)
+    }
+
     /// A rule with no filters.
     pub fn new(on: Trigger, system: impl Into<String>, then: Vec<Action>) -> Self {
         Self {

@@ -1,10 +1,12 @@
 //! The stage that the tools and examples put effects on.
 
+use std::collections::BTreeMap;
+
 use glam::{Vec3, Vec4};
 
 use super::schema::compound::visit::RecordType;
 use super::schema::field::{AssetKind, Role};
-use super::schema::limits::{MASS, NON_NEGATIVE, RATIO, SIGNED, WEIGHT, between};
+use super::schema::limits::{MASS, NON_NEGATIVE, RATIO, SIGNED, VARIABLE, WEIGHT, between};
 use super::schema::macros::{default_from_schema, record};
 use super::schema::value::read_list::ListItem;
 use super::shape::Shape;
@@ -89,6 +91,8 @@ record! {
         intensity: f32 = 1.0, limits(WEIGHT);
         /// Its sprites start as they would be after this long.
         prewarm: f32 ["s"] = 0.0, limits(between(0.0, 600.0));
+        /// Sets variables for it.
+        vars: BTreeMap<String, f64> = BTreeMap::new(), limits(VARIABLE);
     }
 }
 

@@ -18,12 +18,11 @@ record! {
     pub struct Sprite as "a sprite" {
         @joined {
             /// How it is combined with what is behind it.
-            blend: BlendField {
-                /// How it is combined with what is behind it. Default: `Blend::Alpha`.
-                blend: Blend,
-                /// The strength of [`Blend::Distort`]. Unit: m. Default: `0.1`.
-                distortion: f32,
-            } = BlendField::ALPHA;
+            blend: BlendField = BlendField::ALPHA;
+            /// How it is combined with what is behind it. Default: `Blend::Alpha`.
+            blend: Blend,
+            /// The strength of [`Blend::Distort`]. Unit: m. Default: `0.1`.
+            distortion: f32,
         }
         /// The fields that it shares with bodies.
         system: System;

@@ -114,12 +114,11 @@ record! {
     pub struct Trail as "a trail" {
         @joined {
             /// How it is combined with what is behind it.
-            blend: BlendField {
-                /// How it is combined with what is behind it. Default: `Blend::Alpha`.
-                blend: Blend,
-                /// The strength of [`Blend::Distort`]. Unit: m. Default: `0.1`.
-                distortion: f32,
-            } = BlendField::ALPHA;
+            blend: BlendField = BlendField::ALPHA;
+            /// How it is combined with what is behind it. Default: `Blend::Alpha`.
+            blend: Blend,
+            /// The strength of [`Blend::Distort`]. Unit: m. Default: `0.1`.
+            distortion: f32,
         }
         /// How much of the path it covers.
         seconds: f32 ["s"] = 0.5, limits(POSITIVE);

@@ -51,6 +51,16 @@ pub(super) struct TriggerClause {
     pub systems: Vec<String>,
 }
 
+impl Joined<(Trigger, Vec<String>)> for TriggerClause {
+    fn join((on, systems): (Trigger, Vec<String>)) -> Self {
+        Self { on, systems }
+    }
+
+    fn split(self) -> (Trigger, Vec<String>) {
+        (self.on, self.systems)
+    }
+}
+
 const SYSTEMS: FieldSpec =
     FieldSpec::new("system", "One or more sprites or bodies.").role(Role::System);
 

@@ -46,7 +46,7 @@ impl BodyInstances<'_> {
             position: (motion.position
                 + (motion.previous - motion.position) * (lag / flown).min(1.0))
             .into(),
-            scale: motion.scale * grow,
+            scale: self.store.size_of(slot) * grow,
             rotation: self.store.rotation_before(slot, lag).to_array(),
             color: (color * *self.store.common.tint.get(slot)).into(),
         }

@@ -2,6 +2,7 @@
 
 use glam::Vec4;
 
+use super::variables::check_value;
 use super::{Error, PlayOptions, Simulation, Target, check_range, check_vector};
 use crate::math::{Key, Site};
 use crate::sim::plays::{EffectId, Follows, MovingPoint, PlayState, TargetRef};
@@ -56,6 +57,10 @@ impl Simulation {
         check_intensity(intensity)?;
         check_range("delay", delay, 0.0..=1e9)?;
         check_range("prewarm", prewarm, 0.0..=600.0)?;
+        options
+            .vars
+            .iter()
+            .try_for_each(|entry| check_value(entry.1))?;
         let target = self.resolve(options.target.as_ref())?;
 
         let serial = self.plays_of.entry(name).or_default();
@@ -82,9 +87,15 @@ impl Simulation {
             tint,
             intensity,
             is_killed: false,
+            vars: Default::default(),
+            branch: None,
         };
         let play = self.state.start_play(&self.program, action, play, prewarm);
-        Ok(self.state.gameplay.plays.id(play))
+        let plays = &mut self.state.gameplay.plays;
+        for &(variable, value) in &options.vars {
+            plays.set_var(Some(play), variable, value);
+        }
+        Ok(plays.id(play))
     }
 
     pub(crate) fn unknown_effect(&self, name: &str) -> Error {
@@ -127,7 +138,7 @@ impl Simulation {
             .gameplay
             .plays
             .find(effect)
-            .map(|play| &mut self.state.gameplay.plays[play])
+            .map(|play| self.state.gameplay.plays.edit(play))
     }
 
     /// Whether anything of an effect is left: false once its `Finished` event has come.
@@ -144,8 +155,9 @@ impl Simulation {
     /// If a number is not finite.
     pub fn set_site(&mut self, effect: EffectId, site: Site) -> Result<(), Error> {
         let site = site.checked()?;
-        if let Some(anchor) = self.playing(effect).map(|play| play.anchor) {
-            self.state.gameplay.plays.anchors.send(anchor, site);
+        let plays = &mut self.state.gameplay.plays;
+        if let Some(play) = plays.find(effect) {
+            plays.anchors.send(plays[play].anchor, site);
         }
         Ok(())
     }

@@ -16,6 +16,14 @@ pub enum Error {
         /// The most similar name that it has.
         suggestion: Option<String>,
     },
+    /// The library declares no variable of this name.
+    #[non_exhaustive]
+    UnknownVariable {
+        /// The name that was asked for.
+        name: String,
+        /// The most similar name that it has.
+        suggestion: Option<String>,
+    },
     /// A number was NaN or infinite.
     #[non_exhaustive]
     NotFinite {
@@ -35,8 +43,14 @@ pub enum Error {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::UnknownEffect { name, suggestion } => {
-                write!(f, "there is no effect named {name:?}")?;
+            Self::UnknownEffect { name, suggestion }
+            | Self::UnknownVariable { name, suggestion } => {
+                let kind = if matches!(self, Self::UnknownEffect { .. }) {
+                    "effect"
+                } else {
+                    "variable"
+                };
+                write!(f, "there is no {kind} named {name:?}")?;
                 suggestion
                     .iter()
                     .try_for_each(|similar| write!(f, "; did you mean {similar:?}?"))

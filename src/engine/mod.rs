@@ -14,6 +14,7 @@ mod settings;
 mod simulation;
 mod stats;
 mod step;
+mod variables;
 mod warning;
 
 pub use error::Error;

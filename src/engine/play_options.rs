@@ -2,8 +2,9 @@
 
 use glam::{Vec3, Vec4};
 use rapier3d::geometry::ColliderHandle;
+use smallvec::SmallVec;
 
-use crate::program::ParticleId;
+use crate::program::{ParticleId, Variable};
 
 /// What an effect's guided bodies steer by when their `guidance` names no target, and what
 /// `aim: Target` aims at.
@@ -36,6 +37,7 @@ pub struct PlayOptions {
     pub(super) intensity: f32,
     pub(super) delay: f64,
     pub(super) prewarm: f32,
+    pub(super) vars: SmallVec<[(Variable, f64); 4]>,
 }
 
 impl Default for PlayOptions {
@@ -49,6 +51,7 @@ impl Default for PlayOptions {
             intensity: 1.0,
             delay: 0.0,
             prewarm: 0.0,
+            vars: SmallVec::new(),
         }
     }
 }
@@ -99,6 +102,14 @@ impl PlayOptions {
     #[must_use]
     pub fn intensity(self, intensity: f32) -> Self {
         Self { intensity, ..self }
+    }
+
+    /// Sets one of its [variables](crate::Simulation::variable). Default: as the file declares it.
+    #[must_use]
+    pub fn var(mut self, variable: Variable, value: impl Into<f64>) -> Self {
+        self.vars.retain(|entry| entry.0 != variable);
+        self.vars.push((variable, value.into()));
+        self
     }
 
     /// Starts it this many seconds after the start of the next step. Default 0.

@@ -4,6 +4,7 @@ use rapier3d::prelude::PhysicsWorld;
 
 use super::{Simulation, Warning};
 use crate::program::CompiledSystem;
+use crate::sim::FormulaFault;
 use crate::sim::SimState;
 use crate::sim::particles::ParticleCounts;
 
@@ -148,6 +149,22 @@ impl Simulation {
                 &self.program.bodies[system].system,
                 &mut gameplay.bodies.stores[system].counts,
             );
+        }
+        for faults in [
+            &mut gameplay.scheduler.faults,
+            &mut decoration.scheduler.faults,
+        ] {
+            while let Some((compiled, fault)) = faults.take() {
+                let field = compiled.field.clone();
+                let formula = compiled.text.clone();
+                let warning = match fault {
+                    FormulaFault::OutOfLimits => Warning::FormulaOutOfLimits { field, formula },
+                    FormulaFault::NotANumber => Warning::FormulaNotANumber { field, formula },
+                };
+                if !self.warnings.contains(&warning) {
+                    self.warnings.push(warning);
+                }
+            }
         }
         let refusals = [
             gameplay.scheduler.budget.refused,

@@ -40,6 +40,22 @@ pub enum Warning {
     /// Births or area actions were held back at [`Settings::max_work`](crate::Settings::max_work).
     #[non_exhaustive]
     MaxWork,
+    /// A formula gave a result outside the limits of its field, and was held to them.
+    #[non_exhaustive]
+    FormulaOutOfLimits {
+        /// The name of the field.
+        field: String,
+        /// The text of the formula.
+        formula: String,
+    },
+    /// A formula gave no number, as `0 / 0` does, and its action was skipped.
+    #[non_exhaustive]
+    FormulaNotANumber {
+        /// The name of the field.
+        field: String,
+        /// The text of the formula.
+        formula: String,
+    },
 }
 
 impl fmt::Display for Warning {
@@ -51,6 +67,8 @@ impl fmt::Display for Warning {
             Self::WorldNotShifted => f.write_str("the origin was shifted through `&mut Simulation`, which leaves an `Engine`'s rapier world behind; call `Engine::shift_origin`"),
             Self::SpeedCap { system } => write!(f, "rapier's speed cap slows {system:?}; raise `integration_parameters.normalized_max_linear_velocity`, or make it `Swept`"),
             Self::Capacity { system } => write!(f, "{system:?} was full and dropped particles; raise its `capacity`"),
+            Self::FormulaOutOfLimits { field, formula } => write!(f, "the formula `{field}: {formula:?}` went past the limits of its field and was held to them; keep it within them with `clamp`"),
+            Self::FormulaNotANumber { field, formula } => write!(f, "the formula `{field}: {formula:?}` gave no number, so its action was skipped; look for `0 / 0`, the root of a negative number, or a built-in that has no value there"),
             Self::MaxActions => f.write_str("a step had too many actions and dropped some; lower the rates, or raise `Settings::max_actions`"),
             Self::MaxEmitters => f.write_str("too many lasting actions were under way and some were dropped; give them an end, or raise `Settings::max_emitters`"),
             Self::MaxMemory => f.write_str("particles filled their memory and births were held back; make fewer or give fewer trails, or raise `Settings::max_memory`"),

@@ -7,6 +7,7 @@ use hecs::{Entity, World};
 
 use super::{BridgeError, Collider, Transform, in_order, position_before, tag_of};
 use crate::engine::{Error, PlayOptions, Simulation, Target};
+use crate::program::Variable;
 use crate::sim::plays::EffectId;
 
 /// Plays an effect that follows the entity.
@@ -25,6 +26,8 @@ pub struct Effect {
     name: String,
     options: PlayOptions,
     owner: Option<Entity>,
+    /// The variables that have been set since the last update.
+    vars: Vec<(Variable, f64)>,
     state: EffectState,
 }
 
@@ -47,6 +50,7 @@ impl Effect {
             name,
             options,
             owner: None,
+            vars: Vec::new(),
             state: EffectState::New,
         }
     }
@@ -75,6 +79,19 @@ impl Effect {
     #[must_use]
     pub fn options(self, options: PlayOptions) -> Self {
         Self { options, ..self }
+    }
+
+    /// Sets one of its [variables](Simulation::variable) from the start.
+    #[must_use]
+    pub fn var(mut self, variable: Variable, value: impl Into<f64>) -> Self {
+        self.set_var(variable, value);
+        self
+    }
+
+    /// Changes one of its [variables](Simulation::variable), from the next update on.
+    pub fn set_var(&mut self, variable: Variable, value: impl Into<f64>) {
+        self.vars.retain(|entry| entry.0 != variable);
+        self.vars.push((variable, value.into()));
     }
 
     /// Its id, from the first update on: for [`kill`](Simulation::kill),
@@ -128,6 +145,13 @@ impl Effects {
                     played.seen = true;
                     played
                         .adjust(fx, id, effect, target)
+                        .and(
+                            effect
+                                .vars
+                                .drain(..)
+                                .map(|(variable, value)| fx.set_var(id, variable, value))
+                                .fold(Ok(()), Result::and),
+                        )
                         .and(fx.set_site(id, transform.site()))
                 }),
                 EffectState::Unknown => Ok(()),
@@ -160,6 +184,12 @@ impl Effects {
             .tint(tint)
             .intensity(intensity);
         let options = target.iter().cloned().fold(options, PlayOptions::target);
+        let options = effect
+            .vars
+            .iter()
+            .fold(options, |options, &(variable, value)| {
+                options.var(variable, value)
+            });
         let id = fx
             .play_with(&effect.name, site, options)
             .inspect_err(|error| {
@@ -169,6 +199,7 @@ impl Effects {
                 }
             })?;
         effect.state = EffectState::Played(id);
+        effect.vars.clear();
         self.0.insert(
             id,
             TrackedEffect {

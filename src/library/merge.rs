@@ -6,7 +6,7 @@ use super::files::ParsedFile;
 use super::source_map::{SourceMap, SourceNode};
 use crate::assets::path;
 use crate::defs::{Defs, defined_twice};
-use crate::syntax::{Node, Report, SyntaxTree};
+use crate::syntax::{Fault, Node, Report, SyntaxTree, quoted};
 
 #[derive(Default)]
 pub(super) struct Merged<'f> {
@@ -29,6 +29,7 @@ pub(super) fn merge<'f>(files: &'f [ParsedFile], report: &mut Report) -> Merged<
         // Naming every section makes a new one fail to compile until it is merged.
         let Defs {
             host,
+            vars,
             sprites,
             bodies,
             sounds,
@@ -48,6 +49,7 @@ pub(super) fn merge<'f>(files: &'f [ParsedFile], report: &mut Report) -> Merged<
             sources: &mut sources,
             report,
         };
+        merger.add_vars(vars, &mut defs.vars);
         merger.add("sprites", sprites, &mut defs.sprites);
         merger.add("bodies", bodies, &mut defs.bodies);
         merger.add("sounds", sounds, &mut defs.sounds);
@@ -91,6 +93,29 @@ struct SectionMerger<'a, 'f> {
 }
 
 impl SectionMerger<'_, '_> {
+    /// Adds the file's variables. One that an earlier file has too must have the same default.
+    fn add_vars(&mut self, mut own: BTreeMap<String, f64>, all: &mut BTreeMap<String, f64>) {
+        for (key, node) in entries(self.tree, "vars") {
+            let Some((name, first)) = key.key().and_then(|name| Some((name, *all.get(name)?)))
+            else {
+                continue;
+            };
+            if own.remove(name).is_some_and(|default| default != first)
+                && let Some(source) = self.sources.named.get(&("vars", name))
+            {
+                let fault = Fault::new(format!("the variable {} has two defaults", quoted(name)));
+                let line = source.label.line(&source.file.text);
+                let help = format!(
+                    "it is {first} on line {line} of {}; make them agree",
+                    source.file.name
+                );
+                self.report
+                    .add(&self.tree.file, node.label, fault.help(help));
+            }
+        }
+        self.add("vars", own, all);
+    }
+
     /// Moves the file's `own` definitions into `all`, except those whose name an earlier file has
     /// taken.
     fn add<T>(

@@ -24,8 +24,12 @@ impl<'d> Place<'d> {
         Self(Rc::new((None, PathSegment::Field(name))))
     }
 
-    pub fn field(&self, name: &'static str) -> Self {
+    pub fn field(&self, name: &'d str) -> Self {
         self.child(PathSegment::Field(name))
+    }
+
+    pub fn key(&self, name: &'d str) -> Self {
+        self.child(PathSegment::Key(name))
     }
 
     pub fn item(&self, index: usize) -> Self {

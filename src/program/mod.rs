@@ -5,21 +5,27 @@ mod compile;
 mod curves;
 mod filter;
 mod forces;
+mod formulas;
 mod ids;
 mod material;
+mod mesh_sampler;
 mod names;
+mod needs;
+mod spawn;
 mod systems;
 mod tables;
 mod turbulence;
 
 pub(crate) use actions::{
-    ActionId, CompiledAction, CompiledBlast, CompiledRule, CompiledSound, DecorationOp, GameplayOp,
-    Op,
+    ActionId, CompiledAction, CompiledBlast, CompiledRay, CompiledRule, CompiledSound,
+    CompiledSteer, CompiledWithin, DecorationOp, GameplayOp, NearestAim, Op, TimingFormulas,
 };
 pub(crate) use compile::compile;
 pub(crate) use curves::{BakedCurves, CURVE_SAMPLES};
 pub(crate) use filter::Filter;
 pub(crate) use forces::{ForceCentre, ForceCentres, sink_entry};
+pub use formulas::Variable;
+pub(crate) use formulas::{CompiledFormula, Needs, Number};
 pub(crate) use ids::{
     BodyRef, BodySystemId, ParticleRef, PerBodySystem, PerSpriteSystem, SpriteRef, SpriteSystemId,
     SystemId,
@@ -27,7 +33,9 @@ pub(crate) use ids::{
 pub use ids::{Name, ParticleId};
 pub(crate) use material::LightStyle;
 pub use material::{Erosion, Material};
+pub(crate) use mesh_sampler::MeshSampler;
 pub(crate) use names::Names;
+pub(crate) use spawn::{CompiledEffect, CompiledSpawn, Inheritance, Setter, SpawnNumbers};
 pub(crate) use systems::{
     Appearance, BodySystem, CompiledGuidance, CompiledSystem, QuadStyle, SpriteSystem, TrailStyle,
 };

@@ -5,7 +5,7 @@ use rapier3d::geometry::SharedShape;
 
 use super::curves::LifeCurves;
 use super::forces::Forces;
-use super::{CompiledRule, Filter, LightStyle, Material, Name, Names};
+use super::{CompiledRule, Filter, LightStyle, Material, Name, Names, Needs};
 use crate::assets::{Model, Texture, solid};
 use crate::defs::{self, Blend, Facing, Flipbook, Overflow, Physics, Range, Space, Trigger};
 use crate::library::Library;
@@ -38,6 +38,8 @@ pub(crate) struct CompiledSystem {
     pub has_rules: bool,
     /// Ancestors in this system need counting only this far: one past its largest `max_generation`.
     pub generations: u32,
+    /// What its rules need, with all that they lead to.
+    pub needs: Needs,
 }
 
 impl CompiledSystem {
@@ -70,6 +72,7 @@ impl CompiledSystem {
             rules: Default::default(),
             has_rules: false,
             generations: 0,
+            needs: Needs::default(),
         }
     }
 

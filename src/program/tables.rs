@@ -18,6 +18,10 @@ pub(crate) struct Program {
     pub(super) systems: BTreeMap<Name, SystemId>,
     /// For each effect, an action that runs it.
     pub effects: BTreeMap<Name, ActionId>,
+    /// The default of each variable.
+    pub vars: BTreeMap<Name, f64>,
+    /// Some action may make a branch of its play.
+    pub has_branches: bool,
     pub(super) actions: Vec<CompiledAction>,
     pub(super) actions_by_key: BTreeMap<Key, ActionId>,
 }

@@ -23,5 +23,6 @@ mod step;
 mod world_view;
 
 pub(crate) use commands::Commands;
+pub(crate) use emit::FormulaFault;
 pub use events::{Event, EventKind};
 pub(crate) use state::SimState;

@@ -2,7 +2,7 @@
 
 use super::SimState;
 use super::emit::{Repeats, Timer};
-use super::plays::{ActionContext, PlayId, PlayState, Scope};
+use super::plays::{ActionContext, AnchorId, ParticleFacts, PlayId, PlayState, Scope};
 use super::rules::Layer;
 use crate::math::Site;
 use crate::program::{ActionId, Program};
@@ -25,6 +25,7 @@ impl SimState {
                 scope: Scope::OnlySprites,
                 is_decoration: true,
                 began,
+                facts: ParticleFacts::of_play(began),
                 ..context
             };
             let repeats = Repeats::new(began, false).not_before(context.began);
@@ -45,6 +46,7 @@ impl SimState {
         ActionContext {
             tint: play.tint,
             anchor: Some(play.anchor),
+            facts: ParticleFacts::of_play(play.began),
             ..ActionContext::new(site, time, id, play.key)
         }
     }
@@ -62,8 +64,18 @@ impl SimState {
 
     /// Puts a play and its `Local` sprites somewhere else, with no path between.
     pub fn teleport(&mut self, play: PlayId, site: Site) {
-        let id = self.gameplay.plays[play].anchor;
+        let base = self.gameplay.plays[play].anchor;
+        self.jump(base, site);
+        let mut index = 0;
+        while let Some(id) = self.gameplay.plays.anchors.mounted_on(base, index) {
+            self.jump(id, site);
+            index += 1;
+        }
+    }
+
+    fn jump(&mut self, id: AnchorId, followed: Site) {
         let anchor = &mut self.gameplay.plays.anchors[id];
+        let site = anchor.mounted(followed);
         let stores = &mut self.decoration.sprites;
         self.scratch.carried.build(
             self.decoration

@@ -75,7 +75,8 @@ impl SimState {
         let first_new = added.len();
         for (id, play) in self.gameplay.plays.iter() {
             // One that has yet to start will run all of its actions anyway.
-            if self.gameplay.plays.anchors[play.anchor].has_ended()
+            if play.branch.is_some()
+                || self.gameplay.plays.anchors[play.anchor].has_ended()
                 || play.began >= self.clock.end - 1e-9
             {
                 continue;
@@ -101,13 +102,25 @@ fn lasting_actions(program: &Program, action: Option<ActionId>, ever: bool) -> V
     let Some(action) = action.map(|id| program.action(id)) else {
         return Vec::new();
     };
+    let of_parts = || -> Vec<Key> {
+        let parts = action.op.parts().iter();
+        parts
+            .flat_map(|&part| lasting_actions(program, Some(part), ever))
+            .collect()
+    };
     match &action.op {
         _ if action.timing.is_lasting() => vec![action.key],
         Op::Decoration(DecorationOp::Sound(sound)) if sound.def.looping => vec![action.key],
-        Op::All(parts) if ever || !action.is_timed => parts
-            .iter()
-            .flat_map(|&part| lasting_actions(program, Some(part), ever))
-            .collect(),
+        Op::All(_) | Op::Effect(_) if ever || !action.is_timed => {
+            let mut keys = of_parts();
+            // Its parts would not run as it has them if they were started alone.
+            let is_one = action.has_preamble || matches!(action.op, Op::Effect(_));
+            if !keys.is_empty() && (ever || is_one) {
+                keys.retain(|_| ever);
+                keys.push(action.key);
+            }
+            keys
+        }
         _ => Vec::new(),
     }
 }

@@ -21,6 +21,7 @@ impl SimState {
         world: &mut PhysicsWorld,
         workers: &Workers,
     ) {
+        self.gameplay.plays.update_branches();
         self.start_clock(program);
         renew_gameplay(&mut self.gameplay, &mut self.scratch.rules, program, world);
         renew_decoration(&mut self.decoration, program);
@@ -67,6 +68,7 @@ impl SimState {
             scratch,
             ..
         } = self;
+        gameplay.plays.update_branches();
         scratch.fit(program);
         scratch.carried.forget();
         scratch.rules.forget(&gameplay.bodies);

@@ -1,5 +1,7 @@
 //! A cause and its fix, as the checks state them.
 
+use std::ops::Range;
+
 /// An error or warning that has no position yet. A report gives it one.
 #[derive(Clone, Debug)]
 pub(crate) struct Fault {
@@ -8,6 +10,8 @@ pub(crate) struct Fault {
     pub is_warning: bool,
     /// Whether to underline only the first escape in the string that it is reported at.
     pub(super) marks_escape: bool,
+    /// The text of that string and the bytes of it to underline, if not all of them.
+    pub(super) marked_part: Option<Box<(String, Range<usize>)>>,
 }
 
 impl Fault {
@@ -17,6 +21,7 @@ impl Fault {
             help: None,
             is_warning: false,
             marks_escape: false,
+            marked_part: None,
         }
     }
 
@@ -35,6 +40,14 @@ impl Fault {
     pub fn at_escape(self) -> Self {
         Self {
             marks_escape: true,
+            ..self
+        }
+    }
+
+    /// Underlines only the bytes `part` of its string, which says `text`.
+    pub fn in_text(self, text: &str, part: Range<usize>) -> Self {
+        Self {
+            marked_part: Some(Box::new((text.to_owned(), part))),
             ..self
         }
     }

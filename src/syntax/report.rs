@@ -40,6 +40,10 @@ impl Report {
 
     /// Adds a problem at a place in a file.
     pub fn add(&mut self, file: &SourceFile, span: Span, fault: Fault) {
+        let part = fault.marked_part.as_deref();
+        let span = part
+            .and_then(|(text, part)| part_of_string(&file.text, span, text, part))
+            .unwrap_or(span);
         if self.has_room(fault.is_warning) {
             let position = (file.name.clone(), span.start);
             if self.error_positions.contains(&position) {
@@ -102,6 +106,20 @@ impl Report {
             unlisted: self.unlisted,
         })
     }
+}
+
+/// Where the bytes `part` of `text` are in the string at `span`. `None` if escapes make the string
+/// differ from its text.
+fn part_of_string(
+    file: &str,
+    span: Span,
+    text: &str,
+    part: &std::ops::Range<usize>,
+) -> Option<Span> {
+    let opening = span.of(file).find('"')? + 1;
+    let start = span.start as usize + opening;
+    (span.of(file)[opening..].starts_with(text) && !part.is_empty())
+        .then(|| Span::new(start + part.start, start + part.end))
 }
 
 /// The position of `span`, with as much of its line as is worth showing.

@@ -7,9 +7,10 @@ pub(crate) use serde::{Deserialize, Deserializer, Serialize, Serializer};
 pub(crate) use super::compound::decode::{decode_choice, decode_record};
 pub(crate) use super::compound::describe::{compound_to_ron, describe_choice, describe_record};
 pub(crate) use super::compound::encode::{encode_choice, encode_record};
+pub(crate) use super::compound::formula_fields::{FormulaField, formula_fields};
 pub(crate) use super::compound::read::{read_choice, read_record};
 pub(crate) use super::compound::visit::{
-    ChoiceType, Compound, FieldVisitor, FieldVisitorMut, Member, RecordType, field_names,
+    ChoiceType, Compound, FieldVisitor, FieldVisitorMut, Joined, Member, RecordType, field_names,
     variant_field_names,
 };
 pub(crate) use super::compound::walk::{edit_field_paths, walk_fields};
@@ -182,6 +183,10 @@ macro_rules! walk_compound {
                 edit: &mut dyn FnMut(&mut String),
             ) {
                 edit_field_paths(self, depth, edit);
+            }
+
+            fn formula_fields(&self) -> Vec<FormulaField> {
+                formula_fields(self)
             }
         }
     };

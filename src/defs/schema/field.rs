@@ -22,6 +22,7 @@ pub(crate) struct FieldSpec {
     pub is_direction: bool,
     /// A file that gives this other field a value, and leaves this one out, means `None`.
     pub none_with: Option<&'static str>,
+    pub takes_formula: bool,
 }
 
 /// What the text in a field stands for. The library checks or loads it accordingly.
@@ -91,6 +92,7 @@ impl FieldSpec {
             is_whole: false,
             is_direction: false,
             none_with: None,
+            takes_formula: false,
         }
     }
 
@@ -143,6 +145,15 @@ impl FieldSpec {
     pub const fn none_with(self, other: &'static str) -> Self {
         Self {
             none_with: Some(other),
+            ..self
+        }
+    }
+
+    /// Lets a file write a formula in place of the number. The action or rule that the field is in
+    /// must end with a `formulas` field, which takes it.
+    pub const fn formula(self) -> Self {
+        Self {
+            takes_formula: true,
             ..self
         }
     }

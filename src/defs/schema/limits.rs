@@ -29,11 +29,12 @@ pub(crate) const RATIO: FieldLimits = between(1e-3, 1e3);
 pub(crate) const HALF_TURN: FieldLimits = between(0.0, 180.0);
 pub(crate) const SHAPE_SIZE: FieldLimits = between(1e-4, 1e5);
 pub(crate) const MASS: FieldLimits = between(1e-6, 1e9);
+pub(crate) const VARIABLE: FieldLimits = between(-1e12, 1e12);
 
 pub(crate) const MAX_PARTICLES: f64 = 1e7;
 pub(crate) const MAX_FLIPBOOK_FRAMES: f64 = 65_536.0;
 pub(crate) const MAX_CURVE_KEYS: usize = 256;
-/// How deep actions may nest, through `Effect`, `Within` and `OneOf`.
+/// How deep actions may nest, through `Effect`, `Within`, `Ray` and `OneOf`.
 pub(crate) const MAX_ACTION_DEPTH: usize = 64;
 
 impl FieldLimits {

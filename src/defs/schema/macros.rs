@@ -17,41 +17,38 @@
 /// trail". With no `as` it is a group, whose fields a file writes among those of the struct or
 /// variant that holds it.
 ///
-/// `@joined` declares one field of the file that fills several fields of the struct. Its type has
-/// those same fields.
+/// `@joined` declares one field of the file that fills several fields of the struct, through
+/// [`Joined`](super::compound::visit::Joined). It keeps what cannot be `Copy` out of a released enum
+/// that is. It may stand before any plain field.
 macro_rules! record {
     (
         $(#[doc = $doc:literal])+
         #[derive($($derive:ident),+)]
-        $vis:vis struct $name:ident $(as $noun:literal)? {
+        $vis:vis struct $name:ident $(as $noun:literal)? {$(
             $(@joined {
                 $(#[doc = $joined_doc:literal])+
-                $joined:ident: $joined_type:ident {
-                    $($(#[doc = $part_doc:literal])+ $part:ident: $part_type:ty,)+
-                } $(= $joined_default:expr;)?
+                $joined:ident: $joined_type:ty
+                    $(= $joined_default:expr $(=> $joined_meaning:literal)?)?;
+                $($(#[doc = $part_doc:literal])+ $part:ident: $part_type:ty,)+
             })?
-            $(
-                $(#[doc = $field_doc:literal])+
-                $field:ident: $type:ty $([$unit:literal])?
-                    $(= $default:expr $(=> $default_meaning:literal)?)?
-                    $(, $option:ident $(($argument:expr))?)*;
-            )+
-        }
+            $(#[doc = $field_doc:literal])+
+            $field:ident: $type:ty $([$unit:literal])?
+                $(= $default:expr $(=> $default_meaning:literal)?)?
+                $(, $option:ident $(($argument:expr))?)*;
+        )+}
     ) => {
         $(#[doc = $doc])+
         #[derive($($derive),+)]
         #[non_exhaustive]
-        $vis struct $name {
+        $vis struct $name {$(
             $($($(#[doc = $part_doc])+ pub $part: $part_type,)+)?
-            $(
-                $(#[doc = $field_doc])+
-                $(#[doc = concat!(" Unit: ", $unit, ".")])?
-                $(#[doc = concat!(
-                    " Default: `", stringify!($default), "`", $(" (", $default_meaning, ")",)? "."
-                )])?
-                pub $field: $type,
-            )+
-        }
+            $(#[doc = $field_doc])+
+            $(#[doc = concat!(" Unit: ", $unit, ".")])?
+            $(#[doc = concat!(
+                " Default: `", stringify!($default), "`", $(" (", $default_meaning, ")",)? "."
+            )])?
+            pub $field: $type,
+        )+}
 
         const _: () = {
             use $crate::defs::schema::expansion::*;
@@ -60,39 +57,43 @@ macro_rules! record {
                 const NAME: &'static str = stringify!($name);
                 const MEANING: &'static str = concat!($($doc),+);
 
-                fn visit(&self, visitor: &mut impl FieldVisitor) {
+                fn visit(&self, visitor: &mut impl FieldVisitor) {$(
                     $(
-                        let joined = $joined_type { $($part: Clone::clone(&self.$part)),+ };
+                        let joined = <$joined_type>::join(($(Clone::clone(&self.$part)),+));
                         joined.accept(field!(
-                            $joined: $joined_type, [$($joined_doc)+] $(default($joined_default))?
+                            $joined: $joined_type, [$($joined_doc)+]
+                            $(default($joined_default) $($joined_meaning)?)?
                         ), visitor);
                     )?
-                    $(self.$field.accept(field!(
+                    self.$field.accept(field!(
                         $field: $type, [$($field_doc)+] $(unit $unit)?
                         $(default($default) $($default_meaning)?)? $(, $option($($argument)?))*
-                    ), visitor);)+
-                }
+                    ), visitor);
+                )+}
 
-                fn visit_mut(&mut self, visitor: &mut impl FieldVisitorMut) {
+                fn visit_mut(&mut self, visitor: &mut impl FieldVisitorMut) {$(
                     $(
-                        let mut joined = $joined_type { $($part: Clone::clone(&self.$part)),+ };
-                        let field = field!(
-                            $joined: $joined_type, [$($joined_doc)+] $(default($joined_default))?
-                        );
-                        joined.accept_mut(field, visitor);
-                        $(self.$part = joined.$part;)+
+                        let mut joined = <$joined_type>::join(($(Clone::clone(&self.$part)),+));
+                        joined.accept_mut(field!(
+                            $joined: $joined_type, [$($joined_doc)+]
+                            $(default($joined_default) $($joined_meaning)?)?
+                        ), visitor);
+                        ($(self.$part),+) = joined.split();
                     )?
-                    $(self.$field.accept_mut(field!(
+                    self.$field.accept_mut(field!(
                         $field: $type, [$($field_doc)+] $(unit $unit)?
                         $(default($default) $($default_meaning)?)? $(, $option($($argument)?))*
-                    ), visitor);)+
-                }
+                    ), visitor);
+                )+}
             }
 
             impl RecordType for $name {
                 fn blank() -> Self {
-                    $(let $joined_type { $($part),+ } = initial_value!($($joined_default)?);)?
-                    Self { $($($part,)+)? $($field: initial_value!($($default)?),)+ }
+                    $($(
+                        let joined: $joined_type = initial_value!($($joined_default)?);
+                        let ($($part),+) = joined.split();
+                    )?)+
+                    Self { $($($($part,)+)? $field: initial_value!($($default)?),)+ }
                 }
             }
 
@@ -242,4 +243,62 @@ macro_rules! default_from_schema {
     )+};
 }
 
-pub(crate) use {choice, default_from_schema, record};
+/// Declares a choice that is another one with one more field, which comes first in the variants
+/// that match the pattern. `@joined` keeps that field beside the enum.
+macro_rules! with_side_field {
+    ($name:ident: $choice:ty as $noun:literal, $variants:pat => $type:ty = $field:expr) => {
+        pub(super) struct $name(pub $choice, pub $type);
+
+        const _: () = {
+            use $crate::defs::schema::expansion::*;
+
+            const FIELD: FieldSpec = $field;
+
+            impl Joined<($choice, $type)> for $name {
+                fn join((choice, field): ($choice, $type)) -> Self {
+                    Self(choice, field)
+                }
+
+                fn split(self) -> ($choice, $type) {
+                    (self.0, self.1)
+                }
+            }
+
+            impl Compound for $name {
+                const NAME: &'static str = <$choice>::NAME;
+                const MEANING: &'static str = <$choice>::MEANING;
+
+                fn visit(&self, visitor: &mut impl FieldVisitor) {
+                    if matches!(self.0, $variants) {
+                        visitor.field(&FIELD, &self.1);
+                    }
+                    self.0.visit(visitor);
+                }
+
+                fn visit_mut(&mut self, visitor: &mut impl FieldVisitorMut) {
+                    if matches!(self.0, $variants) {
+                        visitor.field(&FIELD, &mut self.1);
+                    }
+                    self.0.visit_mut(visitor);
+                }
+            }
+
+            impl ChoiceType for $name {
+                const VARIANTS: &'static [&'static str] = <$choice>::VARIANTS;
+                const VARIANT_MEANINGS: &'static [&'static str] = <$choice>::VARIANT_MEANINGS;
+
+                fn blank(index: usize) -> Self {
+                    Self(<$choice>::blank(index), Default::default())
+                }
+
+                fn index(&self) -> usize {
+                    self.0.index()
+                }
+            }
+
+            choice_impls!($name as $noun);
+        };
+    };
+}
+
+pub(crate) use {choice, default_from_schema, record, with_side_field};

@@ -19,6 +19,7 @@ pub(super) fn successor(action: &Action) -> Option<Successor<'_>> {
         Action::Spawn(spawn) => Some(Successor::Particles(spawn)),
         Action::Effect(run) => Some(Successor::Effect(run)),
         Action::Within(within) => Some(Successor::Actions("then", &within.then)),
+        Action::Ray(ray) => Some(Successor::Actions("then", &ray.then)),
         Action::OneOf(actions) => Some(Successor::Actions("actions", actions)),
         Action::Damage(_) | Action::Steer(_) | Action::Stick => None,
         Action::Sound(_) | Action::Signal(_) | Action::Blast(_) | Action::Destroy => None,
@@ -40,15 +41,44 @@ pub(super) fn for_each_action<'d>(
     actions: &'d [Action],
     mut visit: impl FnMut(&Place<'d>, &'d Action),
 ) {
-    let mut pending = vec![(at.clone(), actions, 1)];
-    while let Some((list, actions, depth)) = pending.pop() {
+    for_each_action_with(at, actions, (), |at, action, ()| visit(at, action));
+}
+
+/// The same, with a value for each action. `visit` gives the one for the actions inside it.
+pub(super) fn for_each_action_with<'d, T: Copy>(
+    at: &Place<'d>,
+    actions: &'d [Action],
+    first: T,
+    mut visit: impl FnMut(&Place<'d>, &'d Action, T) -> T,
+) {
+    let mut pending = vec![(at.clone(), actions, 1, first)];
+    while let Some((list, actions, depth, value)) = pending.pop() {
         for (index, action) in actions.iter().enumerate() {
             let at = list.item(index);
-            visit(&at, action);
+            let value = visit(&at, action, value);
             let inner = nested(&at, action).filter(|_| depth < MAX_ACTION_DEPTH);
-            pending.extend(inner.map(|(at, inner)| (at, inner, depth + 1)));
+            pending.extend(inner.map(|(at, inner)| (at, inner, depth + 1, value)));
         }
     }
+}
+
+/// Whether it is sure to run at once. A formula may always hold it back.
+pub(super) fn is_certain(action: &Action) -> bool {
+    let has_formula = |field| {
+        action
+            .formulas()
+            .is_some_and(|formulas| formulas.has(field))
+    };
+    action.timing().delay == 0.0
+        && action
+            .modifiers()
+            .is_none_or(|modifiers| modifiers.when.is_none())
+        && !["count", "rate", "times"].into_iter().any(has_formula)
+}
+
+/// Whether it is a `Within` through which an effect may lead back to itself.
+pub(super) fn may_loop(action: &Action) -> bool {
+    matches!(action, Action::Within(within) if within.fresh)
 }
 
 impl<'d> Checker<'d, '_, '_> {
@@ -60,8 +90,7 @@ impl<'d> Checker<'d, '_, '_> {
 
     pub fn check_actions(&mut self, list: &Place<'d>, actions: &'d [Action]) {
         for_each_action(list, actions, |at, action| match action {
-            Action::Spawn(spawn) => self.check_timing(at, spawn.timing),
-            Action::Effect(effect) => self.check_timing(at, effect.timing),
+            Action::Spawn(_) | Action::Effect(_) => self.check_timing(at, action.timing()),
             Action::OneOf(choices) if choices.is_empty() => {
                 self.report(
                     at,
@@ -75,6 +104,7 @@ impl<'d> Checker<'d, '_, '_> {
             | Action::Signal(_)
             | Action::Blast(_)
             | Action::Within(_)
+            | Action::Ray(_)
             | Action::Destroy => {}
         });
     }

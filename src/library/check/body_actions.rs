@@ -10,7 +10,13 @@ use crate::syntax::{Fault, quoted};
 
 impl<'d> Checker<'d, '_, '_> {
     pub fn check_steer(&mut self, at: &Place<'_>, steer: &Steer) {
-        if steer.aim.is_none() && steer.speed.or(steer.turn).or(steer.pitch).is_none() {
+        let has_formula = ["speed", "turn", "pitch"]
+            .iter()
+            .any(|field| steer.formulas.has(field));
+        if steer.aim.is_none()
+            && steer.speed.or(steer.turn).or(steer.pitch).is_none()
+            && !has_formula
+        {
             let fault = Fault::warning("this `Steer` changes nothing");
             self.report(
                 at,

@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use super::actions::{Successor, for_each_action, successor};
+use super::actions::{Successor, for_each_action_with, is_certain, may_loop, successor};
 use super::checker::Checker;
 use super::effects::EffectSummaries;
 use super::graph;
@@ -38,6 +38,7 @@ impl<'d> Checker<'d, '_, '_> {
         let mut chains = ChainGraph::default();
         for (index, rule) in self.defs.rules.iter().enumerate() {
             let summary = self.summarise(&Place::rule(index).field("then"), &rule.then, effects);
+            self.check_loops(&Place::rule(index).field("then"), &rule.then, effects);
             if !rule.on.follows_particle() {
                 self.check_stationary(&summary, &format!("after `{}`", rule.on.name()), effects);
             }
@@ -101,7 +102,11 @@ impl<'d> ChainGraph<'d> {
 
     /// Links what fires a rule to it, unless its filters are sure to break a chain.
     fn add_rule(&mut self, defs: &Defs, index: usize, rule: &'d Rule, destroys: bool) {
-        if rule.max_generation.is_some() || rule.skip > 0 {
+        if rule.max_generation.is_some()
+            || rule.skip > 0
+            || rule.when.is_some()
+            || rule.formulas.has("chance")
+        {
             return;
         }
         let mut link = |from, to| self.link(from, to, Place::rule(index).field("on"));
@@ -139,19 +144,19 @@ impl<'d> ChainGraph<'d> {
         actions: &'d [Action],
         effects: &EffectSummaries<'d>,
     ) {
-        for_each_action(list, actions, |at, action| match successor(action) {
-            Some(Successor::Particles(spawn))
-                if spawn.timing.delay == 0.0 && spawn.count.max > 0.0 =>
-            {
-                self.link(from, ChainNode::Birth(&spawn.system), at.clone());
+        // A chain that goes through a `Within` with `fresh` runs out of things, or of births.
+        for_each_action_with(list, actions, false, |at, action, is_looping| {
+            match successor(action).filter(|_| !is_looping && is_certain(action)) {
+                Some(Successor::Particles(spawn)) if spawn.count.max > 0.0 => {
+                    self.link(from, ChainNode::Birth(&spawn.system), at.clone());
+                }
+                Some(Successor::Effect(run)) if is_acyclic(&run.name, from, effects) => {
+                    self.link(from, ChainNode::Effect(&run.name), at.clone());
+                }
+                Some(Successor::Particles(_) | Successor::Effect(_) | Successor::Actions(..))
+                | None => {}
             }
-            Some(Successor::Effect(run))
-                if run.timing.delay == 0.0 && is_acyclic(&run.name, from, effects) =>
-            {
-                self.link(from, ChainNode::Effect(&run.name), at.clone());
-            }
-            Some(Successor::Particles(_) | Successor::Effect(_) | Successor::Actions(..))
-            | None => {}
+            is_looping || may_loop(action)
         });
     }
 
@@ -182,7 +187,8 @@ impl<'d> ChainGraph<'d> {
         let (node, taken) = path[rule];
         (
             &self.edges[node][taken - 1].1,
-            fault.help("give the rule a `max_generation`, or an action in it a `delay`"),
+            fault
+                .help("give the rule a `max_generation` or a `when`, or an action in it a `delay`"),
         )
     }
 }

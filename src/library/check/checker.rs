@@ -1,8 +1,9 @@
 //! What the checks that span several fields share.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use crate::defs::Defs;
+use super::actions::for_each_action;
+use crate::defs::{Action, Defs};
 use crate::library::asset_table::AssetTable;
 use crate::library::diagnostics::Diagnostics;
 use crate::library::place::Place;
@@ -15,6 +16,8 @@ pub(super) struct Checker<'d, 'a, 'f> {
     /// Whether a model gives a usable shape, which is slow to find out. The key is its path, and
     /// whether the shape is a hull rather than a mesh.
     pub usable_shapes: HashMap<(&'d str, bool), bool>,
+    /// The systems that some `Spawn` gives a `lifetime`.
+    pub given_lifetimes: HashSet<&'d str>,
 }
 
 impl<'d, 'a, 'f> Checker<'d, 'a, 'f> {
@@ -28,6 +31,7 @@ impl<'d, 'a, 'f> Checker<'d, 'a, 'f> {
             assets,
             diagnostics,
             usable_shapes: HashMap::new(),
+            given_lifetimes: given_lifetimes(defs),
         }
     }
 
@@ -60,4 +64,22 @@ impl<'d, 'a, 'f> Checker<'d, 'a, 'f> {
             self.report(&at, Fault::warning(format!("`{field}` does nothing {why}")));
         }
     }
+}
+
+fn given_lifetimes(defs: &Defs) -> HashSet<&str> {
+    let mut systems = HashSet::new();
+    for actions in defs
+        .effects
+        .values()
+        .chain(defs.rules.iter().map(|rule| &rule.then))
+    {
+        for_each_action(&Place::section("effects"), actions, |_, action| {
+            if let Action::Spawn(spawn) = action
+                && (spawn.lifetime.is_some() || spawn.formulas.has("lifetime"))
+            {
+                systems.insert(spawn.system.as_str());
+            }
+        });
+    }
+    systems
 }

@@ -3,7 +3,9 @@
 
 use std::collections::HashMap;
 
-use super::actions::{Successor, for_each_action, nested, successor};
+use super::actions::{
+    Successor, for_each_action, for_each_action_with, is_certain, may_loop, nested, successor,
+};
 use super::checker::Checker;
 use super::graph;
 use crate::defs::{Action, MAX_ACTION_DEPTH, Timing};
@@ -56,12 +58,19 @@ impl<'d> Checker<'d, '_, '_> {
             .collect();
         let mut runs = vec![Vec::new(); effects.len()];
         for (&(name, actions), runs) in effects.iter().zip(&mut runs) {
-            for_each_action(&Place::entry("effects", name), actions, |at, action| {
-                if let Some(Successor::Effect(run)) = successor(action) {
-                    let found = effects.binary_search_by_key(&run.name.as_str(), |effect| effect.0);
-                    runs.extend(found.ok().map(|index| (index, at.clone())));
-                }
-            });
+            for_each_action_with(
+                &Place::entry("effects", name),
+                actions,
+                false,
+                |at, action, is_looping| {
+                    if !is_looping && let Some(Successor::Effect(run)) = successor(action) {
+                        let found =
+                            effects.binary_search_by_key(&run.name.as_str(), |effect| effect.0);
+                        runs.extend(found.ok().map(|index| (index, at.clone())));
+                    }
+                    is_looping || may_loop(action)
+                },
+            );
         }
         let order = graph::order(&runs, |path| {
             let (first, _) = path[0];
@@ -73,7 +82,7 @@ impl<'d> Checker<'d, '_, '_> {
             ));
             self.report(
                 &runs[last][taken - 1].1,
-                fault.help("to repeat something, give it a `rate`"),
+                fault.help("to repeat something, give it a `rate`; to jump from thing to thing, use a `Within` with `fresh`"),
             );
         });
         let mut summaries = EffectSummaries::new();
@@ -87,7 +96,26 @@ impl<'d> Checker<'d, '_, '_> {
                 },
             );
         }
+        for (name, actions) in effects {
+            self.check_loops(&Place::entry("effects", name), actions, &summaries);
+        }
         summaries
+    }
+
+    /// Checks the actions of each `Within` that may loop, as if they were an effect of their own.
+    /// That has to wait until every effect has its summary.
+    pub fn check_loops(
+        &mut self,
+        list: &Place<'d>,
+        actions: &'d [Action],
+        known: &EffectSummaries<'d>,
+    ) {
+        for_each_action(list, actions, |at, action| {
+            if let Some((at, inner)) = nested(at, action).filter(|_| may_loop(action)) {
+                let summary = self.summarise(&at, inner, known);
+                self.check_stationary(&summary, "inside `Within`", known);
+            }
+        });
     }
 
     /// Sums up the actions of an effect or a rule, and holds them to the limits.
@@ -104,7 +132,7 @@ impl<'d> Checker<'d, '_, '_> {
             Fault::new(format!(
                 "actions are nested too deeply here: the limit is {MAX_ACTION_DEPTH}"
             ))
-            .help("each `Effect`, `Within` and `OneOf` is one level")
+            .help("each `Effect`, `Within`, `Ray` and `OneOf` is one level")
         } else if summary.actions > MAX_ACTIONS {
             let size = grouped(summary.actions as f64);
             let limit = grouped(MAX_ACTIONS as f64);
@@ -165,20 +193,23 @@ impl<'d> Checker<'d, '_, '_> {
                 action,
             })
         };
-        let inner = nested(at, action)
-            .map(|(at, inner)| self.summarise_list(&at, inner, known, level + 1))
-            .unwrap_or_default();
+        let inner = match nested(at, action) {
+            Some((at, inner)) if may_loop(action) => ActionSummary {
+                depth: written_depth(&at, inner),
+                ..ActionSummary::default()
+            },
+            Some((at, inner)) => self.summarise_list(&at, inner, known, level + 1),
+            None => ActionSummary::default(),
+        };
+        let timing = action.timing();
+        let searches = action.nearest().is_some();
         match action {
-            Action::Spawn(spawn) => {
-                let physical = restrict_if(self.defs.bodies.contains_key(&spawn.system));
-                let travelling = restrict_if(spawn.timing.per_meter.is_some());
-                ActionSummary {
-                    endless: restrict_if(is_endless(spawn.timing)),
-                    travelling,
-                    physical,
-                    ..inner
-                }
-            }
+            Action::Spawn(spawn) => ActionSummary {
+                endless: restrict_if(is_endless(timing)),
+                travelling: restrict_if(timing.per_meter.is_some()),
+                physical: restrict_if(searches || self.defs.bodies.contains_key(&spawn.system)),
+                ..inner
+            },
             Action::Effect(run) => {
                 let effect = known.get(run.name.as_str()).cloned().unwrap_or_default();
                 let through_effect = |restricted: RestrictedAction<'d>| RestrictedAction {
@@ -187,12 +218,11 @@ impl<'d> Checker<'d, '_, '_> {
                     ..restricted
                 };
                 ActionSummary {
-                    destroys: effect.destroys && run.timing.delay == 0.0,
-                    endless: restrict_if(is_endless(run.timing))
-                        .or(effect.endless.map(through_effect)),
-                    travelling: restrict_if(run.timing.per_meter.is_some())
+                    destroys: effect.destroys && is_certain(action),
+                    endless: restrict_if(is_endless(timing)).or(effect.endless.map(through_effect)),
+                    travelling: restrict_if(timing.per_meter.is_some())
                         .or(effect.travelling.map(through_effect)),
-                    physical: effect.physical.map(through_effect),
+                    physical: restrict_if(searches).or(effect.physical.map(through_effect)),
                     ..effect
                 }
             }
@@ -205,8 +235,17 @@ impl<'d> Checker<'d, '_, '_> {
                 ),
                 ..inner
             },
-            Action::Within(_) => {
-                self.check_stationary(&inner, "inside `Within`", known);
+            Action::Within(_) | Action::Ray(_) => {
+                let is_ray = matches!(action, Action::Ray(_));
+                self.check_stationary(
+                    &inner,
+                    if is_ray {
+                        "inside `Ray`"
+                    } else {
+                        "inside `Within`"
+                    },
+                    known,
+                );
                 // A `Destroy` inside it ends what it finds, and not the particle that the rule is
                 // about.
                 ActionSummary {
@@ -267,6 +306,16 @@ impl<'d> Checker<'d, '_, '_> {
     }
 }
 
+/// How deep a list of actions nests, not counting the effects that it runs.
+fn written_depth(at: &Place<'_>, actions: &[Action]) -> usize {
+    let mut deepest = 1;
+    for_each_action_with(at, actions, 1, |_, _, depth| {
+        deepest = deepest.max(depth);
+        depth + 1
+    });
+    deepest
+}
+
 fn is_endless(timing: Timing) -> bool {
     timing.is_lasting() && timing.duration.is_none() && timing.times.is_none()
 }
@@ -280,12 +329,14 @@ impl<'d> RestrictedAction<'d> {
         next: for<'s> fn(&'s ActionSummary<'d>) -> &'s Option<Self>,
     ) -> String {
         let action = match self.action {
+            _ if self.action.nearest().is_some() => "an action with `aim: Nearest`".into(),
             Action::Spawn(spawn) => format!("`Spawn({})`", quoted(&spawn.system)),
             Action::Effect(run) => format!("`Effect({})`", quoted(&run.name)),
             Action::Sound(name) => format!("`Sound({})`", quoted(name)),
             Action::Signal(signal) => format!("`Signal({})`", quoted(&signal.name)),
             Action::Blast(_) => "`Blast`".into(),
             Action::Within(_) => "`Within`".into(),
+            Action::Ray(_) => "`Ray`".into(),
             Action::OneOf(_) => "`OneOf`".into(),
             Action::Damage(_) => "`Damage`".into(),
             Action::Steer(_) => "`Steer`".into(),

@@ -49,17 +49,14 @@ impl<'d> KnownNames<'d> {
             .iter()
             .chain(defs.bodies.keys())
             .map(String::as_str);
-        let targets: BTreeSet<&str> = targets.chain(props.keys().copied()).collect();
         let layers = defs
             .bodies
             .values()
             .flat_map(|body| &body.layer)
-            .chain(all_props.flat_map(|prop| &prop.layer));
-        let layers = layers
-            .map(String::as_str)
-            .chain(targets.iter().copied())
-            .chain(TEAM_FILTERS)
-            .collect();
+            .chain(all_props.flat_map(|prop| &prop.layer))
+            .map(String::as_str);
+        let targets: BTreeSet<&str> = targets.chain(props.keys().copied()).chain(layers).collect();
+        let layers = targets.iter().copied().chain(TEAM_FILTERS).collect();
         Self {
             defs,
             layers,

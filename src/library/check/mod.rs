@@ -9,6 +9,7 @@ mod chains;
 mod checker;
 mod effects;
 mod fields;
+mod formulas;
 mod graph;
 mod rules;
 mod scene;
@@ -30,6 +31,7 @@ pub(super) fn check(defs: &Defs, assets: &AssetTable, diagnostics: &mut Diagnost
     checker.check_sticking();
     checker.check_scene();
     checker.check_what_shows();
+    checker.check_formulas();
     let summaries = checker.summarise_effects();
     checker.check_rule_chains(&summaries);
 }

@@ -102,8 +102,11 @@ impl Checker<'_, '_, '_> {
                     .sprites
                     .get(name)
                     .is_some_and(|sprite| sprite.fade_on_stop.is_some());
-                (system.lifetime.is_none() && !sinks && !fades)
-                    .then_some(("lives for ever", "give it a `lifetime`"))
+                (system.lifetime.is_none()
+                    && !sinks
+                    && !fades
+                    && !self.given_lifetimes.contains(name))
+                .then_some(("lives for ever", "give it a `lifetime`"))
             }
             Trigger::Collide => {
                 let passes = self

@@ -44,7 +44,7 @@ impl Sweeper<'_> {
                 .iter_mut()
                 .zip(self.store.flags[first..].as_chunks().0);
             for (group, (motions, flags)) in (0..BATCH / LANES).zip(groups) {
-                self.fly_freely(flight, flags, motions, group, &mut flown);
+                self.fly_freely(flight, flags, motions, (first, group), &mut flown);
             }
             let mut eventful = flown.screen.finish(|index| {
                 let Motion {
@@ -53,7 +53,8 @@ impl Sweeper<'_> {
                     scale,
                     ..
                 } = motions[index];
-                Corridor::of_ball(previous, position - previous, self.body.radius * scale)
+                let radius = self.body.radius * self.store.size(first + index, scale);
+                Corridor::of_ball(previous, position - previous, radius)
             });
             for (all, own) in eventful
                 .0
@@ -85,7 +86,7 @@ impl Sweeper<'_> {
         flight: Flight,
         flags: &[u8; LANES],
         motions: &mut [Motion; LANES],
-        group: usize,
+        (first, group): (usize, usize),
         flown: &mut Flown<'_, S>,
     ) {
         let simd = flown.velocities[0].x.simd;
@@ -122,11 +123,19 @@ impl Sweeper<'_> {
             (motion.previous, motion.position, motion.velocity) =
                 (motion.position, end.lane(lane), next.lane(lane));
         }
+        let size = if self.store.sizes.is_unused() {
+            scale
+        } else {
+            let first = first + group * LANES;
+            Lanes::from_fn(simd, |lane| {
+                self.store.size(first + lane, motions[lane].scale)
+            })
+        };
         flown.screen.add(
             group,
             alive & !eventful,
             [start, end],
-            self.body.radius * scale,
+            self.body.radius * size,
         );
         flown.velocities[group] = velocity;
         flown.eventful.0[group] = (alive & eventful) as u8;

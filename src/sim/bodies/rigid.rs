@@ -106,7 +106,7 @@ impl BodyStore {
         let living = self
             .living()
             .filter(|&slot| !self.is_stuck(slot))
-            .map(|slot| (slot, self.motion[slot].position, self.motion[slot].scale));
+            .map(|slot| (slot, self.motion[slot].position, self.size_of(slot)));
         if !grid.count(self.end, living, body) && !self.is_crowded {
             return;
         }
@@ -115,7 +115,7 @@ impl BodyStore {
         for was_held in [false, true] {
             for slot in 0..self.end {
                 if self.handles.get(slot).is_some() && self.has(slot, flag::CROWDED) == was_held {
-                    let is_held = !grid.admit(slot, was_held, body, self.motion[slot].scale);
+                    let is_held = !grid.admit(slot, was_held, body, self.size_of(slot));
                     self.is_crowded |= is_held;
                     if is_held != was_held {
                         self.hold_back(slot, is_held, body, world);

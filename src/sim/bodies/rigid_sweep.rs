@@ -25,7 +25,7 @@ impl Sweeper<'_> {
             .zip(motions)
             .filter(|(slot, _)| self.store.has(*slot, flag::ALIVE))
         {
-            let radius = self.body.radius * motion.scale + TOUCH_GAP;
+            let radius = self.body.radius * self.store.size(slot, motion.scale) + TOUCH_GAP;
             let path =
                 Corridor::of_ball(motion.previous, motion.position - motion.previous, radius);
             let is_alone = !self.store.has(slot, flag::TOUCHING | flag::SEEKING)

@@ -34,6 +34,8 @@ pub(crate) struct BodyStore {
     pub launch: Column<Vec3>,
     /// Its rotation then, if its centre is not at its position.
     pub launch_rotation: Column<Option<Quat>>,
+    /// What its `Spawn` multiplied its size by, beside its scale. `None` stands for 1.
+    pub sizes: Column<Option<f32>>,
     /// For a body that is not a ball and not at scale 1.
     shape: Column<Option<SharedShape>>,
     pub steering: Column<Steering>,
@@ -167,6 +169,18 @@ impl BodyStore {
         }
     }
 
+    /// What its shape and its look are multiplied by, given its `scale`.
+    #[inline(always)]
+    pub fn size(&self, slot: usize, scale: f32) -> f32 {
+        self.sizes.get(slot).map_or(scale, |size| scale * size)
+    }
+
+    /// The same, where `motion` has not been taken out.
+    #[inline(always)]
+    pub fn size_of(&self, slot: usize) -> f32 {
+        self.size(slot, self.motion[slot].scale)
+    }
+
     pub fn shape<'a>(&'a self, slot: usize, body: &'a BodySystem) -> &'a SharedShape {
         self.shape.get(slot).as_ref().unwrap_or(&body.shape)
     }
@@ -179,7 +193,7 @@ impl BodyStore {
         scale: f32,
     ) -> CastShape<'a> {
         CastShape {
-            radius: body.radius * scale,
+            radius: body.radius * self.size(slot, scale),
             shape: (!body.is_ball).then(|| (&*self.shape(slot, body).0, self.rotation(slot))),
         }
     }
@@ -213,9 +227,12 @@ impl BodyStore {
         let mut random = newborn.key.second_random();
         // It is made very slightly shorter, so that a lifetime of whole steps is not rounded into
         // the next.
-        let lifetime = system.lifetime.map_or(f64::INFINITY, |range| {
-            f64::from(range.sample(&mut random)) * (1.0 - 1e-7)
-        });
+        let lifetime = newborn
+            .lifetime
+            .or(system.lifetime)
+            .map_or(f64::INFINITY, |range| {
+                f64::from(range.sample(&mut random)) * (1.0 - 1e-7)
+            });
         let &Newborn {
             position,
             velocity,
@@ -256,6 +273,8 @@ impl BodyStore {
                 random.on_sphere() * spin
             },
         );
+        self.sizes
+            .set(slot, Some(newborn.size).filter(|&size| size != 1.0));
         self.fit_shape(slot, body);
         self.common.add(slot, newborn, context, system);
         self.fresh.push(slot as u32);
@@ -287,7 +306,7 @@ impl BodyStore {
     }
 
     fn fit_shape(&mut self, slot: usize, body: &BodySystem) {
-        let scale = self.motion[slot].scale;
+        let scale = self.size_of(slot);
         if scale == 1.0 || (body.is_ball && !body.rigid) {
             self.shape.take(slot);
             return;
@@ -410,7 +429,7 @@ impl BodyStore {
     pub fn path_bounds(&self, slot: usize, body: &BodySystem) -> Option<Aabb> {
         let motion = &self.motion[slot];
         let bounds = || {
-            let around = |position| Aabb::around(position, body.radius * motion.scale);
+            let around = |position| Aabb::around(position, body.radius * self.size_of(slot));
             let ends = around(motion.previous).union(around(motion.position));
             self.bends
                 .get(slot)
@@ -444,7 +463,8 @@ impl BodyStore {
                 .with(self.flags[slot].into())
                 .with(motion.ends_at.to_bits())
                 .with_vectors([motion.position, motion.velocity, *self.spin.get(slot)])
-                .with_floats(record.rotation);
+                .with_floats(record.rotation)
+                .with_floats([self.size_of(slot)]);
             for collider in self.touching.get(slot) {
                 key = key.with(collider.into_raw_parts().0.into());
             }

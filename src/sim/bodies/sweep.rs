@@ -38,11 +38,13 @@ pub(crate) fn prepare_search(
     let reach = || {
         let sample = (0..store.end)
             .step_by(store.end / 64 + 1)
-            .filter(|&slot| store.flags[slot] != 0)
-            .map(|slot| &store.motion[slot]);
-        let reach = |motion: &Motion| {
-            0.55 * ahead * motion.velocity.abs().max_element()
-                + 1.1 * (body.radius + margin) * motion.scale
+            .filter(|&slot| store.flags[slot] != 0);
+        let reach = |slot: usize| {
+            let Motion {
+                velocity, scale, ..
+            } = store.motion[slot];
+            0.55 * ahead * velocity.abs().max_element()
+                + 1.1 * (body.radius * store.size(slot, scale) + margin * scale)
         };
         sample.map(reach).fold(0.0, f32::max) + 0.01
     };

@@ -34,11 +34,12 @@ pub(super) fn overlap_work(store: &BodyStore, body: &BodySystem, world: &Physics
     {
         samples += 1;
         let motion = &store.motion[slot];
-        let is_large = body.radius * motion.scale >= LARGE_BODY;
+        let size = store.size_of(slot);
+        let is_large = body.radius * size >= LARGE_BODY;
         work += match store.handles.get(slot) {
             // One that is held back from a crowd has no pairs, but is swept against all round it.
             Some(_) if body.hits_own && store.has(slot, flag::CROWDED) => {
-                collider_work(body, motion.position, motion.scale, world)
+                collider_work(body, motion.position, size, world)
             }
             Some(own)
                 if world
@@ -57,7 +58,7 @@ pub(super) fn overlap_work(store: &BodyStore, body: &BodySystem, world: &Physics
                     + contacts * price::CONTACT)
                     / 2
             }
-            None if is_large => collider_work(body, motion.position, motion.scale, world),
+            None if is_large => collider_work(body, motion.position, size, world),
             _ => 0,
         };
     }
@@ -162,11 +163,11 @@ impl BirthGrid {
             store
                 .living()
                 .filter(|&slot| !store.has(slot, flag::CROWDED))
-                .map(|slot| &store.motion[slot])
+                .map(|slot| (store.motion[slot].position, store.size_of(slot)))
         };
         for system in systems.clone() {
-            for motion in with_colliders(system) {
-                let [of_box, of_solid] = levels_of(&program.bodies[system], motion.scale);
+            for (_, size) in with_colliders(system) {
+                let [of_box, of_solid] = levels_of(&program.bodies[system], size);
                 levels = [levels[0] | 1 << of_box, levels[1] | 1 << of_solid];
             }
         }
@@ -176,12 +177,8 @@ impl BirthGrid {
         self.is_filled = true;
         for system in systems {
             self.may_be_thinned = CrowdGrid::could_crowd(bodies.stores[system].counts.alive);
-            for motion in with_colliders(system) {
-                self.add(
-                    (system, &program.bodies[system]),
-                    motion.position,
-                    motion.scale,
-                );
+            for (position, size) in with_colliders(system) {
+                self.add((system, &program.bodies[system]), position, size);
             }
         }
     }

@@ -1,9 +1,9 @@
 //! What one particle of a system costs, worked out from its definition.
 
 use super::price;
-use crate::defs::{Blend, Region, Spawn, Trigger};
+use crate::defs::{Blend, Region, Trigger};
 use crate::math::Clock;
-use crate::program::{BodySystem, CompiledSystem, SpriteSystem};
+use crate::program::{BodySystem, CompiledSpawn, CompiledSystem, Program, SpriteSystem};
 use crate::sim::events::Event;
 use crate::sim::plays::Anchor;
 use crate::sim::rules::TriggerEvent;
@@ -102,15 +102,26 @@ impl Footprint {
         own
     }
 
-    /// Adds the work of giving a newborn its place and direction.
+    /// Adds the cost of giving a newborn its place, its direction and what is handed down to it.
     #[inline]
-    pub fn placed_by(mut self, spawn: &Spawn) -> Self {
+    pub fn placed_by(
+        mut self,
+        spawn: &CompiledSpawn,
+        system: &CompiledSystem,
+        program: &Program,
+    ) -> Self {
+        let numbers = &spawn.numbers;
         let draws = [
-            !matches!(spawn.from, Region::Point),
-            spawn.spread > 0.0,
-            spawn.pattern.is_some() || spawn.twist != 0.0,
+            !matches!(numbers.from, Region::Point),
+            numbers.spread > 0.0,
+            numbers.pattern.is_some() || numbers.twist != 0.0,
         ];
-        self.birth += price::PLACING * draws.into_iter().map(u64::from).sum::<u64>();
+        self.birth += price::PLACING * draws.into_iter().map(u64::from).sum::<u64>()
+            + price::TERM * spawn.terms_per_particle;
+        // Each may be all that holds a branch, which may have every variable.
+        if system.has_rules && program.has_branches {
+            self.bytes += price::BRANCH_BYTES + price::VARIABLE_BYTES * program.vars.len() as u64;
+        }
         self
     }
 

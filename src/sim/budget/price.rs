@@ -8,6 +8,12 @@
 pub(crate) const ACTION: u64 = 100;
 /// Trying a rule's filters.
 pub(crate) const RULE: u64 = 15;
+/// Each number, name and operator of a formula.
+pub(crate) const TERM: u64 = 5;
+/// Giving part of a play its own variables, side or scale, and removing that again.
+pub(crate) const BRANCH: u64 = 100;
+/// Casting a ray at one thing.
+pub(crate) const RAY_CAST: u64 = 600;
 /// Queueing the `Birth` or `Destroy` rules of a particle, and running them later.
 pub(super) const QUEUED_TRIGGER: u64 = 250;
 /// A delayed or lasting action that is under way, with the site that it follows.
@@ -88,3 +94,6 @@ pub(super) const RIGID_BYTES: u64 = 3_000;
 pub(super) const TRAIL_BYTES: u64 = 4_600;
 /// The count that a particle may have for each rule, for `skip`.
 pub(super) const RULE_BYTES: u64 = 4;
+/// A branch of a play, and each variable that it has.
+pub(super) const BRANCH_BYTES: u64 = 200;
+pub(super) const VARIABLE_BYTES: u64 = 32;

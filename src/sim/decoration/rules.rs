@@ -1,20 +1,22 @@
 //! Runs the actions of decoration: the birth and the end of a sprite, and sounds.
 
+use glam::Vec3;
 use rapier3d::prelude::PhysicsWorld;
 
 use super::Decoration;
 use crate::collision::Surfaces;
-use crate::defs::{Cause, Range, Spawn, Trigger};
+use crate::defs::{Aim, Cause, Trigger};
 use crate::math::{Key, Site};
 use crate::program::{
-    ActionId, CompiledAction, DecorationOp, Op, ParticleRef, SpriteRef, SpriteSystemId,
+    ActionId, CompiledAction, CompiledSpawn, DecorationOp, Op, ParticleRef, SpriteRef,
+    SpriteSystemId,
 };
 use crate::sim::bodies::Bodies;
 use crate::sim::budget::Footprint;
-use crate::sim::emit::Volley;
+use crate::sim::emit::{Birthing, Volley};
 use crate::sim::events::EventKind;
 use crate::sim::particles::CommonColumns;
-use crate::sim::plays::{ActionContext, AnchorId, Follows, HostTargets, Plane, Scope};
+use crate::sim::plays::{ActionContext, AnchorId, Follows, HostTargets, Scope, Struck};
 use crate::sim::rules::{Interpreter, Layer, RuleEnv, Scheduler, run_one};
 use crate::sim::steering::TargetFinder;
 use crate::sim::world_view::WorldView;
@@ -55,12 +57,18 @@ pub(crate) struct DecorationRules<'a> {
 }
 
 impl DecorationRules<'_> {
-    fn spawn(&mut self, system: SpriteSystemId, spawn: &Spawn, context: &ActionContext, key: Key) {
+    fn spawn(
+        &mut self,
+        system: SpriteSystemId,
+        spawn: &CompiledSpawn,
+        context: &ActionContext,
+        key: Key,
+    ) {
         let sprite = &self.env.program.sprites[system];
-        let is_long_gone = |life: Range| context.time + f64::from(life.max) < self.env.clock.start;
+        let is_long_gone = |life: f32| context.time + f64::from(life) < self.env.clock.start;
         if context.scope == Scope::OnlySprites
             && !sprite.system.has_rules
-            && sprite.system.lifetime.is_some_and(is_long_gone)
+            && spawn.longest_life(&sprite.system).is_some_and(is_long_gone)
         {
             // A prewarm's long-gone sprites must not use up the births of those that are still
             // there.
@@ -77,23 +85,22 @@ impl DecorationRules<'_> {
             };
             &untinted
         };
-        let finder = TargetFinder {
-            view: self.gameplay.world_view(&self.env),
-            host: self.gameplay.targets,
+        let birthing = Birthing {
+            system: &sprite.system,
+            radius: 0.0,
+            margin: SPRITE_CLEARANCE,
+            target: (spawn.aim == Aim::Target)
+                .then(|| self.target_of(context))
+                .flatten(),
         };
-        let target = finder.aimed_at(spawn, context, &self.gameplay.bodies.stores);
-        let volley = Volley::new(
-            spawn,
-            context,
-            key,
-            self.env.plays[context.play].scale,
-            SPRITE_CLEARANCE,
-            target,
-        );
+        let ledgers = self.state.scheduler.ledgers(self.env.plays);
+        let Some(mut volley) = Volley::new(spawn, context, key, birthing, ledgers) else {
+            return;
+        };
 
         let store = &mut self.state.sprites[system];
-        let footprint =
-            Footprint::of_sprite_born_at(sprite, context.time, self.env.clock).placed_by(spawn);
+        let footprint = Footprint::of_sprite_born_at(sprite, context.time, self.env.clock)
+            .placed_by(spawn, &sprite.system, self.env.program);
         // Trails outlive their sprites, so there may be more of them.
         let in_use = store.len().max(store.trails.len());
         let budget = &mut self.state.scheduler.budget;
@@ -106,7 +113,11 @@ impl DecorationRules<'_> {
         store.prepare(count, sprite, self.gameplay.world.gravity, self.env.clock);
         let has_rules = !sprite.system.rules(Trigger::Birth).is_empty();
         for index in 0..count {
-            let newborn = volley.newborn(index);
+            let Some(newborn) = volley.newborn(index, self.state.scheduler.ledgers(self.env.plays))
+            else {
+                continue;
+            };
+            let context = volley.context();
             let row = store.add(&newborn, context, sprite, self.env.plays);
             if !sprite.tinted && sprite.system.has_rules {
                 store.ignored_tint.set(row, Some(site_tint));
@@ -134,7 +145,7 @@ impl DecorationRules<'_> {
     }
 
     /// Ends a sprite, unless it has ended already. `surface` is one that it has just hit.
-    pub fn end(&mut self, sprite: SpriteRef, time: f64, cause: Cause, surface: Option<Plane>) {
+    pub fn end(&mut self, sprite: SpriteRef, time: f64, cause: Cause, surface: Option<Struck>) {
         if let Some(row) = self.state.row_of(sprite) {
             self.end_row(sprite.system, row, time, cause, surface);
         }
@@ -146,7 +157,7 @@ impl DecorationRules<'_> {
         row: usize,
         time: f64,
         cause: Cause,
-        surface: Option<Plane>,
+        surface: Option<Struck>,
     ) {
         let compiled = &self.env.program.sprites[system].system;
         let store = &mut self.state.sprites[system];
@@ -221,6 +232,18 @@ impl<'a> Interpreter<'a> for DecorationRules<'a> {
 
     fn surfaces(&self) -> &Surfaces {
         self.gameplay.surfaces
+    }
+
+    fn bodies(&self) -> &Bodies {
+        self.gameplay.bodies
+    }
+
+    fn target_of(&self, context: &ActionContext) -> Option<Vec3> {
+        let finder = TargetFinder {
+            view: self.gameplay.world_view(&self.env),
+            host: self.gameplay.targets,
+        };
+        finder.aimed_at(context, &self.gameplay.bodies.stores)
     }
 
     #[inline]

@@ -2,12 +2,16 @@
 
 use crate::defs::Timing;
 use crate::math::{Clock, Key};
-use crate::program::{ActionId, Program};
+use crate::program::{ActionId, CompiledAction, Program};
 use crate::sim::plays::{ActionContext, Anchor, Plays};
 
 /// Seconds that cover the rounding of a time, so that a repeat due exactly at a boundary falls
 /// after it.
 const TIME_EPSILON: f64 = 1e-9;
+/// An action that is due this many seconds after its particle ends, and this share of its wait,
+/// runs at that end. A lifetime is an `f32`, so it cannot be made to equal a delay.
+const END_TOLERANCE: f64 = 1e-6;
+const END_TOLERANCE_SHARE: f64 = 2e-7;
 /// Repeats are counted no further than this, so that adding to the count cannot overflow.
 const MOST_REPEATS: u64 = 1 << 62;
 
@@ -18,6 +22,9 @@ pub(crate) struct Timer {
     pub key: Key,
     pub context: ActionContext,
     pub repeats: Repeats,
+    /// What formulas gave for `times` and `duration` as it started.
+    pub times: Option<u32>,
+    pub duration: Option<f64>,
 }
 
 impl Timer {
@@ -30,14 +37,36 @@ impl Timer {
         Self {
             action,
             key: program.action(action).key,
-            context,
+            context: ActionContext {
+                depth: 0,
+                ..context
+            },
             repeats,
+            times: None,
+            duration: None,
         }
+    }
+
+    /// The timing of its action, with the results of its formulas.
+    #[inline]
+    pub fn timing(&self, action: &CompiledAction) -> Timing {
+        let mut timing = action.timing;
+        // A reload may have put a number in the place of a formula.
+        if let Some(formulas) = &action.timing_formulas {
+            timing.times = formulas.times.as_ref().map_or(timing.times, |_| self.times);
+            timing.duration = formulas
+                .duration
+                .as_ref()
+                .map_or(timing.duration, |_| self.duration);
+        }
+        timing
     }
 
     pub fn release(&self, plays: &mut Plays) {
         plays.release(self.context.play);
-        plays.anchors.release(self.context.anchor);
+        for anchor in self.context.anchors() {
+            plays.anchors.release(anchor);
+        }
     }
 }
 
@@ -46,6 +75,8 @@ impl Timer {
 /// repeat is lost or doubled.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Repeats {
+    /// When it was set off, and when its delay is over.
+    began: f64,
     start: f64,
     /// How many repeats have been made or passed over.
     pub made: u64,
@@ -61,6 +92,7 @@ pub(crate) struct Repeats {
 impl Repeats {
     pub fn new(start: f64, is_prompt: bool) -> Self {
         Self {
+            began: start,
             start,
             made: 0,
             phase: 0.0,
@@ -69,6 +101,20 @@ impl Repeats {
             is_prompt,
             not_before: start,
         }
+    }
+
+    /// For an action that is set off at `time`, and then waits.
+    pub fn after(time: f64, delay: f64) -> Self {
+        Self {
+            began: time,
+            ..Self::new(time + delay, delay == 0.0)
+        }
+    }
+
+    /// The middle of the part of this step that it runs in, where a rate that changes evenly has its
+    /// average. `None` if it has yet to start.
+    pub fn middle_of_step(&self, clock: &Clock) -> Option<f64> {
+        (self.start <= clock.end).then(|| self.start.max(clock.start).midpoint(clock.end))
     }
 
     pub fn not_before(self, not_before: f64) -> Self {
@@ -116,6 +162,30 @@ impl Repeats {
         }
     }
 
+    /// The same, but the end of the particle that it follows if it is due just then. That holds only
+    /// for a repeat that was asked for by number, so a `rate` of 10 makes 10 in a life of 1 s.
+    #[inline]
+    fn next_in_life(&self, timing: &Timing, anchor: Option<&Anchor>) -> f64 {
+        let next = self.next(timing);
+        match anchor.filter(|anchor| anchor.has_ended() && !anchor.is_hosts()) {
+            Some(anchor) if self.is_counted(timing) => {
+                let wait = next - self.began;
+                let is_at_end = next <= anchor.ends_at + END_TOLERANCE + END_TOLERANCE_SHARE * wait;
+                if is_at_end && next.is_finite() {
+                    next.min(anchor.ends_at)
+                } else {
+                    next
+                }
+            }
+            _ => next,
+        }
+    }
+
+    #[inline]
+    fn is_counted(&self, timing: &Timing) -> bool {
+        self.made == 0 || timing.times.is_some()
+    }
+
     /// The time after which nothing repeats.
     #[inline]
     fn last_moment(&self, timing: &Timing, anchor: Option<&Anchor>) -> f64 {
@@ -128,7 +198,7 @@ impl Repeats {
         anchor.map_or(own, |anchor| {
             own.min(
                 anchor.ends_at
-                    + if self.made == 0 {
+                    + if self.made == 0 || (self.is_counted(timing) && !anchor.is_hosts()) {
                         TIME_EPSILON
                     } else {
                         -TIME_EPSILON
@@ -150,9 +220,11 @@ impl Repeats {
     /// The time of the next repeat, if it is to be made in this step.
     #[inline]
     pub fn due(&self, timing: &Timing, anchor: Option<&Anchor>, clock: &Clock) -> Option<f64> {
-        let next = self.next(timing);
+        let next = self.next_in_life(timing, anchor);
         let known = anchor.map_or(f64::INFINITY, Anchor::known_until);
+        // What was brought forward to its particle's end cannot wait for the next step.
         let in_step = next.max(self.not_before) < clock.end - TIME_EPSILON
+            || anchor.is_some_and(|anchor| next == anchor.ends_at && !anchor.is_hosts())
             || (self.is_prompt && self.made == 0 && next == self.start);
         (in_step
             && next <= known
@@ -186,7 +258,7 @@ impl Repeats {
         anchor: Option<&Anchor>,
         clock: &Clock,
     ) -> Option<f64> {
-        let next = self.next(timing);
+        let next = self.next_in_life(timing, anchor);
         let last = self.last_moment(timing, anchor);
         let never_moves = timing.per_meter.is_some() && anchor.is_none();
         let site_ended = anchor.is_some_and(|anchor| anchor.has_ended());

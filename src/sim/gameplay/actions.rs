@@ -1,18 +1,21 @@
 //! Runs the actions of gameplay. A new kind is one arm of `perform_own`.
 
+use glam::Vec3;
+
 use super::GameplayRules;
-use super::area::Area;
-use crate::collision::{Hittable, Surfaces};
+use crate::collision::Surfaces;
 use crate::defs::Cause;
 use crate::math::Key;
-use crate::program::{ActionId, CompiledAction, Filter, GameplayOp, Op, ParticleRef};
-use crate::sim::budget::price;
+use crate::program::{ActionId, CompiledAction, GameplayOp, NearestAim, Op, ParticleRef};
+use crate::sim::bodies::Bodies;
 use crate::sim::decoration::GameplayView;
 use crate::sim::particles::CommonColumns;
 use crate::sim::plays::{ActionContext, AnchorId};
 use crate::sim::rules::{
-    Interpreter, Layer, RuleEnv, Scheduler, TimerPhase, run_all, run_one, run_pending, run_timers,
+    Interpreter, Layer, RuleEnv, Scheduler, TimerPhase, run_one, run_pending, run_timers,
 };
+use crate::sim::steering::TargetFinder;
+use crate::sim::world_view::WorldView;
 
 /// Runs the timers and waiting rules that are due by this point of the step, and all that they set
 /// off.
@@ -37,6 +40,34 @@ impl<'a> Interpreter<'a> for GameplayRules<'a> {
 
     fn surfaces(&self) -> &Surfaces {
         self.surfaces
+    }
+
+    fn bodies(&self) -> &Bodies {
+        self.bodies
+    }
+
+    fn target_of(&self, context: &ActionContext) -> Option<Vec3> {
+        let view = WorldView {
+            world: self.world,
+            program: self.env.program,
+            surfaces: self.surfaces,
+            plays: self.env.plays,
+            clock: self.env.clock,
+        };
+        TargetFinder {
+            view,
+            host: self.targets,
+        }
+        .aimed_at(context, &self.bodies.stores)
+    }
+
+    fn find_nearest(
+        &mut self,
+        aim: &NearestAim,
+        context: &ActionContext,
+        key: Key,
+    ) -> Option<(Vec3, Vec3)> {
+        self.nearest_match(aim, context, key)
     }
 
     #[inline]
@@ -65,17 +96,24 @@ impl<'a> Interpreter<'a> for GameplayRules<'a> {
         let Op::Gameplay(op) = &action.op else { return };
         match op {
             GameplayOp::Spawn(system, spawn) => self.spawn(*system, spawn, context, key),
-            GameplayOp::Blast(blast) => area(self).blast(blast, context),
-            &GameplayOp::Damage(name, amount) => self.damage(name, amount, context),
-            GameplayOp::Steer(steer) => self.steer(steer, context),
+            GameplayOp::Blast(blast) => {
+                self.blast(blast, context, key);
+            }
+            GameplayOp::Within(within) => {
+                self.within(action, within, context, key);
+            }
+            GameplayOp::Ray(ray) => {
+                self.ray(action, ray, context, key);
+            }
+            GameplayOp::Damage(name, amount) => {
+                if let Some(amount) = self.evaluator(context, key).number(amount) {
+                    self.damage(*name, amount, context);
+                }
+            }
+            GameplayOp::Steer(steer) => {
+                self.steer(steer, context, key);
+            }
             GameplayOp::Stick => self.stick(context),
-            GameplayOp::Within { radius, with, then } => within(
-                self,
-                *radius,
-                with,
-                then,
-                &ActionContext { key, ..*context },
-            ),
         }
     }
 
@@ -104,62 +142,4 @@ impl<'a> Interpreter<'a> for GameplayRules<'a> {
             .holds(body.slot, body.serial)
             .then_some((&mut store.common, body.slot as usize))
     }
-}
-
-fn area<'r>(rules: &'r mut GameplayRules<'_>) -> Area<'r> {
-    Area {
-        program: rules.env.program,
-        clock: rules.env.clock,
-        plays: rules.env.plays,
-        surfaces: rules.surfaces,
-        world: rules.world,
-        bodies: rules.bodies,
-        budget: &mut rules.scheduler.budget,
-        scratch: &mut rules.scratch.area,
-    }
-}
-
-fn within(
-    rules: &mut GameplayRules<'_>,
-    radius: f32,
-    with: &Filter,
-    then: &[ActionId],
-    context: &ActionContext,
-) {
-    let centre = context.site.position;
-    let radius = radius * rules.env.plays[context.play].scale;
-    let candidates = area(rules).gather(radius, with, context);
-    rules
-        .scheduler
-        .budget
-        .count_search(candidates.len() as u64 * price::VISIT);
-    for index in candidates.clone() {
-        let other = rules.scratch.area.found[index];
-        // It is looked at only now, since the actions for an earlier one may have ended it.
-        let Some(seen) = area(rules)
-            .examine(other, context)
-            .filter(|seen| seen.distance <= radius)
-        else {
-            continue;
-        };
-        let about = ActionContext {
-            site: seen
-                .site
-                .rotated(context.site.rotation)
-                .facing(seen.site.position - centre),
-            key: context.key.with(seen.key),
-            anchor: None,
-            subject: if let Hittable::Body(body) = other {
-                Some(body.into())
-            } else {
-                None
-            },
-            other: Some(rules.surfaces.thing(other, rules.env.program)),
-            distance: Some(seen.distance),
-            surface: None,
-            ..*context
-        };
-        run_all(rules, then, &about);
-    }
-    rules.scratch.area.found.truncate(candidates.start);
 }

@@ -1,22 +1,23 @@
-//! Finds and pushes what is near a site, for `Within` and `Blast`.
+//! Finds what is near a site, for `Within`, `Blast` and `aim: Nearest`.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use glam::Vec3;
-use rapier3d::prelude::{Collider, ColliderHandle, PhysicsWorld, Pose, RigidBodyHandle};
+use rapier3d::prelude::{Collider, ColliderHandle, PhysicsWorld, Pose};
 
+use super::GameplayRules;
+use super::sight::RayHit;
 use crate::collections::LazyTree;
-use crate::collision::{
-    ChangedColliders, FilterData, Hittable, Surfaces, blast_host_body, whole_body,
-};
+use crate::collision::{ChangedColliders, FilterData, Hittable, Surfaces};
 use crate::math::{Aabb, Clock, Site, is_usable};
-use crate::program::{BodyRef, CompiledBlast, Filter, PerBodySystem, Program};
+use crate::program::{BodyRef, Filter, PerBodySystem, Program};
 use crate::sim::bodies::Bodies;
 use crate::sim::budget::{Budget, Footprint, price};
 use crate::sim::plays::{ActionContext, Plays};
 
 /// The index and generation of a rapier handle, which unlike the handle can be sorted.
-type RawHandle = (u32, u32);
+pub(super) type RawHandle = (u32, u32);
 
 #[derive(Debug, Default)]
 pub(crate) struct AreaScratch {
@@ -27,10 +28,15 @@ pub(crate) struct AreaScratch {
     changed_are_listed: bool,
     changed_tree: LazyTree<RawHandle>,
     pub bodies: PerBodySystem<LazyTree<u32>>,
-    handles: Vec<RawHandle>,
-    slots: Vec<u32>,
-    /// A stack, since the actions of one `Within` may search again.
+    pub(super) handles: Vec<RawHandle>,
+    pub(super) slots: Vec<u32>,
+    /// These are stacks, since the actions of one search may search again.
     pub(super) found: Vec<Hittable>,
+    pub(super) ray_hits: Vec<RayHit>,
+    /// Things with their distances, and then the order in which they were found.
+    pub(super) ranked: Vec<(f32, usize, Hittable)>,
+    pub(super) tags: HashSet<u64>,
+    pub(super) pushed: Vec<RawHandle>,
 }
 
 impl AreaScratch {
@@ -65,9 +71,24 @@ pub(super) struct Area<'a> {
     pub plays: &'a Plays,
     pub surfaces: &'a Surfaces,
     pub world: &'a mut PhysicsWorld,
-    pub bodies: &'a mut Bodies,
+    pub bodies: &'a Bodies,
     pub budget: &'a mut Budget,
     pub scratch: &'a mut AreaScratch,
+}
+
+impl GameplayRules<'_> {
+    pub(super) fn area(&mut self) -> Area<'_> {
+        Area {
+            program: self.env.program,
+            clock: self.env.clock,
+            plays: self.env.plays,
+            surfaces: self.surfaces,
+            world: self.world,
+            bodies: self.bodies,
+            budget: &mut self.scheduler.budget,
+            scratch: &mut self.scratch.area,
+        }
+    }
 }
 
 impl Area<'_> {
@@ -90,7 +111,7 @@ impl Area<'_> {
                 own.matches(with, &other)
             }
         };
-        let mut work = self.find_colliders(&bounds);
+        let mut work = self.find_colliders(&bounds, |_| true);
         let AreaScratch {
             bodies: trees,
             handles,
@@ -147,8 +168,9 @@ impl Area<'_> {
         first..found.len()
     }
 
-    /// Lists the host's colliders whose boxes overlap `bounds`, in order. Returns the work.
-    fn find_colliders(&mut self, bounds: &Aabb) -> u64 {
+    /// Lists the host's colliders whose boxes overlap `bounds`, in order, but perhaps not those whose
+    /// boxes fail `test`. Returns the work.
+    pub fn find_colliders(&mut self, bounds: &Aabb, test: impl Fn(&Aabb) -> bool) -> u64 {
         let AreaScratch {
             changes,
             changed,
@@ -181,69 +203,23 @@ impl Area<'_> {
         };
         let mut looks = changed_tree.find(bounds, changed.iter().copied(), box_of, handles);
         // One that has changed may also be found where it was, and is then too far off to count.
-        for (handle, collider) in world
+        let is_near = |other: Aabb| other.overlaps(bounds) && test(&other);
+        for index in world
             .query_pipeline()
-            .intersect_aabb_conservative((*bounds).into())
+            .bvh
+            .leaves(|node| is_near(node.aabb().into()))
         {
             looks += 1;
-            if collider.is_enabled() && is_hosts(handle) {
+            if let Some((collider, handle)) = world.colliders.get_unknown_gen(index)
+                && collider.is_enabled()
+                && is_hosts(handle)
+            {
                 handles.push(handle.into_raw_parts());
             }
         }
         handles.sort_unstable();
         handles.dedup();
         price::SEARCH + looks as u64 * price::COLLIDER_LOOK
-    }
-
-    pub fn blast(&mut self, blast: &CompiledBlast, context: &ActionContext) {
-        let scale = self.plays[context.play].scale;
-        let radius = blast.radius * scale;
-        let max_speed = blast.max_speed * scale;
-        let impulse_at = |centre: Vec3| {
-            let offset = centre - context.site.position;
-            let strength = 1.0 - offset.length() / radius;
-            (strength > 0.0).then(|| {
-                offset.normalize_or(context.site.direction()) * (blast.impulse * scale * strength)
-            })
-        };
-        let candidates = self.gather(radius, &blast.with, context);
-        let AreaScratch {
-            handles: parents,
-            found,
-            ..
-        } = &mut *self.scratch;
-        parents.clear();
-        for other in found.drain(candidates) {
-            match other {
-                Hittable::Collider(handle) => {
-                    let parent = self.world.colliders.get(handle).and_then(Collider::parent);
-                    parents.extend(
-                        parent.map(|parent| whole_body(parent, self.world).into_raw_parts()),
-                    );
-                }
-                Hittable::Body(other) => {
-                    if let Some(impulse) =
-                        impulse_at(self.bodies.position_at(other, context.time, self.clock))
-                    {
-                        let body = &self.program.bodies[other.system];
-                        self.bodies.stores[other.system].push(
-                            other.slot as usize,
-                            body,
-                            impulse,
-                            max_speed,
-                            self.world,
-                        );
-                    }
-                }
-            }
-        }
-        // A body with several colliders is pushed once.
-        parents.sort_unstable();
-        parents.dedup();
-        for &(index, generation) in parents.iter() {
-            let handle = RigidBodyHandle::from_raw_parts(index, generation);
-            blast_host_body(handle, impulse_at, max_speed, self.world);
-        }
     }
 
     /// `None` if it is gone.
@@ -291,7 +267,7 @@ impl Area<'_> {
 }
 
 /// Where a collider is, even if the host has moved its body since rapier's last step.
-fn pose_of(collider: &Collider, world: &PhysicsWorld) -> Pose {
+pub(super) fn pose_of(collider: &Collider, world: &PhysicsWorld) -> Pose {
     let parent = collider
         .parent()
         .and_then(|parent| world.bodies.get(parent))

@@ -367,12 +367,16 @@ fn run_fuse(rules: &mut GameplayRules<'_>, (time, index): (f64, usize)) {
         position,
         (clock.end - time) as f32,
     );
-    let context = ActionContext {
+    let mut context = ActionContext {
         site,
         time,
         target: store.steering.get(slot).target_at(time, clock),
         ..context
     };
+    context.follow_particle();
+    if let Some(anchor) = context.anchor {
+        context.site = rules.env.plays.anchors[anchor].mounted(site);
+    }
     rules.scheduler.timers(TimerPhase::AfterMoving).timers[index]
         .repeats
         .made = 1;

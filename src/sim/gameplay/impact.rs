@@ -247,7 +247,7 @@ impl ImpactSolver<'_> {
         // Struck on a corner, its centre flies on. rapier could not stop one that would be through
         // in a step.
         let sinking = (other.point_velocity() - own.velocity).dot(impact.normal) * dt;
-        if is_rigid && sinking > body.radius * store.motion[slot].scale {
+        if is_rigid && sinking > body.radius * store.size_of(slot) {
             own.arm = Vec3::ZERO;
             exchange_impulse(
                 &mut own,

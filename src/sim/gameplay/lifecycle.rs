@@ -6,16 +6,16 @@ use rapier3d::prelude::PhysicsWorld;
 
 use super::area::AreaScratch;
 use crate::collision::{SKIN, Surfaces};
-use crate::defs::{Cause, Spawn, Trigger};
+use crate::defs::{Aim, Cause, Trigger};
 use crate::math::Key;
-use crate::program::{BodyRef, BodySystemId};
+use crate::program::{BodyRef, BodySystemId, CompiledSpawn};
 use crate::sim::bodies::{Bodies, flag};
 use crate::sim::budget::{BirthGrid, Footprint};
 use crate::sim::decoration::DecorationSink;
-use crate::sim::emit::{Newborn, Volley};
+use crate::sim::emit::{Birthing, Newborn, Volley};
 use crate::sim::events::EventKind;
-use crate::sim::plays::{ActionContext, HostTargets, Plane};
-use crate::sim::rules::{RuleEnv, Scheduler};
+use crate::sim::plays::{ActionContext, HostTargets, Struck};
+use crate::sim::rules::{Interpreter, RuleEnv, Scheduler};
 use crate::sim::steering::{Candidates, TargetFinder};
 use crate::sim::world_view::WorldView;
 
@@ -52,33 +52,24 @@ impl GameplayRules<'_> {
     pub(super) fn spawn(
         &mut self,
         system: BodySystemId,
-        spawn: &Spawn,
+        spawn: &CompiledSpawn,
         context: &ActionContext,
         key: Key,
     ) {
         let RuleEnv { program, clock, .. } = self.env;
         let body = &program.bodies[system];
-        let view = WorldView {
-            world: self.world,
-            program,
-            surfaces: self.surfaces,
-            plays: self.env.plays,
-            clock,
+        let birthing = Birthing {
+            system: &body.system,
+            radius: body.radius,
+            margin: 2.0 * SKIN,
+            target: (spawn.aim == Aim::Target)
+                .then(|| self.target_of(context))
+                .flatten(),
         };
-        let target = TargetFinder {
-            view,
-            host: self.targets,
-        }
-        .aimed_at(spawn, context, &self.bodies.stores);
-        let scale = self.env.plays[context.play].scale;
-        let volley = Volley::new(
-            spawn,
-            context,
-            key,
-            scale,
-            body.radius * scale + 2.0 * SKIN,
-            target,
-        );
+        let ledgers = self.scheduler.ledgers(self.env.plays);
+        let Some(mut volley) = Volley::new(spawn, context, key, birthing, ledgers) else {
+            return;
+        };
 
         let store = &mut self.bodies.stores[system];
         if store.end == 0 {
@@ -86,23 +77,30 @@ impl GameplayRules<'_> {
             self.scratch.area.bodies[system].forget();
         }
         let room = store.counts.room_for(volley.count, &body.system);
-        let footprint = Footprint::of_body(body).placed_by(spawn);
+        let footprint = Footprint::of_body(body).placed_by(spawn, &body.system, program);
         let is_late = self.bodies.have_moved;
         self.bodies.active.insert(system);
         // Those that may overlap a lot have each a price of their own, and are admitted one by one.
         let may_crowd = room > 0
             && !self.scheduler.budget.is_out_of_work()
-            && self
-                .scratch
-                .births
-                .prepare((system, body), scale, room, self.bodies, program);
+            && self.scratch.births.prepare(
+                (system, body),
+                volley.size(),
+                room,
+                self.bodies,
+                program,
+            );
         let mut count = if may_crowd {
             room
         } else {
             self.admit(system, room, footprint)
         };
         for index in 0..count {
-            let newborn = volley.newborn(index);
+            let Some(newborn) = volley.newborn(index, self.scheduler.ledgers(self.env.plays))
+            else {
+                continue;
+            };
+            let context = volley.context();
             if may_crowd && !self.admit_among_others(system, &newborn, footprint) {
                 count = index;
                 break;
@@ -174,7 +172,7 @@ impl GameplayRules<'_> {
         let overlaps = self.scratch.births.add_newborn(
             (system, body),
             newborn.position,
-            newborn.scale,
+            newborn.scale * newborn.size,
             self.world,
         );
         footprint.birth += overlaps;
@@ -238,7 +236,7 @@ impl GameplayRules<'_> {
     }
 
     /// Ends a body, unless it has ended already. `surface` is one that it has just hit.
-    pub fn end(&mut self, particle: BodyRef, time: f64, cause: Cause, surface: Option<Plane>) {
+    pub fn end(&mut self, particle: BodyRef, time: f64, cause: Cause, surface: Option<Struck>) {
         self.end_with_credit(particle, time, cause, None, surface);
     }
 
@@ -249,7 +247,7 @@ impl GameplayRules<'_> {
         time: f64,
         cause: Cause,
         by: Option<u64>,
-        surface: Option<Plane>,
+        surface: Option<Struck>,
     ) {
         let Some(slot) = self.bodies.slot_of(particle) else {
             return;

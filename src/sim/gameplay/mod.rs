@@ -2,13 +2,17 @@
 
 mod actions;
 mod area;
+mod blast;
 mod damage;
 mod hits;
 mod impact;
 mod lifecycle;
 mod moving;
 mod orders;
+mod ray;
+mod sight;
 mod state;
+mod within;
 
 pub(crate) use actions::run_due;
 

@@ -1,51 +1,63 @@
 //! `Steer` and `Stick`, which change a body's path from the very moment at which they run.
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 
 use super::GameplayRules;
 use crate::collision::{ColliderMotions, Hittable};
-use crate::defs::{Aim, Steer};
-use crate::program::{BodyRef, CompiledAction, GameplayOp, Op, ParticleRef, Program};
+use crate::math::Key;
+use crate::program::{
+    BodyRef, CompiledAction, CompiledSteer, GameplayOp, Op, ParticleRef, Program,
+};
 use crate::sim::bodies::{
     Carriers, CourseChange, NewHeading, Order, Outcome, Progress, Proposal, ProposalQueue,
     TimedOrder,
 };
+use crate::sim::emit::{Shooter, direction_of, turn_and_pitch};
 use crate::sim::plays::ActionContext;
-use crate::sim::steering::TargetFinder;
-use crate::sim::world_view::WorldView;
+use crate::sim::rules::Interpreter;
 
 /// Seconds that cover the rounding of an offset into the step.
 const SAME_MOMENT: f32 = 1e-7;
 
 impl GameplayRules<'_> {
-    pub(super) fn steer(&mut self, steer: &Steer, context: &ActionContext) {
-        let Some(body) = self.living_subject(context) else {
-            return;
-        };
-        let turn = steer.turn.unwrap_or(0.0).to_radians();
-        let pitch = steer.pitch.unwrap_or(0.0).to_radians();
+    /// Gives `None` if there is no body to steer, or a formula gives no number.
+    pub(super) fn steer(
+        &mut self,
+        steer: &CompiledSteer,
+        context: &ActionContext,
+        key: Key,
+    ) -> Option<()> {
+        let body = self.living_subject(context)?;
+        let motion = self.bodies.stores[body.system].motion[body.slot as usize];
+        let mut evaluator = self.evaluator(context, key);
+        let speed = evaluator
+            .optional(steer.speed.as_ref())?
+            .map(|speed| speed * motion.scale);
+        let turn = evaluator.optional(steer.turn.as_ref())?;
+        let pitch = evaluator.optional(steer.pitch.as_ref())?;
+        let over = evaluator.number(&steer.over)?;
+        let is_turned = turn.or(pitch).is_some();
+        let [turn, pitch] = [turn, pitch].map(Option::unwrap_or_default);
         let heading = match steer.aim {
             Some(aim) => {
-                let up = context.site.rotation * Vec3::Y;
-                let turned =
-                    Quat::from_axis_angle(up, -turn) * self.direction_of(aim, body, context);
-                let right = turned
-                    .cross(up)
-                    .normalize_or(context.site.rotation * Vec3::X);
-                Some(NewHeading::Toward(
-                    Quat::from_axis_angle(right, pitch) * turned,
-                ))
+                let shooter = Shooter {
+                    position: self.bodies.position_at(body, context.time, self.env.clock),
+                    speed: speed.unwrap_or(motion.velocity.length()),
+                    inherited: Vec3::ZERO,
+                };
+                let direction = direction_of(aim, shooter, context, self.target_of(context));
+                let rotation = turn_and_pitch(direction, context.site.rotation, turn, pitch);
+                Some(NewHeading::Toward(rotation * direction))
             }
-            None => steer
-                .turn
-                .or(steer.pitch)
-                .map(|_| NewHeading::By { turn, pitch }),
+            None => is_turned.then(|| NewHeading::By {
+                turn: turn.to_radians(),
+                pitch: pitch.to_radians(),
+            }),
         };
-        let scale = self.bodies.stores[body.system].motion[body.slot as usize].scale;
         let change = CourseChange {
-            speed: steer.speed.map(|speed| speed * scale),
+            speed,
             heading,
-            over: steer.over,
+            over,
         };
         if self.has_come_to(body, context.time) {
             self.change_course(body, &change, self.env.clock.offset(context.time));
@@ -56,6 +68,7 @@ impl GameplayRules<'_> {
                 order: Order::Steer(change),
             });
         }
+        Some(())
     }
 
     /// It always waits, since only the phase that takes hits knows how colliders have moved.
@@ -77,51 +90,6 @@ impl GameplayRules<'_> {
             ParticleRef::Body(body) => self.bodies.slot_of(body).map(|_| body),
             ParticleRef::Sprite(_) => None,
         }
-    }
-
-    fn direction_of(&self, aim: Aim, body: BodyRef, context: &ActionContext) -> Vec3 {
-        let site = context.site;
-        let forward = site.direction();
-        let direction = match aim {
-            Aim::Forward | Aim::Outward => forward,
-            Aim::Back => -forward,
-            Aim::Reflect => context
-                .surface
-                .map_or(site.velocity, |plane| site.velocity.reflect(plane.normal)),
-            Aim::Target => {
-                let position = self.bodies.position_at(body, context.time, self.env.clock);
-                self.target_of(context)
-                    .map_or(forward, |target| target - position)
-            }
-            Aim::Local { direction } => site.rotation * direction,
-            Aim::World { direction } => direction,
-        };
-        direction.normalize_or(forward)
-    }
-
-    fn target_of(&self, context: &ActionContext) -> Option<Vec3> {
-        let view = WorldView {
-            world: self.world,
-            program: self.env.program,
-            surfaces: self.surfaces,
-            plays: self.env.plays,
-            clock: self.env.clock,
-        };
-        let finder = TargetFinder {
-            view,
-            host: self.targets,
-        };
-        context.target.or_else(|| {
-            Some(
-                finder
-                    .locate(
-                        view.plays[context.play].target?,
-                        context.time,
-                        &self.bodies.stores,
-                    )?
-                    .0,
-            )
-        })
     }
 
     /// Whether a living body's path is known as far as `time`.

@@ -3,8 +3,9 @@
 use glam::{Vec3, Vec4};
 
 use crate::collections::Column;
+use crate::defs::BuiltIn;
 use crate::math::{Key, Site};
-use crate::program::{CompiledSystem, ForceCentre};
+use crate::program::{CompiledSystem, ForceCentre, Needs};
 use crate::sim::emit::Newborn;
 use crate::sim::plays::{ActionContext, Ancestry, PlayId};
 
@@ -17,12 +18,15 @@ pub(crate) struct Lineage {
     pub ancestry: Ancestry,
     /// Where a guided body's target is.
     pub target: Option<Vec3>,
+    /// Where and when it was born, if a formula may ask.
+    pub origin: Option<(Vec3, f64)>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct CommonColumns {
     pub tint: Column<Vec4>,
     ancestry: Column<Ancestry>,
+    origin: Column<Option<(Vec3, f64)>>,
     pub force_centre: Column<ForceCentre>,
     /// For a `Swirl`, what [`ForceCentre::arm_to`] gave at its birth.
     pub swirl_arm: Column<Vec4>,
@@ -36,6 +40,7 @@ impl Default for CommonColumns {
         Self {
             tint: Column::new(Vec4::ONE),
             ancestry: Column::default(),
+            origin: Column::default(),
             force_centre: Column::default(),
             swirl_arm: Column::default(),
             skipped: Vec::new(),
@@ -55,6 +60,12 @@ impl CommonColumns {
     ) {
         self.tint.set(row, newborn.tint);
         self.ancestry.set(row, context.ancestry);
+        if system
+            .needs
+            .has_any(Needs::of(BuiltIn::Age) | Needs::of(BuiltIn::Travelled))
+        {
+            self.origin.set(row, Some((newborn.position, context.time)));
+        }
         if system.forces.needs_centre {
             self.force_centre.set(
                 row,
@@ -77,6 +88,7 @@ impl CommonColumns {
             tint: *self.tint.get(row),
             ancestry: *self.ancestry.get(row),
             target: None,
+            origin: *self.origin.get(row),
         }
     }
 
@@ -117,6 +129,7 @@ impl CommonColumns {
     pub fn clear(&mut self, row: usize) {
         self.force_centre.take(row);
         self.swirl_arm.take(row);
+        self.origin.take(row);
         for (_, counts) in &mut self.skipped {
             counts.take(row);
         }
@@ -125,6 +138,7 @@ impl CommonColumns {
     pub fn remove_rows(&mut self, rows: &[u32], len: usize) {
         self.tint.remove_rows(rows, len);
         self.ancestry.remove_rows(rows, len);
+        self.origin.remove_rows(rows, len);
         self.force_centre.remove_rows(rows, len);
         self.swirl_arm.remove_rows(rows, len);
 
@@ -138,13 +152,17 @@ impl CommonColumns {
         let key = key
             .with_floats(self.tint.get(row).to_array())
             .with_floats(self.swirl_arm.get(row).to_array())
-            .with_vectors([centre.position, centre.direction]);
+            .with_vectors([centre.position, centre.direction])
+            .with_vectors(self.origin.get(row).map(|origin| origin.0));
         self.skipped
             .iter()
             .fold(key, |key, (_, counts)| key.with((*counts.get(row)).into()))
     }
 
     pub fn shift(&mut self, by: Vec3) {
+        for origin in self.origin.stored_mut().iter_mut().flatten() {
+            origin.0 += by;
+        }
         self.force_centre
             .stored_mut()
             .iter_mut()

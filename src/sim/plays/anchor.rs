@@ -5,11 +5,12 @@ use std::ops::{Index, IndexMut};
 
 use glam::Vec3;
 
+use super::Mount;
 use crate::collections::Slab;
 use crate::math::{Clock, Key, Site};
 use crate::program::{BodyRef, SpriteRef};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct AnchorId(u32);
 
 impl AnchorId {
@@ -42,6 +43,10 @@ pub(crate) struct Anchor {
     pub ends_at: f64,
     /// The target of the guided body that it follows.
     pub target: Option<Vec3>,
+    /// Makes its site from that of what it follows.
+    mount: Option<Mount>,
+    /// The anchor of a play, if it is mounted on one.
+    base: Option<AnchorId>,
     /// How many things refer to it. It is removed when there are none.
     holds: u32,
     /// It is in [`Anchors::travelling`].
@@ -85,6 +90,12 @@ impl Anchor {
         }
     }
 
+    /// Its site when what it follows is at `followed`.
+    #[inline]
+    pub fn mounted(&self, followed: Site) -> Site {
+        self.mount.map_or(followed, |mount| mount.apply(followed))
+    }
+
     pub fn jump(&mut self, site: Site) {
         self.from.0 = site;
         self.to.0 = site;
@@ -101,7 +112,7 @@ impl Anchor {
     /// (infinity if it has not). With `None` the particle is gone, and the anchor ends where it is.
     #[inline]
     pub fn catch_up(&mut self, particle: Option<(Site, f64)>, clock: &Clock) {
-        let (site, ended) = particle.unwrap_or(self.to);
+        let (site, ended) = particle.map_or(self.to, |(site, ended)| (self.mounted(site), ended));
         if self.moved_in != clock.step {
             self.extend(site, ended.min(clock.end).max(self.to.1), clock.step);
         }
@@ -135,6 +146,9 @@ pub(crate) struct Anchors {
     pub on_bodies: Vec<AnchorId>,
     pub on_sprites: Vec<AnchorId>,
     travelling: Vec<AnchorId>,
+    /// Each anchor that is mounted on that of a play, after that one. It counts as a hold on both.
+    on_plays: Vec<(AnchorId, AnchorId)>,
+    on_plays_are_sorted: bool,
 }
 
 impl Anchors {
@@ -149,6 +163,8 @@ impl Anchors {
             moved_in: 0,
             ends_at: f64::INFINITY,
             target: None,
+            mount: None,
+            base: None,
             holds: 1,
             is_listed: false,
             has_fresh_goal: false,
@@ -166,6 +182,46 @@ impl Anchors {
         (0..self.slab.end())
             .filter(|&slot| self.slab.holds(slot))
             .map(|slot| (AnchorId(slot), &self.slab[slot]))
+    }
+
+    /// A new anchor that is mounted on `parent`. The caller has the first hold.
+    pub fn mount(&mut self, parent: AnchorId, mount: &Mount) -> AnchorId {
+        let on = self[parent].clone();
+        let follows = if on.is_hosts() {
+            Follows::Host(None)
+        } else {
+            on.follows
+        };
+        let id = self.add(follows, on.to.0, on.to.1);
+        let base = on.is_hosts().then(|| on.base.unwrap_or(parent));
+        self[id] = Anchor {
+            follows,
+            from: (mount.apply(on.from.0), on.from.1),
+            to: (mount.apply(on.to.0), on.to.1),
+            mount: Some(on.mount.map_or(*mount, |first| first.then(mount))),
+            base,
+            holds: self[id].holds,
+            is_listed: false,
+            ..on
+        };
+        if let Some(base) = base {
+            self.hold(Some(base));
+            self.hold(Some(id));
+            self.on_plays.push((base, id));
+            self.on_plays_are_sorted = false;
+        }
+        id
+    }
+
+    /// The anchor at `index` among those that are mounted on the anchor of a play. Ask for them in
+    /// order, from 0.
+    pub fn mounted_on(&mut self, base: AnchorId, index: usize) -> Option<AnchorId> {
+        if !std::mem::replace(&mut self.on_plays_are_sorted, true) {
+            self.on_plays.sort_unstable();
+        }
+        let first = self.on_plays.partition_point(|pair| pair.0 < base);
+        let &(found, id) = self.on_plays.get(first + index)?;
+        (found == base).then_some(id)
     }
 
     /// Gives one of the host's anchors somewhere to go.
@@ -231,10 +287,36 @@ impl Anchors {
                 anchor.follows = Follows::Host(None);
             }
         }
+        for &(base, id) in &self.on_plays {
+            let Anchor {
+                from,
+                to,
+                moved_in,
+                ends_at,
+                ..
+            } = self.slab[base.0];
+            let anchor = &mut self.slab[id.0];
+            anchor.ends_at = ends_at;
+            if anchor.moved_in != moved_in {
+                anchor.from = (anchor.mounted(from.0), from.1);
+                anchor.to = (anchor.mounted(to.0), to.1);
+                anchor.moved_in = moved_in;
+            }
+        }
     }
 
     /// Stops moving those that have arrived or ended, and those that nothing else holds.
     pub fn drop_idle(&mut self) {
+        let mut on_plays = std::mem::take(&mut self.on_plays);
+        on_plays.retain(|&(base, id)| {
+            let keep = self[id].holds > 1;
+            if !keep {
+                self.release(Some(base));
+                self.release(Some(id));
+            }
+            keep
+        });
+        self.on_plays = on_plays;
         for list in [
             &mut self.on_bodies,
             &mut self.on_sprites,

@@ -3,13 +3,18 @@
 
 mod ancestry;
 mod anchor;
+mod branch;
 mod context;
+mod lists;
+mod mount;
 mod play;
 mod target;
 
 pub(crate) use ancestry::Ancestry;
 pub(crate) use anchor::{Anchor, AnchorId, Anchors, Follows};
-pub(crate) use context::{ActionContext, Plane, Scope};
+pub(crate) use branch::Allegiance;
+pub(crate) use context::{ActionContext, ParticleFacts, Plane, Scope, Source, Struck, tinted};
+pub(crate) use mount::Mount;
 pub use play::EffectId;
 pub(crate) use play::{PlayId, PlayState, Plays};
 pub(crate) use target::{HostTargets, MovingPoint, TargetRef};

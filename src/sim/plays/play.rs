@@ -5,6 +5,8 @@ use std::ops::{Index, IndexMut};
 use glam::{Vec3, Vec4};
 
 use super::ancestry::Ancestries;
+use super::branch::{Branch, BranchData};
+use super::lists::List;
 use super::{AnchorId, Anchors, TargetRef};
 use crate::collections::Slab;
 use crate::math::Key;
@@ -35,10 +37,10 @@ impl EffectId {
     }
 }
 
-/// A play that is known to be under way, because whatever has this id holds it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
+/// A play, or a branch of one, that is known to be under way, because whatever has this id holds it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(transparent)]
-pub(crate) struct PlayId(u32);
+pub(crate) struct PlayId(pub(super) u32);
 
 impl PlayId {
     /// A small number that no other play under way has.
@@ -65,6 +67,10 @@ pub(crate) struct PlayState {
     pub tint: Vec4,
     pub intensity: f32,
     pub is_killed: bool,
+    /// The variables that have been set for it.
+    pub vars: List,
+    /// `None` for the play itself.
+    pub branch: Option<Branch>,
 }
 
 impl PlayState {
@@ -78,7 +84,8 @@ impl PlayState {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Plays {
-    slab: Slab<PlayState>,
+    pub(super) slab: Slab<PlayState>,
+    pub(super) branches: BranchData,
     /// Those whose holds have been at 0 in this step. Some may be held again by its end.
     released: Vec<PlayId>,
     pub anchors: Anchors,
@@ -91,10 +98,18 @@ impl Plays {
         PlayId(self.slab.insert(play))
     }
 
+    /// How many plays there are, not counting their branches.
     pub fn len(&self) -> usize {
-        self.slab.len()
+        self.slab.len() - self.branches.count
     }
 
+    /// A play for the host to change. Its branches follow when the next phase begins.
+    pub fn edit(&mut self, play: PlayId) -> &mut PlayState {
+        self.branches.are_stale = true;
+        &mut self[play]
+    }
+
+    /// Every play and every branch.
     pub fn iter(&self) -> impl Iterator<Item = (PlayId, &PlayState)> {
         (0..self.slab.end())
             .filter(|&slot| self.slab.holds(slot))
@@ -102,7 +117,8 @@ impl Plays {
     }
 
     #[inline]
-    pub fn id(&self, PlayId(slot): PlayId) -> EffectId {
+    pub fn id(&self, play: PlayId) -> EffectId {
+        let PlayId(slot) = self.root(play);
         EffectId {
             slot,
             generation: self.slab.generation(slot),
@@ -133,11 +149,15 @@ impl Plays {
 
     /// Removes the plays that nothing holds, showing each to `on_finish` first.
     pub fn remove_finished(&mut self, mut on_finish: impl FnMut(&Self, PlayId)) {
-        for index in 0..self.released.len() {
-            let play = self.released[index];
+        // Removing a branch may release its play, which then joins the list.
+        let mut next = 0;
+        while let Some(&play) = self.released.get(next) {
+            next += 1;
             if self[play].holds == 0 && self.slab.holds(play.0) {
-                on_finish(self, play);
-                self.anchors.release(Some(self[play].anchor));
+                if self[play].branch.is_none() {
+                    on_finish(self, play);
+                }
+                self.dismantle(play);
                 self.slab.remove(play.0);
             }
         }
@@ -145,10 +165,11 @@ impl Plays {
     }
 
     pub fn mix_into(&self, key: Key) -> Key {
-        self.slab
-            .iter()
-            .fold(self.anchors.mix_into(key), |key, play| {
-                let key = key
+        self.slab.iter().fold(
+            self.anchors.mix_into(self.mix_branches_into(key)),
+            |key, play| {
+                let key = self
+                    .mix_vars_into(play.vars, key)
                     .with(play.key.0)
                     .with(play.holds.into())
                     .with(play.is_killed.into())
@@ -159,7 +180,8 @@ impl Plays {
                     value.map_or(key.with(0), |value| key.with(1).with(value))
                 });
                 play.target.map_or(key, |target| target.mix_into(key))
-            })
+            },
+        )
     }
 
     pub fn shift(&mut self, by: Vec3) {

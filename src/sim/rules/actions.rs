@@ -1,8 +1,9 @@
 //! Runs the actions that both layers have, and hands the rest to their own.
 
-use super::Interpreter;
+use super::effect::run_effect;
+use super::{Interpreter, read_health};
 use crate::math::Key;
-use crate::program::{ActionId, CompiledAction, Op};
+use crate::program::{ActionId, CompiledAction, Needs, Op};
 use crate::sim::emit::{Repeats, Timer};
 use crate::sim::events::EventKind;
 use crate::sim::plays::ActionContext;
@@ -32,23 +33,59 @@ pub(crate) fn run_one<'a, I: Interpreter<'a>>(
     if scheduler.budget.is_overdrawn() && !matches!(action.op, Op::Destroy) {
         scheduler.budget.drop_actions(1);
     } else if action.is_timed {
-        let phase = I::LAYER.timer_phase(context, env.plays);
-        let running = scheduler.timers(phase).timers.len();
-        scheduler.budget.count_action();
-        if scheduler.budget.admit_emitter(running) {
-            let repeats = Repeats::new(
-                context.time + action.timing.delay,
-                action.timing.delay == 0.0,
-            );
-            scheduler.add_timer(
-                phase,
-                Timer::new(env.program, id, *context, repeats),
-                env.plays,
-            );
-        }
+        start_timer(interpreter, id, context);
     } else {
         perform(interpreter, action, context, context.key.with(action.key.0));
     }
+}
+
+/// Gives `None` if the action does not start.
+fn start_timer<'a, I: Interpreter<'a>>(
+    interpreter: &mut I,
+    id: ActionId,
+    context: &ActionContext,
+) -> Option<()> {
+    let program = interpreter.env().program;
+    let action = program.action(id);
+    let mut timer = Timer::new(
+        program,
+        id,
+        *context,
+        Repeats::after(context.time, action.timing.delay),
+    );
+    if let Some(formulas) = &action.timing_formulas {
+        read_health(interpreter, &mut timer.context);
+        let key = context.key.with(action.key.0);
+        let mut evaluator = interpreter.evaluator(&timer.context, key);
+        if let Some(formula) = &formulas.times {
+            timer.times = Some(evaluator.formula(formula).filter(|&times| times > 0.0)? as u32);
+        }
+        if let Some(formula) = &formulas.duration {
+            timer.duration = Some(evaluator.formula(formula)?);
+        }
+        if let Some(formula) = &formulas.delay {
+            let delay = evaluator.formula(formula)?;
+            if delay == 0.0 && !action.timing.is_lasting() {
+                perform(interpreter, action, context, key);
+                return Some(());
+            }
+            timer.repeats = Repeats::after(context.time, delay);
+            if formulas.twist_skips_delay {
+                timer.context.began += delay;
+            }
+        }
+    }
+    let (env, scheduler) = interpreter.parts();
+    let phase = I::LAYER.timer_phase(context, env.plays);
+    let running = scheduler.timers(phase).timers.len();
+    scheduler.budget.count_action();
+    scheduler.budget.admit_emitter(running).then(|| {
+        if action.timing.is_lasting() && action.needs.has_any(Needs::CHAIN) {
+            timer.context.play = env.plays.out_of_chain(context.play);
+            timer.context.jumps = 0;
+        }
+        scheduler.add_timer(phase, timer, env.plays);
+    })
 }
 
 /// Does an action once. `key` is for this one time.
@@ -60,14 +97,61 @@ pub(crate) fn perform<'a>(
     key: Key,
 ) {
     interpreter.scheduler().budget.count_action();
+    if action.has_preamble {
+        perform_if_due(interpreter, action, *context, key);
+    } else {
+        perform_op(interpreter, action, context, key);
+    }
+}
+
+/// Gives `None` if `when` or `aim: Nearest` holds the action back.
+#[inline(never)]
+fn perform_if_due<'a>(
+    interpreter: &mut impl Interpreter<'a>,
+    action: &'a CompiledAction,
+    mut context: ActionContext,
+    key: Key,
+) -> Option<()> {
+    read_health(interpreter, &mut context);
+    interpreter
+        .evaluator(&context, key)
+        .allows(action.when.as_ref())
+        .then_some(())?;
+    let mut aimed = context;
+    if let Some(nearest) = &action.nearest {
+        let (position, velocity) = interpreter.find_nearest(nearest, &context, key)?;
+        aimed.target = Some(position);
+        aimed.target_velocity = velocity;
+    }
     match &action.op {
-        Op::All(actions) => run_all(interpreter, actions, &ActionContext { key, ..*context }),
+        // Its own actions keep the target that they had.
+        Op::Effect(effect) => run_effect(interpreter, effect, (&context, &aimed), key)?,
+        _ => perform_op(interpreter, action, &aimed, key),
+    }
+    Some(())
+}
+
+#[inline]
+fn perform_op<'a>(
+    interpreter: &mut impl Interpreter<'a>,
+    action: &'a CompiledAction,
+    context: &ActionContext,
+    key: Key,
+) {
+    match &action.op {
+        Op::All(actions) => run_all(interpreter, actions, &context.inner(key)),
         Op::OneOf(choices) => {
             if let Some(&choice) = key.random().pick(choices) {
-                interpreter.dispatch(choice, &ActionContext { key, ..*context });
+                interpreter.dispatch(choice, &context.inner(key));
             }
         }
-        &Op::Signal(name, value) => {
+        Op::Effect(effect) => {
+            run_effect(interpreter, effect, (context, context), key);
+        }
+        &Op::Signal(name, ref value) => {
+            let Some(value) = interpreter.evaluator(context, key).number(value) else {
+                return;
+            };
             let env = interpreter.env();
             if !env.plays[context.play].is_prewarming_at(context.time) {
                 let kind = EventKind::signal(name, value, context, env.program);

@@ -9,7 +9,7 @@ use crate::math::{Clock, Site, look_along};
 use crate::program::{ParticleRef, Program};
 use crate::sim::events::{Event, EventKind};
 use crate::sim::particles::Lineage;
-use crate::sim::plays::{ActionContext, PlayId, Plays};
+use crate::sim::plays::{ActionContext, ParticleFacts, PlayId, Plays, Struck};
 
 pub(crate) struct RuleEnv<'a> {
     pub program: &'a Program,
@@ -76,7 +76,20 @@ impl RuleEnv<'_> {
         } else {
             lineage.key
         };
+        let generation = ancestries.count(lineage.ancestry, system.name);
+        // One that was born before a reload gave it formulas has no origin.
+        let (birthplace, born) = lineage.origin.unwrap_or((site.position, time));
         let context = ActionContext {
+            facts: ParticleFacts {
+                born,
+                birthplace,
+                travelled: match lineage.origin {
+                    Some(_) => site.position.distance(birthplace),
+                    None => 0.0,
+                },
+                generation: generation as f32,
+                health: f32::NAN,
+            },
             tint: lineage.tint,
             ancestry: ancestries.of_children(lineage.ancestry, system.name, system.generations),
             parent: lineage.key.fingerprint(),
@@ -86,7 +99,6 @@ impl RuleEnv<'_> {
             is_decoration: matches!(particle, ParticleRef::Sprite(_)),
             ..ActionContext::new(site, time, lineage.play, key)
         };
-        let generation = ancestries.count(lineage.ancestry, system.name);
         TriggerEvent {
             trigger,
             particle,
@@ -135,7 +147,11 @@ impl RuleEnv<'_> {
             // Two things that are met at one moment must not share their draws.
             event.context.key = event.context.key.with(handle.into_raw_parts().0.into());
         }
-        event.context.surface = Some(surface);
+        event.context.surface = Some(Struck {
+            point: surface.point,
+            normal: surface.normal,
+            incoming: velocity,
+        });
         event.context.other = Some(other);
         event.collide = Some(filter);
         Some(event)

@@ -1,9 +1,13 @@
 //! What gameplay and decoration each supply, so that rules and timers are written once.
 
+use glam::Vec3;
+
 use super::{RuleEnv, Scheduler, TimerPhase};
 use crate::collision::Surfaces;
 use crate::math::{Clock, Key};
-use crate::program::{ActionId, CompiledAction, ParticleRef};
+use crate::program::{ActionId, CompiledAction, NearestAim, ParticleRef};
+use crate::sim::bodies::Bodies;
+use crate::sim::emit::Evaluator;
 use crate::sim::particles::CommonColumns;
 use crate::sim::plays::{ActionContext, AnchorId, Plays};
 
@@ -58,6 +62,16 @@ pub(crate) trait Interpreter<'a> {
 
     fn surfaces(&self) -> &Surfaces;
 
+    fn bodies(&self) -> &Bodies;
+
+    /// Where the target of the rule's body is, or else that of the play.
+    fn target_of(&self, context: &ActionContext) -> Option<Vec3>;
+
+    /// The position and velocity of what `aim: Nearest` aims at. Only gameplay searches.
+    fn find_nearest(&mut self, _: &NearestAim, _: &ActionContext, _: Key) -> Option<(Vec3, Vec3)> {
+        None
+    }
+
     /// Hands an action to [`run_one`](super::run_one), with the interpreter of the layer that it
     /// belongs to.
     fn dispatch(&mut self, action: ActionId, context: &ActionContext);
@@ -74,6 +88,24 @@ pub(crate) trait Interpreter<'a> {
 
     /// A particle's columns and its row in them. One that has ended in this step still has them.
     fn columns_of(&mut self, particle: ParticleRef) -> Option<(&mut CommonColumns, usize)>;
+
+    /// For the formulas of one run of an action, which has this `key`.
+    #[inline(always)]
+    fn evaluator<'s>(&'s mut self, context: &'s ActionContext, key: Key) -> Evaluator<'s>
+    where
+        'a: 's,
+    {
+        let (env, scheduler) = self.parts();
+        let (plays, budget, faults) = scheduler.ledgers(env.plays);
+        Evaluator {
+            context,
+            key,
+            index: 0,
+            plays,
+            budget,
+            faults,
+        }
+    }
 
     #[inline]
     fn env(&mut self) -> &mut RuleEnv<'a> {

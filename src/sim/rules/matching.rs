@@ -1,9 +1,9 @@
 //! Matches what has happened to a particle against its system's rules.
 
-use super::{CollideFilterInput, Interpreter, Layer, TriggerEvent, run_all};
+use super::{CollideFilterInput, Interpreter, Layer, TriggerEvent, read_health, run_all, side_of};
 use crate::collision::{FilterData, Hittable};
-use crate::defs::Trigger;
-use crate::program::{CompiledRule, ParticleRef};
+use crate::defs::{BuiltIn, Trigger};
+use crate::program::{CompiledRule, Needs, Number, ParticleRef};
 use crate::sim::budget::price;
 use crate::sim::plays::{Follows, PlayId};
 
@@ -13,11 +13,19 @@ pub(crate) fn run_rules<'a, I: Interpreter<'a>>(interpreter: &mut I, event: &mut
     if env.plays[event.context.play].is_killed {
         return;
     }
-    for rule in env
-        .program
-        .system(event.particle.system())
-        .rules(event.trigger)
-    {
+    let system = env.program.system(event.particle.system());
+    if let Some(other) = event.context.other {
+        if system.needs.has_any(Needs::CHAIN) {
+            env.plays.visit(event.context.play, other);
+        }
+        if system.needs.has_any(Needs::OTHER_SIDE) {
+            event.context.other_side = side_of(interpreter, other);
+        }
+    }
+    for rule in system.rules(event.trigger) {
+        if system.needs.reads(BuiltIn::Health) {
+            read_health(interpreter, &mut event.context);
+        }
         // Once decoration is out of budget, only a rule that may end its sprite is still looked at.
         let budget = &mut interpreter.scheduler().budget;
         budget.count_work(price::RULE);
@@ -82,6 +90,7 @@ fn passes_filters<'a>(
     rule: &CompiledRule,
     event: &TriggerEvent,
 ) -> bool {
+    let key = || event.context.key.with(rule.key.0);
     event
         .collide
         .is_none_or(|collide| wants_collision(interpreter, rule, &collide, event.context.play))
@@ -89,8 +98,16 @@ fn passes_filters<'a>(
         && rule
             .max_generation
             .is_none_or(|most| event.generation <= most)
+        && (rule.when.is_none()
+            || interpreter
+                .evaluator(&event.context, key())
+                .allows(rule.when.as_ref()))
         && (rule.skip == 0 || !skips(interpreter, rule, event))
-        && (rule.chance >= 1.0 || event.context.key.with(rule.key.0).random().unit() < rule.chance)
+        && (matches!(rule.chance, Number::Fixed(1.0))
+            || interpreter
+                .evaluator(&event.context, key())
+                .number(&rule.chance)
+                .is_some_and(|chance| key().random().unit() < chance))
 }
 
 fn wants_collision<'a>(

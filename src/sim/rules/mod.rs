@@ -3,7 +3,9 @@
 
 mod actions;
 
+mod effect;
 mod env;
+mod facts;
 mod interpreter;
 mod matching;
 mod scheduler;
@@ -13,6 +15,7 @@ mod trigger;
 pub(crate) use actions::{perform, run_all, run_one};
 
 pub(crate) use env::RuleEnv;
+pub(crate) use facts::{read_health, side_of};
 pub(crate) use interpreter::{Interpreter, Layer};
 pub(crate) use matching::{run_pending, run_rules};
 pub(crate) use scheduler::{Scheduler, TimerPhase};

@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::TriggerEvent;
 use crate::defs::Trigger;
 use crate::sim::budget::Budget;
-use crate::sim::emit::{Timer, Timers};
+use crate::sim::emit::{FormulaFaults, Ledgers, Timer, Timers};
 use crate::sim::plays::Plays;
 
 /// When in a step a timer runs.
@@ -23,6 +23,7 @@ pub(crate) enum TimerPhase {
 #[derive(Clone, Debug)]
 pub(crate) struct Scheduler {
     pub budget: Budget,
+    pub faults: FormulaFaults,
     /// By [`TimerPhase`].
     timers: [Timers; 2],
     /// `Birth` and `Destroy` rules wait in these, so that a long chain is a loop and not a deep
@@ -35,6 +36,7 @@ impl Scheduler {
     pub fn new(budget: Budget) -> Self {
         Self {
             budget,
+            faults: FormulaFaults::default(),
             timers: Default::default(),
             births: VecDeque::new(),
             ends: VecDeque::new(),
@@ -46,6 +48,11 @@ impl Scheduler {
         &mut self.timers[phase as usize]
     }
 
+    #[inline(always)]
+    pub fn ledgers<'a>(&'a mut self, plays: &'a mut Plays) -> Ledgers<'a> {
+        (plays, &mut self.budget, &mut self.faults)
+    }
+
     pub fn timer_count(&self) -> usize {
         self.timers.iter().map(|list| list.timers.len()).sum()
     }
@@ -54,10 +61,12 @@ impl Scheduler {
         self.timers.iter().flat_map(|list| &list.timers)
     }
 
-    /// The timer holds its play and its anchor until it is removed.
+    /// The timer holds its play and its anchors until it is removed.
     pub fn add_timer(&mut self, phase: TimerPhase, timer: Timer, plays: &mut Plays) {
         plays.hold(timer.context.play);
-        plays.anchors.hold(timer.context.anchor);
+        for anchor in timer.context.anchors() {
+            plays.anchors.hold(anchor);
+        }
         self.timers(phase).push(timer);
     }
 

@@ -1,9 +1,11 @@
 //! Runs delayed and lasting actions, along the paths of the sites that they follow.
 
-use super::{Interpreter, TimerPhase, perform};
-use crate::program::{DecorationOp, Op};
+use std::sync::Arc;
+
+use super::{Interpreter, TimerPhase, perform, read_health};
+use crate::program::{CompiledFormula, DecorationOp, Op};
 use crate::sim::emit::Timer;
-use crate::sim::plays::{Anchor, AnchorId, Plays, Scope};
+use crate::sim::plays::{ActionContext, Anchor, AnchorId, Plays, Scope};
 
 /// Runs the timers of a phase that have not yet run in this step. Returns whether there were any.
 pub(crate) fn run_timers<'a>(interpreter: &mut impl Interpreter<'a>, phase: TimerPhase) -> bool {
@@ -22,26 +24,33 @@ pub(crate) fn run_timers<'a>(interpreter: &mut impl Interpreter<'a>, phase: Time
 }
 
 /// Makes the repeats that fall in this step, and returns when the timer is next needed.
-fn run_timer<'a, I: Interpreter<'a>>(
-    interpreter: &mut I,
-    Timer {
-        action,
-        context,
-        repeats,
-        ..
-    }: &mut Timer,
-) -> Option<f64> {
+fn run_timer<'a, I: Interpreter<'a>>(interpreter: &mut I, timer: &mut Timer) -> Option<f64> {
     let env = interpreter.env();
     let program = env.program;
     let clock = env.clock;
-    let action = program.action(*action);
-    let timing = &action.timing;
+    let action = program.action(timer.action);
+    let mut timing = timer.timing(action);
+    let frequency = action
+        .timing_formulas
+        .as_ref()
+        .and_then(|formulas| formulas.frequency.as_ref());
+    if let Some(formula) = frequency {
+        let value = frequency_now(interpreter, timer, formula);
+        timing.rate = timing.rate.map(|_| value);
+        timing.per_meter = timing.per_meter.map(|_| value);
+    }
+    let timing = &timing;
+    let Timer {
+        context, repeats, ..
+    } = timer;
+    let env = interpreter.env();
     let play = &env.plays[context.play];
     // One that stays put outlasts a stop, but not if it was dimmed to nothing, since it would then
     // never end.
     let is_abandoned = context.anchor.is_none()
         && timing.is_lasting()
-        && play.intensity == 0.0
+        && (play.intensity == 0.0
+            || (timing.rate == Some(0.0) && repeats.middle_of_step(clock).is_some()))
         && env.plays.anchors[play.anchor].has_ended();
     if play.is_killed || is_abandoned {
         return None;
@@ -71,12 +80,12 @@ fn run_timer<'a, I: Interpreter<'a>>(
     }
     if context.scope == Scope::OnlySprites
         && timing.is_lasting()
-        && let Op::Decoration(DecorationOp::Spawn(system, _)) = action.op
+        && let Op::Decoration(DecorationOp::Spawn(system, ref spawn)) = action.op
     {
         // A prewarm need not make sprites that would be gone by now and leave nothing behind.
         let system = &program.sprites[system].system;
-        if let Some(lifetime) = system.lifetime.filter(|_| !system.has_rules) {
-            repeats.skip_until(timing, clock.start - f64::from(lifetime.max));
+        if let Some(life) = spawn.longest_life(system).filter(|_| !system.has_rules) {
+            repeats.skip_until(timing, clock.start - f64::from(life));
         }
     }
 
@@ -93,10 +102,16 @@ fn run_timer<'a, I: Interpreter<'a>>(
                     .budget
                     .drop_actions(repeats.skip_step(timing, anchor, clock));
             }
-            return repeats.wake_time(timing, anchor, clock);
+            // A formula's rate may change at any time, so it never sleeps.
+            let wake = repeats.wake_time(timing, anchor, clock);
+            return wake.map(|time| frequency.map_or(time, |_| f64::NEG_INFINITY));
         };
         context.time = I::LAYER.catch_up_from(time, clock);
         context.site = anchor.map_or(context.site, |anchor| anchor.site_at(time));
+        if anchor.is_some() {
+            context.follow_particle();
+        }
+        context.repeat = repeats.made as u32;
         perform(interpreter, action, context, key.with(repeats.made));
         repeats.made += 1;
         if !action.is_decoration {
@@ -107,6 +122,34 @@ fn run_timer<'a, I: Interpreter<'a>>(
                 .for_each(|id| interpreter.update_anchor(id));
         }
     }
+}
+
+/// What the formula of a timer's `rate` or `per_meter` gives for this step.
+fn frequency_now<'a>(
+    interpreter: &mut impl Interpreter<'a>,
+    timer: &Timer,
+    formula: &Arc<CompiledFormula>,
+) -> f64 {
+    let clock = interpreter.env().clock;
+    let Some(time) = timer.repeats.middle_of_step(clock) else {
+        return 0.0;
+    };
+    let mut context = ActionContext {
+        time,
+        repeat: timer.repeats.made as u32,
+        ..timer.context
+    };
+    if let Some(id) = context.anchor {
+        interpreter.update_anchor(id);
+        context.site = interpreter.env().plays.anchors[id].site_at(time);
+        context.follow_particle();
+    }
+    read_health(interpreter, &mut context);
+    let key = context.key.with(timer.key.0).with(time.to_bits());
+    interpreter
+        .evaluator(&context, key)
+        .formula(formula)
+        .unwrap_or(0.0)
 }
 
 #[inline]

@@ -201,8 +201,9 @@ impl SpriteStore {
         let system = &sprite.system;
         let quad = &sprite.quad;
         let mut random = newborn.key.second_random();
-        let lifetime = system
+        let lifetime = newborn
             .lifetime
+            .or(system.lifetime)
             .map(|lifetime| lifetime.sample(&mut random).max(1e-6));
         match lifetime {
             Some(seconds) => self.longest_life = self.longest_life.max(seconds),
@@ -211,7 +212,7 @@ impl SpriteStore {
         self.positions.push(
             newborn
                 .position
-                .extend(quad.size.sample(&mut random) * newborn.scale),
+                .extend(quad.size.sample(&mut random) * newborn.scale * newborn.size),
         );
         self.velocities.push(VelocityAndLife {
             velocity: newborn.velocity,

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use crate::collections::BoxTree;
-use crate::defs::{Aim, OnLost, Spawn};
+use crate::defs::OnLost;
 use crate::math::{Aabb, is_usable};
 use crate::program::{BodySystemId, CompiledGuidance, Name, PerBodySystem};
 use crate::sim::bodies::{BodyStore, Steering, TargetLock, flag};
@@ -81,7 +81,6 @@ impl TargetFinder<'_> {
     /// What `aim: Target` aims at: the target of the rule's body, or else that of the play.
     pub fn aimed_at(
         &self,
-        spawn: &Spawn,
         context: &ActionContext,
         stores: &PerBodySystem<BodyStore>,
     ) -> Option<Vec3> {
@@ -91,7 +90,7 @@ impl TargetFinder<'_> {
                     .0,
             )
         };
-        (spawn.aim == Aim::Target).then(|| context.target.or_else(of_play))?
+        context.target.or_else(of_play)
     }
 
     /// Gives each body of a system its target for this step, and adds those that must end for lack

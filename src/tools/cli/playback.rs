@@ -15,6 +15,9 @@ pub struct Playback {
     /// Play just this effect, in place of the scene's plays
     #[arg(long, value_name = "NAME")]
     effect: Option<String>,
+    /// Change the default of a variable. Give it once for each
+    #[arg(long = "var", value_name = "NAME=VALUE", value_parser = assignment)]
+    vars: Vec<(String, f64)>,
     /// How many steps to take
     #[arg(long, value_name = "N", conflicts_with = "seconds")]
     steps: Option<u64>,
@@ -45,7 +48,15 @@ impl Playback {
             Some(effect) => Stage::with_effect(library, self.settings(), effect),
             None => Stage::new(library, self.settings()),
         };
-        stage.map_err(|error| Failure::BadArguments(error.to_string()))
+        let set_vars = |mut stage: Stage| {
+            self.vars
+                .iter()
+                .try_for_each(|(name, value)| stage.set_default_var(name, *value))?;
+            Ok(stage)
+        };
+        stage
+            .and_then(set_vars)
+            .map_err(|error| Failure::BadArguments(error.to_string()))
     }
 
     pub fn effect(&self) -> Option<&str> {
@@ -88,4 +99,10 @@ fn seconds(text: &str) -> Result<f64, &'static str> {
         .ok()
         .filter(|seconds| (0.0..=1e9).contains(seconds))
         .ok_or("give a number from 0 to 1e9, such as 2.5")
+}
+
+pub fn assignment(text: &str) -> Result<(String, f64), &'static str> {
+    text.split_once('=')
+        .and_then(|(name, value)| Some((name.trim().to_owned(), value.trim().parse().ok()?)))
+        .ok_or("give a name and a number, such as charge=0.5")
 }

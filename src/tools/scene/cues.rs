@@ -104,6 +104,9 @@ impl Cue {
             if let Some(target) = &play.target {
                 options = options.target(props.target(target));
             }
+            for (name, &value) in &play.vars {
+                options = options.var(engine.variable(name)?, value);
+            }
             self.state = CueState::Playing(engine.play_with(
                 &play.effect,
                 self.site(self.start),
@@ -123,6 +126,11 @@ impl Cue {
         let fixed = |play: &Play| (play.time, play.scale, play.prewarm);
         matches!(self.state, CueState::Playing(id) if engine.is_playing(id))
             && fixed(&self.play) == fixed(play)
+            && self
+                .play
+                .vars
+                .keys()
+                .all(|name| play.vars.contains_key(name))
             && (&self.play.effect, &self.play.owner, &self.play.team)
                 == (&play.effect, &play.owner, &play.team)
     }
@@ -140,6 +148,10 @@ impl Cue {
         if before != self.play {
             engine.set_tint(id, self.play.tint)?;
             engine.set_intensity(id, self.play.intensity)?;
+            for (name, &value) in &self.play.vars {
+                let variable = engine.variable(name)?;
+                engine.set_var(id, variable, value)?;
+            }
         }
         // The target's prop may have been made again, with a new collider.
         if before.target.is_some() || self.play.target.is_some() {

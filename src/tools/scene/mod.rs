@@ -39,6 +39,8 @@ struct SceneState {
     props: Props,
     cues: Cues,
     camera: Viewpoint,
+    /// The defaults of variables that have been changed.
+    vars: std::collections::BTreeMap<String, f64>,
     /// The effect that is played in place of the scene's plays.
     solo: Option<Solo>,
 }
@@ -90,7 +92,23 @@ impl Stage {
     /// The same stage as it was before its first step.
     pub(crate) fn restarted(&self) -> Result<Self, Error> {
         let library = self.engine.library().clone();
-        Self::playing(library, *self.engine.settings(), self.scene.solo.clone())
+        let mut stage = Self::playing(library, *self.engine.settings(), self.scene.solo.clone())?;
+        for (name, &value) in &self.scene.vars {
+            // A reload may have taken the variable away.
+            stage.set_default_var(name, value).ok();
+        }
+        Ok(stage)
+    }
+
+    /// Changes the default of a variable, for every play that does not set it.
+    ///
+    /// # Errors
+    /// If there is no such variable, or the value is out of its range.
+    pub fn set_default_var(&mut self, name: &str, value: f64) -> Result<(), Error> {
+        let variable = self.engine.variable(name)?;
+        self.engine.set_default_var(variable, value)?;
+        self.scene.vars.insert(name.to_owned(), value);
+        Ok(())
     }
 
     /// Points the [camera](Self::camera) at what the stage shows in a trial run of its first

@@ -84,6 +84,7 @@ impl FieldVisitor for FieldDescriber<'_> {
             max_items: field.max_items,
             whole: field.is_whole,
             direction: field.is_direction,
+            formula: field.takes_formula,
             role: field.role,
             meaning: field.meaning,
         });

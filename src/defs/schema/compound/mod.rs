@@ -3,6 +3,7 @@
 pub(crate) mod decode;
 pub(crate) mod describe;
 pub(crate) mod encode;
+pub(crate) mod formula_fields;
 pub(crate) mod inherit;
 pub(crate) mod read;
 pub(crate) mod visit;

@@ -88,6 +88,8 @@ struct FieldReader<'r, 'a, 'n> {
     missing: Vec<&'static str>,
     /// Whether the later checks can be run on the result without reporting the same mistake again.
     is_usable: bool,
+    /// The reader's formulas from this one on are for these fields.
+    first_formula: usize,
 }
 
 impl<'r, 'a, 'n> FieldReader<'r, 'a, 'n> {
@@ -97,6 +99,7 @@ impl<'r, 'a, 'n> FieldReader<'r, 'a, 'n> {
         unnamed: Option<&'n Node>,
     ) -> Self {
         Self {
+            first_formula: reader.formulas.len(),
             reader,
             written,
             unnamed,
@@ -193,9 +196,37 @@ impl FieldVisitorMut for FieldReader<'_, '_, '_> {
         {
             *value = T::placeholder();
         }
+        if let Some(node) = node.filter(|_| field.takes_formula) {
+            if let Some(text) = node.text() {
+                self.reader
+                    .formulas
+                    .push((field.name.to_owned(), text.into()));
+                return;
+            }
+            if let NodeKind::Tuple(ends) = &node.kind
+                && let Some(end) = ends.iter().find(|end| end.text().is_some())
+            {
+                let fault =
+                    Fault::new("a formula stands for the whole of a range, not for one end");
+                let help = "write `\"lerp(least, most, rand)\"`";
+                return self.reader.report(end.label, fault.help(help));
+            }
+        }
+        let first_inner = self.reader.formulas.len();
         match node.and_then(|node| self.reader.read_as(field.name, node)) {
             Some(read) => *value = read,
-            None => self.is_usable &= !field.is_required || T::HAS_VALID_PLACEHOLDER,
+            None => {
+                self.is_usable &= !field.is_required || T::HAS_VALID_PLACEHOLDER;
+                self.reader.formulas.truncate(first_inner);
+            }
+        }
+        for (path, _) in &mut self.reader.formulas[first_inner..] {
+            *path = format!("{}.{path}", field.name);
+        }
+        if let Some(formulas) = value.as_formulas() {
+            for (path, formula) in self.reader.formulas.drain(self.first_formula..) {
+                formulas.set(&path, formula);
+            }
         }
     }
 }

@@ -78,6 +78,13 @@ impl<T: FieldValue> Member for T {
     }
 }
 
+/// One field of a file that fills several fields of a struct, which are its `Parts`.
+pub(crate) trait Joined<Parts> {
+    fn join(parts: Parts) -> Self;
+
+    fn split(self) -> Parts;
+}
+
 /// The names of the fields of `value`, in order.
 pub(crate) fn field_names(value: &impl Compound) -> Vec<&'static str> {
     struct NameCollector(Vec<&'static str>);

@@ -46,6 +46,8 @@ pub(crate) struct FieldInfo {
     pub max_items: Option<usize>,
     pub whole: bool,
     pub direction: bool,
+    /// A file may write a formula in its place.
+    pub formula: bool,
     pub role: Option<Role>,
     pub meaning: &'static str,
 }
@@ -61,12 +63,27 @@ pub(crate) enum ValueKind {
     Vector,
     Color,
     Text,
-    Curve { of: Box<Self> },
-    Optional { of: Box<Self> },
-    List { of: Box<Self> },
-    Map { of: Box<Self> },
-    Record { name: &'static str },
-    Choice { name: &'static str },
+    Formula,
+    /// The formulas of the fields beside it. A person writes each in its field instead.
+    Formulas,
+    Curve {
+        of: Box<Self>,
+    },
+    Optional {
+        of: Box<Self>,
+    },
+    List {
+        of: Box<Self>,
+    },
+    Map {
+        of: Box<Self>,
+    },
+    Record {
+        name: &'static str,
+    },
+    Choice {
+        name: &'static str,
+    },
 }
 
 /// A type that can say what it is.

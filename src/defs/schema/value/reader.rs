@@ -3,6 +3,7 @@
 //! Reading judges only the shape of a value, and carries on after a mistake. Limits and names are
 //! judged afterwards, by checks that definitions built in Rust go through too.
 
+use crate::defs::formula::{Formula, Formulas};
 use crate::syntax::{Fault, Node, NodeKind, Report, SourceFile, Span, quoted, ticked};
 
 /// A type that a file can spell.
@@ -23,12 +24,20 @@ pub(crate) trait Read: Sized {
     fn is_one_value(_items: &[Node]) -> bool {
         false
     }
+
+    /// Itself, if it is where the formulas of the fields beside it are kept.
+    fn as_formulas(&mut self) -> Option<&mut Formulas> {
+        None
+    }
 }
 
 /// Reads values from one file, and reports those that do not fit.
 pub(crate) struct Reader<'a> {
     pub file: &'a SourceFile,
     report: &'a mut Report,
+    /// The formulas that have been found in place of numbers, by the paths of their fields, until
+    /// the action or rule that they are in takes them.
+    pub formulas: Vec<(String, Formula)>,
     /// What is being read: a field's name, or a phrase.
     subject: &'static str,
 }
@@ -39,6 +48,7 @@ impl<'a> Reader<'a> {
             file,
             report,
             subject: "the file",
+            formulas: Vec::new(),
         }
     }
 

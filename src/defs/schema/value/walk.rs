@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::{Vec3, Vec4};
 
+use crate::defs::schema::compound::formula_fields::FormulaField;
 use crate::defs::schema::field::{Content, FieldSpec, Role};
 use crate::defs::schema::limits::{FRACTION, MAX_ACTION_DEPTH, MAX_CURVE_KEYS};
 use crate::defs::values::{Curve, Range};
@@ -24,7 +25,7 @@ pub(crate) struct FieldPath<'a> {
 
 #[derive(Clone, Copy)]
 pub(crate) enum PathSegment<'a> {
-    Field(&'static str),
+    Field(&'a str),
     Item(usize),
     Key(&'a str),
 }
@@ -73,6 +74,11 @@ pub(crate) trait Walk {
         _depth: usize,
         _edit: &mut dyn FnMut(&mut String),
     ) {
+    }
+
+    /// The fields inside it that may be formulas. Those of actions in a list are their own.
+    fn formula_fields(&self) -> Vec<FormulaField> {
+        Vec::new()
     }
 }
 
@@ -245,6 +251,10 @@ impl<T: Walk> Walk for Option<T> {
         if let Some(value) = self {
             value.edit_paths(field, depth, edit);
         }
+    }
+
+    fn formula_fields(&self) -> Vec<FormulaField> {
+        self.as_ref().map(T::formula_fields).unwrap_or_default()
     }
 }
 
