@@ -3,6 +3,7 @@
 //! Each feature is a few operations in SIMD lanes, behind a test that is the same for the whole
 //! system. `sprite_view.rs` has the same sums for one sprite.
 
+use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
 use glam::{Vec3, Vec3A, Vec4};
 
@@ -10,7 +11,7 @@ use super::pool::Quads;
 use super::{SpriteInstance, SpriteView};
 use crate::defs::Facing;
 use crate::math::{
-    Aabb, Flights, Group, LANES, Lanes, ROUNDER, Rotations, Vectors, Words, atan2, only_if,
+    Aabb, Flights, Group, LANES, Lanes, ROUNDER, Rotations, Stream, Vectors, Words, atan2, only_if,
     packed_halves, past_nearest, prefetch_ahead, records_of,
 };
 use crate::program::{BakedCurves, CURVE_SAMPLES};
@@ -172,13 +173,14 @@ impl<'a> QuadLanes<'a> {
         reach
     }
 
-    /// The rows of `group` must all be in the store.
+    /// The rows of `group` must all be in the store. With `stream`, their instances go there.
     #[inline(always)]
     pub fn write<S: Simd>(
         &self,
         simd: S,
         group: Group<'_>,
         (out, slots): (&mut Quads<'_>, Slots<'_>),
+        stream: Option<&mut Stream<'_, SpriteInstance>>,
         extent: &mut Extent<S>,
     ) {
         let SpriteView { store, sprite, .. } = self.view;
@@ -248,7 +250,13 @@ impl<'a> QuadLanes<'a> {
                 bytemuck::cast(records_of(head, seed)),
             );
         }
-        put_instances(simd, out.instances, slots, (placed.position, height), color);
+        put_instances(
+            simd,
+            (out.instances, slots),
+            stream,
+            (placed.position, height),
+            color,
+        );
 
         let across = width * self.corner[0];
         let up = height * self.corner[1];
@@ -425,8 +433,8 @@ fn put<S: Simd, T: Copy>(simd: S, out: &mut [T], slots: Slots<'_>, records: [T; 
 #[inline(always)]
 fn put_instances<S: Simd>(
     simd: S,
-    out: &mut [SpriteInstance],
-    slots: Slots<'_>,
+    (out, slots): (&mut [SpriteInstance], Slots<'_>),
+    stream: Option<&mut Stream<'_, SpriteInstance>>,
     (position, size): (Vectors<S>, Lanes<S>),
     [red_green, blue_alpha]: [Words<S>; 2],
 ) {
@@ -438,6 +446,11 @@ fn put_instances<S: Simd>(
         bytemuck::cast_mut::<_, [f32; 6]>(instance)[..4].copy_from_slice(&heads[lane]);
         instance.color = colors[lane];
     };
+    if let Some(stream) = stream {
+        let mut records = [SpriteInstance::zeroed(); LANES];
+        (0..LANES).for_each(|lane| write(&mut records[lane], lane));
+        return stream.push(&records);
+    }
     match slots {
         Slots::From(first) => {
             let out = &mut out[first..first + LANES];

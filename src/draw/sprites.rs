@@ -2,18 +2,19 @@
 
 use std::ops::Range;
 
-use fearless_simd::prelude::*;
-
 use super::camera::Frustum;
 use super::depth_sort::DepthSort;
 use super::pool::{QuadPools, Quads};
 use super::quad_lanes::{Extent, QuadLanes, Slots};
 use super::selection::{BLOCK, Selection};
-use super::{Camera, SpriteView};
+use super::{Camera, SpriteInstance, SpriteView};
 use crate::defs::Blend;
-use crate::math::{Aabb, Clock, Group, LANES, with_simd};
+use crate::math::{Aabb, Clock, Group, LANES, Stream, can_stream, with_simd};
 use crate::sim::sprites::{CarrierMoves, PlayRanges};
 use crate::workers::{Rows, Workers};
+
+/// The columns and instances of this many sprites take about 30 MB, which few caches hold.
+const FEWEST_STREAMED: usize = 500_000;
 
 /// The parts of the pools that hold the quads of one system.
 pub(super) struct WrittenQuads {
@@ -195,51 +196,80 @@ pub(super) enum Chosen<'a> {
 
 /// Writes the quad of each row to its place in `slots` or, with none, one after another. Returns a
 /// box that holds them.
-#[inline(never)]
 pub(super) fn write_rows(
     lanes: &QuadLanes<'_>,
     rows: Chosen<'_>,
     slots: Option<&[u32]>,
     mut out: Quads<'_>,
 ) -> Aabb {
-    with_simd!(simd => write_groups(simd, lanes, &rows, slots, &mut out))
-}
-
-#[inline(always)]
-fn write_groups<S: Simd>(
-    simd: S,
-    lanes: &QuadLanes<'_>,
-    rows: &Chosen<'_>,
-    slots: Option<&[u32]>,
-    out: &mut Quads<'_>,
-) -> Aabb {
-    let mut extent = Extent::empty(simd);
-    let count = match rows {
+    let count = match &rows {
         Chosen::All(rows) => rows.len(),
         Chosen::Listed(rows) => rows.len(),
     };
-    for first in (0..count).step_by(LANES) {
-        let (last_rows, last_slots);
-        let (group, slots) = if first + LANES <= count {
-            let group = match *rows {
-                Chosen::All(ref rows) => Group::From(rows.start + first),
-                Chosen::Listed(rows) => Group::of(&rows.as_chunks().0[first / LANES]),
-            };
-            match slots {
-                Some(slots) => (group, Slots::Listed(&slots.as_chunks().0[first / LANES])),
-                None => (group, Slots::From(first)),
-            }
-        } else {
-            (last_rows, last_slots) = last_group(rows, slots, first..count);
-            (Group::Listed(&last_rows), Slots::Listed(&last_slots))
-        };
-        lanes.write(simd, group, (out, slots), &mut extent);
+    let whole = count - count % LANES;
+    let mut bounds = Aabb::EMPTY;
+    if whole > 0 {
+        let Quads {
+            instances,
+            shapes,
+            states,
+        } = out.reborrow();
+        let is_streamed =
+            slots.is_none() && lanes.view.store.len() >= FEWEST_STREAMED && can_stream(instances);
+        let (streamed, instances) = instances.split_at_mut(if is_streamed { whole } else { 0 });
+        let stream = is_streamed.then(|| Stream::new(streamed));
+        bounds = write_groups(
+            lanes,
+            (&rows, whole),
+            slots,
+            Quads {
+                instances,
+                shapes,
+                states,
+            },
+            stream,
+        );
     }
-    extent.bounds()
+    if whole < count {
+        let (rows, slots) = last_group(&rows, slots, whole..count);
+        bounds = bounds.union(write_groups(
+            lanes,
+            (&Chosen::Listed(&rows), LANES),
+            Some(&slots),
+            out,
+            None,
+        ));
+    }
+    bounds
+}
+
+/// `count` is a whole number of groups.
+#[inline(never)]
+fn write_groups(
+    lanes: &QuadLanes<'_>,
+    (rows, count): (&Chosen<'_>, usize),
+    slots: Option<&[u32]>,
+    mut out: Quads<'_>,
+    mut stream: Option<Stream<'_, SpriteInstance>>,
+) -> Aabb {
+    with_simd!(simd => {
+        let mut extent = Extent::empty(simd);
+        for index in 0..count / LANES {
+            let group = match *rows {
+                Chosen::All(ref rows) => Group::From(rows.start + index * LANES),
+                Chosen::Listed(rows) => Group::of(&rows.as_chunks().0[index]),
+            };
+            let slots = match slots {
+                Some(slots) => Slots::Listed(&slots.as_chunks().0[index]),
+                None => Slots::From(index * LANES),
+            };
+            lanes.write(simd, group, (&mut out, slots), stream.as_mut(), &mut extent);
+        }
+        extent.bounds()
+    })
 }
 
 /// The rows and the slots of a short group, which is made whole by repeating its last sprite.
-#[cold]
 fn last_group(
     rows: &Chosen<'_>,
     slots: Option<&[u32]>,

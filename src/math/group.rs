@@ -20,10 +20,10 @@ pub(crate) enum Group<'a> {
 }
 
 impl<'r> Group<'r> {
-    /// The rows must be in ascending order.
+    /// The rows must be in ascending order, but the last may be repeated.
     #[inline(always)]
     pub fn of(rows: &'r [u32; LANES]) -> Self {
-        if (rows[LANES - 1] - rows[0]) as usize == LANES - 1 {
+        if (rows[LANES - 1] - rows[0]) as usize == LANES - 1 && rows[LANES - 2] != rows[LANES - 1] {
             Self::From(rows[0] as usize)
         } else {
             Self::Listed(rows)

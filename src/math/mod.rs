@@ -12,6 +12,7 @@ mod prefetch;
 mod random;
 mod rotations;
 mod site;
+mod stream;
 
 pub(crate) use aabb::Aabb;
 pub(crate) use clock::Clock;
@@ -26,6 +27,7 @@ pub(crate) use random::{Key, Random};
 pub(crate) use rotations::{Rotations, atan2, past_nearest, sin_cos};
 pub use site::Site;
 pub(crate) use site::{SMALL_TURN_SQUARED, look_along, turned};
+pub(crate) use stream::{Stream, can_stream};
 
 /// Bodies end when they are farther than this from the origin, in metres: an `f32` there is 8 mm
 /// coarse.

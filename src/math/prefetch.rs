@@ -31,7 +31,7 @@ pub(crate) fn prefetch_all<T>(values: &[T]) {
 }
 
 /// How many groups of rows ahead a pass over a column asks for memory.
-const GROUPS_AHEAD: usize = 16;
+const GROUPS_AHEAD: usize = 12;
 
 /// Asks for the group of rows that a pass over a column will come to a while after this one. That
 /// may be past the end of the column, which is harmless.
@@ -55,7 +55,7 @@ pub(crate) fn prefetch_ahead<S: fearless_simd::Simd, T>(simd: S, group: &[T]) {
 fearless_simd::kernel!(
     #[inline(always)]
     fn prefetch_address(_sse2: Sse2, address: usize) {
-        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T1>(std::ptr::without_provenance(address));
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::without_provenance(address));
     }
 );
