@@ -24,7 +24,7 @@ impl<'d> Place<'d> {
         Self(Rc::new((None, PathSegment::Field(name))))
     }
 
-    pub fn field(&self, name: &'d str) -> Self {
+    pub fn field(&self, name: &'static str) -> Self {
         self.child(PathSegment::Field(name))
     }
 

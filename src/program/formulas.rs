@@ -146,7 +146,12 @@ impl<'a> FormulaCompiler<'a> {
     /// The formula of the field at `path`, if it has one.
     pub fn field(&mut self, path: &str, names: &mut Names) -> Option<Arc<CompiledFormula>> {
         let formula = self.formulas?.get(path)?;
-        let mut limits = self.fields.iter().find(|field| field.0 == path)?.1.limits?;
+        let mut limits = self
+            .fields
+            .iter()
+            .find(|field| field.is_at(path))?
+            .spec
+            .limits?;
         // A number would be a mistake at 0 in these, but it is how a formula switches them off.
         if matches!(path, "rate" | "per_meter" | "times" | "nearest") {
             limits.min = 0.0;

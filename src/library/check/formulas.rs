@@ -214,11 +214,17 @@ impl<'d> Checker<'d, '_, '_> {
         }
         let fields = fields();
         for (path, formula) in formulas.iter() {
-            if fields.iter().any(|field| field.0 == path) {
-                let at = path.split('.').fold(at.clone(), |at, name| at.field(name));
+            if let Some(field) = fields.iter().find(|field| field.is_at(path)) {
+                let at = field
+                    .names
+                    .iter()
+                    .fold(at.clone(), |at, name| at.field(name));
                 self.check_formula(&at, formula, setting(path));
             } else {
-                let names: Vec<_> = fields.iter().map(|field| ticked(&field.0)).collect();
+                let names: Vec<_> = fields
+                    .iter()
+                    .map(|field| ticked(&field.names.join(".")))
+                    .collect();
                 let fault = Fault::new(format!(
                     "there is no number {} here for a formula to stand in for",
                     ticked(path)

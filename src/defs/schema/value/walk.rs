@@ -25,7 +25,7 @@ pub(crate) struct FieldPath<'a> {
 
 #[derive(Clone, Copy)]
 pub(crate) enum PathSegment<'a> {
-    Field(&'a str),
+    Field(&'static str),
     Item(usize),
     Key(&'a str),
 }
