@@ -62,7 +62,11 @@ fn numbers_have_lower_limits() {
         "cannot be negative",
     );
     edge(
-        |value| sprite(&format!("lifetime: ({value}, 1)")),
+        // With no rule on it, so short a life would be warned of.
+        |value| {
+            let rule = r#"(on: Birth("spark"), then: [])"#;
+            format!(r#"(sprites: {{"spark": (lifetime: {value})}}, rules: [{rule}])"#)
+        },
         "0.000001",
         "0",
         "more than 0",
