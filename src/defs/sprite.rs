@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::material::{Blend, BlendField, Material};
+use super::ribbon::Beam;
 use super::schema::field::{AssetKind, Role};
 use super::schema::limits::{
     FACTOR, MAX_FLIPBOOK_FRAMES, NON_NEGATIVE, RATIO, SIGNED, WEIGHT, between,
@@ -46,6 +47,8 @@ record! {
         /// The point of the quad that is at its position, from `(0, 0)` at the bottom left to
         /// `(1, 1)` at the top right.
         pivot: Vec2 = Vec2::splat(0.5), limits(FACTOR);
+        /// Draws it as a ribbon that reaches somewhere, in place of a quad.
+        beam: Option<Beam> = None;
         /// A system of higher order is drawn on top.
         order: i32 = 0, limits(SIGNED);
         /// Which way it is turned.
@@ -146,5 +149,7 @@ choice! {
         World,
         /// The effect or particle that spawned it carries it along.
         Local,
+        /// It rides on what its rule hit or found, and ends when that goes.
+        Hit,
     }
 }

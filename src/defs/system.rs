@@ -3,6 +3,7 @@
 use glam::{Vec3, Vec4};
 
 use super::material::{Blend, BlendField, Light, Material};
+use super::ribbon::TrailFacing;
 use super::schema::field::{AssetKind, Role};
 use super::schema::limits::{
     FACTOR, FRACTION, INTERVAL, MAX_PARTICLES, NON_NEGATIVE, POSITIVE, SIGNED, WEIGHT, between,
@@ -127,7 +128,13 @@ record! {
         /// Its colour, from the head to the tail.
         color: Curve<Vec4> = Curve::even([Vec4::ONE, Vec4::ONE.with_w(0.0)]) => "white to clear",
             limits(NON_NEGATIVE);
-        /// An image  whose left edge is the head.
+        /// Which way it is turned.
+        facing: TrailFacing = TrailFacing::Camera;
+        /// Whether its alpha is multiplied by the particle's.
+        fade: bool = false;
+        /// Whether the site of a `Local` or `Hit` sprite takes the trail along too.
+        carried: Option<bool> = None => "if the sprite moves by itself";
+        /// An image whose left edge is the head.
         texture: Option<String> = None => "soft edges", asset(AssetKind::Texture);
         /// What it does with its texture.
         material: Material;

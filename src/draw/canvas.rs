@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use super::pool::{Pool, QuadPools};
+use super::ribbons::{RibbonBuffers, RibbonRanges};
 use super::sort::Sorter;
 use super::sprites::SpriteWriter;
 use super::{
     Batch, BodyInstances, Bounds, Camera, DrawMoment, Geometry, Material, MaterialState,
-    MeshInstance, Meshes, RibbonVertex, Ribbons, SpriteInstance, SpriteShape, SpriteView, Sprites,
-    ribbons,
+    MeshInstance, Meshes, Ribbons, SpriteInstance, SpriteShape, SpriteView, Sprites,
 };
 use crate::assets::Model;
 use crate::defs::Blend;
@@ -29,8 +29,7 @@ pub(crate) struct Canvas {
     shapes: Pool<SpriteShape>,
     quad_states: Pool<MaterialState>,
     meshes: Vec<MeshInstance>,
-    vertices: Vec<RibbonVertex>,
-    indices: Vec<u32>,
+    ribbons: RibbonBuffers,
     sorter: Sorter,
     spare_meshes: Vec<MeshInstance>,
     ages: Vec<f32>,
@@ -67,10 +66,8 @@ enum BatchRanges {
         shapes: Range<usize>,
         states: Range<usize>,
     },
-    Ribbons {
-        vertices: Range<usize>,
-        indices: Range<usize>,
-    },
+    Trails(RibbonRanges),
+    Beams(RibbonRanges),
 }
 
 impl Clone for Canvas {
@@ -93,8 +90,7 @@ impl Canvas {
     ) {
         self.entries.clear();
         self.meshes.clear();
-        self.vertices.clear();
-        self.indices.clear();
+        self.ribbons.clear();
         self.quads.used = 0;
         self.shapes.used = 0;
         self.quad_states.used = 0;
@@ -139,7 +135,30 @@ impl Canvas {
         }
         for system in decoration.active_sprites.iter() {
             let store = &decoration.sprites[system];
-            if store.len() > 0 {
+            let sprite = &program.sprites[system];
+            if let Some(def) = &sprite.beam {
+                let sprites = SpriteView {
+                    store,
+                    sprite,
+                    moment,
+                };
+                if let Some((ranges, bounds)) =
+                    self.ribbons
+                        .add_beams(&decoration.beams[system], def, sprites, camera)
+                {
+                    let order = DrawOrder::Flat {
+                        order: sprite.quad.order,
+                        is_additive: sprite.quad.blend == Blend::Additive,
+                        is_quads: true,
+                    };
+                    self.entries.push(BatchEntry {
+                        order,
+                        system: SystemId::Sprite(system),
+                        bounds,
+                        ranges: BatchRanges::Beams(ranges),
+                    });
+                }
+            } else if store.len() > 0 {
                 let sprites = SpriteView {
                     store,
                     sprite: &program.sprites[system],
@@ -201,16 +220,30 @@ impl Canvas {
                     states: &self.quad_states.all[states.clone()],
                 })
             }
-            BatchRanges::Ribbons { vertices, indices } => {
+            BatchRanges::Beams(ranges) => {
+                let Some(quad) = program.quad_style(entry.system) else {
+                    unreachable!("beams are made from a style")
+                };
+                Geometry::Ribbons(Ribbons {
+                    vertices: &self.ribbons.vertices[ranges.vertices.clone()],
+                    indices: &self.ribbons.indices[ranges.indices.clone()],
+                    texture: quad.texture.as_ref(),
+                    blend: quad.blend,
+                    soft: quad.soft,
+                    material: &quad.material,
+                    states: &self.ribbons.states[ranges.states.clone()],
+                })
+            }
+            BatchRanges::Trails(ranges) => {
                 let style = program.system(entry.system).trail.as_ref();
                 Geometry::Ribbons(Ribbons {
-                    vertices: &self.vertices[vertices.clone()],
-                    indices: &self.indices[indices.clone()],
+                    vertices: &self.ribbons.vertices[ranges.vertices.clone()],
+                    indices: &self.ribbons.indices[ranges.indices.clone()],
                     texture: style.and_then(|style| style.texture.as_ref()),
                     blend: style.map_or(Blend::Alpha, |style| style.blend),
                     soft: 0.0,
                     material: style.map_or(Material::PLAIN, |style| &style.material),
-                    states: &[],
+                    states: &self.ribbons.states[ranges.states.clone()],
                 })
             }
         }
@@ -355,27 +388,13 @@ impl Canvas {
         let Some(style) = &program.system(system).trail else {
             return;
         };
-        let first_vertex = self.vertices.len();
-        let first_index = self.indices.len();
-        let time = moment.clock.end - f64::from(moment.lag);
-        let bounds = ribbons::write(
-            trails,
-            style,
-            time,
-            camera,
-            &mut self.vertices,
-            &mut self.indices,
-        );
-        if self.indices.len() > first_index {
+        if let Some((ranges, bounds)) = self.ribbons.add_trails(trails, style, moment, camera) {
             let order = DrawOrder::Flat {
                 order: program.quad_style(system).map_or(0, |quad| quad.order),
                 is_additive: style.blend == Blend::Additive,
                 is_quads: false,
             };
-            let ranges = BatchRanges::Ribbons {
-                vertices: first_vertex..self.vertices.len(),
-                indices: first_index..self.indices.len(),
-            };
+            let ranges = BatchRanges::Trails(ranges);
             self.entries.push(BatchEntry {
                 order,
                 system,

@@ -36,6 +36,8 @@ pub struct Particle {
     pub target: Option<Vec3>,
     /// What a body with `health` has left.
     pub health: Option<f32>,
+    /// Where a beam ends, in metres. One that has nowhere to reach ends at its `position`.
+    pub end: Option<Vec3>,
 }
 
 impl Simulation {
@@ -135,6 +137,7 @@ impl Simulation {
             age: instances.age(slot).0,
             target: store.steering.get(slot).target_at(clock.end, clock),
             health: store.health(slot, body),
+            end: None,
         }
     }
 
@@ -171,6 +174,10 @@ impl Simulation {
             age: drawn.age,
             target: None,
             health: None,
+            end: store
+                .sprite_ref(system, row)
+                .and_then(|id| self.state.decoration.beams[system].of(id))
+                .map(|beam| beam.tip),
         }
     }
 }

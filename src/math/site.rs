@@ -59,6 +59,18 @@ impl Site {
         self.rotation * Vec3::NEG_Z
     }
 
+    /// Where a point of the world is in the site's own frame.
+    #[inline]
+    pub(crate) fn to_local(self, point: Vec3) -> Vec3 {
+        self.rotation.inverse() * (point - self.position)
+    }
+
+    /// Undoes [`to_local`](Self::to_local).
+    #[inline]
+    pub(crate) fn to_world(self, point: Vec3) -> Vec3 {
+        self.position + self.rotation * point
+    }
+
     pub(crate) fn lerp(&self, other: &Self, share: f32) -> Self {
         let same = self.rotation == other.rotation;
         Self {

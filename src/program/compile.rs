@@ -62,6 +62,10 @@ pub(crate) fn compile(library: &Library, names: &mut Names, previous: &Program) 
     for (name, &default) in &library.defs().vars {
         program.vars.insert(names.intern(name), default);
     }
+    program.has_riders = program
+        .sprites
+        .iter()
+        .any(|sprite| sprite.rides || sprite.beam.is_some());
 
     let mut compiler = Compiler {
         program: &mut program,
@@ -404,7 +408,8 @@ impl<'a> Compiler<'a> {
         let parts = || action.op.parts().iter().map(|&part| program.action(part));
         let (is_decoration, follows) = match &action.op {
             Op::Decoration(DecorationOp::Spawn(system, _)) => {
-                (true, program.sprites[*system].local)
+                let sprite = &program.sprites[*system];
+                (true, sprite.local || sprite.beam.is_some())
             }
             Op::All(_) | Op::OneOf(_) | Op::Effect(_) => (
                 parts().all(|part| part.is_decoration),

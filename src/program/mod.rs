@@ -14,6 +14,7 @@ mod needs;
 mod spawn;
 mod systems;
 mod tables;
+mod trails;
 mod turbulence;
 
 pub(crate) use actions::{
@@ -40,3 +41,4 @@ pub(crate) use systems::{
     Appearance, BodySystem, CompiledGuidance, CompiledSystem, QuadStyle, SpriteSystem, TrailStyle,
 };
 pub(crate) use tables::Program;
+pub(crate) use trails::TrailShape;

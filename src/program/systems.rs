@@ -5,7 +5,7 @@ use rapier3d::geometry::SharedShape;
 
 use super::curves::LifeCurves;
 use super::forces::Forces;
-use super::{CompiledRule, Filter, LightStyle, Material, Name, Names, Needs};
+use super::{CompiledRule, Filter, LightStyle, Material, Name, Names, Needs, TrailShape};
 use crate::assets::{Model, Texture, solid};
 use crate::defs::{self, Blend, Facing, Flipbook, Overflow, Physics, Range, Space, Trigger};
 use crate::library::Library;
@@ -46,6 +46,7 @@ impl CompiledSystem {
     fn new(name: &str, def: &defs::System, library: &Library, names: &mut Names) -> Self {
         let trail = def.trail.as_ref().map(|trail| TrailStyle {
             seconds: trail.seconds,
+            shape: TrailShape::new(trail),
             curves: LifeCurves::new(&trail.color, &trail.width),
             texture: texture(library, &trail.texture),
             blend: trail.blend,
@@ -105,6 +106,7 @@ fn texture(library: &Library, path: &Option<String>) -> Option<Texture> {
 #[derive(Clone, Debug)]
 pub(crate) struct TrailStyle {
     pub seconds: f32,
+    pub shape: TrailShape,
     pub curves: LifeCurves,
     pub texture: Option<Texture>,
     pub blend: Blend,
@@ -168,7 +170,10 @@ impl QuadStyle {
 pub(crate) struct SpriteSystem {
     pub system: CompiledSystem,
     pub quad: QuadStyle,
+    /// A site carries it: its own, or that of what it `rides` on.
     pub local: bool,
+    pub rides: bool,
+    pub beam: Option<defs::Beam>,
     pub collide: bool,
     /// In °/s, if it tumbles.
     pub tumble: Option<Range>,
@@ -203,10 +208,19 @@ impl SpriteSystem {
         if tumble.is_some() {
             quad.facing = Facing::Fixed;
         }
+        let local = def.space != Space::World;
+        let mut system = CompiledSystem::new(name, &def.system, library, names);
+        // A beam's far end is kept by its sprite's id, which only a system with rules gives out.
+        system.has_rules = def.beam.is_some();
+        if let Some(trail) = &mut system.trail {
+            trail.shape.has_carriers = local;
+        }
         Self {
-            system: CompiledSystem::new(name, &def.system, library, names),
+            system,
             quad,
-            local: def.space == Space::Local,
+            local,
+            rides: def.space == Space::Hit,
+            beam: def.beam,
             collide: def.collide,
             tumble,
             starts_any_way_up: tumble.is_some() && def.facing == Facing::Camera,

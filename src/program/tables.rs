@@ -22,6 +22,8 @@ pub(crate) struct Program {
     pub vars: BTreeMap<Name, f64>,
     /// Some action may make a branch of its play.
     pub has_branches: bool,
+    /// Some sprite or beam follows a thing that was hit or found.
+    pub has_riders: bool,
     pub(super) actions: Vec<CompiledAction>,
     pub(super) actions_by_key: BTreeMap<Key, ActionId>,
 }

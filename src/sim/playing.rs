@@ -86,6 +86,6 @@ impl SimState {
         for (system, row) in self.scratch.carried.of(id) {
             stores[system].carry(row, &anchor.to.0, &site);
         }
-        anchor.jump(site);
+        anchor.jump(site, self.clock.end);
     }
 }

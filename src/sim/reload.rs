@@ -51,6 +51,9 @@ impl SimState {
         self.decoration
             .sprites
             .resize_with(program.sprites.len(), Default::default);
+        self.decoration
+            .beams
+            .resize_with(program.sprites.len(), Default::default);
         self.carry_counts_between_kinds(program);
         for store in &mut self.decoration.sprites {
             store.forget_range(&self.clock);

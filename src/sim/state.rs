@@ -164,6 +164,9 @@ impl SimState {
         for store in &decoration.sprites {
             key = store.mix_into(key);
         }
+        for beams in &decoration.beams {
+            key = beams.mix_into(key);
+        }
         for trails in &decoration.body_trails {
             key = trails.mix_into(key);
         }

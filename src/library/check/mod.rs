@@ -11,6 +11,7 @@ mod effects;
 mod fields;
 mod formulas;
 mod graph;
+mod ribbons;
 mod rules;
 mod scene;
 mod systems;

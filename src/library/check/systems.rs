@@ -3,7 +3,8 @@
 use super::checker::Checker;
 use crate::assets::{solid, unless_it_panics};
 use crate::defs::{
-    Body, Facing, Force, Goal, MAX_FLIPBOOK_FRAMES, Physics, SHAPE_SIZE, Shape, Sprite, System,
+    BeamEnd, Body, Facing, Force, Goal, MAX_FLIPBOOK_FRAMES, Physics, SHAPE_SIZE, Shape, Sprite,
+    System,
 };
 use crate::library::place::Place;
 use crate::syntax::{Fault, grouped, quoted};
@@ -94,6 +95,8 @@ impl<'d> Checker<'d, '_, '_> {
             "tumble",
             "with this `facing`",
         );
+        self.check_ribbons(at, sprite, default);
+        let is_cast = sprite.beam.is_some_and(|beam| beam.to == BeamEnd::Hit);
         let contact_fields = [
             (
                 "restitution",
@@ -107,7 +110,7 @@ impl<'d> Checker<'d, '_, '_> {
         ];
         for (field, is_set) in contact_fields {
             self.warn_if_unused(
-                is_set && !sprite.collide,
+                is_set && !sprite.collide && !(field == "ignore" && is_cast),
                 at,
                 field,
                 "on a sprite without `collide: true`",
@@ -117,6 +120,7 @@ impl<'d> Checker<'d, '_, '_> {
 
     fn check_body(&mut self, at: &Place<'_>, body: &'d Body) {
         self.check_shape(at, body.shape, body.model.as_deref(), true);
+        self.check_ribbons_of_body(at, body);
         let is_swept = body.physics == Physics::Swept;
         self.warn_if_unused(
             body.hits_own && is_swept,

@@ -3,7 +3,9 @@
 use super::price;
 use crate::defs::{Blend, Region, Trigger};
 use crate::math::Clock;
-use crate::program::{BodySystem, CompiledSpawn, CompiledSystem, Program, SpriteSystem};
+use crate::program::{
+    BodySystem, CompiledSpawn, CompiledSystem, Program, SpriteSystem, TrailStyle,
+};
 use crate::sim::events::Event;
 use crate::sim::plays::Anchor;
 use crate::sim::rules::TriggerEvent;
@@ -22,11 +24,19 @@ pub(crate) struct Footprint {
 }
 
 impl Footprint {
-    pub const TRAIL: Self = Self {
-        birth: price::TRAIL_BIRTH,
-        upkeep: price::TRAIL,
-        bytes: price::TRAIL_BYTES,
-    };
+    /// The cost of a trail, which has as many points as its seconds need.
+    #[inline]
+    pub fn of_trail(style: &TrailStyle) -> Self {
+        let shape = &style.shape;
+        let pairs = (shape.most_pieces + shape.cuts.len()) as u64;
+        Self {
+            birth: price::TRAIL_BIRTH,
+            upkeep: price::TRAIL,
+            bytes: price::TRAIL_BYTES
+                + shape.points as u64 * price::trail_point_bytes(shape.is_fixed)
+                + pairs * price::ribbon_piece_bytes(style.material.has_states()),
+        }
+    }
 
     /// The cost of a sprite with its trail.
     #[inline]
@@ -47,10 +57,20 @@ impl Footprint {
             own.upkeep += price::SPRITE_EVENTS;
             own.add_rules(system);
         }
-        if system.trail.is_some() {
-            own.birth += Self::TRAIL.birth;
-            own.upkeep += Self::TRAIL.upkeep;
-            own.bytes += Self::TRAIL.bytes;
+        if let Some(trail) = system.trail.as_ref().map(Self::of_trail) {
+            own.birth += trail.birth;
+            own.upkeep += trail.upkeep;
+            own.bytes += trail.bytes;
+        }
+        if let Some(beam) = &sprite.beam {
+            own.upkeep += price::BEAM;
+            own.bytes += price::BEAM_BYTES
+                + u64::from(beam.segments + 1)
+                    * price::ribbon_piece_bytes(sprite.quad.material.has_states());
+        }
+        if sprite.rides {
+            own.upkeep += price::RIDER;
+            own.bytes += size_of::<Anchor>() as u64;
         }
         own
     }

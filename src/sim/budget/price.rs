@@ -58,6 +58,10 @@ pub(super) const SPRITE_EVENTS: u64 = 300;
 pub(super) const FORCE: u64 = 100;
 pub(super) const TRAIL_BIRTH: u64 = 300;
 pub(super) const TRAIL: u64 = 100;
+/// Finding the far end of a beam, which may take a long cast.
+pub(super) const BEAM: u64 = 2_000;
+/// Following what a sprite rides on.
+pub(super) const RIDER: u64 = 100;
 
 pub(super) const SWEPT_BIRTH: u64 = 300;
 pub(super) const SWEPT: u64 = 400;
@@ -90,10 +94,21 @@ pub(super) const BODY_BYTES: u64 = 500;
 pub(super) const GUIDANCE_BYTES: u64 = 250;
 /// What rapier holds for a body and its collider.
 pub(super) const RIGID_BYTES: u64 = 3_000;
-/// A trail's points, and the 64 vertices and 186 indices that they are drawn with.
-pub(super) const TRAIL_BYTES: u64 = 4_600;
+/// A trail, apart from its points and its ribbon.
+pub(super) const TRAIL_BYTES: u64 = 160;
+pub(super) const BEAM_BYTES: u64 = 160;
 /// The count that a particle may have for each rule, for `skip`.
 pub(super) const RULE_BYTES: u64 = 4;
 /// A branch of a play, and each variable that it has.
 pub(super) const BRANCH_BYTES: u64 = 200;
 pub(super) const VARIABLE_BYTES: u64 = 32;
+
+/// One point of a trail, which if that is `Fixed` also has a direction.
+pub(super) const fn trail_point_bytes(is_fixed: bool) -> u64 {
+    if is_fixed { 28 } else { 16 }
+}
+
+/// The two vertices and six indices of a piece of ribbon, and perhaps their material's states.
+pub(super) const fn ribbon_piece_bytes(has_states: bool) -> u64 {
+    if has_states { 128 } else { 96 }
+}

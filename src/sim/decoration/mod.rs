@@ -1,12 +1,16 @@
 //! Sprites, trails and sounds: all that is seen and heard but changes nothing in the game.
 
+mod beams;
+mod rides;
 mod rules;
 mod sink;
 mod sound_request;
 mod sounds;
 mod sprite_phase;
 mod state;
+mod trails;
 
+pub(crate) use beams::{Beams, FarEnd};
 pub(crate) use rules::{DecorationRules, GameplayView};
 pub(crate) use sink::DecorationSink;
 pub use sound_request::{LoopId, SoundRequest};

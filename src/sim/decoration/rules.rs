@@ -64,6 +64,21 @@ impl DecorationRules<'_> {
         context: &ActionContext,
         key: Key,
     ) {
+        if !self.env.program.sprites[system].rides {
+            self.spawn_at(system, spawn, context, key);
+        } else if let Some(riding) = self.riding_context(context) {
+            self.spawn_at(system, spawn, &riding, key);
+            self.env.plays.anchors.release(riding.anchor);
+        }
+    }
+
+    fn spawn_at(
+        &mut self,
+        system: SpriteSystemId,
+        spawn: &CompiledSpawn,
+        context: &ActionContext,
+        key: Key,
+    ) {
         let sprite = &self.env.program.sprites[system];
         let is_long_gone = |life: f32| context.time + f64::from(life) < self.env.clock.start;
         if context.scope == Scope::OnlySprites
@@ -112,12 +127,14 @@ impl DecorationRules<'_> {
         }
         store.prepare(count, sprite, self.gameplay.world.gravity, self.env.clock);
         let has_rules = !sprite.system.rules(Trigger::Birth).is_empty();
+
         for index in 0..count {
             let Some(newborn) = volley.newborn(index, self.state.scheduler.ledgers(self.env.plays))
             else {
                 continue;
             };
             let context = volley.context();
+            let store = &mut self.state.sprites[system];
             let row = store.add(&newborn, context, sprite, self.env.plays);
             if !sprite.tinted && sprite.system.has_rules {
                 store.ignored_tint.set(row, Some(site_tint));
@@ -141,6 +158,11 @@ impl DecorationRules<'_> {
                 );
                 self.state.scheduler.defer(event, self.env.plays);
             }
+            if let Some(def) = &sprite.beam
+                && let Some(beam) = store.sprite_ref(system, row)
+            {
+                self.begin_beam(beam, def, &newborn, context);
+            }
         }
     }
 
@@ -161,6 +183,16 @@ impl DecorationRules<'_> {
     ) {
         let compiled = &self.env.program.sprites[system].system;
         let store = &mut self.state.sprites[system];
+        if compiled
+            .trail
+            .as_ref()
+            .is_some_and(|trail| trail.shape.fades)
+        {
+            let sprite = &self.env.program.sprites[system];
+            let age = store.age(row) - (self.env.clock.end - time) as f32;
+            let (color, _) = store.color_and_size(row, sprite, age);
+            store.trails.fade(row, color.w);
+        }
         store.end(row, time, compiled);
         if !compiled.rules(Trigger::Destroy).is_empty()
             && let Some(particle) = store.sprite_ref(system, row)
@@ -188,6 +220,14 @@ impl DecorationRules<'_> {
     /// up to date first.
     fn update_anchor_chain(&mut self, id: AnchorId, carriers: u32) {
         let clock = self.env.clock;
+        if let Follows::Thing(thing) = self.env.plays.anchors[id].follows {
+            let anchor = &mut self.env.plays.anchors[id];
+            if anchor.moved_in != clock.step && !anchor.has_ended() {
+                let site = self.gameplay.site_of(thing);
+                anchor.catch_up(site.map(|site| (site, f64::INFINITY)), clock);
+            }
+            return;
+        }
         let Follows::Sprite(sprite) = self.env.plays.anchors[id].follows else {
             return self.gameplay.bodies.update_anchor(
                 &mut self.env.plays.anchors[id],
@@ -218,6 +258,9 @@ impl DecorationRules<'_> {
             };
             Some((site, store.identity.get(row).as_ref()?.ended_at))
         });
+        if let Some(carrier) = carrier {
+            anchors[id].jumped_at = anchors[carrier].jumped_at;
+        }
         anchors[id].catch_up(found, clock);
     }
 }

@@ -2,8 +2,10 @@
 
 use glam::Vec3;
 
+use super::trails::alpha_of_body;
 use super::{Decoration, DecorationRules, GameplayView};
-use crate::program::{ActionId, BodyRef, CompiledSystem};
+use crate::program::{ActionId, BodyRef, BodySystem, CompiledSystem};
+use crate::sim::bodies::BodyStore;
 use crate::sim::budget::Footprint;
 use crate::sim::emit::Newborn;
 use crate::sim::plays::{ActionContext, Plays};
@@ -47,16 +49,14 @@ impl<'a> DecorationSink<'a> {
         system: &CompiledSystem,
         plays: &mut Plays,
     ) {
-        if system.trail.is_none() {
-            return;
-        }
+        let Some(style) = &system.trail else { return };
         let trails = &mut self.0.body_trails[body.system];
         let memory = &mut self.0.body_trail_memory[body.system];
         if self
             .0
             .scheduler
             .budget
-            .admit_births(1, Footprint::TRAIL, trails.len(), memory)
+            .admit_births(1, Footprint::of_trail(style), trails.len(), memory)
             == 1
         {
             trails.begin(body.slot as usize, newborn, context, system, plays);
@@ -65,7 +65,36 @@ impl<'a> DecorationSink<'a> {
     }
 
     #[inline]
-    pub fn end_trail(&mut self, body: BodyRef, position: Vec3, time: f64, system: &CompiledSystem) {
-        self.0.body_trails[body.system].end(body.slot as usize, position, time, system);
+    pub fn bounce_trail(
+        &mut self,
+        body: BodyRef,
+        position: Vec3,
+        time: f64,
+        system: &CompiledSystem,
+    ) {
+        self.0.body_trails[body.system].bounce(body.slot as usize, position, time, system);
+    }
+
+    /// Call it while the body's `store` still has its lifetime.
+    #[inline]
+    pub fn end_trail(
+        &mut self,
+        particle: BodyRef,
+        position: Vec3,
+        time: f64,
+        body: &BodySystem,
+        store: &BodyStore,
+    ) {
+        let trails = &mut self.0.body_trails[particle.system];
+        let slot = particle.slot as usize;
+        if body
+            .system
+            .trail
+            .as_ref()
+            .is_some_and(|trail| trail.shape.fades)
+        {
+            trails.fade(slot, alpha_of_body(store, body, slot, time));
+        }
+        trails.end(slot, position, time, &body.system);
     }
 }

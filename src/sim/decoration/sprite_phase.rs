@@ -18,6 +18,8 @@ pub(crate) struct SpriteScratch {
     pub grids: PerSpriteSystem<Grid>,
     blocks: Vec<SpriteBlockOutput>,
     oldest: Vec<u32>,
+    /// It is never made ready, so that beams search the trees.
+    no_grid: Grid,
 }
 
 pub(crate) fn run_decoration(
@@ -36,7 +38,7 @@ pub(crate) fn run_decoration(
                 workers,
             };
             for block in mover.run(&mut rules.state.sprites[system], which, &mut scratch.blocks) {
-                raise_events(rules, system, block);
+                raise_events(rules, system, block, motions);
             }
         };
     let mut cursor = None;
@@ -59,23 +61,26 @@ pub(crate) fn run_decoration(
         // ends.
         if !(any
             || run_timers(rules, TimerPhase::AfterMoving)
-            || replace_oldest(rules, &mut scratch.oldest))
+            || replace_oldest(rules, &mut scratch.oldest)
+            || rules.end_stranded_riders())
         {
             break;
         }
     }
     update_remaining_anchors(rules);
+    rules.aim_beams(motions, &scratch.no_grid);
 }
 
 fn raise_events(
     rules: &mut DecorationRules<'_>,
     system: SpriteSystemId,
     block: &SpriteBlockOutput,
+    motions: &ColliderMotions,
 ) {
     block
         .hits
         .iter()
-        .for_each(|hit| raise_collide(rules, system, hit));
+        .for_each(|hit| raise_collide(rules, system, hit, motions));
     if rules.state.sprites[system].is_watched() {
         block
             .expired
@@ -86,12 +91,19 @@ fn raise_events(
     }
 }
 
-fn raise_collide(rules: &mut DecorationRules<'_>, system: SpriteSystemId, hit: &SpriteHit) {
-    let store = &rules.state.sprites[system];
+fn raise_collide(
+    rules: &mut DecorationRules<'_>,
+    system: SpriteSystemId,
+    hit: &SpriteHit,
+    motions: &ColliderMotions,
+) {
+    let compiled = &rules.env.program.sprites[system].system;
+    let store = &mut rules.state.sprites[system];
     let row = hit.row as usize;
+    store.trails.bounce(row, hit.leaving.0, hit.time, compiled);
     let Some(sprite) = store
         .sprite_ref(system, row)
-        .filter(|_| store.is_alive(row))
+        .filter(|_| store.is_alive(row) && !compiled.rules(Trigger::Collide).is_empty())
     else {
         return;
     };
@@ -116,6 +128,15 @@ fn raise_collide(rules: &mut DecorationRules<'_>, system: SpriteSystemId, hit: &
             .env
             .report_collision(sprite.into(), &store.lineage(row), &collision, surfaces)
     {
+        if rules.env.program.has_riders {
+            let clock = rules.env.clock;
+            event.context.other_placement = rules.gameplay.placement_at_hit(
+                collision.filter.other,
+                clock.offset(hit.time),
+                motions,
+                clock,
+            );
+        }
         // It has been moved on to the end of the step, but its rules see it at the hit, and may end
         // it there.
         let moved_on = store.motion(row, 0.0);

@@ -2,7 +2,9 @@
 
 use glam::Vec3;
 
+use super::Beams;
 use super::sounds::Sounds;
+use super::trails::{TrailingBodies, TrailingSprites};
 use crate::collections::IdSet;
 use crate::math::Clock;
 use crate::program::{
@@ -22,6 +24,7 @@ pub(crate) struct Decoration {
     /// The sprite systems that have sprites or trails.
     pub active_sprites: IdSet<SpriteSystemId>,
     pub play_ranges: PlayRanges,
+    pub beams: PerSpriteSystem<Beams>,
     pub body_trails: PerBodySystem<Trails>,
     pub body_trail_memory: PerBodySystem<Reservation>,
     /// The body systems that have trails.
@@ -36,6 +39,7 @@ impl Decoration {
             sprites: PerSpriteSystem::new(),
             active_sprites: IdSet::default(),
             play_ranges: PlayRanges::default(),
+            beams: PerSpriteSystem::new(),
             body_trails: PerBodySystem::new(),
             body_trail_memory: PerBodySystem::new(),
             active_body_trails: IdSet::default(),
@@ -62,14 +66,23 @@ impl Decoration {
         moves.forget();
         self.active_sprites.retain(|system| {
             let store = &mut self.sprites[system];
+            let sprite = &program.sprites[system];
             store.finish_step(
-                &program.sprites[system],
+                sprite,
                 plays,
                 clock,
                 (moves, &mut self.play_ranges),
                 workers,
             );
-            store.update_trails(&program.sprites[system].system, clock.end, plays);
+            // The trails are taken out, since finding where a sprite is borrows the whole store.
+            let mut trails = std::mem::take(&mut store.trails);
+            trails.update(
+                &sprite.system,
+                clock,
+                plays,
+                &TrailingSprites { store, sprite },
+            );
+            store.trails = trails;
             store.counts.born_this_step = 0;
             store.len() > 0 || !store.trails.is_empty()
         });
@@ -84,12 +97,13 @@ impl Decoration {
     ) {
         self.active_body_trails.retain(|system| {
             let trails = &mut self.body_trails[system];
-            let position_of = |slot: usize| bodies.stores[system].motion[slot].position;
+            let body = &program.bodies[system];
+            let store = &bodies.stores[system];
             trails.update(
-                &program.bodies[system].system,
-                clock.end,
+                &body.system,
+                clock,
                 plays,
-                position_of,
+                &TrailingBodies { store, body, clock },
             );
             !trails.is_empty()
         });
@@ -100,6 +114,7 @@ impl Decoration {
         self.body_trails
             .iter_mut()
             .for_each(|trails| trails.shift(by));
+        self.beams.iter_mut().for_each(|beams| beams.shift(by));
         self.scheduler.shift(by);
         self.play_ranges.shift(by);
     }

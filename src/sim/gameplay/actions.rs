@@ -30,6 +30,17 @@ pub(crate) fn run_due(rules: &mut GameplayRules<'_>) {
     }
 }
 
+impl GameplayRules<'_> {
+    pub(super) fn view(&self) -> GameplayView<'_> {
+        GameplayView {
+            world: self.world,
+            surfaces: self.surfaces,
+            bodies: self.bodies,
+            targets: self.targets,
+        }
+    }
+}
+
 impl<'a> Interpreter<'a> for GameplayRules<'a> {
     const LAYER: Layer = Layer::Gameplay;
 

@@ -245,6 +245,23 @@ fn hit(
         motions,
     };
     let solved = solver.solve(proposal, impact)?;
+    if impact.contact == Contact::Solid {
+        let time = clock.start + f64::from(proposal.offset);
+        let struck = solved.other_progress.and(solved.other_body).map(|body| {
+            (
+                body,
+                rules.bodies.stores[body.system].motion[body.slot as usize].position,
+            )
+        });
+        for (body, position) in [(proposal.body, impact.clear)].into_iter().chain(struck) {
+            rules.decoration.bounce_trail(
+                body,
+                position,
+                time,
+                &program.bodies[body.system].system,
+            );
+        }
+    }
     // Both sides are told before either's rules run, since those may end the other.
     let mut events = [None, None];
     for (event, side) in events.iter_mut().zip(&solved.reports) {
@@ -255,6 +272,14 @@ fn hit(
                 rules
                     .env
                     .report_collision((*body).into(), &lineage, collision, rules.surfaces);
+            if let Some(event) = event.as_mut().filter(|_| program.has_riders) {
+                event.context.other_placement = rules.view().placement_at_hit(
+                    collision.filter.other,
+                    proposal.offset,
+                    motions,
+                    clock,
+                );
+            }
         }
     }
     events

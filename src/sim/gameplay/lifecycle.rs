@@ -262,10 +262,11 @@ impl GameplayRules<'_> {
         let store = &mut self.bodies.stores[particle.system];
         let velocity = store.motion[slot].velocity;
         let has_flown = self.bodies.have_moved && !store.has(slot, flag::LATE);
+        self.decoration
+            .end_trail(particle, position, time, body, store);
         store.end(slot, position, time);
         store.leave_world(slot, self.surfaces, self.world);
-        self.decoration
-            .end_trail(particle, position, time, &body.system);
+
         self.env.report(
             EventKind::Destroy {
                 particle: program.id_of(particle),

@@ -105,6 +105,7 @@ impl GameplayRules<'_> {
             source: Some(Source {
                 position: context.site.position,
                 anchor: context.anchor,
+                thing: context.other,
             }),
             anchor: None,
             surface: None,
@@ -130,6 +131,15 @@ impl GameplayRules<'_> {
                 .needs
                 .has_any(Needs::OTHER_SIDE)
                 .then(|| side_of(self, thing))
+                .flatten(),
+            other_placement: self
+                .env
+                .program
+                .has_riders
+                .then(|| {
+                    self.view()
+                        .placement_when_found(other, search.time, self.env.clock)
+                })
                 .flatten(),
             distance: Some(distance),
             ..*search

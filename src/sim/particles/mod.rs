@@ -6,4 +6,4 @@ mod trail;
 
 pub(crate) use common::{CommonColumns, Lineage};
 pub(crate) use counts::ParticleCounts;
-pub(crate) use trail::Trails;
+pub(crate) use trail::{MOST_BEND, TrailSource, TrailView, Trails, Turn};

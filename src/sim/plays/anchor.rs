@@ -7,6 +7,7 @@ use glam::Vec3;
 
 use super::Mount;
 use crate::collections::Slab;
+use crate::collision::Hittable;
 use crate::math::{Clock, Key, Site};
 use crate::program::{BodyRef, SpriteRef};
 
@@ -28,6 +29,8 @@ pub(crate) enum Follows {
     Body(BodyRef),
     /// A guided body, for as long as it stays aligned.
     AlignedBody(BodyRef),
+    /// The pose of what a sprite rides on. Only decoration follows this.
+    Thing(Hittable),
 }
 
 #[derive(Clone, Debug)]
@@ -39,6 +42,8 @@ pub(crate) struct Anchor {
     pub to: (Site, f64),
     /// The step that gave it that stretch.
     pub moved_in: u64,
+    /// When it, or what carries it, was last teleported.
+    pub jumped_at: f64,
     /// Nothing repeats after this time.
     pub ends_at: f64,
     /// The target of the guided body that it follows.
@@ -96,7 +101,8 @@ impl Anchor {
         self.mount.map_or(followed, |mount| mount.apply(followed))
     }
 
-    pub fn jump(&mut self, site: Site) {
+    pub fn jump(&mut self, site: Site, time: f64) {
+        self.jumped_at = time;
         self.from.0 = site;
         self.to.0 = site;
         self.follows = Follows::Host(None);
@@ -161,6 +167,7 @@ impl Anchors {
             from,
             to,
             moved_in: 0,
+            jumped_at: f64::NEG_INFINITY,
             ends_at: f64::INFINITY,
             target: None,
             mount: None,
@@ -172,7 +179,9 @@ impl Anchors {
         match follows {
             Follows::Host(_) => return id,
             Follows::Sprite(_) => self.on_sprites.push(id),
-            Follows::Body(_) | Follows::AlignedBody(_) => self.on_bodies.push(id),
+            Follows::Body(_) | Follows::AlignedBody(_) | Follows::Thing(_) => {
+                self.on_bodies.push(id)
+            }
         }
         self.hold(Some(id));
         id

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec4};
 
-use super::{Allegiance, Ancestry, AnchorId, PlayId};
+use super::{Allegiance, Ancestry, AnchorId, Placement, PlayId};
 use crate::collision::Thing;
 use crate::math::{Key, Site};
 use crate::program::{CompiledAction, DecorationOp, Op, ParticleRef};
@@ -40,6 +40,8 @@ pub(crate) struct ActionContext {
     pub distance: Option<f32>,
     /// The owner and team of that thing, if an action may ask for them. It may be gone by then.
     pub other_side: Option<Allegiance>,
+    /// Where that thing was then, if any sprite may ride on it.
+    pub other_placement: Option<Placement>,
     /// The surface that was hit.
     pub surface: Option<Struck>,
     /// Where the `Within` or `Ray` that it is in began.
@@ -77,6 +79,7 @@ impl ActionContext {
             subject: None,
             other: None,
             distance: None,
+            other_placement: None,
             surface: None,
             target: None,
             other_side: None,
@@ -121,6 +124,9 @@ impl ActionContext {
         self.source
             .iter_mut()
             .for_each(|source| source.position += by);
+        self.other_placement
+            .iter_mut()
+            .for_each(|placement| placement.position += by);
         self.surface.iter_mut().for_each(|plane| plane.point += by);
         self.target.iter_mut().for_each(|target| *target += by);
     }
@@ -151,11 +157,12 @@ impl ParticleFacts {
     }
 }
 
-/// Where a search began, and the anchor that its site followed.
+/// Where a search began, and the anchor that its site followed or the thing that it was on.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Source {
     pub position: Vec3,
     pub anchor: Option<AnchorId>,
+    pub thing: Option<Thing>,
 }
 
 /// A surface where something has hit it.

@@ -7,6 +7,7 @@ mod branch;
 mod context;
 mod lists;
 mod mount;
+mod placement;
 mod play;
 mod target;
 
@@ -15,6 +16,7 @@ pub(crate) use anchor::{Anchor, AnchorId, Anchors, Follows};
 pub(crate) use branch::Allegiance;
 pub(crate) use context::{ActionContext, ParticleFacts, Plane, Scope, Source, Struck, tinted};
 pub(crate) use mount::Mount;
+pub(crate) use placement::Placement;
 pub use play::EffectId;
 pub(crate) use play::{PlayId, PlayState, Plays};
 pub(crate) use target::{HostTargets, MovingPoint, TargetRef};

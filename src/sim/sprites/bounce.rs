@@ -145,7 +145,7 @@ impl Bouncer<'_> {
             let touching = leg.position(hit.share);
             let position = touching + hit.normal * (LIFT * shape.skin(touching));
             velocity = surface + relative;
-            if is_new && !system.rules(Trigger::Collide).is_empty() {
+            if is_new && (system.trail.is_some() || !system.rules(Trigger::Collide).is_empty()) {
                 hits.push(SpriteHit {
                     row: stretch.row as u32,
                     time: clock.end - f64::from(clock.dt - offset),

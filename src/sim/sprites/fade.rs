@@ -3,7 +3,7 @@
 use super::store::{Moment, SpriteStore};
 use crate::math::Clock;
 use crate::program::SpriteSystem;
-use crate::sim::plays::Plays;
+use crate::sim::plays::{Follows, Plays};
 
 impl SpriteStore {
     /// Starts the fade of each sprite whose carrier has ended or, if it has none, whose effect has
@@ -14,7 +14,13 @@ impl SpriteStore {
         for row in 0..self.len() {
             let owner = (self.carrier(row), self.play(row));
             if last.replace(owner) != Some(owner) {
-                stops_at = plays.anchors[owner.0.unwrap_or(plays[owner.1].anchor)].ends_at;
+                let effect = &plays.anchors[plays[owner.1].anchor];
+                let carrier = owner.0.map_or(effect, |id| &plays.anchors[id]);
+                stops_at = carrier.ends_at;
+                // A wall may never go, so what rides on one heeds its effect too.
+                if matches!(carrier.follows, Follows::Thing(_)) {
+                    stops_at = stops_at.min(effect.ends_at);
+                }
             }
             if stops_at <= clock.end && *self.faded_at.get(row) == Moment::NEVER {
                 let start = ((stops_at - self.epoch) as f32).max(self.born[row]);

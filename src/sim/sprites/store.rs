@@ -587,13 +587,6 @@ impl SpriteStore {
         debug_assert_eq!(self.len(), self.counts.alive as usize);
     }
 
-    pub fn update_trails(&mut self, system: &CompiledSystem, time: f64, plays: &mut Plays) {
-        // The trails are taken out, since finding where a sprite is borrows the whole store.
-        let mut trails = std::mem::take(&mut self.trails);
-        trails.update(system, time, plays, |row| self.motion(row, 0.0).0);
-        self.trails = trails;
-    }
-
     pub fn shift(&mut self, by: Vec3) {
         self.positions
             .iter_mut()

@@ -91,6 +91,8 @@ enum Extra {
     Sprite {
         size: f32,
         color: [f32; 4],
+        #[serde(skip_serializing_if = "Option::is_none")]
+        end: Option<[f32; 3]>,
     },
     Prop {},
 }
@@ -159,6 +161,7 @@ pub fn write_trace(out: &mut impl Write, stage: &Stage) -> io::Result<()> {
                 Extra::Sprite {
                     size: sprite.size,
                     color: sprite.color.into(),
+                    end: sprite.end.map(Into::into),
                 },
             )?;
         }

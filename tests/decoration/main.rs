@@ -1,0 +1,10 @@
+//! What is only seen and heard: trails, beams, riders, and what is left out for being far away.
+#![allow(clippy::unwrap_used, clippy::panic)]
+
+mod beams;
+mod ribbon;
+mod riders;
+#[allow(dead_code)]
+#[path = "../engine/rig.rs"]
+mod rig;
+mod trails;
