@@ -16,6 +16,8 @@ pub struct Camera {
     /// Whether its lines of sight are all along `forward`. Default: false.
     pub is_orthographic: bool,
     pub(crate) frustum: Option<Frustum>,
+    /// With this, blended batches are interleaved.
+    pub(crate) max_batches: Option<usize>,
 }
 
 impl Camera {
@@ -32,6 +34,7 @@ impl Camera {
             forward: forward.normalize_or(Vec3::NEG_Z),
             is_orthographic: false,
             frustum: None,
+            max_batches: None,
         }
     }
 
@@ -52,6 +55,20 @@ impl Camera {
         Self {
             is_orthographic: view_projection.row(3).truncate() == Vec3::ZERO,
             frustum: Some(Frustum::new(view_projection)),
+            ..self
+        }
+    }
+
+    /// Asks for blended batches to be cut and interleaved by depth, so that a far system does not
+    /// cover a near one. A higher `order` is still drawn on top.
+    ///
+    /// There are then at most `max_batches`, or as many as without this if that is more. When they
+    /// are too few, particles at about the same depth keep the order of their systems. A few
+    /// hundred are enough for a busy scene.
+    #[must_use]
+    pub fn interleaved(self, max_batches: usize) -> Self {
+        Self {
+            max_batches: Some(max_batches),
             ..self
         }
     }

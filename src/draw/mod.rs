@@ -1,8 +1,8 @@
 //! What to draw, as plain data for any renderer.
 //!
 //! [`Simulation::draw`](crate::Simulation::draw) gives one [`Batch`] for each system that has
-//! something to show, and one more for its trails. Draw them in the order given. Colours are
-//! linear, with straight alpha, and may exceed 1.
+//! something to show, and one more each for its trails and its lights. Draw them in the order
+//! given. Colours are linear, with straight alpha, and may exceed 1.
 
 mod batch;
 mod bodies;

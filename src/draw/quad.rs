@@ -1,6 +1,6 @@
 //! What the quads of sprites and of bodies have in common.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::{SpriteInstance, SpriteShape};
 use crate::defs::Facing;
@@ -47,10 +47,8 @@ pub(crate) fn shape_quad(
 impl SpriteInstance {
     /// A box that holds it however it is turned.
     #[inline]
-    pub(crate) fn bounds(&self, shape: &SpriteShape) -> Aabb {
-        Aabb::around(
-            self.position,
-            self.size * (1.0 + shape.aspect * shape.aspect).sqrt() / 2.0,
-        )
+    pub(crate) fn bounds(&self, shape: &SpriteShape, pivot: Vec2) -> Aabb {
+        let corner = ((pivot - 0.5).abs() + 0.5) * Vec2::new(shape.aspect, 1.0);
+        Aabb::around(self.position, self.size * corner.length())
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3, Vec4};
 
-use super::DrawMoment;
+use super::{DrawMoment, Material, MaterialState};
 use crate::program::SpriteSystem;
 use crate::sim::sprites::SpriteStore;
 
@@ -31,9 +31,24 @@ pub(crate) struct DrawnSprite {
     /// The rotation of its site, as its carrier and `tumble` have turned it since. It is the
     /// identity unless the system [is oriented](SpriteSystem::is_oriented).
     pub orientation: Quat,
+    /// The scale of its site.
+    pub scale: f32,
+    /// From 0 to 1, and its own for life, if its material erodes.
+    pub seed: f32,
+}
+
+impl DrawnSprite {
+    #[inline]
+    pub fn state(&self, material: &Material) -> MaterialState {
+        material.state(self.age.into(), self.life, self.seed)
+    }
 }
 
 impl SpriteView<'_> {
+    pub fn iter(&self) -> impl Iterator<Item = DrawnSprite> {
+        (0..self.store.len()).map(|row| self.get(row))
+    }
+
     #[inline]
     pub fn get(&self, row: usize) -> DrawnSprite {
         let Self { store, sprite, .. } = *self;
@@ -69,6 +84,8 @@ impl SpriteView<'_> {
             color,
             rotation: store.rotation_and_spin(row, sprite, lag).0,
             orientation,
+            scale: store.scale.get(row).0,
+            seed: *store.seed.get(row),
         }
     }
 }

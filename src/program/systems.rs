@@ -193,7 +193,7 @@ impl SpriteSystem {
     /// Whether its sprites keep the rotation of their site.
     #[inline]
     pub fn is_oriented(&self) -> bool {
-        self.quad.facing == Facing::Fixed || self.quad.model.is_some()
+        self.quad.facing == Facing::Fixed || self.quad.model.is_some() || self.quad.model.is_some()
     }
 
     pub(super) fn new(

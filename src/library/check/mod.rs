@@ -11,6 +11,7 @@ mod effects;
 mod fields;
 mod formulas;
 mod graph;
+mod materials;
 mod ribbons;
 mod rules;
 mod scene;
@@ -26,6 +27,7 @@ pub(super) fn check(defs: &Defs, assets: &AssetTable, diagnostics: &mut Diagnost
     fields::check_fields(defs, diagnostics);
     let mut checker = Checker::new(defs, assets, diagnostics);
     checker.check_systems();
+    checker.check_materials();
     checker.check_sounds();
     checker.check_effects();
     checker.check_rules();

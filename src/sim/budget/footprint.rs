@@ -45,7 +45,7 @@ impl Footprint {
         let mut own = Self {
             birth: price::SPRITE_BIRTH,
             upkeep: price::SPRITE + move_work(sprite, price::COLLIDING_SPRITE),
-            bytes: price::SPRITE_BYTES,
+            bytes: price::SPRITE_BYTES + look_bytes(sprite),
         };
         if sprite.quad.blend == Blend::Alpha {
             own.bytes += price::SORTED_BYTES;
@@ -111,6 +111,7 @@ impl Footprint {
             own.upkeep = price::RIGID;
             own.bytes += price::RIGID_BYTES;
         }
+
         own.upkeep += shape_work(body) + price::FORCE * body.system.forces.varying_count() as u64;
         if let Some(guidance) = &body.guidance {
             own.upkeep += price::GUIDANCE
@@ -172,6 +173,15 @@ impl Footprint {
             self.bytes += size_of::<TriggerEvent>() as u64;
         }
     }
+}
+
+/// What drawing a sprite takes for its material, its model and its light.
+#[inline]
+fn look_bytes(sprite: &SpriteSystem) -> u64 {
+    let is_mesh = sprite.quad.model.is_some();
+    price::MATERIAL_STATE_BYTES * u64::from(is_mesh || sprite.quad.material.has_states())
+        + price::MESH_SPRITE_BYTES * u64::from(is_mesh)
+        + price::LIGHT_BYTES * u64::from(sprite.system.light.is_some())
 }
 
 /// The work of moving a sprite once, which is none if its flight is a formula.

@@ -88,6 +88,11 @@ pub(super) const PENETRATION: u64 = 120_000;
 pub(super) const SPRITE_BYTES: u64 = 120;
 /// The keys and the copy that sorting a sprite takes.
 pub(super) const SORTED_BYTES: u64 = 56;
+/// A material's state, its copy for sorting, and the sprite's seed.
+pub(super) const MATERIAL_STATE_BYTES: u64 = 36;
+/// What a mesh sprite's instance and its copy take beyond a quad's, and its orientation.
+pub(super) const MESH_SPRITE_BYTES: u64 = 64;
+pub(super) const LIGHT_BYTES: u64 = 28;
 /// A body's columns, its proposal, its places in search trees, and its instance.
 pub(super) const BODY_BYTES: u64 = 500;
 /// Its steering, and its place in a flock's grid.

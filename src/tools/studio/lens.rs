@@ -10,6 +10,8 @@ use crate::draw::Camera;
 /// more height, not less width.
 const FIELD_OF_VIEW: f32 = 45f32.to_radians();
 const FRAMING: f32 = 16.0 / 9.0;
+/// The bound on batches that are interleaved by depth.
+const MAX_BATCHES: usize = 256;
 
 /// A level perspective camera, and the size of its picture in pixels.
 #[derive(Clone, Copy, Debug)]
@@ -19,7 +21,14 @@ pub(crate) struct Lens {
 }
 
 impl Lens {
+    /// What the simulation is asked to draw for.
     pub fn camera(&self) -> Camera {
+        self.eye()
+            .with_frustum(self.projection() * self.view())
+            .interleaved(MAX_BATCHES)
+    }
+
+    fn eye(&self) -> Camera {
         Camera::new(
             self.viewpoint.at,
             self.viewpoint.look_at - self.viewpoint.at,
@@ -37,7 +46,7 @@ impl Lens {
     pub fn view(&self) -> Mat4 {
         let Camera {
             position, forward, ..
-        } = self.camera();
+        } = self.eye();
         let up = if forward.y.abs() > 0.9999 {
             Vec3::Z * forward.y
         } else {

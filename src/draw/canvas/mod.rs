@@ -1,14 +1,20 @@
 //! Gathers what is to be drawn into batches.
 
+mod interleave;
+mod lights;
+mod mesh_sprites;
+mod order;
+
 use std::ops::Range;
 
 use super::pool::{Pool, QuadPools};
 use super::ribbons::{RibbonBuffers, RibbonRanges};
 use super::sort::Sorter;
-use super::sprites::SpriteWriter;
+use super::sprites::{SpriteWriter, WrittenQuads};
 use super::{
-    Batch, BodyInstances, Bounds, Camera, DrawMoment, Geometry, Material, MaterialState,
-    MeshInstance, Meshes, Ribbons, SpriteInstance, SpriteShape, SpriteView, Sprites,
+    Batch, BodyInstances, Bounds, Camera, DrawMoment, Geometry, Lights, Material, MaterialState,
+    MeshInstance, MeshSprites, Meshes, PointLight, Ribbons, SpriteInstance, SpriteShape,
+    SpriteView, Sprites,
 };
 use crate::assets::Model;
 use crate::defs::Blend;
@@ -16,8 +22,9 @@ use crate::math::Aabb;
 use crate::program::{Appearance, Names, Program, QuadStyle, SpriteSystem, SystemId};
 use crate::sim::SimState;
 use crate::sim::particles::Trails;
-
 use crate::workers::Workers;
+use interleave::Interleaver;
+use order::DrawOrder;
 
 /// The buffers that batches point into. They are kept between frames, and left out of clones.
 #[derive(Debug, Default)]
@@ -27,29 +34,18 @@ pub(crate) struct Canvas {
     entries: Vec<BatchEntry>,
     quads: Pool<SpriteInstance>,
     shapes: Pool<SpriteShape>,
-    quad_states: Pool<MaterialState>,
+    states: Pool<MaterialState>,
+    lights: Vec<PointLight>,
     meshes: Vec<MeshInstance>,
     ribbons: RibbonBuffers,
     sorter: Sorter,
     spare_meshes: Vec<MeshInstance>,
     ages: Vec<f32>,
     sprite_writer: SpriteWriter,
+    interleaver: Interleaver,
 }
 
-/// Batches are drawn in the order of these, field by field.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum DrawOrder {
-    OpaqueMeshes,
-    BlendedMeshes,
-    /// What covers comes before what adds, and trails come before their particles.
-    Flat {
-        order: i32,
-        is_additive: bool,
-        is_quads: bool,
-    },
-}
-
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct BatchEntry {
     order: DrawOrder,
     system: SystemId,
@@ -58,16 +54,27 @@ struct BatchEntry {
 }
 
 /// Where in the buffers a batch is.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 enum BatchRanges {
+    Lights(Range<usize>),
+    MeshSprites {
+        instances: Range<usize>,
+        states: Range<usize>,
+        model: Model,
+    },
     Meshes(Range<usize>, Model),
     Quads {
         instances: Range<usize>,
         shapes: Range<usize>,
         states: Range<usize>,
     },
-    Trails(RibbonRanges),
-    Beams(RibbonRanges),
+    Ribbons(RibbonRanges, RibbonKind),
+}
+
+#[derive(Clone, Copy, Debug)]
+enum RibbonKind {
+    Trails,
+    Beams,
 }
 
 impl Clone for Canvas {
@@ -93,7 +100,8 @@ impl Canvas {
         self.ribbons.clear();
         self.quads.used = 0;
         self.shapes.used = 0;
-        self.quad_states.used = 0;
+        self.states.used = 0;
+        self.lights.clear();
         self.sprite_writer
             .begin_frame(&state.decoration.play_ranges, camera, &state.clock);
         let SimState {
@@ -113,15 +121,8 @@ impl Canvas {
                 body: &program.bodies[system],
                 moment,
             };
-            match &bodies.body.appearance {
-                _ if bodies.store.counts.alive == 0 => {}
-                Appearance::Model(model) => {
-                    self.add_meshes(SystemId::Body(system), bodies, model, camera)
-                }
-                Appearance::Sprite(sprite) => {
-                    self.add_body_quads(SystemId::Body(system), bodies, sprite, camera)
-                }
-                Appearance::Nothing => {}
+            if bodies.store.counts.alive > 0 {
+                self.add_bodies(SystemId::Body(system), bodies, camera);
             }
         }
         for system in decoration.active_body_trails.iter() {
@@ -136,35 +137,28 @@ impl Canvas {
         for system in decoration.active_sprites.iter() {
             let store = &decoration.sprites[system];
             let sprite = &program.sprites[system];
+            let id = SystemId::Sprite(system);
+            let sprites = SpriteView {
+                store,
+                sprite,
+                moment,
+            };
+            if let Some(light) = &sprite.system.light {
+                self.add_lights(id, light, sprites.iter(), camera);
+            }
             if let Some(def) = &sprite.beam {
-                let sprites = SpriteView {
-                    store,
-                    sprite,
-                    moment,
-                };
-                if let Some((ranges, bounds)) =
-                    self.ribbons
-                        .add_beams(&decoration.beams[system], def, sprites, camera)
-                {
-                    let order = DrawOrder::Flat {
-                        order: sprite.quad.order,
-                        is_additive: sprite.quad.blend == Blend::Additive,
-                        is_quads: true,
-                    };
-                    self.entries.push(BatchEntry {
-                        order,
-                        system: SystemId::Sprite(system),
+                let beams = self
+                    .ribbons
+                    .add_beams(&decoration.beams[system], def, sprites, camera);
+                self.entries
+                    .extend(beams.map(|(ranges, bounds)| BatchEntry {
+                        order: DrawOrder::flat(sprite.quad.order, sprite.quad.blend, true),
+                        system: id,
                         bounds,
-                        ranges: BatchRanges::Beams(ranges),
-                    });
-                }
+                        ranges: BatchRanges::Ribbons(ranges, RibbonKind::Beams),
+                    }));
             } else if store.len() > 0 {
-                let sprites = SpriteView {
-                    store,
-                    sprite: &program.sprites[system],
-                    moment,
-                };
-                self.add_sprites(SystemId::Sprite(system), sprites, camera, workers);
+                self.add_sprites(id, sprites, camera, workers);
             }
             self.add_trails(
                 SystemId::Sprite(system),
@@ -176,6 +170,9 @@ impl Canvas {
         }
         self.entries
             .sort_unstable_by_key(|entry| (entry.order, entry.system));
+        if let Some(max_batches) = camera.max_batches {
+            self.interleave(camera, max_batches);
+        }
     }
 
     pub fn batches<'a>(
@@ -195,6 +192,27 @@ impl Canvas {
 
     fn geometry<'a>(&'a self, entry: &'a BatchEntry, program: &'a Program) -> Geometry<'a> {
         match &entry.ranges {
+            BatchRanges::Lights(range) => Geometry::Lights(Lights {
+                instances: &self.lights[range.clone()],
+            }),
+            BatchRanges::MeshSprites {
+                instances,
+                states,
+                model,
+            } => {
+                let Some(style) = program.quad_style(entry.system) else {
+                    unreachable!("mesh sprites are made from a style")
+                };
+                Geometry::MeshSprites(MeshSprites {
+                    instances: &self.meshes[instances.clone()],
+                    model,
+                    texture: style.texture.as_ref(),
+                    blend: style.blend,
+                    soft: style.soft,
+                    material: &style.material,
+                    states: &self.states.all[states.clone()],
+                })
+            }
             BatchRanges::Meshes(range, model) => Geometry::Meshes(Meshes {
                 instances: &self.meshes[range.clone()],
                 model,
@@ -217,10 +235,10 @@ impl Canvas {
                     soft: quad.soft,
                     pivot: quad.pivot,
                     material: &quad.material,
-                    states: &self.quad_states.all[states.clone()],
+                    states: &self.states.all[states.clone()],
                 })
             }
-            BatchRanges::Beams(ranges) => {
+            BatchRanges::Ribbons(ranges, RibbonKind::Beams) => {
                 let Some(quad) = program.quad_style(entry.system) else {
                     unreachable!("beams are made from a style")
                 };
@@ -234,7 +252,7 @@ impl Canvas {
                     states: &self.ribbons.states[ranges.states.clone()],
                 })
             }
-            BatchRanges::Trails(ranges) => {
+            BatchRanges::Ribbons(ranges, RibbonKind::Trails) => {
                 let style = program.system(entry.system).trail.as_ref();
                 Geometry::Ribbons(Ribbons {
                     vertices: &self.ribbons.vertices[ranges.vertices.clone()],
@@ -256,18 +274,34 @@ impl Canvas {
         camera: &Camera,
         workers: &Workers,
     ) {
+        let quad = &sprites.sprite.quad;
+        if let Some(model) = &quad.model {
+            return self.add_mesh_sprites(system, quad, model, sprites.iter(), camera);
+        }
         let pools = QuadPools {
             instances: &mut self.quads,
             shapes: &mut self.shapes,
-            states: &mut self.quad_states,
+            states: &mut self.states,
         };
         if let Some(quads) = self.sprite_writer.write(sprites, camera, workers, pools) {
-            self.add_quads(
-                system,
-                [quads.instances, quads.shapes, quads.states],
-                quads.bounds,
-                &sprites.sprite.quad,
-            );
+            self.add_quads(system, quads, quad);
+        }
+    }
+
+    fn add_bodies(&mut self, system: SystemId, bodies: BodyInstances<'_>, camera: &Camera) {
+        let each = || bodies.store.living().map(|slot| bodies.drawn(slot));
+        let sprite = bodies.sprite();
+        let own_light = bodies.body.system.light.as_ref();
+        if let Some(light) = own_light.or(sprite.and_then(|sprite| sprite.system.light.as_ref())) {
+            self.add_lights(system, light, each(), camera);
+        }
+        match &bodies.body.appearance {
+            Appearance::Model(model) => self.add_meshes(system, bodies, model, camera),
+            Appearance::Sprite(sprite) => match &sprite.quad.model {
+                Some(model) => self.add_mesh_sprites(system, &sprite.quad, model, each(), camera),
+                None => self.add_body_quads(system, bodies, sprite, camera),
+            },
+            Appearance::Nothing => {}
         }
     }
 
@@ -278,54 +312,61 @@ impl Canvas {
         sprite: &SpriteSystem,
         camera: &Camera,
     ) {
+        let style = &sprite.quad;
         let count = bodies.store.counts.alive as usize;
         let instances = self.quads.take(count);
         let shapes = self.shapes.take(count);
+        let states = self
+            .states
+            .take(count * usize::from(style.material.has_states()));
+        let quads = &mut self.quads.all[instances.clone()];
+        let quad_shapes = &mut self.shapes.all[shapes.clone()];
+        let quad_states = &mut self.states.all[states.clone()];
         let mut bounds = Aabb::EMPTY;
-        let out = self.quads.all[instances.clone()]
+        for ((instance, shape), slot) in quads
             .iter_mut()
-            .zip(&mut self.shapes.all[shapes.clone()]);
-        for ((instance, shape), slot) in out.zip(bodies.store.living()) {
+            .zip(&mut *quad_shapes)
+            .zip(bodies.store.living())
+        {
             (*instance, *shape) = bodies.quad(slot, sprite);
-            bounds = bounds.union(instance.bounds(shape));
+            bounds = bounds.union(instance.bounds(shape, style.pivot));
         }
-        if sprite.quad.blend == Blend::Alpha {
-            self.note_ages(bodies);
-            let positions = self.quads.all[instances.clone()]
-                .iter()
-                .map(|quad| quad.position);
+        if !camera.may_see(&bounds) {
+            return;
+        }
+        for (state, slot) in quad_states.iter_mut().zip(bodies.store.living()) {
+            *state = bodies.drawn(slot).state(&style.material);
+        }
+        if style.blend == Blend::Alpha {
+            bodies.write_ages(&mut self.ages);
+            let positions = quads.iter().map(|quad| quad.position);
             self.sorter
                 .sort(positions, camera, |index| self.ages[index]);
-            self.sorter.arrange(
-                &mut self.quads.all[instances.clone()],
-                &mut self.quads.spare,
-            );
-            self.sorter
-                .arrange(&mut self.shapes.all[shapes.clone()], &mut self.shapes.spare);
+            self.sorter.arrange(quads, &mut self.quads.spare);
+            self.sorter.arrange(quad_shapes, &mut self.shapes.spare);
+            self.sorter.arrange(quad_states, &mut self.states.spare);
         }
-        self.add_quads(system, [instances, shapes, 0..0], bounds, &sprite.quad);
-    }
-
-    fn add_quads(
-        &mut self,
-        system: SystemId,
-        [instances, shapes, states]: [Range<usize>; 3],
-        bounds: Aabb,
-        quad: &QuadStyle,
-    ) {
-        let order = DrawOrder::Flat {
-            order: quad.order,
-            is_additive: quad.blend == Blend::Additive,
-            is_quads: true,
-        };
-        self.entries.push(BatchEntry {
-            order,
+        self.add_quads(
             system,
-            bounds,
-            ranges: BatchRanges::Quads {
+            WrittenQuads {
                 instances,
                 shapes,
                 states,
+                bounds,
+            },
+            style,
+        );
+    }
+
+    fn add_quads(&mut self, system: SystemId, quads: WrittenQuads, style: &QuadStyle) {
+        self.entries.push(BatchEntry {
+            order: DrawOrder::flat(style.order, style.blend, true),
+            system,
+            bounds: quads.bounds,
+            ranges: BatchRanges::Quads {
+                instances: quads.instances,
+                shapes: quads.shapes,
+                states: quads.states,
             },
         });
     }
@@ -349,7 +390,7 @@ impl Canvas {
         let is_blended =
             model.is_translucent() || self.meshes[first..].iter().any(|mesh| mesh.color[3] < 1.0);
         if is_blended {
-            self.note_ages(bodies);
+            bodies.write_ages(&mut self.ages);
             let meshes = &mut self.meshes[first..];
             self.sorter
                 .sort(meshes.iter().map(|mesh| mesh.position), camera, |index| {
@@ -371,12 +412,6 @@ impl Canvas {
         });
     }
 
-    fn note_ages(&mut self, bodies: BodyInstances<'_>) {
-        self.ages.clear();
-        self.ages
-            .extend(bodies.store.living().map(|slot| bodies.age(slot).0));
-    }
-
     fn add_trails(
         &mut self,
         system: SystemId,
@@ -389,12 +424,9 @@ impl Canvas {
             return;
         };
         if let Some((ranges, bounds)) = self.ribbons.add_trails(trails, style, moment, camera) {
-            let order = DrawOrder::Flat {
-                order: program.quad_style(system).map_or(0, |quad| quad.order),
-                is_additive: style.blend == Blend::Additive,
-                is_quads: false,
-            };
-            let ranges = BatchRanges::Trails(ranges);
+            let own_order = program.quad_style(system).map_or(0, |quad| quad.order);
+            let order = DrawOrder::flat(own_order, style.blend, false);
+            let ranges = BatchRanges::Ribbons(ranges, RibbonKind::Trails);
             self.entries.push(BatchEntry {
                 order,
                 system,
