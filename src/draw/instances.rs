@@ -8,7 +8,7 @@ use super::Material;
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct SpriteInstance {
-    /// Its centre, in metres.
+    /// Where its [`pivot`](super::Sprites::pivot) is, in metres. That is usually its centre.
     pub position: [f32; 3],
     /// Its full height in metres, with growth and stretch applied.
     pub size: f32,
@@ -37,7 +37,7 @@ pub struct SpriteShape {
     pub rotation: f32,
     /// A unit vector times 32,767. With `Velocity` facing the quad's height lies along it, and the
     /// quad turns about it toward the camera. With `Fixed` facing it is the quad's normal, and the
-    /// quad's height is as near to +Y as it can be. With `Camera` facing it is zero.
+    /// quad's height is as near to +Y as it can be. With any other facing it means nothing.
     pub axis: [i16; 3],
     /// The flipbook frame, counted from the top left along the rows.
     pub frame: u16,

@@ -6,13 +6,22 @@
 use std::io::Cursor;
 
 use flak::glam::camera::rh::proj::directx;
-use flak::glam::{Mat4, Vec3};
+use flak::glam::{Mat4, Quat, Vec3};
 use flak::render::wgpu::{self, LoadOp, StoreOp, TextureFormat, TextureUsages};
 use flak::render::{Renderer, Target, View};
 use flak::{Engine, Library, Settings, Site, assets::Memory, draw::Camera};
+use serde_json::{Value, json};
 
 const SIDE: u32 = 64;
 const DEPTH: TextureFormat = TextureFormat::Depth32Float;
+const LEVELS: [u8; 4] = [0, 51, 153, 255];
+/// The position and the texture coordinates of each corner.
+const SQUARE: [[f32; 5]; 4] = [
+    [-1.0, -1.0, 0.0, 0.0, 1.0],
+    [1.0, -1.0, 0.0, 1.0, 1.0],
+    [-1.0, 1.0, 0.0, 0.0, 0.0],
+    [1.0, 1.0, 0.0, 1.0, 0.0],
+];
 pub const BLACK: [f32; 3] = [0.0; 3];
 pub const RED: [f32; 3] = [1.0, 0.0, 0.0];
 pub const GREEN: [f32; 3] = [0.0, 1.0, 0.0];
@@ -30,6 +39,12 @@ pub struct Bench {
     /// The z of a black wall of the host's.
     pub wall: f32,
     pub toward_sun: Vec3,
+    /// With this the camera asks for batches in order of depth.
+    pub interleaves: bool,
+    /// Whether it lends the renderer a copy of its picture.
+    pub lends_color: bool,
+    /// Turns the camera about the origin.
+    pub orbit: Quat,
 }
 
 /// Linear red, green and blue.
@@ -51,14 +66,36 @@ impl Picture {
         );
     }
 
+    /// Expects these colours at the top left, top right, bottom left and bottom right of a square
+    /// about the origin.
+    #[track_caller]
+    pub fn expect_corners(&self, half_side: f32, colors: [[f32; 3]; 4]) {
+        for ([x, y], color) in [[-1.0, 1.0], [1.0, 1.0], [-1.0, -1.0], [1.0, -1.0]]
+            .into_iter()
+            .zip(colors)
+        {
+            self.expect(x * half_side, y * half_side, color);
+        }
+    }
+
+    pub fn upside_down(&self) -> Self {
+        Self(self.0.rchunks(SIDE as usize).flatten().copied().collect())
+    }
+
     /// The square metres that it would take to hold all of its red.
     pub fn red_area(&self) -> f32 {
         self.0.iter().map(|pixel| pixel[0]).sum::<f32>() / 64.0
     }
 }
 
-/// Runs the effect "show" for `steps`. `white.png` is plain, and `quarters.png` is red, green, blue
-/// and white.
+/// Runs the effect "show" for `steps`. The files that it may use are:
+///
+/// - `white.png`, which is plain;
+/// - `quarters.png`, which is red, green, blue and white;
+/// - `greys.png`, whose quarters have a red of 0, 0.2, 0.6 and 1;
+/// - `window.png`, which is black, and whose quarters have an alpha of 0, 0.2, 0.6 and 1;
+/// - `square.gltf`, a square of 2 m that faces +Z and has `quarters.png` on it;
+/// - `roof.gltf`, a red square of 2 m at z = 1 and then a green one at z = -1.
 pub fn engine(definitions: &str, actions: &str, steps: u32) -> Engine {
     let png = |paint: fn(u32, u32) -> [u8; 4]| {
         let mut bytes = Cursor::new(Vec::new());
@@ -78,12 +115,61 @@ pub fn engine(definitions: &str, actions: &str, steps: u32) -> Engine {
     let files = Memory::new()
         .with("white.png", png(|_, _| [255; 4]))
         .with("quarters.png", quarters)
+        .with(
+            "greys.png",
+            png(|x, y| [LEVELS[(2 * y + x) as usize], 90, 90, 255]),
+        )
+        .with(
+            "window.png",
+            png(|x, y| [0, 0, 0, LEVELS[(2 * y + x) as usize]]),
+        )
+        .with(
+            "square.gltf",
+            squares(&[(0.0, json!({"baseColorTexture": {"index": 0}}))]),
+        )
+        .with(
+            "roof.gltf",
+            squares(&[
+                (1.0, json!({"baseColorFactor": [1, 0, 0, 1]})),
+                (-1.0, json!({"baseColorFactor": [0, 1, 0, 1]})),
+            ]),
+        )
+        .with("square.bin", bytemuck::cast_slice(SQUARE.as_flattened()))
         .with("a.ron", text);
     let library = Library::from_source(&files, "a.ron").unwrap_or_else(|error| panic!("{error}"));
     let mut engine = Engine::new(library, Settings::default()).unwrap();
     engine.play("show", Site::at(Vec3::ZERO)).unwrap();
     (0..steps).for_each(|_| engine.step());
     engine
+}
+
+/// A glTF file with a square at each of these z, of each of these materials.
+fn squares(squares: &[(f32, Value)]) -> String {
+    let each = |make: &dyn Fn(usize, &(f32, Value)) -> Value| {
+        Value::from_iter(
+            squares
+                .iter()
+                .enumerate()
+                .map(|(index, square)| make(index, square)),
+        )
+    };
+    let attributes = json!({"POSITION": 0, "TEXCOORD_0": 1});
+    json!({
+        "asset": {"version": "2.0"},
+        "scenes": [{"nodes": each(&|index, _| json!(index))}],
+        "nodes": each(&|index, (z, _)| json!({"mesh": index, "translation": [0, 0, z]})),
+        "meshes": each(&|index, _| json!({"primitives": [{"attributes": attributes, "mode": 5, "material": index}]})),
+        "materials": each(&|_, (_, material)| json!({"pbrMetallicRoughness": material})),
+        "buffers": [{"uri": "square.bin", "byteLength": 80}],
+        "bufferViews": [{"buffer": 0, "byteLength": 80, "byteStride": 20}],
+        "accessors": [
+            {"bufferView": 0, "componentType": 5126, "count": 4, "type": "VEC3"},
+            {"bufferView": 0, "byteOffset": 12, "componentType": 5126, "count": 4, "type": "VEC2"},
+        ],
+        "images": [{"uri": "quarters.png"}],
+        "textures": [{"source": 0}],
+    })
+    .to_string()
 }
 
 /// One sprite at the origin.
@@ -98,7 +184,7 @@ pub fn sprite(fields: &str, spawn: &str, steps: u32) -> Engine {
 impl Bench {
     /// `None` if the test must be skipped.
     pub fn new() -> Option<Self> {
-        Self::limited(wgpu::Limits::downlevel_defaults())
+        Self::limited(wgpu::Limits::downlevel_webgl2_defaults())
     }
 
     pub fn limited(required_limits: wgpu::Limits) -> Option<Self> {
@@ -129,7 +215,19 @@ impl Bench {
             reversed_depth: false,
             wall: -9.0,
             toward_sun: Vec3::Z,
+            interleaves: false,
+            lends_color: true,
+            orbit: Quat::IDENTITY,
         })
+    }
+
+    pub fn adapter_info(&self) -> wgpu::AdapterInfo {
+        self.device.adapter_info()
+    }
+
+    /// OpenGL can neither sample the depth that a pass tests against, nor any that is multisampled.
+    pub fn is_opengl(&self) -> bool {
+        self.adapter_info().backend == wgpu::Backend::Gl
     }
 
     pub fn draw(&mut self, engine: &mut Engine) -> Picture {
@@ -149,54 +247,70 @@ impl Bench {
         let read = self.texture(self.format, 1, TextureUsages::COPY_SRC);
         let many = (self.samples > 1)
             .then(|| self.texture(self.format, self.samples, TextureUsages::empty()));
-        let depth = self.texture(DEPTH, self.samples, TextureUsages::TEXTURE_BINDING);
+        let behind = self.texture(
+            self.format,
+            1,
+            TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST,
+        );
+        let [depth, depth_copy] =
+            [(); 2].map(|()| self.texture(DEPTH, self.samples, TextureUsages::TEXTURE_BINDING));
+        let shares_depth = !self.is_opengl();
         let view = View::new(
-            Mat4::from_translation(Vec3::Z * -10.0),
+            Mat4::from_translation(Vec3::Z * -10.0) * Mat4::from_quat(self.orbit.inverse()),
             projection,
             [SIDE; 2],
         );
-        let view =
-            view.with_scene_depth(&depth)
-                .with_light(self.toward_sun, Vec3::splat(0.5), Vec3::ZERO);
+        let mut view = view
+            .with_scene_depth(if shares_depth { &depth } else { &depth_copy })
+            .with_light(self.toward_sun, Vec3::splat(0.5), Vec3::ZERO);
+        if self.lends_color {
+            view = view.with_scene_color(&behind);
+        }
+        let mut camera = Camera::new(self.orbit * Vec3::Z * 10.0, self.orbit * Vec3::NEG_Z);
+        if self.interleaves {
+            camera = camera.interleaved(64);
+        }
         let renderer = self
             .renderer
             .get_or_insert_with(|| Renderer::new(&self.device, &self.queue, target));
-        renderer.prepare(
-            &view,
-            engine.draw(&Camera::new(Vec3::Z * 10.0, Vec3::NEG_Z)),
-        );
+        renderer.prepare(&view, engine.draw(&camera));
 
         let mut encoder = self.device.create_command_encoder(&Default::default());
         let wall = LoadOp::Clear(projection.project_point3(Vec3::Z * (self.wall - 10.0)).z);
-        for (load, depth_load) in [
-            (LoadOp::Clear(wgpu::Color::BLACK), Some(wall)),
-            (LoadOp::Load, None),
-        ] {
-            let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-                color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                    view: many.as_ref().unwrap_or(&read),
-                    resolve_target: many.as_ref().map(|_| &read),
-                    depth_slice: None,
-                    ops: wgpu::Operations {
-                        load,
-                        store: StoreOp::Store,
-                    },
-                })],
-                depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
-                    view: &depth,
-                    depth_ops: depth_load.map(|load| wgpu::Operations {
-                        load,
-                        store: StoreOp::Store,
+        let begin = |encoder: &mut wgpu::CommandEncoder, load, depth, depth_load: Option<_>| {
+            let store = StoreOp::Store;
+            encoder
+                .begin_render_pass(&wgpu::RenderPassDescriptor {
+                    color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                        view: many.as_ref().unwrap_or(&read),
+                        resolve_target: many.as_ref().map(|_| &read),
+                        depth_slice: None,
+                        ops: wgpu::Operations { load, store },
+                    })],
+                    depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+                        view: depth,
+                        depth_ops: depth_load.map(|load| wgpu::Operations { load, store }),
+                        stencil_ops: None,
                     }),
-                    stencil_ops: None,
-                }),
-                ..Default::default()
-            });
-            if depth_load.is_some() {
-                renderer.draw_opaque(&mut pass)
-            } else {
-                renderer.draw_transparent(&mut pass)
+                    ..Default::default()
+                })
+                .forget_lifetime()
+        };
+        let black = LoadOp::Clear(wgpu::Color::BLACK);
+        for depth in [&depth_copy, &depth] {
+            renderer.draw_opaque(&mut begin(&mut encoder, black, depth, Some(wall)));
+        }
+        let kept = (!shares_depth).then_some(LoadOp::Load);
+        for layer in renderer.layers() {
+            if layer.distorts() {
+                let [from, to] = [&read, &behind].map(wgpu::TextureView::texture);
+                encoder.copy_texture_to_texture(
+                    from.as_image_copy(),
+                    to.as_image_copy(),
+                    to.size(),
+                );
             }
+            layer.draw(&mut begin(&mut encoder, LoadOp::Load, &depth, kept));
         }
         self.read(encoder, read.texture())
     }

@@ -118,6 +118,28 @@ fn a_bright_sprite_blooms() {
 }
 
 #[test]
+fn only_a_sprite_that_has_a_light_lights_the_ground() {
+    let Some(_) = Bench::new() else { return };
+    let lamp = still(&DOT.replace("size: 1,", "size: 1, light: (radius: 8, intensity: 5),"));
+    assert!(lamp[(80, 70)][0] > still(DOT)[(80, 70)][0] + 25);
+}
+
+#[test]
+fn a_distortion_bends_the_sprites_behind_it() {
+    let Some(_) = Bench::new() else { return };
+    // The lens is 1 m to the dot's left, and pushes it to the right.
+    let lens = DOT
+        .replace(
+            r#"{"dot":"#,
+            r#"{"lens": (lifetime: 9, size: 6, blend: Distort(2)), "dot":"#,
+        )
+        .replace(r#"{"go":"#, r#"{"bend": [Spawn("lens")], "go":"#)
+        .replace("play: [", r#"play: [(effect: "bend", at: (-1, 2, 1)), "#);
+    let [x, y] = reddest(&still(&lens));
+    assert!(x > 82.0 && (y - 45.0).abs() < 1.0, "{x}, {y}");
+}
+
+#[test]
 fn a_prop_casts_a_shadow() {
     let Some(_) = Bench::new() else { return };
     let roofed = DOT.replace(

@@ -10,8 +10,12 @@ mod bench;
 #[cfg(feature = "cli")]
 mod command;
 mod gallery;
+mod material;
+mod mesh_sprites;
 mod meshes;
 mod models;
+#[cfg(target_os = "linux")]
+mod opengl;
 mod passes;
 mod sprites;
 #[cfg(all(feature = "cli", feature = "viewer", target_os = "linux"))]

@@ -10,6 +10,9 @@ fn a_soft_sprite_fades_into_the_hosts_depth() {
         let Some(mut bench) = Bench::new() else {
             return;
         };
+        if samples > 1 && bench.is_opengl() {
+            continue;
+        }
         (bench.samples, bench.reversed_depth) = (samples, reversed_depth);
         for (wall, soft, light) in [
             (-3.0, 2, 1.0),
@@ -72,12 +75,12 @@ fn a_sprite_whose_centre_is_out_of_view_still_shows() {
 fn batches_larger_than_a_buffer_are_drawn_whole() {
     let small = Limits {
         max_buffer_size: 20_000,
-        ..Limits::downlevel_defaults()
+        ..Limits::downlevel_webgl2_defaults()
     };
     let (Some(mut roomy), Some(mut cramped)) = (Bench::new(), Bench::limited(small)) else {
         return;
     };
-    let systems = r##"sprites: {"s": (color: "#f004", trail: (color: "#0f04"))},
+    let systems = r##"sprites: {"s": (color: "#f004", erode: (), trail: (color: "#0f04", erode: ()))},
         bodies: {"b": (physics: Swept, gravity: 0, shape: Box(size: (0.1, 0.1, 0.1)))}"##;
     let spawn = |system| {
         format!(

@@ -1,5 +1,7 @@
 //! Sprites and ribbons, pixel by pixel.
 
+use flak::glam::Quat;
+
 use crate::bench::{BLACK, BLUE, Bench, GREEN, RED, WHITE, engine, sprite};
 
 #[test]
@@ -183,4 +185,57 @@ fn a_trail_lies_behind_its_particle_and_fades_to_its_edges() {
         picture.expect(x, y, color);
     }
     assert!((0.1..0.7).contains(&picture.at(1.5, 0.7)[1]));
+}
+
+#[test]
+fn every_plain_sprite_of_a_batch_is_drawn() {
+    let Some(mut bench) = Bench::new() else {
+        return;
+    };
+    let spawn = |(x, y)| format!(r#"Spawn(system: "s", offset: ({x}, {y}, 0)),"#);
+    let actions = [(-2, 2), (2, 2), (-2, -2), (2, -2), (0, 0), (0, 3)]
+        .map(spawn)
+        .concat();
+    let picture = bench.draw(&mut engine(
+        r#"sprites: {"s": (size: 1, texture: "white.png")}"#,
+        &actions,
+        1,
+    ));
+    picture.expect_corners(2.0, [WHITE; 4]);
+    assert!((picture.red_area() - 6.0).abs() < 0.01);
+}
+
+#[test]
+fn a_quad_hangs_from_its_pivot_and_turns_about_it() {
+    let Some(mut bench) = Bench::new() else {
+        return;
+    };
+    for (rotation, colors) in [
+        (0, [BLACK, WHITE, BLACK, BLACK]),
+        (90, [WHITE, BLACK, BLACK, BLACK]),
+    ] {
+        let fields =
+            format!(r#"size: 3, texture: "white.png", pivot: (0, 0), rotation: {rotation}"#);
+        let picture = bench.draw(&mut sprite(&fields, "", 1));
+        picture.expect_corners(0.3, colors);
+        picture.expect_corners(2.7, colors);
+    }
+}
+
+#[test]
+fn an_upright_quad_stands_along_up_and_turns_to_the_camera() {
+    let Some(mut bench) = Bench::new() else {
+        return;
+    };
+    let mut engine = sprite(
+        r#"size: 4, texture: "quarters.png", facing: Upright"#,
+        "",
+        1,
+    );
+    // From 60° above, it is half as tall.
+    bench.orbit = Quat::from_rotation_y(2.0) * Quat::from_rotation_x(-60f32.to_radians());
+    let picture = bench.draw(&mut engine);
+    picture.expect_corners(0.7, [RED, GREEN, BLUE, WHITE]);
+    picture.expect(1.8, -0.7, WHITE);
+    picture.expect(1.0, -1.2, BLACK);
 }
