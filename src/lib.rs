@@ -40,6 +40,9 @@
 //! The `docs` folder of the package is the manual, and `docs/format.md` there is the reference for
 //! effect files.
 
+// Gameplay must give the same bits on every platform. `clippy.toml` lists what would not.
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
+
 mod collections;
 mod collision;
 mod engine;
@@ -47,19 +50,23 @@ mod library;
 mod math;
 mod program;
 mod sim;
+#[allow(clippy::disallowed_methods, reason = "it decides no gameplay")]
 mod syntax;
 mod tools;
 mod workers;
 
 pub mod assets;
 #[cfg(feature = "kira")]
+#[allow(clippy::disallowed_methods, reason = "it decides no gameplay")]
 pub mod audio;
 pub mod defs;
+#[allow(clippy::disallowed_methods, reason = "it decides no gameplay")]
 pub mod draw;
 pub mod guidance;
 #[cfg(feature = "hecs")]
 pub mod hecs;
 #[cfg(feature = "wgpu")]
+#[allow(clippy::disallowed_methods, reason = "it decides no gameplay")]
 pub mod render;
 
 pub use glam;

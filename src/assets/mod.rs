@@ -44,6 +44,10 @@ fn refusal(verdict: &str, reason: impl std::fmt::Display) -> String {
 
 /// A hash of an asset's contents, so that equal assets share an upload and an edited one gets a new
 /// one.
+#[allow(
+    clippy::disallowed_methods,
+    reason = "ids are compared only within one process"
+)]
 pub(crate) fn content_id(parts: &[&[u8]]) -> u64 {
     use std::hash::{DefaultHasher, Hash, Hasher};
     let mut hasher = DefaultHasher::new();

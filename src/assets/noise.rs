@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use glam::{UVec2, Vec2};
 
 use super::Texture;
-use crate::math::Key;
+use crate::math::{Canonical, Key};
 
 const SIDE: u32 = 256;
 /// The cells across each layer of the noise, and its weight.
@@ -21,7 +21,7 @@ pub(crate) fn noise() -> &'static Texture {
             layers.iter().sum()
         };
         let mut ranked: Vec<_> = (0..count).map(|pixel| (height(pixel), pixel)).collect();
-        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+        ranked.sort_by(|a, b| a.0.compare(&b.0));
         let mut pixels = vec![[u8::MAX; 4]; count as usize];
         for (rank, (_, pixel)) in (0..).zip(ranked) {
             pixels[pixel as usize][..3].fill((1 + rank * 254 / count) as u8);

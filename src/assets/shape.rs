@@ -93,9 +93,9 @@ fn capsule(radius: f32, length: f32) -> Model {
     let mut vertices = Vec::new();
     for (first, shift) in [(-FRAC_PI_2, -length / 2.0), (0.0, length / 2.0)] {
         for ring in 0..=rings {
-            let (z, width) = (first + FRAC_PI_2 * ring as f32 / rings as f32).sin_cos();
+            let (z, width) = libm::sincosf(first + FRAC_PI_2 * ring as f32 / rings as f32);
             vertices.extend((0..around).map(|step| {
-                let (y, x) = (TAU * step as f32 / around as f32).sin_cos();
+                let (y, x) = libm::sincosf(TAU * step as f32 / around as f32);
                 let normal = Vec3::new(x * width, y * width, z);
                 white(normal * radius + Vec3::Z * shift, normal)
             }));

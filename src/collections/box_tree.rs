@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec3A};
 
-use crate::math::Aabb;
+use crate::math::{Aabb, Canonical, Untied};
 
 const LEAF: usize = 6;
 
@@ -10,9 +10,12 @@ const LEAF: usize = 6;
 /// each holds half of its items, so only the boxes need storing.
 #[derive(Clone, Debug)]
 pub(crate) struct BoxTree<T> {
-    items: Vec<(Aabb, T)>,
+    items: Vec<Entry<T>>,
     nodes: Vec<Aabb>,
 }
+
+/// An item with its box, and its place among those that were given, which settles ties.
+type Entry<T> = (Aabb, T, u32);
 
 impl<T> Default for BoxTree<T> {
     fn default() -> Self {
@@ -26,7 +29,9 @@ impl<T> Default for BoxTree<T> {
 impl<T: Copy> BoxTree<T> {
     pub fn rebuild(&mut self, items: impl IntoIterator<Item = (Aabb, T)>) {
         self.items.clear();
-        self.items.extend(items);
+        let placed = items.into_iter().zip(0..);
+        self.items
+            .extend(placed.map(|((bounds, item), place)| (bounds, item, place)));
         self.nodes.clear();
         self.nodes.resize(
             2 * self.items.len().div_ceil(LEAF).next_power_of_two(),
@@ -58,7 +63,7 @@ impl<T: Copy> BoxTree<T> {
     fn descend(
         &self,
         node: usize,
-        items: &[(Aabb, T)],
+        items: &[Entry<T>],
         test: &impl Fn(&Aabb) -> bool,
         visit: &mut impl FnMut(T),
     ) {
@@ -88,13 +93,13 @@ impl<T: Copy> BoxTree<T> {
     fn approach(
         &self,
         node: usize,
-        items: &[(Aabb, T)],
+        items: &[Entry<T>],
         point: Vec3A,
         accept: &impl Fn(T) -> bool,
         best: &mut (f32, Option<T>),
     ) {
         if items.len() <= LEAF {
-            for (bounds, item) in items {
+            for (bounds, item, _) in items {
                 let distance = bounds.distance_squared(point);
                 if distance < best.0 && accept(*item) {
                     *best = (distance, Some(*item));
@@ -116,7 +121,7 @@ impl<T: Copy> BoxTree<T> {
     }
 }
 
-fn split<T>(nodes: &mut [Aabb], node: usize, items: &mut [(Aabb, T)]) {
+fn split<T>(nodes: &mut [Aabb], node: usize, items: &mut [Entry<T>]) {
     let bounds = items
         .iter()
         .fold(Aabb::EMPTY, |all, item| all.union(item.0));
@@ -124,11 +129,15 @@ fn split<T>(nodes: &mut [Aabb], node: usize, items: &mut [(Aabb, T)]) {
     if items.len() > LEAF {
         let axis = bounds.size().max_position();
         let middle = items.len() / 2;
-        let centre = |item: &(Aabb, T)| item.0.min[axis] + item.0.max[axis];
-        items.select_nth_unstable_by(middle, |a, b| centre(a).total_cmp(&centre(b)));
+        let centre = |item: &Entry<T>| item.0.min[axis] + item.0.max[axis];
+        items.partition_untied_by(middle, |a, b| {
+            centre(a).compare(&centre(b)).then(a.2.cmp(&b.2))
+        });
         let (low, high) = items.split_at_mut(middle);
         split(nodes, 2 * node + 1, low);
         split(nodes, 2 * node + 2, high);
+    } else {
+        items.sort_untied_by(|a, b| a.2.cmp(&b.2));
     }
 }
 

@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u32x8;
 use glam::{IVec3, Vec3A};
 
-use crate::math::{Lanes, ROUNDER};
+use crate::math::{Lanes, PortableLanes, ROUNDER};
 
 /// The bits of a brick's cells from `low` to `high`, which count from its corner and may lie
 /// outside it.
@@ -46,7 +46,7 @@ pub(super) fn whole_part(point: Vec3A) -> IVec3 {
 /// [`whole_part`], in lanes.
 #[inline(always)]
 pub(super) fn whole_lanes<S: Simd>(parts: Lanes<S>) -> u32x8<S> {
-    ((parts - 0.5).max(0.0) + ROUNDER).to_bits() - ROUNDER.to_bits()
+    ((parts - 0.5).at_least(0.0) + ROUNDER).to_bits() - ROUNDER.to_bits()
 }
 
 #[inline(always)]

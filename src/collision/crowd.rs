@@ -94,7 +94,8 @@ fn room(system: &BodySystem, scale: f32) -> u32 {
         return 2;
     }
     // Bodies that pile up on each other have room for as many as fill a cell, within reason.
-    (((cell_side(system, scale) / scale).powi(3) / system.volume) as u32).clamp(8, 128)
+    let side = cell_side(system, scale) / scale;
+    ((side * side * side / system.volume) as u32).clamp(8, 128)
 }
 
 fn cell_side(system: &BodySystem, scale: f32) -> f32 {

@@ -13,7 +13,7 @@ use glam::{IVec3, UVec3, Vec3A};
 use rapier3d::geometry::ColliderHandle;
 
 use super::cells::{bits_between, each_cell};
-use crate::math::{Aabb, Corridor, LANES, Lanes, ROUNDER, Vectors};
+use crate::math::{Aabb, Canonical, Corridor, LANES, Lanes, PortableLanes, ROUNDER, Vectors};
 
 /// Floors and the like, which would fill too many bricks, are tested one by one. With more, the
 /// tree is better.
@@ -144,7 +144,11 @@ impl Grid {
                 .get(place * self.items.len() / 15)
                 .map_or(1.0, |item| item.0.size().max_element());
         }
-        sides.sort_unstable_by(f32::total_cmp);
+        #[allow(
+            clippy::disallowed_methods,
+            reason = "tied numbers are the same number"
+        )]
+        sides.sort_unstable_by(f32::compare);
         sides[7]
     }
 
@@ -173,7 +177,11 @@ impl Grid {
     pub fn locate<S: Simd>(&self, [low, high]: [Vectors<S>; 2]) -> (u64, [u32; LANES]) {
         let size = high - low;
         let centre = (low + high) * 0.5;
-        let is_wide = !size.x.max(size.y).max(size.z).simd_le(1.98 * self.reach);
+        let is_wide = !size
+            .x
+            .at_least(size.y)
+            .at_least(size.z)
+            .simd_le(1.98 * self.reach);
         let x = self.cells(centre.x);
         let y = self.cells(centre.y);
         let z = self.cells(centre.z);
@@ -216,8 +224,8 @@ impl Grid {
     #[inline(always)]
     fn cells<S: Simd>(&self, along: Lanes<S>) -> u32x8<S> {
         ((along * self.cells_per_metre)
-            .max(-FARTHEST_CELL)
-            .min(FARTHEST_CELL)
+            .at_least(-FARTHEST_CELL)
+            .at_most(FARTHEST_CELL)
             + ROUNDER)
             .to_bits()
     }

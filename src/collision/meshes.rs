@@ -9,7 +9,7 @@ use rapier3d::prelude::{Collider, ColliderHandle, PhysicsWorld, Shape};
 use super::geometry::{MeshIndex, rounding_at};
 use super::surfaces::index_of;
 use crate::collections::Column;
-use crate::math::{Corridor, LANES, Lanes, Vectors};
+use crate::math::{Corridor, LANES, Lanes, PortableLanes, Vectors};
 
 /// A shape that keeps changing goes without an index for at most this many refreshes at a time.
 const LONGEST_WAIT: u32 = 512;
@@ -72,7 +72,7 @@ impl IndexedMesh {
         self.index.screen(
             wanted,
             middle,
-            travel.x.max(travel.y).max(travel.z) * 0.5 + radius + self.margin,
+            travel.x.at_least(travel.y).at_least(travel.z) * 0.5 + radius + self.margin,
         )
     }
 

@@ -298,7 +298,7 @@ fn motion_of(body: &RigidBody, start: Option<&Start>, dt: f32) -> ColliderMotion
     if *body.rotation() != start.pose.rotation {
         let change = *body.rotation() * start.pose.rotation.inverse();
         let (axis, sine) = change.xyz().normalize_and_length();
-        let angle = 2.0 * sine.atan2(change.w);
+        let angle = 2.0 * libm::atan2f(sine, change.w);
         // Two poses give the angle only up to whole turns. The spin says which.
         let whole_turns = ((spun.dot(axis) - angle) / TAU).round();
         turn = axis * (angle + whole_turns * TAU);

@@ -11,6 +11,7 @@ use rapier3d::prelude::{Collider, ColliderHandle, ContactModificationContext, Sh
 use super::geometry::{Geometry, Piece, Placed, rounding_at};
 use super::rigid_body::is_grain;
 use super::{CastShape, SKIN, TOUCH_GAP};
+use crate::math::{Canonical, Signed};
 
 /// Normals with a greater cosine between them are the same.
 const SAME_NORMAL: f32 = 0.999_999;
@@ -59,7 +60,7 @@ pub(super) fn smooth_seams(
     let nearest = manifold
         .solver_contacts
         .iter()
-        .min_by(|a, b| a.dist.total_cmp(&b.dist));
+        .min_by(|a, b| a.dist.compare(&b.dist));
     let normal = nearest.and_then(|contact| {
         seam.true_normal(
             if is_first {
@@ -162,7 +163,7 @@ impl<'a> Seam<'a> {
             self.each_piece_at(collider, point, |piece, local| {
                 let face = piece
                     .front()
-                    .map(|front| front * front.dot(particle.centre() - local).signum());
+                    .map(|front| front * front.dot(particle.centre() - local).sign());
                 is_on_a_face |= face.is_some_and(|face| face.dot(normal) > SAME_NORMAL);
                 if is_on_a_face || piece.reach_beyond(local, normal) <= self.reach {
                     return;

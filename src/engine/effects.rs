@@ -4,7 +4,7 @@ use glam::Vec4;
 
 use super::variables::check_value;
 use super::{Error, PlayOptions, Simulation, Target, check_range, check_vector};
-use crate::math::{Key, Site};
+use crate::math::{Canonical, Key, Site};
 use crate::sim::plays::{EffectId, Follows, MovingPoint, PlayState, TargetRef};
 
 fn check_tint(tint: Vec4) -> Result<(), Error> {
@@ -110,7 +110,7 @@ impl Simulation {
         Error::UnknownEffect {
             name: name.to_owned(),
             suggestion: similar
-                .max_by(|a, b| closeness(a).total_cmp(&closeness(b)))
+                .max_by(|a, b| closeness(a).compare(&closeness(b)))
                 .cloned(),
         }
     }

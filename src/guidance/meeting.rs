@@ -26,7 +26,8 @@ pub fn meeting_point(
     // through 0, where the two are equally fast.
     let offset = (target - from).as_dvec3();
     let velocity = target_velocity.as_dvec3();
-    let a = velocity.length_squared() - f64::from(speed.max(0.0)).powi(2);
+    let own_speed = f64::from(speed.max(0.0));
+    let a = velocity.length_squared() - own_speed * own_speed;
     let b = offset.dot(velocity);
     let c = offset.length_squared();
     let seconds = if c == 0.0 {

@@ -106,7 +106,7 @@ fn turn_far(from: Vec3, to: Vec3, preferred: Vec3) -> (Vec3, f32) {
     let sine = cross.length();
     if sine > 1e-6 {
         // `acos` would be coarse near parallel, just where a turn settles.
-        return (cross / sine, sine.atan2(cosine));
+        return (cross / sine, libm::atan2f(sine, cosine));
     }
     if cosine >= 0.0 {
         return (Vec3::Y, 0.0);

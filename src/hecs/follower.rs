@@ -92,5 +92,5 @@ fn spin_for(turn: Quat, substeps: f32, seconds: f32) -> Vec3 {
     // In a substep of length h, rapier multiplies the rotation by the quaternion (w h / 2, 1) and
     // normalises it. That turns it by 2 atan(w h / 2), a little less than w h. This solves for w.
     let substep_turn = (angle / substeps).min(MAX_SUBSTEP_TURN);
-    axis * (2.0 * (substep_turn / 2.0).tan() * substeps / seconds)
+    axis * (2.0 * libm::tanf(substep_turn / 2.0) * substeps / seconds)
 }

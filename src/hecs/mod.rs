@@ -39,6 +39,7 @@ pub use targets::Target;
 use crate::collision::Thing;
 use crate::engine::{Engine, Error, Simulation};
 use crate::math::Site;
+use crate::math::Untied;
 use crate::sim::{Event, EventKind};
 
 /// The component that says where an entity is.
@@ -217,7 +218,7 @@ fn in_order<R>(
     mut visit: impl FnMut(Entity, R) -> Result<(), Error>,
 ) -> Result<(), BridgeError> {
     let mut rows: Vec<_> = rows.into_iter().collect();
-    rows.sort_unstable_by_key(|(entity, _)| entity.id());
+    rows.sort_untied_by(|a, b| a.0.id().cmp(&b.0.id()));
     let mut outcome = Ok(());
     for (entity, row) in rows {
         outcome = outcome.and(visit(entity, row).map_err(|error| BridgeError {

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec3A};
 
-use super::Aabb;
+use super::{Aabb, Signed};
 
 /// A longer march takes longer stretches.
 const MOST_STRETCHES: f32 = 4096.0;
@@ -58,7 +58,7 @@ impl Corridor {
                 .travel
                 .abs()
                 .max(Vec3A::splat(1e-20))
-                .copysign(self.travel);
+                .with_sign_of(self.travel);
         let low = (other.min - self.start - self.half_extents) * inverse;
         let high = (other.max - self.start + self.half_extents) * inverse;
         let enters = low.min(high).max_element().max(0.0);

@@ -4,7 +4,7 @@ use std::ops::{Add, Mul};
 
 use fearless_simd::prelude::*;
 
-use super::{Lanes, Vectors, Words};
+use super::{Lanes, PortableLanes, Vectors, Words};
 
 /// Where `drag * seconds` is under this, the closed form cancels badly and its series is exact to
 /// an `f32`.
@@ -140,7 +140,7 @@ impl<S: Simd> Flights<S> {
     /// The decay stops at about 1e-13, so a velocity keeps a direction that can be squared.
     #[inline(always)]
     fn closed(drag: f32, seconds: Lanes<S>) -> Self {
-        let x = (seconds * drag).min(30.0);
+        let x = (seconds * drag).at_most(30.0);
         let rounded = x * std::f32::consts::LOG2_E + super::ROUNDER;
         let r = (rounded - super::ROUNDER) * std::f32::consts::LN_2 - x;
         // Summing the series in pairs makes the chain of operations shorter.

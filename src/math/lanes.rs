@@ -2,6 +2,7 @@
 
 use std::ops::{Add, Mul, Neg, Sub};
 
+use super::PortableLanes;
 use fearless_simd::prelude::*;
 use glam::{Mat3A, Vec3};
 
@@ -83,18 +84,18 @@ impl<S: Simd> Vectors<S> {
     #[inline(always)]
     pub fn min(self, other: Self) -> Self {
         Self {
-            x: self.x.min(other.x),
-            y: self.y.min(other.y),
-            z: self.z.min(other.z),
+            x: self.x.at_most(other.x),
+            y: self.y.at_most(other.y),
+            z: self.z.at_most(other.z),
         }
     }
 
     #[inline(always)]
     pub fn max(self, other: Self) -> Self {
         Self {
-            x: self.x.max(other.x),
-            y: self.y.max(other.y),
-            z: self.z.max(other.z),
+            x: self.x.at_least(other.x),
+            y: self.y.at_least(other.y),
+            z: self.z.at_least(other.z),
         }
     }
 

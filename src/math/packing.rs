@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use glam::{Vec3, Vec4};
 
-use super::{Lanes, Words};
+use super::{Lanes, PortableLanes, Words};
 
 /// Rounds to half floats. What is under the smallest normal one, 0.00006, becomes 0.
 #[inline]
@@ -32,6 +32,6 @@ pub(crate) fn packed_halves<S: Simd>(first: Lanes<S>, second: Lanes<S>) -> Words
 
 #[inline(always)]
 fn half_bits<S: Simd>(number: Lanes<S>) -> Words<S> {
-    let bits: Words<S> = number.max(1.0 / 32_768.0).min(65_504.0).bitcast();
+    let bits: Words<S> = number.at_least(1.0 / 32_768.0).at_most(65_504.0).bitcast();
     (bits - ((112 << 23) - 0x1000)) >> 13
 }

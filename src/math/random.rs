@@ -8,6 +8,8 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3};
 
+use super::Canonical;
+
 /// The identity of something random; also a running hash.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Key(pub u64);
@@ -40,7 +42,7 @@ impl Key {
     pub fn with_floats(self, values: impl IntoIterator<Item = f32>) -> Self {
         values
             .into_iter()
-            .fold(self, |key, value| key.with(value.to_bits().into()))
+            .fold(self, |key, value| key.with(value.canonical_bits()))
     }
 
     pub fn with_vectors(self, vectors: impl IntoIterator<Item = Vec3>) -> Self {

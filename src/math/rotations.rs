@@ -5,7 +5,7 @@ use std::ops::Mul;
 
 use fearless_simd::prelude::*;
 
-use super::{Lanes, ROUNDER, Vectors};
+use super::{Lanes, PortableLanes, ROUNDER, Vectors};
 
 /// A unit quaternion in each lane.
 #[derive(Clone, Copy)]
@@ -85,7 +85,10 @@ pub(crate) fn past_nearest<S: Simd>(number: Lanes<S>) -> Lanes<S> {
 pub(crate) fn sin_cos<S: Simd>(radians: Lanes<S>) -> (Lanes<S>, Lanes<S>) {
     // The series are exact to an `f32` within an eighth of a turn, and doubling the angle twice
     // covers the rest.
-    let angle = past_nearest(radians * (1.0 / TAU)).max(-0.5).min(0.5) * FRAC_PI_2;
+    let angle = past_nearest(radians * (1.0 / TAU))
+        .at_least(-0.5)
+        .at_most(0.5)
+        * FRAC_PI_2;
     let square = angle * angle;
     let sine =
         angle * (1.0 - square * (1.0 / 6.0 - square * (1.0 / 120.0 - square * (1.0 / 5040.0))));
@@ -103,14 +106,14 @@ fn doubled<S: Simd>((sine, cosine): (Lanes<S>, Lanes<S>)) -> (Lanes<S>, Lanes<S>
 /// The angle of `(x, y)`, to within 0.0001 radians.
 #[inline(always)]
 pub(crate) fn atan2<S: Simd>(y: Lanes<S>, x: Lanes<S>) -> Lanes<S> {
-    let ratio = y.abs().min(x.abs()) / y.abs().max(x.abs()).max(1e-30);
+    let ratio = y.abs().at_most(x.abs()) / y.abs().at_least(x.abs()).at_least(1e-30);
     let square = ratio * ratio;
     let angle = ratio
         * (0.999_866
             - square
                 * (0.330_299_5 - square * (0.180_141 - square * (0.085_133 - square * 0.020_835))));
     let angle = y.abs().simd_gt(x.abs()).select(FRAC_PI_2 - angle, angle);
-    x.simd_lt(0.0).select(PI - angle, angle).copysign(y)
+    x.simd_lt(0.0).select(PI - angle, angle).with_sign_of(y)
 }
 
 #[cfg(test)]

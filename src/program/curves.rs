@@ -8,7 +8,7 @@ use fearless_simd::prelude::*;
 use glam::Vec4;
 
 use crate::defs::Curve;
-use crate::math::{LANES, Lanes, ROUNDER, Vectors, Words, fours_of, packed_color};
+use crate::math::{Canonical, LANES, Lanes, ROUNDER, Vectors, Words, fours_of, packed_color};
 
 /// Straight pieces that follow both curves exactly, so that one search serves the two.
 #[derive(Clone, Debug)]
@@ -66,7 +66,7 @@ impl LifeCurves {
             .map(|key| key.0)
             .chain(size.keys.iter().map(|key| key.0));
         let mut cuts: Vec<f32> = keys.chain([0.0, 1.0]).collect();
-        cuts.sort_by(f32::total_cmp);
+        cuts.sort_by(f32::compare);
         cuts.dedup_by(|later, earlier| *later - *earlier < 1e-6);
         let piece = |span: &[f32]| {
             let (color, color_slope) = line(color, span[0], span[1]);

@@ -8,7 +8,9 @@ use glam::{Vec3, Vec4};
 
 use super::turbulence::{WIDEST_NOISE, curl_noise, wave};
 use crate::defs::{Force, ShortCurve};
-use crate::math::{Group, Lanes, Mask, Vectors, fours_of, only_if, past_nearest, sin_cos};
+use crate::math::{
+    Group, Lanes, Mask, PortableLanes, Vectors, fours_of, only_if, past_nearest, sin_cos,
+};
 
 /// What forces centre on: the site where a particle was born.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
@@ -193,7 +195,7 @@ impl Forces {
         for &(most, per_second) in &self.gusts {
             let cycles = time * per_second * (1.0 / GUST_CYCLE);
             let turns = ((cycles - cycles as i64 as f64) * GUST_CYCLE) as f32
-                - (ago * per_second as f32).min(1e5);
+                - (ago * per_second as f32).at_most(1e5);
             let ripple = turns * (GUST_RIPPLES / GUST_CYCLE as f32);
             let gust = wave(past_nearest(turns)) * 12.0 + wave(past_nearest(ripple)) * 4.0;
             sum = sum + Vectors::splat(simd, most) * gust;
@@ -231,7 +233,7 @@ impl Forces {
         let outward = arm.0.if_else(is_on_line, with_length(across, 1.0));
         let mut multiple = Lanes::splat(life.simd, 1.0);
         for curve in &self.swirl_radii {
-            multiple = (multiple * curve_at(curve, life)).min(WIDEST_SWIRL);
+            multiple = (multiple * curve_at(curve, life)).at_most(WIDEST_SWIRL);
         }
         let radius = arm.1 * multiple;
         let (sine, cosine) = sin_cos(seconds * self.swirl_speed);
@@ -250,22 +252,22 @@ pub(crate) fn sink_entry<S: Simd>(
     travel: Vectors<S>,
     radius: Lanes<S>,
 ) -> Option<(Mask<S>, Lanes<S>)> {
-    let per_square = 1.0 / travel.length_squared().max(1e-20);
+    let per_square = 1.0 / travel.length_squared().at_least(1e-20);
     let nearest = -start.dot(travel) * per_square;
-    let miss = start + travel * nearest.max(0.0).min(1.0);
+    let miss = start + travel * nearest.at_least(0.0).at_most(1.0);
     let enters = miss.length_squared().simd_le(radius * radius);
     if !enters.any_true() {
         return None;
     }
     let depth = radius * radius - (start + travel * nearest).length_squared();
-    let share = nearest - (depth.max(0.0) * per_square).sqrt();
-    Some((enters, share.max(0.0).min(1.0)))
+    let share = nearest - (depth.at_least(0.0) * per_square).sqrt();
+    Some((enters, share.at_least(0.0).at_most(1.0)))
 }
 
 /// A zero vector stays zero.
 #[inline(always)]
 fn with_length<S: Simd>(vector: Vectors<S>, length: f32) -> Vectors<S> {
-    vector * (length / vector.length_squared().max(1e-24).sqrt())
+    vector * (length / vector.length_squared().at_least(1e-24).sqrt())
 }
 
 #[inline(always)]
@@ -275,7 +277,9 @@ fn curve_at<S: Simd>(curve: &ShortCurve, life: Lanes<S>) -> Lanes<S> {
     for pair in keys.windows(2) {
         let [(start, from), (end, to)] = [pair[0], pair[1]];
         let share = if end - start > 1e-6 {
-            ((life - start) * (1.0 / (end - start))).max(0.0).min(1.0)
+            ((life - start) * (1.0 / (end - start)))
+                .at_least(0.0)
+                .at_most(1.0)
         } else {
             only_if(Lanes::splat(life.simd, 1.0), life.simd_ge(start))
         };

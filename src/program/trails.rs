@@ -1,6 +1,7 @@
 //! How finely a system's trails are recorded and drawn.
 
 use crate::defs::{Curve, Trail, TrailFacing};
+use crate::math::Canonical;
 
 /// A trail has room for this many points a second, within the bounds that follow.
 const POINTS_A_SECOND: f32 = 60.0;
@@ -60,7 +61,7 @@ impl TrailShape {
             );
         }
         cuts.retain(|&cut| cut > 0.0 && cut < 1.0);
-        cuts.sort_by(f32::total_cmp);
+        cuts.sort_by(f32::compare);
         cuts.dedup();
         Self {
             points: points + SPARE_POINTS,

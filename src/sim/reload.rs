@@ -9,7 +9,7 @@ use super::emit::Timer;
 use super::gameplay::GameplayRules;
 use super::plays::{ActionContext, Plays};
 use crate::defs::Cause;
-use crate::math::Key;
+use crate::math::{Key, Untied};
 use crate::program::{ActionId, DecorationOp, Op, Program};
 
 impl SimState {
@@ -189,7 +189,7 @@ pub(super) fn adapt_bodies(rules: &mut GameplayRules<'_>) {
                 .living()
                 .map(|slot| store.body_ref(system, slot))
                 .collect();
-            living.sort_unstable_by_key(|body| body.serial);
+            living.sort_untied_by(|a, b| a.serial.cmp(&b.serial));
             store.counts.dropped += excess as u64;
             for &oldest in &living[..excess] {
                 rules.end(oldest, rules.env.clock.start, Cause::Replaced, None);

@@ -3,9 +3,12 @@
 //! `cli` is not listed here, because it is built as the command's own crate.
 
 #[cfg(feature = "cli")]
+#[allow(clippy::disallowed_methods, reason = "it decides no gameplay")]
 pub(crate) mod document;
 pub mod scene;
 #[cfg(all(feature = "wgpu", any(feature = "cli", feature = "viewer")))]
+#[allow(clippy::disallowed_methods, reason = "it decides no gameplay")]
 pub(crate) mod studio;
 #[cfg(feature = "viewer")]
+#[allow(clippy::disallowed_methods, reason = "it decides no gameplay")]
 pub mod viewer;

@@ -8,6 +8,7 @@ use super::materials::{Coordinates, Surface};
 use super::scene::Placed;
 use super::{Omissions, damaged, too_detailed};
 use crate::assets::{AlphaMode, PartVertex};
+use crate::math::Signed;
 
 /// The farthest that a vertex may be from the model's origin, in metres.
 const MAX_REACH: f32 = 1e5;
@@ -114,7 +115,7 @@ fn turn_normal(transform: Mat4, normal: Vec3) -> Vec3 {
     let linear = Mat3::from_mat4(transform);
     let [x, y, z] = [linear.x_axis, linear.y_axis, linear.z_axis];
     let cofactors = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
-    (cofactors * normal * linear.determinant().signum()).normalize_or(Vec3::Y)
+    (cofactors * normal * linear.determinant().sign()).normalize_or(Vec3::Y)
 }
 
 /// Reads attributes, giving one value for each of the `used` vertices.

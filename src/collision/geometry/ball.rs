@@ -3,6 +3,7 @@
 use glam::{Vec3, Vec3A};
 
 use super::convex::Core;
+use crate::math::Signed;
 
 /// A triangle whose edges are longer than this many radii, or that is a sliver, needs `f64`.
 const LONGEST_EDGE: f32 = 400.0;
@@ -42,7 +43,7 @@ impl DistanceField {
         let away = match *self {
             Self::Box(half_extents) => (point.abs() - half_extents)
                 .max(Vec3A::ZERO)
-                .copysign(point),
+                .with_sign_of(point),
             Self::Segment(start, along) => from_segment(point - start, along),
             Self::Triangle(corners) => from_triangle(point, corners),
         };

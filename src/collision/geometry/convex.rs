@@ -4,7 +4,7 @@ use glam::{DVec3, Quat, Vec3};
 use rapier3d::parry::shape::{Cone, ConvexPolyhedron, Cylinder, Shape, Triangle, TypedShape};
 use rapier3d::prelude::Pose;
 
-use crate::math::Corridor;
+use crate::math::{Canonical, Corridor, Signed, perpendiculars};
 
 #[derive(Clone, Copy)]
 pub(super) enum Core<'a> {
@@ -79,8 +79,11 @@ impl Core<'_> {
             Self::Point => DVec3::ZERO,
             Self::Segment(ends) => furthest(ends),
             Self::Triangle(corners) => furthest(corners),
-            Self::Box(half_extents) => half_extents.as_dvec3().copysign(direction),
-            Self::Cylinder(it) => rim(it.radius, f64::from(it.half_height).copysign(direction.y)),
+            Self::Box(half_extents) => half_extents.as_dvec3().with_sign_of(direction),
+            Self::Cylinder(it) => rim(
+                it.radius,
+                f64::from(it.half_height).with_sign_of(direction.y),
+            ),
             Self::Cone(cone) => {
                 let tip = DVec3::Y * f64::from(cone.half_height);
                 let base = rim(cone.radius, -tip.y);
@@ -100,15 +103,15 @@ impl Core<'_> {
             let depth =
                 |normal: &Vec3| (self.support(normal.as_dvec3()).as_vec3() - point).dot(*normal);
             normals
-                .min_by(|a, b| depth(a).total_cmp(&depth(b)))
+                .min_by(|a, b| depth(a).compare(&depth(b)))
                 .unwrap_or(Vec3::Y)
         };
         let outward = point.with_y(0.0).normalize_or(Vec3::X);
         match *self {
             Self::Point => Vec3::Y,
-            Self::Segment([a, b]) => (b - a).normalize_or(Vec3::X).any_orthonormal_vector(),
+            Self::Segment([a, b]) => perpendiculars((b - a).normalize_or(Vec3::X)).1,
             Self::Triangle([a, b, c]) => (b - a).cross(c - a).normalize_or(Vec3::Y),
-            Self::Box(half) => Vec3::AXES[(point.abs() - half).max_position()] * point.signum(),
+            Self::Box(half) => Vec3::AXES[(point.abs() - half).max_position()] * point.sign(),
             Self::Cylinder(_) => nearest(&mut [Vec3::Y, Vec3::NEG_Y, outward].into_iter()),
             Self::Cone(cone) => {
                 let slant = outward * (2.0 * cone.half_height) + Vec3::Y * cone.radius;
@@ -128,7 +131,7 @@ impl Core<'_> {
                         )
                     });
                 heights
-                    .max_by(|a, b| a.0.total_cmp(&b.0))
+                    .max_by(|a, b| a.0.compare(&b.0))
                     .map_or(Vec3::Y, |face| face.1)
             }
         }

@@ -24,7 +24,7 @@ use super::patches::{Facet, Patches, UNITS};
 use super::rounding_at;
 use super::triangles::Triangles;
 use crate::collision::cells::{bits_between, each_cell, whole_lanes, whole_part};
-use crate::math::{Aabb, Corridor, LANES, Lanes, Vectors, each_bit, prefetch_whole};
+use crate::math::{Aabb, Corridor, LANES, Lanes, PortableLanes, Vectors, each_bit, prefetch_whole};
 
 /// The side of a brick's reach, in cells.
 const REACH: f32 = 6.0;
@@ -140,9 +140,9 @@ impl MeshIndex {
         let top = &self.top;
         let middle =
             (middle - Vectors::splat(half_side.simd, top.origin.into())) * top.cells_per_metre;
-        let x = whole_lanes(middle.x.min(top.last_cell.x));
-        let y = whole_lanes(middle.y.min(top.last_cell.y));
-        let z = whole_lanes(middle.z.min(top.last_cell.z));
+        let x = whole_lanes(middle.x.at_most(top.last_cell.x));
+        let y = whole_lanes(middle.y.at_most(top.last_cell.y));
+        let z = whole_lanes(middle.z.at_most(top.last_cell.z));
         let counts = top.counts.as_uvec3();
         let numbers = ((x >> 2) + ((z >> 2) + (y >> 2) * counts.z) * counts.x).to_array();
         let bits = ((x & 3) | (y & 3) << 2 | (z & 3) << 4).to_array();

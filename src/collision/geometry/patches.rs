@@ -4,6 +4,11 @@
 //! Most particles that are near a surface do not touch it. A patch is a thin slice, so it turns
 //! them away before any triangle is read.
 
+#![allow(
+    clippy::disallowed_methods,
+    reason = "how a mesh is indexed changes no result"
+)]
+
 use glam::{DVec3, Vec3, Vec3A};
 
 use crate::math::{Aabb, Corridor, ROUNDER, each_bit, prefetch};

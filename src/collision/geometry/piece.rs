@@ -10,6 +10,7 @@ use super::convex::{Convex, Core, Placed};
 use super::gjk::CorePair;
 use super::rounding_at;
 use super::triangle::{self, Verdict};
+use crate::math::{Canonical, Signed};
 
 /// Shapes with sharp corners stop this many metres apart, where they still have a normal.
 const LEAST_RADIUS: f64 = 1e-5;
@@ -358,7 +359,7 @@ impl Convex<'_> {
                 |normal| self.reach_beyond(particle.position, normal) + particle.extent(-normal);
             if let Core::Triangle(_) = self.core {
                 let front = self.core.way_out(centre);
-                let face = front * front.dot(normal).signum();
+                let face = front * front.dot(normal).sign();
                 normal = if depth_along(face) < depth_along(normal) {
                     face
                 } else {
@@ -402,7 +403,7 @@ fn way_out_of_voxel(half_extents: Vec3, open: AxisMask, point: Vec3) -> Vec3 {
         .filter(|face| open.contains(face.0))
         .map(|face| face.1);
     normals
-        .min_by(|a, b| depth(a).total_cmp(&depth(b)))
+        .min_by(|a, b| depth(a).compare(&depth(b)))
         .unwrap_or(Vec3::Y)
 }
 

@@ -6,7 +6,7 @@ use super::convex::Placed;
 use super::piece::{CastHit, Piece, PieceHit, Separation};
 use super::pieces::Geometry;
 use super::rounding_at;
-use crate::math::Corridor;
+use crate::math::{Corridor, perpendiculars};
 
 /// A piece that rises no more than this many metres over a surface is part of that surface.
 const FLUSH: f32 = 2e-4;
@@ -180,7 +180,7 @@ impl<'a> Geometry<'a> {
         const TILT: f32 = 0.02;
         // The tilts are askew, so that they are seldom square to an edge and pick either of its
         // ends.
-        let (first, second) = hit.normal.any_orthonormal_pair();
+        let (first, second) = perpendiculars(hit.normal);
         let u = first * 0.96 + second * 0.28;
         let v = hit.normal.cross(u);
         let leading =

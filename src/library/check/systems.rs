@@ -197,8 +197,8 @@ impl<'d> Checker<'d, '_, '_> {
             let solid = solid(shape, Some(model))?;
             let size = solid.compute_local_aabb().extents();
             // Rounding alone gives a tilted sheet a volume of about a ten-millionth of its cube.
-            let is_sheet =
-                is_hull && solid.mass_properties(1.0).mass() < 1e-6 * size.max_element().powi(3);
+            let is_sheet = is_hull
+                && solid.mass_properties(1.0).mass() < 1e-6 * libm::powf(size.max_element(), 3.0);
             Some(
                 !is_sheet
                     && f64::from(if is_hull {

@@ -8,7 +8,7 @@ use rapier3d::prelude::PhysicsWorld;
 
 use super::{BodyStore, flag};
 use crate::guidance::turn_between;
-use crate::math::{Clock, Key, TOP_SPEED, look_along};
+use crate::math::{Canonical, Clock, Key, TOP_SPEED, look_along};
 use crate::program::BodySystem;
 
 /// Under these m/s a velocity says nothing of the heading.
@@ -210,10 +210,12 @@ impl Manoeuvre {
             .with(self.is_reversed.into())
             .with_vectors([self.heading]);
         if let Some(ramp) = self.speeds {
-            key = key.with(ramp.end.to_bits()).with_floats(ramp.change);
+            key = key.with(ramp.end.canonical_bits()).with_floats(ramp.change);
         }
         if let Some(ramp) = self.turn {
-            key = key.with(ramp.end.to_bits()).with_vectors(ramp.change.0);
+            key = key
+                .with(ramp.end.canonical_bits())
+                .with_vectors(ramp.change.0);
         }
         key
     }

@@ -2,7 +2,7 @@
 
 use super::CourseChange;
 use crate::collision::Hittable;
-use crate::math::Key;
+use crate::math::{Canonical, Key};
 use crate::program::BodyRef;
 
 #[derive(Clone, Copy, Debug)]
@@ -20,7 +20,7 @@ pub(crate) struct TimedOrder {
 
 impl TimedOrder {
     pub fn mix_into(&self, key: Key) -> Key {
-        let key = Hittable::Body(self.body).mix_into(key.with(self.time.to_bits()));
+        let key = Hittable::Body(self.body).mix_into(key.with(self.time.canonical_bits()));
         match self.order {
             Order::Steer(change) => change.mix_into(key),
             Order::Stick(on) => on.mix_into(key),

@@ -14,7 +14,7 @@ use super::{Contact, Outcome, flag};
 use crate::collision::{
     CastHit, CastShape, Leg, Obstacle, Obstacles, Overlap, RigidHandles, SKIN, TOUCH_GAP,
 };
-use crate::math::Corridor;
+use crate::math::{Canonical, Corridor};
 
 /// The share of a body's thickness that its core has; see [`cast_core`].
 const CORE_SHARE: f32 = 0.25;
@@ -316,7 +316,7 @@ impl Sweeper<'_> {
         };
         let closing_along = |normal: Vec3| relative.dot(normal) * facing;
         let manifold = pushed
-            .max_by(|a, b| closing_along(a.data.normal).total_cmp(&closing_along(b.data.normal)))?;
+            .max_by(|a, b| closing_along(a.data.normal).compare(&closing_along(b.data.normal)))?;
         let normal = manifold.data.normal * facing;
         let closing = closing_along(manifold.data.normal);
         if is_held && closing <= self.impact_speed(scale) {

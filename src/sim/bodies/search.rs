@@ -6,6 +6,7 @@ use rapier3d::prelude::ColliderHandle;
 use super::sweeper::{SweepOutput, Sweeper};
 use super::{Contact, Impact, Outcome};
 use crate::collision::{CastHit, CastShape, Leg, Obstacle, Overlap, SKIN, Separation, TOUCH_GAP};
+use crate::math::{Canonical, Untied};
 
 /// A body that passes through more things than this along one leg proposes them all together. To
 /// search again after each would take time as the square of their number.
@@ -187,8 +188,8 @@ impl<'a> Sweeper<'a> {
     ) -> Option<Found<'a>> {
         let passes = &mut output.passes;
         passes.retain(|pass| pass.hit.share <= limit);
-        passes.sort_unstable_by(|a, b| {
-            a.hit.share.total_cmp(&b.hit.share).then(
+        passes.sort_untied_by(|a, b| {
+            a.hit.share.compare(&b.hit.share).then(
                 a.collider
                     .into_raw_parts()
                     .cmp(&b.collider.into_raw_parts()),

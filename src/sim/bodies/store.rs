@@ -13,7 +13,9 @@ use super::ride::Ride;
 use super::{FlockSight, Lookout, Motion, Record, Steering, flag};
 use crate::collections::{Column, FreeSlots, grow_gently};
 use crate::collision::{CastShape, RigidHandles};
-use crate::math::{Aabb, Clock, Key, LANES, Site, look_along, prefetch, prefetch_whole, turned};
+use crate::math::{
+    Aabb, Canonical, Clock, Key, LANES, Site, Untied, look_along, prefetch, prefetch_whole, turned,
+};
 use crate::program::{BodyRef, BodySystem, BodySystemId, Name};
 use crate::sim::emit::Newborn;
 use crate::sim::particles::{CommonColumns, Lineage, ParticleCounts};
@@ -337,7 +339,7 @@ impl BodyStore {
         }
         self.by_age
             .make_contiguous()
-            .sort_unstable_by_key(|entry| entry.1);
+            .sort_untied_by(|a, b| a.1.cmp(&b.1));
         let targets = body
             .guidance
             .as_ref()
@@ -461,7 +463,7 @@ impl BodyStore {
                 .with(record.serial)
                 .with(record.key.0)
                 .with(self.flags[slot].into())
-                .with(motion.ends_at.to_bits())
+                .with(motion.ends_at.canonical_bits())
                 .with_vectors([motion.position, motion.velocity, *self.spin.get(slot)])
                 .with_floats(record.rotation)
                 .with_floats([self.size_of(slot)]);

@@ -8,7 +8,7 @@ use super::supports::{MOST_SUPPORTS, Support, Supports};
 use super::sweeper::{SweepOutput, Sweeper};
 use super::{Outcome, flag};
 use crate::collision::{CastHit, CastShape, Coefficients, Leg, Obstacle, Overlap, SKIN};
-use crate::math::Flight;
+use crate::math::{Canonical, Flight};
 
 /// A body rests on what it is no further from than this many metres, beyond its skin.
 const RESTING_GAP: f32 = 3.0 * SKIN;
@@ -206,7 +206,7 @@ impl<'a> Sweeper<'a> {
             }
         }
         // The nearest takes the weight, and not the edge of a tile that it has just left.
-        supports.0.sort_by(|a, b| a.gap.total_cmp(&b.gap));
+        supports.0.sort_by(|a, b| a.gap.compare(&b.gap));
     }
 
     fn support(&self, obstacle: Obstacle<'a>, normal: Vec3, gap: f32) -> Support<'a> {

@@ -6,9 +6,6 @@ use crate::math::Clock;
 use crate::program::{
     BodySystem, CompiledSpawn, CompiledSystem, Program, SpriteSystem, TrailStyle,
 };
-use crate::sim::events::Event;
-use crate::sim::plays::Anchor;
-use crate::sim::rules::TriggerEvent;
 
 /// A sprite that is born in the past catches up in at most this many moves.
 const MOST_CATCH_UP_MOVES: f64 = 64.0;
@@ -70,7 +67,7 @@ impl Footprint {
         }
         if sprite.rides {
             own.upkeep += price::RIDER;
-            own.bytes += size_of::<Anchor>() as u64;
+            own.bytes += price::ANCHOR_BYTES;
         }
         own
     }
@@ -162,15 +159,15 @@ impl Footprint {
     fn add_rules(&mut self, system: &CompiledSystem) {
         let rules = system.rule_count() as u64;
         self.upkeep += price::RULE * rules;
-        self.bytes += price::RULE_BYTES * rules + 2 * size_of::<Event>() as u64;
+        self.bytes += price::RULE_BYTES * rules + 2 * price::EVENT_BYTES;
         // These two wait in a queue, and what a birth starts may follow the particle.
         if !system.rules(Trigger::Birth).is_empty() {
             self.birth += price::QUEUED_TRIGGER;
-            self.bytes += (size_of::<TriggerEvent>() + size_of::<Anchor>()) as u64;
+            self.bytes += price::TRIGGER_BYTES + price::ANCHOR_BYTES;
         }
         if !system.rules(Trigger::Destroy).is_empty() {
             self.upkeep += price::QUEUED_TRIGGER;
-            self.bytes += size_of::<TriggerEvent>() as u64;
+            self.bytes += price::TRIGGER_BYTES;
         }
     }
 }

@@ -104,6 +104,11 @@ pub(super) const TRAIL_BYTES: u64 = 160;
 pub(super) const BEAM_BYTES: u64 = 160;
 /// The count that a particle may have for each rule, for `skip`.
 pub(super) const RULE_BYTES: u64 = 4;
+/// An event, a queued trigger and an anchor. These are not their `size_of`, which depends on the
+/// platform.
+pub(super) const EVENT_BYTES: u64 = 128;
+pub(super) const TRIGGER_BYTES: u64 = 512;
+pub(super) const ANCHOR_BYTES: u64 = 320;
 /// A branch of a play, and each variable that it has.
 pub(super) const BRANCH_BYTES: u64 = 200;
 pub(super) const VARIABLE_BYTES: u64 = 32;
@@ -116,4 +121,22 @@ pub(super) const fn trail_point_bytes(is_fixed: bool) -> u64 {
 /// The two vertices and six indices of a piece of ribbon, and perhaps their material's states.
 pub(super) const fn ribbon_piece_bytes(has_states: bool) -> u64 {
     if has_states { 128 } else { 96 }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sim::{Event, plays::Anchor, rules::TriggerEvent};
+
+    #[test]
+    fn prices_cover_the_sizes_of_their_types() {
+        let sizes = [
+            size_of::<Event>(),
+            size_of::<TriggerEvent>(),
+            size_of::<Anchor>(),
+        ];
+        let prices = [EVENT_BYTES, TRIGGER_BYTES, ANCHOR_BYTES];
+        let is_covered = |(&size, price): (&usize, u64)| size as u64 <= price;
+        assert!(sizes.iter().zip(prices).all(is_covered), "{sizes:?}");
+    }
 }

@@ -8,7 +8,7 @@ use glam::{Quat, Vec2, Vec3, Vec4};
 use super::aiming::{Shooter, direction_of, turn_and_pitch};
 use super::evaluator::{Evaluator, FormulaFaults, scaled};
 use crate::defs::{Aim, Pattern, Range, Region};
-use crate::math::{Key, Random, TOP_SPEED, look_along};
+use crate::math::{Key, Random, TOP_SPEED, look_along, perpendiculars};
 use crate::program::{CompiledFormula, CompiledSpawn, CompiledSystem, Needs, Setter, SpawnNumbers};
 use crate::sim::budget::Budget;
 use crate::sim::plays::{ActionContext, PlayId, Plays, tinted};
@@ -200,10 +200,8 @@ impl<'a> Volley<'a> {
         let (spread, across) = if numbers.spread == 0.0 {
             Default::default()
         } else {
-            (
-                2.0 * (numbers.spread.to_radians() / 2.0).sin().powi(2),
-                aim.any_orthonormal_pair(),
-            )
+            let sine = libm::sinf(numbers.spread.to_radians() / 2.0);
+            (2.0 * sine * sine, perpendiculars(aim))
         };
         Heading {
             aim,
@@ -290,7 +288,7 @@ impl<'a> Volley<'a> {
             let (u, v) = if aim == heading.aim {
                 heading.across
             } else {
-                aim.any_orthonormal_pair()
+                perpendiculars(aim)
             };
             aim = u * stray.x + v * stray.y + aim * stray.z;
         }
@@ -332,7 +330,7 @@ impl<'a> Volley<'a> {
             }
             Some(Pattern::Fan { .. }) | None => about_up(0.0),
             Some(Pattern::Cone { half_angle }) => {
-                let (sine, cosine) = half_angle.to_radians().sin_cos();
+                let (sine, cosine) = libm::sincosf(half_angle.to_radians());
                 look_along(aim, up)
                     * (Vec2::from_angle(TAU * place / count + self.heading.twist) * sine)
                         .extend(-cosine)
@@ -354,7 +352,7 @@ impl<'a> Volley<'a> {
 fn place_in(region: Region, random: &mut Random) -> Vec3 {
     match region {
         Region::Point | Region::Surface => Vec3::ZERO,
-        Region::Ball { radius } => random.on_sphere() * (radius * random.unit().cbrt()),
+        Region::Ball { radius } => random.on_sphere() * (radius * libm::cbrtf(random.unit())),
         Region::Shell { radius } => random.on_sphere() * radius,
         Region::Box { size } => {
             (Vec3::new(random.unit(), random.unit(), random.unit()) - 0.5) * size

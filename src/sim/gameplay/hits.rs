@@ -7,7 +7,7 @@ use super::orders::steers;
 use super::{GameplayRules, run_due};
 use crate::collision::{ColliderMotions, Hittable, Thing};
 use crate::defs::{Cause, Trigger};
-use crate::math::prefetch_whole;
+use crate::math::{Canonical, Untied, prefetch_whole};
 use crate::program::BodyRef;
 use crate::sim::bodies::{
     Carriers, Contact, Impact, Outcome, Progress, Proposal, ProposalQueue, SweepScratch,
@@ -363,7 +363,7 @@ fn list_fuses(rules: &mut GameplayRules<'_>, fuses: &mut Vec<(f64, usize)>) {
             fuses.push((time, index));
         }
     }
-    fuses.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(b.1.cmp(&a.1)));
+    fuses.sort_untied_by(|a, b| b.0.compare(&a.0).then(b.1.cmp(&a.1)));
 }
 
 /// Runs a fuse in its turn among the hits, so that a body whose fuse has run out hits nothing more.

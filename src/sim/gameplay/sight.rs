@@ -8,7 +8,7 @@ use rapier3d::prelude::{ColliderHandle, InteractionGroups, Pose, Ray};
 
 use super::area::{Area, pose_of};
 use crate::collision::{FilterData, Hittable, Response, SKIN};
-use crate::math::Corridor;
+use crate::math::{Canonical, Corridor, Untied};
 use crate::program::Filter;
 use crate::sim::budget::price;
 use crate::sim::plays::ActionContext;
@@ -134,9 +134,9 @@ impl Area<'_> {
         self.budget.count_search(work);
 
         let found = &mut hits[first..];
-        found.sort_unstable_by(|a, b| {
+        found.sort_untied_by(|a, b| {
             a.share
-                .total_cmp(&b.share)
+                .compare(&b.share)
                 .then((a.is_solid, a.order).cmp(&(b.is_solid, b.order)))
         });
         let count = found

@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::GameplayRules;
 use crate::collision::Hittable;
 use crate::defs::OncePer;
-use crate::math::Key;
+use crate::math::{Canonical, Key, Untied};
 use crate::program::{CompiledAction, CompiledWithin, NearestAim, Needs};
 use crate::sim::budget::price;
 use crate::sim::plays::{ActionContext, Source};
@@ -182,7 +182,7 @@ impl GameplayRules<'_> {
         }
         area.scratch
             .ranked
-            .sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+            .sort_untied_by(|a, b| a.0.compare(&b.0).then(a.1.cmp(&b.1)));
 
         area.scratch.found.truncate(candidates.start);
         area.scratch.tags.clear();
@@ -229,7 +229,7 @@ impl GameplayRules<'_> {
                 .filter(|&&other| !is_owner(other))
                 .filter_map(|&other| Some((other, area.examine(other, &context)?)))
                 .filter(|(_, seen)| seen.distance <= range * share)
-                .min_by(|a, b| a.1.distance.total_cmp(&b.1.distance));
+                .min_by(|a, b| a.1.distance.compare(&b.1.distance));
             area.scratch.found.truncate(candidates.start);
             let (other, seen) = nearest?;
             // Only a body that has been moved is placed at the very moment.

@@ -8,7 +8,7 @@ use glam::Vec3;
 use super::Mount;
 use crate::collections::Slab;
 use crate::collision::Hittable;
-use crate::math::{Clock, Key, Site};
+use crate::math::{Canonical, Clock, Key, Site};
 use crate::program::{BodyRef, SpriteRef};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -127,12 +127,13 @@ impl Anchor {
 
     pub fn mix_into(&self, mut key: Key) -> Key {
         for (site, time) in [self.from, self.to] {
-            key = site.mix_into(key).with(time.to_bits());
+            key = site.mix_into(key).with(time.canonical_bits());
         }
         if let Follows::Host(Some(goal)) = self.follows {
             key = goal.mix_into(key).with(self.has_fresh_goal.into());
         }
-        key.with(self.ends_at.to_bits()).with_vectors(self.target)
+        key.with(self.ends_at.canonical_bits())
+            .with_vectors(self.target)
     }
 
     pub fn has_ended(&self) -> bool {

@@ -10,7 +10,7 @@ use glam::Vec4;
 use super::lists::{List, Lists};
 use super::{PlayId, PlayState, Plays};
 use crate::collision::Thing;
-use crate::math::Key;
+use crate::math::{Canonical, Key};
 use crate::program::{Name, Variable};
 
 /// The most things that all chains together remember. Past it, `fresh` finds nothing.
@@ -259,7 +259,7 @@ impl Plays {
 
     pub(super) fn mix_vars_into(&self, vars: List, key: Key) -> Key {
         let values = self.branches.values.iter(vars);
-        values.fold(key, |key, (_, value)| key.with(value.to_bits()))
+        values.fold(key, |key, (_, value)| key.with(value.canonical_bits()))
     }
 
     pub(super) fn mix_branches_into(&self, key: Key) -> Key {

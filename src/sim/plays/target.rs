@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 use rapier3d::geometry::ColliderHandle;
 
-use crate::math::Key;
+use crate::math::{Canonical, Key};
 use crate::program::{BodyRef, Name};
 
 /// A point that keeps its velocity, so that it moves evenly however seldom the host sets it.
@@ -48,7 +48,7 @@ impl TargetRef {
             Self::Point(point) => key
                 .with(0)
                 .with_vectors([point.position, point.velocity])
-                .with(point.time.to_bits()),
+                .with(point.time.canonical_bits()),
             Self::Named(name) => key.with(1).with(name.to_bits().into()),
             Self::Collider(handle) => key.with(2).with(handle.into_raw_parts().0.into()),
             Self::Body(body) => key

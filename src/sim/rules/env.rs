@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::trigger::{Collision, TriggerEvent};
 use crate::collision::{Hittable, Surfaces};
 use crate::defs::Trigger;
-use crate::math::{Clock, Site, look_along};
+use crate::math::{Canonical, Clock, Site, look_along};
 use crate::program::{ParticleRef, Program};
 use crate::sim::events::{Event, EventKind};
 use crate::sim::particles::Lineage;
@@ -72,7 +72,7 @@ impl RuleEnv<'_> {
         let ancestries = &mut self.plays.ancestries;
         // Each time that a trigger repeats must be a new draw.
         let key = if trigger.repeats() {
-            lineage.key.with(time.to_bits())
+            lineage.key.with(time.canonical_bits())
         } else {
             lineage.key
         };

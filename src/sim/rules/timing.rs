@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Interpreter, TimerPhase, perform, read_health};
+use crate::math::Canonical;
 use crate::program::{CompiledFormula, DecorationOp, Op};
 use crate::sim::emit::Timer;
 use crate::sim::plays::{ActionContext, Anchor, AnchorId, Plays, Scope};
@@ -145,7 +146,7 @@ fn frequency_now<'a>(
         context.follow_particle();
     }
     read_health(interpreter, &mut context);
-    let key = context.key.with(timer.key.0).with(time.to_bits());
+    let key = context.key.with(timer.key.0).with(time.canonical_bits());
     interpreter
         .evaluator(&context, key)
         .formula(formula)

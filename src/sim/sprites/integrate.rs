@@ -9,7 +9,8 @@ use super::store::{ENDED, Factor, VelocityAndLife};
 use crate::collections::Column;
 use crate::collision::{BATCH, SKIN, Screen};
 use crate::math::{
-    Corridor, Flight, Flights, Group, LANES, Lanes, Vectors, each_bit, only_if, store_fours,
+    Corridor, Flight, Flights, Group, LANES, Lanes, PortableLanes, Vectors, each_bit, only_if,
+    store_fours,
 };
 use crate::program::{ForceCentres, sink_entry};
 use crate::sim::particles::CommonColumns;
@@ -173,7 +174,7 @@ impl Integrator<'_> {
         let (before, mut inverse_lifetime) =
             in_block.fours(simd, (columns.velocities, &VelocityAndLife::default()));
         let born = &self.born[..first + columns.positions.len()];
-        let final_age = (self.now - in_store.numbers(simd, (born, &ENDED))).max(0.0);
+        let final_age = (self.now - in_store.numbers(simd, (born, &ENDED))).at_least(0.0);
 
         let lives_through =
             final_age.simd_ge(clock.dt) & (final_age * inverse_lifetime).simd_le(1.0);
@@ -190,7 +191,7 @@ impl Integrator<'_> {
                 *remainder = self.remainder(final_age, inverse_lifetime);
             }
             let age = remainder.age;
-            let seconds = remainder.seconds.min(remainder.longest_stretch);
+            let seconds = remainder.seconds.at_most(remainder.longest_stretch);
             remainder.age += seconds;
             remainder.seconds -= seconds;
             any_left = remainder.seconds.simd_gt(0.0).any_true();
@@ -222,7 +223,7 @@ impl Integrator<'_> {
             let arm = in_store.fours(simd, self.common.swirl_arm.parts());
             let span = (seconds, (age + seconds) * inverse_lifetime);
             let shift = forces.swirl_shift(start, &centres, arm, span);
-            let across = shift * (1.0 / seconds.max(1e-4 * clock.dt));
+            let across = shift * (1.0 / seconds.at_least(1e-4 * clock.dt));
             travel = (centres.along(travel) + shift).only_if(moves);
             velocity = (centres.along(velocity) + across).if_else(moves, before);
             kicked = velocity;
@@ -235,7 +236,7 @@ impl Integrator<'_> {
             let sinks = enters & moves;
             travel = (travel * share).if_else(sinks, travel);
             seconds = sinks.select(seconds * share, seconds);
-            let cut = (1.0 + 1e-6) / (age + seconds).max(1e-6);
+            let cut = (1.0 + 1e-6) / (age + seconds).at_least(1e-6);
             inverse_lifetime = sinks.select(cut, inverse_lifetime);
             remainder.seconds = only_if(remainder.seconds, !sinks);
             each_bit(sinks.to_bitmask(), |lane| {
@@ -264,18 +265,20 @@ impl Integrator<'_> {
         let seconds = if self.are_new {
             final_age
         } else {
-            final_age.min(dt)
+            final_age.at_most(dt)
         };
         let age = final_age - seconds;
         let expires = (final_age * inverse_lifetime).simd_gt(1.0);
         let seconds = expires.select(
-            (1.0 / inverse_lifetime - age).max(0.0).min(seconds),
+            (1.0 / inverse_lifetime - age)
+                .at_least(0.0)
+                .at_most(seconds),
             seconds,
         );
         Remainder {
             age,
             seconds,
-            longest_stretch: (seconds * (1.0 / MOST_STRETCHES)).max(2.0 * dt),
+            longest_stretch: (seconds * (1.0 / MOST_STRETCHES)).at_least(2.0 * dt),
         }
     }
 

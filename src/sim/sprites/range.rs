@@ -97,7 +97,7 @@ impl SpriteStore {
         let stray = system.forces.widest_push * (flight.fall + 2.0 * clock.dt * flight.glide);
         let quad = &sprite.quad;
         let corner = (quad.pivot - 0.5).abs() + 0.5;
-        let radius = system.curves.largest * (corner.x * quad.aspect.max).hypot(corner.y);
+        let radius = system.curves.largest * libm::hypotf(corner.x * quad.aspect.max, corner.y);
         // A streak sticks out along its velocity, and what is drawn may be a step behind.
         let lead = quad.facing.stretch() * corner.y + clock.dt;
         let gain = (self.accel.abs().max_element() + system.forces.widest_push) * flight.glide;

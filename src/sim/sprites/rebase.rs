@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use glam::{Quat, Vec4};
 
 use super::store::{Ballistic, ENDED, SpriteStore, VelocityAndLife};
-use crate::math::{Flight, Flights, Group, LANES, Vectors, store_fours, with_simd};
+use crate::math::{Flight, Flights, Group, LANES, PortableLanes, Vectors, store_fours, with_simd};
 use crate::program::SpriteSystem;
 
 /// The epoch moves on by this many seconds at a time, which keeps the times that count from it
@@ -43,8 +43,8 @@ impl SpriteStore {
                 group.fours(simd, (&self.velocities, &VelocityAndLife::default()));
             let since = group
                 .numbers(simd, (&self.born, &ENDED))
-                .max(self.flown_until.0);
-            let flights = Flights::exact(flight.drag, (time - since).max(0.0));
+                .at_least(self.flown_until.0);
+            let flights = Flights::exact(flight.drag, (time - since).at_least(0.0));
             let accel =
                 Vectors::splat(simd, flight.accel) * group.numbers(simd, self.scale.parts());
             let position = position + flights.travel(velocity, accel);

@@ -12,7 +12,7 @@ use super::bounce::Touch;
 use super::range::{PlayRanges, SpriteRange};
 use crate::collections::{Column, Slab, grow_gently};
 
-use crate::math::{Clock, Flight, Key, Random, Site, look_along};
+use crate::math::{Canonical, Clock, Flight, Key, Random, Site, Untied, look_along};
 use crate::program::{CompiledSystem, SpriteRef, SpriteSystem, SpriteSystemId};
 use crate::sim::emit::Newborn;
 use crate::sim::particles::{CommonColumns, Lineage, ParticleCounts, Trails};
@@ -496,9 +496,9 @@ impl SpriteStore {
         rows.clear();
         rows.extend((0..self.len() as u32).filter(|&row| self.is_alive(row as usize)));
         if count < rows.len() {
-            rows.select_nth_unstable_by(count, |&a, &b| {
+            rows.partition_untied_by(count, |&a, &b| {
                 self.born[a as usize]
-                    .total_cmp(&self.born[b as usize])
+                    .compare(&self.born[b as usize])
                     .then(a.cmp(&b))
             });
             rows.truncate(count);

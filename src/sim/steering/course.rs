@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use glam::Vec3;
 
 use super::laws::{LaneLimits, arrival_velocity};
-use crate::math::{Lanes, Mask, Vectors};
+use crate::math::{Lanes, Mask, PortableLanes, Vectors};
 
 /// A body with `Forward` thrust plans to brake with this share of its acceleration, since its nose
 /// is never quite on the line.
@@ -80,7 +80,7 @@ impl<S: Simd> Agents<S> {
     /// The acceleration that it can count on while it holds against `pull`.
     #[inline(always)]
     fn left_after(&self, pull: Vectors<S>) -> Lanes<S> {
-        (self.limits.max_accel - pull.length()).max(LEAST_STEERING * self.limits.max_accel)
+        (self.limits.max_accel - pull.length()).at_least(LEAST_STEERING * self.limits.max_accel)
     }
 
     /// It arrives at the nearest point of the ring, in a frame that goes round with the ring.
@@ -94,17 +94,17 @@ impl<S: Simd> Agents<S> {
         }
         .normalize_and_length();
         let out = out.if_else(distance.simd_gt(0.0), Vectors::splat(simd, Vec3::X));
-        let radius = (radius * self.scale).max(SMALLEST_ORBIT);
+        let radius = (radius * self.scale).at_least(SMALLEST_ORBIT);
         let LaneLimits {
             max_accel,
             max_speed,
         } = self.limits;
         // It flies no faster than lets it hold the circle: v² / r is its inward acceleration.
         let spare = (max_accel * max_accel - self.pull.length_squared())
-            .max(0.0)
+            .at_least(0.0)
             .sqrt();
-        let fastest = (ORBIT_SHARE * spare * radius).sqrt().min(max_speed);
-        let speed = (speed * self.scale).max(-fastest).min(fastest);
+        let fastest = (ORBIT_SHARE * spare * radius).sqrt().at_most(max_speed);
+        let speed = (speed * self.scale).at_least(-fastest).at_most(fastest);
         let inward = speed * speed / radius;
         // A step is a chord, which points half the step's angle inward of the tangent.
         let along =
@@ -122,7 +122,7 @@ impl<S: Simd> Agents<S> {
         let offset = self.target - self.position;
         let accel = self.limits.max_accel;
         let top = self.limits.max_speed;
-        let speed = self.velocity.length().min(top);
+        let speed = self.velocity.length().at_most(top);
         let target_speed = self.target_velocity.length();
         if target_speed.simd_eq(0.0).all_true() {
             return self.target;
@@ -134,7 +134,7 @@ impl<S: Simd> Agents<S> {
         let mut seconds =
             2.0 * distance / (closing + (closing * closing + 2.0 * accel * distance).sqrt());
         for _ in 0..MEETING_ROUNDS {
-            let speeding = seconds.min((top - speed) / accel);
+            let speeding = seconds.at_most((top - speed) / accel);
             let last_speed = speed + accel * speeding;
             let flown = (speed + last_speed) * 0.5 * speeding + last_speed * (seconds - speeding);
             let (toward, needed) = (offset + self.target_velocity * seconds).normalize_and_length();
@@ -143,8 +143,8 @@ impl<S: Simd> Agents<S> {
                 .simd_gt(LEAST_GAIN)
                 .select(seconds + (needed - flown) / gaining, 2.0 * seconds);
             seconds = next
-                .min(MOST_MEETING_CHANGE * seconds)
-                .max(seconds / MOST_MEETING_CHANGE);
+                .at_most(MOST_MEETING_CHANGE * seconds)
+                .at_least(seconds / MOST_MEETING_CHANGE);
         }
         let point = self.target + self.target_velocity * seconds;
         point.if_else(
@@ -159,7 +159,7 @@ impl<S: Simd> Agents<S> {
         let (heading, speed) = self.velocity.normalize_and_length();
         let (toward, distance) = (point - self.position).normalize_and_length();
         toward.if_else(distance.simd_gt(0.0), heading)
-            * (speed + self.limits.max_accel * horizon).min(self.limits.max_speed)
+            * (speed + self.limits.max_accel * horizon).at_most(self.limits.max_speed)
     }
 
     /// Whether `point` is so far inside its turning circle that turning would only orbit it. Once
@@ -169,7 +169,7 @@ impl<S: Simd> Agents<S> {
         let (heading, speed) = self.velocity.normalize_and_length();
         let offset = point - self.position;
         let (inward, aside) = (offset - heading * offset.dot(heading)).normalize_and_length();
-        let radius = (speed / self.turn_rate).max(speed * speed / self.left_after(self.pull));
+        let radius = (speed / self.turn_rate).at_least(speed * speed / self.left_after(self.pull));
         let inside = could_not.select(
             CLEAR_OF_CIRCLE * radius,
             radius - REACH_SHARE * reach * self.scale,

@@ -7,7 +7,7 @@ use super::controller::{Controller, LaneGroup};
 use super::laws::{stopping_speed, turn_between};
 use crate::defs::Goal;
 use crate::guidance;
-use crate::math::{LANES, Lanes, Vectors, each_bit, turned};
+use crate::math::{LANES, Lanes, PortableLanes, Vectors, each_bit, turned};
 use crate::sim::bodies::{Record, Steering};
 
 /// Rolling upright takes this share of the turning limit, which leaves nearly all of it for turns.
@@ -41,7 +41,7 @@ impl<S: Simd> Attitude<S> {
         let up = (w * w + y * y) - (x * x + z * z);
         Self {
             nose,
-            roll: (right.abs() - up.min(0.0)).copysign(right),
+            roll: (right.abs() - up.at_most(0.0)).with_sign_of(right),
         }
     }
 }
@@ -81,7 +81,7 @@ impl Controller<'_> {
                 max_accel * ROLL_SHARE,
                 ROLL_STEPS * self.dt,
             );
-            wanted = wanted + attitude.nose * rolling.copysign(attitude.roll);
+            wanted = wanted + attitude.nose * rolling.with_sign_of(attitude.roll);
         }
         let has_bearing = bearing.now.length_squared().simd_gt(0.0);
         let wanted = wanted.clamp_length_max(max_speed).only_if(has_bearing);

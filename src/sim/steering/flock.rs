@@ -8,7 +8,7 @@ use super::passing::push_past;
 use super::spacing::{COINCIDENT, PERSONAL_SPACE};
 use super::thrust::Desired;
 use crate::defs::Flock;
-use crate::math::{Key, Lanes, Mask, Vectors, each_bit};
+use crate::math::{Key, Lanes, Mask, PortableLanes, Vectors, each_bit};
 
 /// The push, in personal spaces, with which bodies on one point part. It is enough to use all of
 /// their acceleration.
@@ -79,7 +79,8 @@ impl<S: Simd> NeighbourSums<S> {
         );
 
         let stiffness = flock.separation
-            * (SEPARATION_SHARE * accel).min(space * (STIFFEST_SPRING / (agents.dt * agents.dt)));
+            * (SEPARATION_SHARE * accel)
+                .at_most(space * (STIFFEST_SPRING / (agents.dt * agents.dt)));
         desired.apart = (push * stiffness).clamp_length_max(accel);
 
         let theirs = self.velocities * each;
@@ -90,8 +91,8 @@ impl<S: Simd> NeighbourSums<S> {
         // A crowded body gives up its goal and goes with the others. Otherwise the outer layers of
         // a large flock would press the inner ones together, however hard those pushed back.
         let crowding = ((CROWDING_START - nearest) * (1.0 / CROWDING_DEPTH))
-            .max(0.0)
-            .min(1.0)
+            .at_least(0.0)
+            .at_most(1.0)
             * flock.separation.clamp(0.0, 1.0);
         let mut with_the_others = theirs + (agents.target_velocity - theirs) * CROWD_DAMPING;
         if let Some((is_blocked, up)) = self.blocked {

@@ -6,7 +6,7 @@ use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, PI};
 use fearless_simd::prelude::*;
 
 use crate::guidance;
-use crate::math::{Lanes, Mask, Vectors, each_bit, only_if};
+use crate::math::{Lanes, Mask, PortableLanes, Vectors, each_bit, only_if};
 
 /// More units of distance than this would overflow in the root of [`stopping_speed`].
 const MOST_UNITS: f32 = 1e30;
@@ -28,7 +28,7 @@ pub(super) fn stopping_speed<S: Simd>(
     dt: f32,
 ) -> Lanes<S> {
     let change = max_accel * dt;
-    let units = (distance / (change * dt)).min(MOST_UNITS);
+    let units = (distance / (change * dt)).at_most(MOST_UNITS);
     let steps = (((1.0 + 8.0 * units).sqrt() - 1.0) * 0.5).floor();
     only_if(
         change * (units / (steps + 1.0) + steps * 0.5),
@@ -55,7 +55,7 @@ pub(super) fn arrival_velocity<S: Simd>(
         (can_keep_up & can_hover).select(braking, max_accel),
         dt,
     );
-    let wanted = target_velocity + toward * can_keep_up.select(approach.min(allowed), approach);
+    let wanted = target_velocity + toward * can_keep_up.select(approach.at_most(allowed), approach);
     if can_keep_up.all_true() {
         wanted
     } else {
@@ -126,8 +126,8 @@ pub(super) fn turn_between<S: Simd>(
 fn angle_of<S: Simd>(sine: Lanes<S>, cosine: Lanes<S>) -> Lanes<S> {
     // Measured from the nearest multiple of 45°, the angle is small enough for eight terms to be
     // exact to an `f32`.
-    let low = sine.min(cosine.abs());
-    let high = sine.max(cosine.abs());
+    let low = sine.at_most(cosine.abs());
+    let high = sine.at_least(cosine.abs());
     let is_diagonal = low.simd_gt(high * TAN_PI_8);
     let tangent = (low - only_if(high, is_diagonal)) / (high + only_if(low, is_diagonal));
     let square = tangent * tangent;
@@ -160,8 +160,8 @@ impl Bend {
     pub fn new(angle: f32) -> Self {
         Self {
             angle,
-            sine: angle.sin(),
-            cosine: angle.cos(),
+            sine: libm::sinf(angle),
+            cosine: libm::cosf(angle),
         }
     }
 

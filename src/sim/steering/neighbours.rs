@@ -11,7 +11,9 @@ use super::cells::{Cells, RUN};
 use super::flock::NeighbourSums;
 use super::passing::{Destination, Dodge};
 use super::spacing::{PERSONAL_SPACE, repulsion};
-use crate::math::{Key, LANES, Lanes, Mask, Vectors, each_bit, prefetch_whole, with_simd};
+use crate::math::{
+    Key, LANES, Lanes, Mask, PortableLanes, Vectors, each_bit, prefetch_whole, with_simd,
+};
 use crate::sim::bodies::{FlockSight, Motion, Steering};
 use crate::workers::Workers;
 
@@ -302,11 +304,11 @@ impl<'a, S: Simd, const STRANGERS: bool> NeighbourSearch<'a, S, STRANGERS> {
                     }
                 }
                 push = push - (to * repulsion(to.length_squared(), space)).only_if(mates);
-                nearest = mates.select(nearest.min(to.length_squared()), nearest);
+                nearest = mates.select(nearest.at_most(to.length_squared()), nearest);
             },
         );
         let [x, y, z, _] = sum_lanes(push, nearest);
-        sums[0] = [x, y, z, nearest.reduce_min()];
+        sums[0] = [x, y, z, nearest.reduce_min_precise()];
         if is_blocked {
             sums[2][3] = 1.0;
         }

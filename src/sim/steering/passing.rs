@@ -8,7 +8,7 @@ use fearless_simd::prelude::*;
 use glam::Vec3;
 
 use super::spacing::repulsion;
-use crate::math::{Mask, Vectors};
+use crate::math::{Mask, PortableLanes, Vectors};
 
 /// Two targets are one place if they are no farther apart than this share of the way there, which
 /// is about 15° as the body sees them. So missiles that chase a far group of enemies fly as one.
@@ -105,7 +105,7 @@ impl<S: Simd> Dodge<S> {
         let relative = velocities - self.velocity;
         // The length of offset + relative t is least at t = -offset · relative / relative².
         let seconds = -offsets.dot(relative) / (relative.length_squared() + f32::MIN_POSITIVE);
-        let miss = offsets + relative * seconds.max(0.0).min(self.horizon);
+        let miss = offsets + relative * seconds.at_least(0.0).at_most(self.horizon);
         let strength = repulsion(miss.length_squared(), self.space);
         miss * (strength * (-1.0 / PASSING_SPACE))
     }

@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use crate::math::Lanes;
+use crate::math::{Lanes, PortableLanes};
 
 /// Neighbours push each other apart within this share of the flock's radius.
 pub(super) const PERSONAL_SPACE: f32 = 0.45;
@@ -15,5 +15,5 @@ pub(super) const COINCIDENT: f32 = 0.01;
 /// zero at the edge of the personal `space`.
 #[inline(always)]
 pub(super) fn repulsion<S: Simd>(squared: Lanes<S>, space: f32) -> Lanes<S> {
-    (space * space / (squared + COINCIDENT * COINCIDENT * space * space) - 1.0).max(0.0)
+    (space * space / (squared + COINCIDENT * COINCIDENT * space * space) - 1.0).at_least(0.0)
 }

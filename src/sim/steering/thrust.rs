@@ -6,7 +6,7 @@ use super::controller::Controller;
 use super::course::{Agents, LEAST_STEERING};
 use super::laws::spend;
 use crate::defs::Goal;
-use crate::math::{Lanes, Vectors};
+use crate::math::{Lanes, PortableLanes, Vectors};
 
 /// Under this squared speed, which is 1 mm/s, a body has no heading for `max_turn_rate` to hold.
 const AT_REST_SQUARED: f32 = 1e-6;
@@ -61,14 +61,14 @@ impl Controller<'_> {
             wanted = sideways_first(
                 velocity,
                 wanted,
-                (budget - drift.length()).max(LEAST_STEERING * budget),
+                (budget - drift.length()).at_least(LEAST_STEERING * budget),
             );
         }
         let mut change = wanted - velocity;
         let mut against = drift;
         let is_crowded = apart.length_squared().simd_gt(0.0);
         if is_crowded.any_true() {
-            let left = (budget - apart.length() * self.dt).max(0.0);
+            let left = (budget - apart.length() * self.dt).at_least(0.0);
             change = change.clamp_length_max(left).if_else(is_crowded, change);
             against = (-spend(apart * self.dt, drift, budget * MOST_SEPARATION))
                 .if_else(is_crowded, drift);
@@ -78,7 +78,7 @@ impl Controller<'_> {
             // It takes the nearest velocity that is within the limit, so a body that must turn
             // sharply slows down to do it.
             let heading = bend.limit(velocity, next).normalize_or_zero();
-            next = (heading * next.dot(heading).max(0.0))
+            next = (heading * next.dot(heading).at_least(0.0))
                 .if_else(is_moving & drift.length().simd_lt(budget), next);
         }
         let (heading, speed) = next.normalize_and_length();
@@ -102,13 +102,16 @@ impl Controller<'_> {
             spend(accel * self.dt, desired.drift, budget).normalize_and_length();
 
         let on_line = direction.dot(nose);
-        let mut thrust =
-            needed * ((on_line - THRUST_COSINE) / THRUST_RAMP).max(0.0).min(1.0) * on_line.max(0.0);
+        let mut thrust = needed
+            * ((on_line - THRUST_COSINE) / THRUST_RAMP)
+                .at_least(0.0)
+                .at_most(1.0)
+            * on_line.at_least(0.0);
         let (heading, speed) = agents.velocity.normalize_and_length();
         if agents.turn_rate > 0.0 {
-            let most =
-                speed * (agents.turn_rate * self.dt) / nose.cross(heading).length().max(LEAST_SINE);
-            thrust = speed.simd_gt(budget).select(thrust.min(most), thrust);
+            let most = speed * (agents.turn_rate * self.dt)
+                / nose.cross(heading).length().at_least(LEAST_SINE);
+            thrust = speed.simd_gt(budget).select(thrust.at_most(most), thrust);
         }
         let cruises = speed.simd_gt(
             if self.def.goal == Goal::Intercept {
@@ -138,11 +141,16 @@ fn sideways_first<S: Simd>(
     let sideways = velocity - direction * along;
     let mended = sideways.clamp_length_max(budget);
     let left = sideways - mended;
-    let spare = (budget * budget - mended.length_squared()).max(0.0).sqrt();
-    let fastest = (speed * speed - left.length_squared()).max(0.0).sqrt();
+    let spare = (budget * budget - mended.length_squared())
+        .at_least(0.0)
+        .sqrt();
+    let fastest = (speed * speed - left.length_squared()).at_least(0.0).sqrt();
     let goes_direct = along.simd_le(0.0)
         | (velocity - wanted)
             .length_squared()
             .simd_le(budget * budget);
-    wanted.if_else(goes_direct, direction * fastest.min(along + spare) + left)
+    wanted.if_else(
+        goes_direct,
+        direction * fastest.at_most(along + spare) + left,
+    )
 }

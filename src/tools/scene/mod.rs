@@ -6,6 +6,7 @@
 mod cues;
 mod props;
 mod solo;
+#[allow(clippy::disallowed_methods, reason = "it only frames a picture")]
 mod survey;
 
 use glam::Vec3;

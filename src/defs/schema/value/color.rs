@@ -69,6 +69,6 @@ pub(crate) fn srgb_to_linear(channel: u8) -> f32 {
     (if level <= 0.04045 {
         level / 12.92
     } else {
-        ((level + 0.055) / 1.055).powf(2.4)
+        libm::pow((level + 0.055) / 1.055, 2.4)
     }) as f32
 }

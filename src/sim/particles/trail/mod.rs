@@ -10,7 +10,7 @@ use path::{Blade, PathWriter};
 pub(crate) use path::{MOST_BEND, TrailPath};
 
 use crate::collections::{Column, Slab, grow_gently};
-use crate::math::{Key, Site, look_along};
+use crate::math::{Canonical, Key, Site, look_along};
 use crate::program::{CompiledSystem, TrailStyle};
 use crate::sim::emit::Newborn;
 use crate::sim::plays::{ActionContext, Plays};
@@ -231,7 +231,7 @@ impl Trails {
                 .with_vectors([blade.position, blade.heading])
         });
         self.iter().fold(key, |key, trail| {
-            key.with(trail.path.epoch.to_bits())
+            key.with(trail.path.epoch.canonical_bits())
                 .with_floats(trail.path.tint.to_array())
                 .with_vectors([trail.path.velocity, trail.path.leaving])
                 .with_floats(trail.points.iter().flat_map(Vec4::to_array))

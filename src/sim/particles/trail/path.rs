@@ -130,8 +130,9 @@ impl PathWriter<'_> {
         let change = velocity.distance_squared(self.path.leaving);
         // Under a steady pull, a path strays from its chord by an eighth of the change of velocity
         // times the time.
-        let allowed = (MOST_BEND * MOST_BEND * velocity.length_squared())
-            .min((8.0 * shape.tolerance * self.path.scale / (held + span)).powi(2));
+        let tolerated = 8.0 * shape.tolerance * self.path.scale / (held + span);
+        let allowed =
+            (MOST_BEND * MOST_BEND * velocity.length_squared()).min(tolerated * tolerated);
         let has_turned = self
             .sides
             .get(before)
