@@ -208,3 +208,24 @@ fn the_parts_of_a_look_that_can_do_nothing_are_pointed_out() {
         assert!(warning.to_string().contains(words), "{warning}");
     }
 }
+
+#[test]
+fn a_texture_on_a_model_that_is_not_unwrapped_is_pointed_out() {
+    let triangle = r#"{"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36}], "buffers": [{"uri": "a.bin", "byteLength": 36}]}"#;
+    let files = Memory::new()
+        .with(
+            "a.ron",
+            r#"(sprites: {"it": (model: "a.gltf", mask: "a.png", erode: ())})"#,
+        )
+        .with("a.gltf", triangle)
+        .with("a.bin", bytemuck::cast_slice(&Vec3::AXES))
+        .with("a.png", &include_bytes!("../../data/textures/orb.png")[..]);
+    let library = Library::from_source(&files, "a.ron").unwrap();
+    let [warning] = library.warnings() else {
+        panic!("{:?}", library.warnings())
+    };
+    assert!(warning.to_string().contains("no texture coordinates"));
+}

@@ -13,6 +13,7 @@ impl Checker<'_, '_, '_> {
         for (name, sprite) in &self.defs.sprites {
             let at = &Place::entry("sprites", name);
             self.check_trail_and_light(at, &sprite.system);
+            self.check_mapping(at, sprite);
             self.check_sprite_look(at, sprite, &default);
         }
         for (name, body) in &self.defs.bodies {
@@ -59,6 +60,39 @@ impl Checker<'_, '_, '_> {
         ];
         for (field, is_set) in quad_fields {
             self.warn_if_unused(is_set && has_model, at, field, "on a sprite with a `model`");
+        }
+    }
+
+    /// Warns of textures that a sprite's model has no coordinates for.
+    fn check_mapping(&mut self, at: &Place<'_>, sprite: &Sprite) {
+        let Some(model) = sprite
+            .model
+            .as_ref()
+            .and_then(|path| self.assets.model(path))
+        else {
+            return;
+        };
+        let is_unmapped = || {
+            let mut vertices = model.parts().iter().flat_map(|part| &part.vertices);
+            vertices.all(|vertex| vertex.uv == [0.0; 2])
+        };
+        let erode = sprite.material.erode.as_ref();
+        let textures = [
+            ("texture", sprite.texture.is_some()),
+            ("mask", sprite.material.mask.is_some()),
+            ("erode", erode.is_some_and(|erode| erode.texture.is_some())),
+        ];
+        for (field, _) in textures
+            .into_iter()
+            .filter(|&(_, is_set)| is_set && is_unmapped())
+        {
+            let fault = Fault::warning(
+                "only one pixel of this shows, as the model has no texture coordinates",
+            );
+            self.report(
+                &at.field(field),
+                fault.help("unwrap the model, and export it with its UVs"),
+            );
         }
     }
 

@@ -94,3 +94,43 @@ impl Offscreen {
             .collect())
     }
 }
+
+#[cfg(feature = "viewer")]
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tools::studio::StudioOptions;
+    use crate::{Library, Settings};
+
+    /// Four bright discs are stacked in the middle, and a metre is 21.7 pixels there.
+    const SCENE: &str = r#"(
+        sprites: {"dot": (size: 1, color: (20, 0, 0, 1), blend: Additive)},
+        effects: {"go": [Spawn(system: "dot", count: 4)]},
+        scene: (camera: (at: (0, 1, 5), look_at: (0, 1, 0)), play: [(effect: "go", at: (0, 1, 0))]),
+    )"#;
+
+    #[test]
+    fn each_option_changes_its_part_of_the_picture() {
+        let mut offscreen = match Offscreen::new([160, 90]) {
+            Ok(offscreen) => offscreen,
+            Err(reason) => return assert!(std::env::var_os("CI").is_none(), "{reason}"),
+        };
+        let library = Library::from_ron(SCENE).unwrap();
+        let mut stage = Stage::new(library, Settings::default()).unwrap();
+        stage.step();
+        let mut pixel = |change: fn(&mut StudioOptions), x: usize, y: usize| {
+            let mut options = StudioOptions::default();
+            change(&mut options);
+            offscreen.studio.set_options(options);
+            let pixels = offscreen.picture(&mut stage).unwrap();
+            pixels.as_chunks::<4>().0[160 * y + x]
+        };
+        assert!(pixel(|it| it.daylight = true, 150, 5)[2] > pixel(|_| {}, 150, 5)[2] + 100);
+        assert!(pixel(|it| it.bloom = false, 80, 28)[0] + 50 < pixel(|_| {}, 80, 28)[0]);
+        // The figure's head is 1.5 m to the left and 1.7 m up.
+        assert!(pixel(|it| it.figure = true, 47, 30)[1] > pixel(|_| {}, 47, 30)[1] + 30);
+        let [red, green, ..] = pixel(|it| it.overdraw = true, 80, 45);
+        assert!(red < 40 && green > 180);
+        assert_eq!(pixel(|it| it.overdraw = true, 47, 80), [0, 0, 0, 255]);
+    }
+}
