@@ -77,8 +77,8 @@ pub use rapier3d;
 pub use collision::{Surface, Thing};
 pub use defs::Cause;
 pub use engine::{
-    Engine, Error, Events, EventsIter, Particle, PlayOptions, Settings, Simulation, Snapshot,
-    Stats, SystemStats, Target, Warning,
+    Engine, Error, Events, EventsIter, Particle, PlayOptions, RayHit, Settings, Simulation,
+    Snapshot, Stats, SystemStats, Target, Warning,
 };
 pub use library::Library;
 #[cfg(feature = "watch")]

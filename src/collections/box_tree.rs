@@ -1,5 +1,7 @@
 //! A tree of boxes that is rebuilt without allocating.
 
+use std::ops::Range;
+
 use glam::{Vec3, Vec3A};
 
 use crate::math::{Aabb, Canonical, Untied};
@@ -43,12 +45,6 @@ impl<T: Copy> BoxTree<T> {
     /// The levels that a search goes down.
     pub fn depth(&self) -> u32 {
         self.nodes.len().max(1).ilog2()
-    }
-
-    /// Visits each item whose box overlaps `bounds`.
-    #[inline]
-    pub fn overlapping(&self, bounds: &Aabb, visit: &mut impl FnMut(T)) {
-        self.matching(&|own| own.overlaps(bounds), visit);
     }
 
     /// Visits each item whose box passes `test`, which must pass any box that holds one that it
@@ -121,6 +117,116 @@ impl<T: Copy> BoxTree<T> {
     }
 }
 
+/// How many times each item of a [`BoxTree`] has been taken.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Loads {
+    items: Vec<u32>,
+    /// The least of those under each node.
+    nodes: Vec<u32>,
+}
+
+impl Loads {
+    /// Works out the least under a node again, wherever `changed` items are under it.
+    fn refresh(&mut self, node: usize, items: Range<usize>, changed: &Range<usize>) -> u32 {
+        if items.start < changed.end && changed.start < items.end {
+            let middle = items.start + items.len() / 2;
+            self.nodes[node] = if items.len() <= LEAF {
+                self.items[items].iter().copied().min().unwrap_or(u32::MAX)
+            } else {
+                let low = self.refresh(2 * node + 1, items.start..middle, changed);
+                low.min(self.refresh(2 * node + 2, middle..items.end, changed))
+            };
+        }
+        self.nodes[node]
+    }
+}
+
+/// A search for the least loaded item, and of those the nearest.
+struct LoadSearch<'a, F> {
+    loads: &'a Loads,
+    point: Vec3A,
+    range_squared: f32,
+    accept: F,
+    /// The load and the squared distance of the best so far, and its index.
+    best: ((u32, f32), Option<usize>),
+}
+
+impl<T: Copy> BoxTree<T> {
+    pub fn count_loads(&self, loads: &mut Loads, load_of: impl Fn(T) -> u32) {
+        loads.items.clear();
+        loads
+            .items
+            .extend(self.items.iter().map(|item| load_of(item.1)));
+        loads.nodes.resize(self.nodes.len(), 0);
+        let all = 0..self.items.len();
+        loads.refresh(0, all.clone(), &all);
+    }
+
+    /// Of the accepted items that are nearer than `range`, takes the one with the least load, and
+    /// of those the nearest. Its load grows by one.
+    pub fn take_least_loaded(
+        &self,
+        loads: &mut Loads,
+        point: Vec3,
+        range: f32,
+        accept: impl Fn(T) -> bool,
+    ) -> Option<T> {
+        let mut search = LoadSearch {
+            loads,
+            point: point.into(),
+            range_squared: range * range,
+            accept,
+            best: ((u32::MAX, 0.0), None),
+        };
+        self.approach_least_loaded(0, 0..self.items.len(), &mut search);
+        let index = search.best.1?;
+        loads.items[index] += 1;
+        loads.refresh(0, 0..self.items.len(), &(index..index + 1));
+        Some(self.items[index].1)
+    }
+
+    fn approach_least_loaded(
+        &self,
+        node: usize,
+        items: Range<usize>,
+        search: &mut LoadSearch<'_, impl Fn(T) -> bool>,
+    ) {
+        if items.len() <= LEAF {
+            for index in items {
+                let (bounds, item, _) = self.items[index];
+                let rank = (
+                    search.loads.items[index],
+                    bounds.distance_squared(search.point),
+                );
+                if rank.1 < search.range_squared && rank < search.best.0 && (search.accept)(item) {
+                    search.best = (rank, Some(index));
+                }
+            }
+            return;
+        }
+        let middle = items.start + items.len() / 2;
+        let rank_of = |child: usize| {
+            (
+                search.loads.nodes[child],
+                self.nodes[child].distance_squared(search.point),
+            )
+        };
+        let mut halves = [
+            (2 * node + 1, items.start..middle),
+            (2 * node + 2, middle..items.end),
+        ]
+        .map(|(child, items)| (rank_of(child), child, items));
+        if halves[1].0 < halves[0].0 {
+            halves.swap(0, 1);
+        }
+        for (rank, child, items) in halves {
+            if rank.1 < search.range_squared && rank < search.best.0 {
+                self.approach_least_loaded(child, items, search);
+            }
+        }
+    }
+}
+
 fn split<T>(nodes: &mut [Aabb], node: usize, items: &mut [Entry<T>]) {
     let bounds = items
         .iter()
@@ -162,7 +268,9 @@ mod tests {
             );
             let centre = random.on_sphere() * 3.0;
             let mut found = Vec::new();
-            tree.overlapping(&Aabb::around(centre, 2.0), &mut |i| found.push(i));
+            tree.matching(&|own| own.overlaps(&Aabb::around(centre, 2.0)), &mut |i| {
+                found.push(i)
+            });
             found.sort_unstable();
             let inside: Vec<usize> = (0..count)
                 .filter(|&i| (points[i] - centre).abs().max_element() <= 2.0)

@@ -35,8 +35,8 @@ impl<T: Copy + Ord> LazyTree<T> {
         }
     }
 
-    /// Puts the things whose boxes overlap `bounds` in `found`, in order, as `all` must be. A thing
-    /// that is gone has no box. Returns what the search cost, in things looked at.
+    /// [Finds](Self::find_by) the things whose boxes overlap `bounds`.
+    #[inline]
     pub fn find(
         &mut self,
         bounds: &Aabb,
@@ -44,7 +44,19 @@ impl<T: Copy + Ord> LazyTree<T> {
         box_of: impl Fn(T) -> Option<Aabb>,
         found: &mut Vec<T>,
     ) -> usize {
-        let overlaps = |thing: &T| box_of(*thing).is_some_and(|own| own.overlaps(bounds));
+        self.find_by(&|own| own.overlaps(bounds), all, box_of, found)
+    }
+
+    /// Puts the things whose boxes pass `test` in `found`, in order, as `all` must be. A thing that
+    /// is gone has no box. Returns what the search cost, in things looked at.
+    pub fn find_by(
+        &mut self,
+        test: &impl Fn(&Aabb) -> bool,
+        all: impl ExactSizeIterator<Item = T>,
+        box_of: impl Fn(T) -> Option<Aabb>,
+        found: &mut Vec<T>,
+    ) -> usize {
+        let overlaps = |thing: &T| box_of(*thing).is_some_and(|own| test(&own));
         let build = SEARCHES_PER_BUILD * all.len();
         let mut looks = 0;
         found.clear();
@@ -60,7 +72,7 @@ impl<T: Copy + Ord> LazyTree<T> {
             found.extend(all.filter(overlaps));
             return looks;
         }
-        self.tree.overlapping(bounds, &mut |thing| {
+        self.tree.matching(test, &mut |thing| {
             looks += LOOKS_PER_FIND;
             found.extend(Some(thing).filter(overlaps))
         });

@@ -1,10 +1,10 @@
 //! What is swept, and along what.
 
 use glam::{Quat, Vec3};
-use rapier3d::parry::shape::Shape;
+use rapier3d::parry::shape::{Ball, Shape};
 
 use super::SKIN;
-use super::geometry::{Placed, rounding_at};
+use super::geometry::{Geometry, Placed, rounding_at};
 use crate::math::Corridor;
 
 /// A particle's shape, turned as it is for the whole sweep.
@@ -62,6 +62,15 @@ impl<'a> CastShape<'a> {
         match self.shape {
             None => Placed::ball(position, self.radius),
             Some((shape, rotation)) => Placed::new(shape, position, rotation, self.radius),
+        }
+    }
+
+    /// Calls `query` with it as a thing to be hit, and its rotation.
+    #[inline]
+    pub(super) fn with_geometry<T>(&self, query: impl FnOnce(Geometry<'_>, Quat) -> T) -> T {
+        match self.shape {
+            Some((shape, rotation)) => query(Geometry::plain(shape), rotation),
+            None => query(Geometry::plain(&Ball::new(self.radius)), Quat::IDENTITY),
         }
     }
 

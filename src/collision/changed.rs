@@ -2,6 +2,8 @@
 
 use rapier3d::prelude::{Collider, ColliderBuilder, ColliderHandle, PhysicsWorld};
 
+use crate::math::Aabb;
+
 /// Reads rapier's own list of what has been added, moved or edited since its last step.
 ///
 /// rapier lets that list be taken but not put back, and it will not list a collider again while the
@@ -29,6 +31,20 @@ impl ChangedColliders {
             }
         }
     }
+}
+
+/// The colliders whose boxes pass `test`, where rapier's last step left them.
+pub(crate) fn colliders_in_tree<'a>(
+    world: &'a PhysicsWorld,
+    test: &'a impl Fn(&Aabb) -> bool,
+) -> impl Iterator<Item = (ColliderHandle, &'a Collider)> {
+    let leaves = world
+        .query_pipeline()
+        .bvh
+        .leaves(|node| test(&node.aabb().into()));
+    leaves
+        .filter_map(|index| world.colliders.get_unknown_gen(index))
+        .map(|(collider, handle)| (handle, collider))
 }
 
 /// A new collider is marked, and only rapier's pipelines clear the mark.

@@ -6,7 +6,7 @@ use rapier3d::prelude::{
 };
 
 use super::rigid_body::would_upset_rapier;
-use super::seams::{drop_stale_contacts, smooth_seams};
+use super::seams::{drop_contacts_with_gaps, drop_stale_contacts, smooth_seams};
 use super::{Response, RigidParticle, Surfaces, TOUCH_GAP};
 use crate::program::{BodyRef, Program};
 
@@ -117,6 +117,13 @@ impl<'a, F: Fn(BodyRef) -> &'a [ColliderHandle] + Send + Sync> PhysicsHooks for 
         {
             let touching = (self.touching)(rigid.particle).iter().copied();
             drop_stale_contacts(contacts, rigid.handle);
+            let hosts = handles[usize::from(handles[0] == rigid.handle)];
+            if self.surfaces.triangle_layers(hosts).is_some() {
+                let own = self.surfaces.filter_data(rigid.handle, false, self.program);
+                if let Some(solid) = self.surfaces.triangle_filter(&own, hosts, false) {
+                    drop_contacts_with_gaps(contacts, hosts, solid);
+                }
+            }
             smooth_seams(
                 contacts,
                 rigid.handle,

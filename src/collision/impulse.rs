@@ -17,6 +17,13 @@ impl Coefficients {
     pub(super) const FRICTION_RULE: CoefficientCombineRule = CoefficientCombineRule::Average;
     pub(super) const RESTITUTION_RULE: CoefficientCombineRule = CoefficientCombineRule::Max;
 
+    pub fn between_bodies(one: &CompiledSystem, other: &CompiledSystem) -> Self {
+        Self {
+            friction: one.friction.midpoint(other.friction),
+            restitution: one.restitution.max(other.restitution),
+        }
+    }
+
     #[inline]
     pub fn between(system: &CompiledSystem, collider: &Collider) -> Self {
         let combine = CoefficientCombineRule::combine;
@@ -81,6 +88,16 @@ impl ContactBody {
             arm: point - body.center_of_mass(),
             ..Self::unyielding(body.linvel())
         }
+    }
+
+    /// The same, where only the part of an impulse that lies in a plane can move it.
+    pub fn kept_to(mut self, plane: Option<Vec3>) -> Self {
+        if let Some(normal) = plane {
+            let across = Mat3::from_cols(normal * normal.x, normal * normal.y, normal * normal.z);
+            let within = Mat3::IDENTITY - across;
+            self.inverse_mass = within * self.inverse_mass * within;
+        }
+        self
     }
 
     pub fn apply_to(&self, body: &mut RigidBody) {

@@ -11,17 +11,20 @@ mod host_body;
 mod impulse;
 mod meshes;
 mod motions;
+mod moving_shape;
 mod obstacle;
 mod obstacles;
 mod pair_verdicts;
+mod ray;
 mod rigid_body;
 mod screen;
 mod seams;
 mod surfaces;
 mod thing;
+mod triangle_layers;
 
 pub(crate) use cast_shape::{CastShape, Leg};
-pub(crate) use changed::ChangedColliders;
+pub(crate) use changed::{ChangedColliders, colliders_in_tree};
 pub(crate) use crowd::CrowdGrid;
 pub(crate) use geometry::{CastHit, Overlap, Separation};
 pub(crate) use grid::Grid;
@@ -29,14 +32,17 @@ pub(crate) use hooks::Hooks;
 pub(crate) use host_body::{HostBody, blast_host_body, whole_body};
 pub(crate) use impulse::{Coefficients, ContactBody, exchange_impulse, rebound};
 pub(crate) use motions::{ColliderMotion, ColliderMotions};
+pub(crate) use moving_shape::MovingShape;
 pub(crate) use obstacle::Obstacle;
 pub(crate) use obstacles::Obstacles;
+pub(crate) use ray::{Crossing, Segment, pose_of};
 pub(crate) use rigid_body::{RigidHandles, RigidSetup, fit_for_contact, set_may_sleep};
 pub(crate) use screen::{BATCH, BatchBits, Screen};
 pub use surfaces::Surface;
 pub(crate) use surfaces::{FilterData, Response, RigidParticle, Surfaces};
 pub(crate) use thing::Hittable;
 pub use thing::Thing;
+pub(crate) use triangle_layers::whole_collider;
 
 /// Two things that touched are apart again once this many metres open between them. rapier predicts
 /// contacts as far ahead, so this is also the most that a pair which is left to rapier may move in

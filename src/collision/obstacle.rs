@@ -3,7 +3,9 @@
 use glam::Vec3;
 use rapier3d::prelude::{Collider, ColliderHandle, Pose, ShapeType, TypedShape};
 
-use super::geometry::{CastHit, DistanceField, Geometry, Overlap, Placed, Separation};
+use super::geometry::{
+    CastHit, DistanceField, Geometry, Overlap, Placed, Separation, has_triangles,
+};
 use super::{CastShape, ColliderMotion, Leg, SKIN, TOUCH_GAP};
 use crate::math::Aabb;
 
@@ -12,9 +14,29 @@ use crate::math::Aabb;
 const CHORD_ERROR: f32 = 2.5e-4;
 const MOST_CHORDS: f32 = 128.0;
 
+/// How many chords a particle's path needs beside a thing that turns by `angle` radians. `arms` lead
+/// from the pivot to the two ends of that path.
+pub(super) fn chords_for(angle: f32, arms: [Vec3; 2], shape: &CastShape<'_>) -> u32 {
+    // One chord strays by an eighth of the path's acceleration, which is the centrifugal term and
+    // Coriolis's. Cutting it in n divides that by n².
+    let stray = (angle * angle * arms[0].length() + 2.0 * angle * arms[0].distance(arms[1])) / 8.0;
+    // Along a chord the particle does not turn, which moves its corners in proportion.
+    let twist = if shape.shape.is_some() {
+        angle * shape.radius / (4.0 * CHORD_ERROR)
+    } else {
+        0.0
+    };
+    (stray / CHORD_ERROR)
+        .sqrt()
+        .max(twist)
+        .clamp(1.0, MOST_CHORDS)
+        .ceil() as u32
+}
+
 /// A collider that matters to some particle.
 #[derive(Clone, Copy)]
 pub(crate) struct Obstacle<'a> {
+    /// It may stand for the [pierced part](super::triangle_layers::pierced_part) of a mesh.
     pub handle: ColliderHandle,
     pub collider: &'a Collider,
     pub is_solid: bool,
@@ -100,6 +122,7 @@ impl Obstacle<'_> {
                     point,
                     normal,
                     depth: 0.0,
+                    piece: 0,
                 });
             }
         }
@@ -140,23 +163,9 @@ impl Obstacle<'_> {
             self.motion
                 .arm(leg.position(share), self.share(leg.offset(share)))
         });
-        // One chord strays by an eighth of the path's acceleration, which is the centrifugal term
-        // and Coriolis's. Cutting it in n divides that by n².
-        let stray =
-            (angle * angle * arms[0].length() + 2.0 * angle * arms[0].distance(arms[1])) / 8.0;
-        // Along a chord the particle does not turn, which moves its corners in proportion.
-        let twist = if shape.shape.is_some() {
-            angle * shape.radius / (4.0 * CHORD_ERROR)
-        } else {
-            0.0
-        };
-        let chords = (stray / CHORD_ERROR)
-            .sqrt()
-            .max(twist)
-            .clamp(1.0, MOST_CHORDS)
-            .ceil();
-        let at = |index: u32| enters + (leaves - enters) * (index as f32 / chords);
-        (0..chords as u32).find_map(|index| {
+        let chords = chords_for(angle, arms, shape);
+        let at = |index: u32| enters + (leaves - enters) * (index as f32 / chords as f32);
+        (0..chords).find_map(|index| {
             let [from, to] = [at(index), at(index + 1)];
             let chord = Leg {
                 start: leg.position(from),
@@ -195,6 +204,23 @@ impl Obstacle<'_> {
             normal: pose.rotation * local.normal,
             ..local
         })
+    }
+
+    /// The triangle of a hit, if it is a mesh or a heightfield.
+    #[inline]
+    pub fn triangle_of(&self, hit: &CastHit) -> Option<u32> {
+        has_triangles(self.collider.shape()).then_some(hit.piece)
+    }
+
+    /// [`CastHit::piece`], for a contact that no cast found. It is on the surface or, as rapier
+    /// gives it, within `range` of that.
+    pub fn piece_near(&self, point: Vec3, offset: f32, range: f32) -> u32 {
+        let point = Placed::ball(point, 0.0).within(&self.pose_at(offset));
+        let range = range + self.collider.contact_skin();
+        has_triangles(self.collider.shape())
+            .then(|| self.geometry.nearest_piece(&point, range))
+            .flatten()
+            .unwrap_or(0)
     }
 
     /// Whether a point is inside one of its solid pieces, `offset` seconds into the step.

@@ -3,14 +3,15 @@
 use glam::Vec3;
 use rapier3d::prelude::{ColliderHandle, InteractionGroups, PhysicsWorld};
 
-use super::geometry::Geometry;
+use super::geometry::{Geometry, has_triangles};
 use super::meshes::IndexedMesh;
+use super::triangle_layers::{TriangleFilter, pierced_part, whole_collider};
 use super::{
     CastHit, CastShape, ColliderMotions, FilterData, Grid, Leg, Obstacle, Overlap, Response,
     Surfaces,
 };
 use crate::math::{Aabb, Clock, Corridor};
-use crate::program::{BodySystemId, Program};
+use crate::program::{BodySystemId, Filter, Program};
 
 /// A path of fewer metres is searched by its bounds alone, which is quicker for each box.
 const LONG_PATH: f32 = 3.0;
@@ -126,27 +127,30 @@ impl<'a> Obstacles<'a> {
     /// Visits what a particle could meet in the corridor, in no set order and some things perhaps
     /// twice. Its filter data is asked for only if something is there.
     #[inline(always)]
-    pub fn near<'b>(
+    pub fn near(
         &self,
         corridor: &Corridor,
-        filter_data: impl Fn() -> FilterData<'b>,
+        filter_data: impl Fn() -> FilterData<'a>,
         mut visit: impl FnMut(Obstacle<'a>),
     ) {
         let mut known = None;
         self.candidates(corridor, &mut |handle| {
-            self.get(handle, known.get_or_insert_with(&filter_data))
-                .into_iter()
-                .for_each(&mut visit)
+            let own = known.get_or_insert_with(&filter_data);
+            let has_two_parts =
+                !own.pierce.is_empty() && self.surfaces.triangle_layers(handle).is_some();
+            for &part in &[handle, pierced_part(handle)][..1 + usize::from(has_two_parts)] {
+                self.get(part, own).into_iter().for_each(&mut visit);
+            }
         });
     }
 
     /// The first solid thing that a shape runs into along a leg, of those that `counts` accepts.
     #[inline(always)]
-    pub fn first_solid<'b>(
+    pub fn first_solid(
         &self,
         shape: &CastShape<'_>,
         leg: &Leg,
-        filter_data: impl Fn() -> FilterData<'b>,
+        filter_data: impl Fn() -> FilterData<'a>,
         counts: impl Fn(&Obstacle<'a>) -> bool,
     ) -> Option<(CastHit, Obstacle<'a>)> {
         let mut first = None;
@@ -162,13 +166,13 @@ impl<'a> Obstacles<'a> {
     /// Where a particle ends up if it is pushed out of `from` by `push`. It stops short of anything
     /// that its centre would pass through, since a sheet could never give it back.
     #[inline]
-    pub fn push_out<'b>(
+    pub fn push_out(
         &self,
         shape: &CastShape<'_>,
         (position, offset): (Vec3, f32),
         push: Vec3,
         from: &Obstacle<'_>,
-        filter_data: impl Fn() -> FilterData<'b>,
+        filter_data: impl Fn() -> FilterData<'a>,
     ) -> Vec3 {
         let skin = shape.skin(position);
         if push.length_squared() <= 2.0 * skin * skin {
@@ -191,13 +195,11 @@ impl<'a> Obstacles<'a> {
         position + push * first.map_or(1.0, |(hit, _)| hit.share / 2.0)
     }
 
-    /// The collider, unless it is gone or `filter_data` passes it unnoticed.
+    /// The collider or its [part](pierced_part), unless it is gone or `filter_data` passes it
+    /// unnoticed.
     #[inline]
-    pub fn get(
-        &self,
-        handle: ColliderHandle,
-        filter_data: &FilterData<'_>,
-    ) -> Option<Obstacle<'a>> {
+    pub fn get(&self, part: ColliderHandle, filter_data: &FilterData<'a>) -> Option<Obstacle<'a>> {
+        let handle = whole_collider(part);
         let collider = self.world.colliders.get(handle)?;
         let absent = !collider.is_enabled()
             || self
@@ -212,13 +214,34 @@ impl<'a> Obstacles<'a> {
         let response = self
             .surfaces
             .response(filter_data, handle, collider, self.program);
-        (response != Response::Ignore).then(|| Obstacle {
-            handle,
+        let is_pierced = part != handle;
+        let triangles = match response {
+            Response::Ignore => return None,
+            // All of it is passed through, so it has only the one part.
+            Response::Overlap => {
+                let own = FilterData {
+                    pierce: Filter::NOTHING,
+                    ..*filter_data
+                };
+                self.surfaces.triangle_filter(&own, handle, is_pierced)
+            }
+            Response::Block => self
+                .surfaces
+                .triangle_filter(filter_data, handle, is_pierced),
+        };
+        let is_solid = response == Response::Block && !is_pierced;
+        let is_there = !is_pierced
+            || (response == Response::Block
+                && triangles.is_some()
+                && has_triangles(collider.shape()));
+        is_there.then(|| Obstacle {
+            handle: part,
             collider,
-            is_solid: response == Response::Block,
+            is_solid,
             motion: self.motions.get(handle),
             geometry: Geometry {
                 shape: collider.shape(),
+                triangles: triangles.unwrap_or(TriangleFilter::All),
                 index: self.motions.meshes.index(handle, collider),
                 dispatcher: self.world.narrow_phase.query_dispatcher(),
             },

@@ -2,8 +2,9 @@
 
 use glam::Vec3;
 use rapier3d::prelude::{
-    ActiveHooks, Collider, ColliderBuilder, ColliderHandle, MassProperties, PhysicsWorld, Pose,
-    RigidBody, RigidBodyActivation, RigidBodyBuilder, RigidBodyHandle, ShapeType, SharedShape,
+    ActiveHooks, Collider, ColliderBuilder, ColliderHandle, LockedAxes, MassProperties,
+    PhysicsWorld, Pose, RigidBody, RigidBodyActivation, RigidBodyBuilder, RigidBodyHandle,
+    ShapeType, SharedShape,
 };
 
 use super::Coefficients;
@@ -42,6 +43,7 @@ impl RigidSetup<'_> {
             // The mass is on the body, since a disabled collider has none.
             .additional_mass_properties(self.mass_properties())
             .allow_fast_rotation(true)
+            .locked_axes(self.locked_axes())
             // Gyroscopic forces make a guided body overshoot its bearing.
             .gyroscopic_forces_enabled(!is_guided)
             // rapier would freeze a slow drift in mid-air, so one that moves may sleep only once it
@@ -69,10 +71,25 @@ impl RigidSetup<'_> {
         let common = &self.system.system;
         body.set_gravity_scale(common.gravity * self.scale, true);
         body.enable_gyroscopic_forces(self.system.guidance.is_none());
+        body.set_locked_axes(self.locked_axes(), true);
         body.set_additional_mass_properties(self.mass_properties(), true);
         collider.set_shape(self.shape.clone());
         collider.set_friction(common.friction);
         collider.set_restitution(common.restitution);
+    }
+
+    /// rapier can itself hold a body in a plane that is square to an axis, which steadies piles.
+    fn locked_axes(&self) -> LockedAxes {
+        match self
+            .system
+            .plane
+            .map(|normal| normal.cmpne(Vec3::ZERO).bitmask())
+        {
+            Some(0b001) => LockedAxes::TRANSLATION_LOCKED_X,
+            Some(0b010) => LockedAxes::TRANSLATION_LOCKED_Y,
+            Some(0b100) => LockedAxes::TRANSLATION_LOCKED_Z,
+            _ => LockedAxes::empty(),
+        }
     }
 
     fn mass_properties(&self) -> MassProperties {

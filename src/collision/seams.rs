@@ -5,11 +5,12 @@
 //! here.
 
 use glam::Vec3;
-use rapier3d::parry::query::DefaultQueryDispatcher;
+
 use rapier3d::prelude::{Collider, ColliderHandle, ContactModificationContext, ShapeType};
 
-use super::geometry::{Geometry, Piece, Placed, rounding_at};
+use super::geometry::{Geometry, Piece, Placed, has_triangles, rounding_at};
 use super::rigid_body::is_grain;
+use super::triangle_layers::TriangleFilter;
 use super::{CastShape, SKIN, TOUCH_GAP};
 use crate::math::{Canonical, Signed};
 
@@ -97,6 +98,38 @@ pub(super) fn smooth_seams(
         let distance = (*on_particle - *on_surface).dot(normal);
         *on_surface = *on_particle - normal * distance;
         contact.dist = distance - other.contact_skin();
+    }
+}
+
+/// Drops the contacts that are not on the `solid` triangles of a mesh. rapier knows only that the
+/// particle touches some part of it.
+pub(super) fn drop_contacts_with_gaps(
+    context: &mut ContactModificationContext<'_>,
+    mesh: ColliderHandle,
+    solid: TriangleFilter<'_>,
+) {
+    let is_first = context.collider1 == mesh;
+    if let Some(mesh) = context
+        .colliders
+        .get(mesh)
+        .filter(|mesh| has_triangles(mesh.shape()))
+        && let Some(manifold) = context.rigid_mut()
+    {
+        let geometry = Geometry {
+            triangles: solid,
+            ..geometry_of(mesh)
+        };
+        manifold.solver_contacts.retain(|contact| {
+            let point = if is_first {
+                contact.anchor1
+            } else {
+                contact.anchor2
+            };
+            let range = SKIN + mesh.contact_skin() + 2.0 * rounding_at(point);
+            geometry
+                .separation(&Placed::ball(point, 0.0).within(mesh.position()), range)
+                .is_some()
+        });
     }
 }
 
@@ -219,9 +252,5 @@ impl<'a> Seam<'a> {
 /// A hook cannot reach the host's dispatcher, so a custom shape has no pieces here and is left
 /// alone.
 fn geometry_of(collider: &Collider) -> Geometry<'_> {
-    Geometry {
-        shape: collider.shape(),
-        index: None,
-        dispatcher: &DefaultQueryDispatcher,
-    }
+    Geometry::plain(collider.shape())
 }

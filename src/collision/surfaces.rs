@@ -1,9 +1,13 @@
 //! What each collider is to flak, in a side table, so that the host keeps its groups and
 //! `user_data`.
 
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
 use rapier3d::prelude::{Collider, ColliderHandle, InteractionGroups, RigidBodyHandle};
 
 use super::pair_verdicts::PairVerdicts;
+use super::triangle_layers::{TriangleFilter, TriangleLayers};
 use super::{Hittable, Thing};
 use crate::collections::Column;
 
@@ -17,6 +21,7 @@ pub struct Surface {
     tag: Option<u64>,
     layers: Vec<String>,
     team: Option<String>,
+    triangle_layers: Vec<(String, Vec<RangeInclusive<u32>>)>,
 }
 
 impl Surface {
@@ -36,6 +41,35 @@ impl Surface {
         self
     }
 
+    /// Gives some triangles of a mesh or a heightfield a layer, beside those of the whole collider.
+    /// A triangle may have any number. `ignore`, `pierce` and the filters of rules and rays match
+    /// them; `Within` and guidance see only whole colliders.
+    ///
+    /// A mesh's triangles are numbered as its indices list them, and a heightfield's as parry's
+    /// `HeightField::triangle_at_id` does.
+    ///
+    /// ```
+    /// # use flak::Surface;
+    /// let level = Surface::tag(1)
+    ///     .layer("level")
+    ///     .triangle_layer("metal", 0..800)
+    ///     .triangle_layer("wood", [800, 801, 950]);
+    /// ```
+    #[must_use]
+    pub fn triangle_layer(mut self, layer: &str, triangles: impl IntoIterator<Item = u32>) -> Self {
+        let mut ranges = Vec::<RangeInclusive<u32>>::new();
+        for triangle in triangles {
+            match ranges.last_mut() {
+                Some(last) if last.end().checked_add(1) == Some(triangle) => {
+                    *last = *last.start()..=triangle
+                }
+                _ => ranges.push(triangle..=triangle),
+            }
+        }
+        self.triangle_layers.push((layer.to_owned(), ranges));
+        self
+    }
+
     /// Sets its team, for `"ally"` and `"enemy"`. Default: none, which is neither.
     #[must_use]
     pub fn team(self, team: &str) -> Self {
@@ -52,6 +86,7 @@ struct Described {
     tag: Option<u64>,
     layers: Vec<Name>,
     team: Option<Name>,
+    triangles: Option<Arc<TriangleLayers>>,
 }
 
 /// The particle behind a collider.
@@ -77,6 +112,8 @@ pub(crate) struct Surfaces {
     /// The rapier bodies of those particles, indexed as their own arena is.
     bodies: Column<Option<RigidBodyHandle>>,
     pub verdicts: PairVerdicts,
+    /// Some collider has, or has had, layers for its triangles.
+    has_triangle_layers: bool,
 }
 
 #[inline]
@@ -97,7 +134,7 @@ impl Surfaces {
         if index >= 1 << 26 || old.is_some_and(|old| old.handle.into_raw_parts().1 > generation) {
             return;
         }
-        let layers = surface
+        let layers: Vec<_> = surface
             .layers
             .iter()
             .map(|layer| names.intern_temporary(layer))
@@ -106,6 +143,14 @@ impl Surfaces {
             .team
             .as_deref()
             .map(|team| names.intern_temporary(team));
+        let triangles = (!surface.triangle_layers.is_empty()).then(|| {
+            let ranges = surface.triangle_layers.iter().flat_map(|(layer, ranges)| {
+                let layer = names.intern_temporary(layer);
+                ranges.iter().map(move |range| (layer, range.clone()))
+            });
+            Arc::new(TriangleLayers::new(&layers, ranges))
+        });
+        self.has_triangle_layers |= triangles.is_some();
         place(
             &mut self.described,
             handle,
@@ -114,6 +159,7 @@ impl Surfaces {
                 tag: surface.tag,
                 layers,
                 team,
+                triangles,
             },
         );
     }
@@ -167,10 +213,57 @@ impl Surfaces {
 
     /// Every name that a surface has.
     pub fn names(&self) -> impl Iterator<Item = Name> {
-        self.described
-            .iter()
-            .flatten()
-            .flat_map(|entry| entry.layers.iter().copied().chain(entry.team))
+        self.described.iter().flatten().flat_map(|entry| {
+            let of_triangles = entry.triangles.iter().flat_map(|layers| layers.names());
+            entry
+                .layers
+                .iter()
+                .copied()
+                .chain(entry.team)
+                .chain(of_triangles)
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn triangle_layers(&self, handle: ColliderHandle) -> Option<&TriangleLayers> {
+        self.has_triangle_layers
+            .then(|| self.described(handle)?.triangles.as_deref())?
+    }
+
+    /// A collider's filter data, with the layers of one of its triangles.
+    #[inline]
+    pub fn at_triangle<'a>(
+        &'a self,
+        whole: FilterData<'a>,
+        handle: ColliderHandle,
+        triangle: Option<u32>,
+    ) -> FilterData<'a> {
+        let layers = triangle.zip(self.triangle_layers(handle));
+        FilterData {
+            labels: layers.map_or(whole.labels, |(triangle, layers)| layers.of(triangle)),
+            ..whole
+        }
+    }
+
+    /// The triangles of a collider that are solid to a particle or, if it `is_pierced`, those that
+    /// it pierces. `None` if they are all alike to it.
+    #[inline(always)]
+    pub(super) fn triangle_filter<'a>(
+        &'a self,
+        own: &FilterData<'a>,
+        handle: ColliderHandle,
+        is_pierced: bool,
+    ) -> Option<TriangleFilter<'a>> {
+        let FilterData { ignore, pierce, .. } = *own;
+        let layers = self
+            .triangle_layers(handle)
+            .filter(|_| !(ignore.is_empty() && pierce.is_empty()))?;
+        Some(TriangleFilter::ByLayer {
+            layers,
+            ignore,
+            pierce,
+            is_pierced,
+        })
     }
 
     /// What a collider stands for.
@@ -273,6 +366,8 @@ pub(crate) struct FilterData<'a> {
     pub system: Option<(BodySystemId, bool)>,
     /// It is held back from a crowd of its own kind, and so passes through them.
     pub is_held_back: bool,
+    /// It meets other bodies path against path, and so passes over their colliders.
+    pub skips_bodies: bool,
     /// Its own fingerprint and that of the particle that spawned it; 0 for none.
     pub fingerprint: u32,
     pub parent: u32,
@@ -299,6 +394,7 @@ impl<'a> FilterData<'a> {
         pierce: Filter::NOTHING,
         system: None,
         is_held_back: false,
+        skips_bodies: false,
         fingerprint: 0,
         parent: 0,
         is_sensor: false,
@@ -341,7 +437,8 @@ impl<'a> FilterData<'a> {
             .is_some_and(|(_, hits_own)| !hits_own || self.is_held_back);
         let same_system = passes_own_kind && self.system == other.system;
         let itself = self.fingerprint != 0 && self.fingerprint == other.fingerprint;
-        if same_system || itself || self.ignores(other) || other.ignores(self) {
+        let is_skipped = self.skips_bodies && other.system.is_some();
+        if same_system || itself || is_skipped || self.ignores(other) || other.ignores(self) {
             Response::Ignore
         } else if self.passes(other) || other.passes(self) {
             Response::Overlap

@@ -1,8 +1,10 @@
 //! Body systems.
 
+use glam::Vec3;
+
 use super::guidance::Guidance;
 use super::schema::field::{AssetKind, Role};
-use super::schema::limits::{MASS, between};
+use super::schema::limits::{MASS, SIGNED, between};
 use super::schema::macros::{choice, default_from_schema, record};
 use super::shape::Shape;
 use super::sprite::Sprite;
@@ -40,6 +42,10 @@ record! {
         health: Option<f32> = None => "it cannot be hurt", limits(between(1e-6, 1e12));
         /// What counts as one thing among those that it passes through.
         once_per: OncePer = OncePer::Collider;
+        /// Whether bodies of other systems, rays and the game's casts can hit a `Swept` body.
+        hittable: bool = false;
+        /// Keeps it in the plane through its birthplace that has this normal, whatever pushes it.
+        plane: Option<Vec3> = None, limits(SIGNED), direction;
     }
 }
 
@@ -52,7 +58,7 @@ choice! {
         /// A full rapier body, which tumbles, stacks and can be hit.
         Rigid,
         /// A shape swept through the world, which costs far less. It hits, pushes, bounces and
-        /// slides, but is never hit, and contact does not turn it.
+        /// slides, but is hit only if it is `hittable`, and contact does not turn it.
         Swept,
     }
 }

@@ -11,8 +11,8 @@ record! {
     pub struct Guidance as "guidance" {
         /// What it does about its target.
         goal: Goal;
-        /// The game's targets, props or body systems. It picks the nearest that is no ally, and
-        /// holds it until it is lost.
+        /// The game's targets, props or body systems. It picks one that is no ally, and holds it
+        /// until it is lost.
         target: Vec<String> = Vec::new() => "the site's", role(Role::Target);
         /// Beyond this a target is not picked, or is lost.
         range: Option<f32> ["m"] = None => "no limit", limits(POSITIVE);
@@ -38,6 +38,8 @@ record! {
         flock: Option<Flock> = None;
         /// How far ahead it looks for obstacles other than its target.
         avoid: f32 ["m"] = 0.0, limits(NON_NEGATIVE);
+        /// Which of those in `target` it takes.
+        pick: Pick = Pick::Nearest;
     }
 }
 
@@ -68,6 +70,17 @@ choice! {
             /// Its speed round the circle.
             speed: f32 ["m/s"], limits(SIGNED);
         },
+    }
+}
+
+choice! {
+    /// Which target a guided body takes.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub enum Pick as "a way to pick a target" {
+        /// The nearest.
+        Nearest,
+        /// The one that the fewest of its system have, and of those the nearest.
+        Spread,
     }
 }
 

@@ -57,7 +57,7 @@ pub use file::describe_schema;
 pub(crate) use file::{count_definitions, includes};
 pub(crate) use formula::{BuiltIn, Term, truth};
 pub use formula::{Formula, Formulas};
-pub use guidance::{Flock, Goal, Guidance, OnLost, Thrust};
+pub use guidance::{Flock, Goal, Guidance, OnLost, Pick, Thrust};
 pub use material::{Blend, Erode, Light, Material};
 pub use ribbon::{Beam, BeamEnd, TrailFacing};
 pub use rule::{Cause, Rule};

@@ -10,6 +10,7 @@ mod owned;
 mod particles;
 
 mod play_options;
+mod ray_cast;
 mod settings;
 mod simulation;
 mod stats;
@@ -23,6 +24,7 @@ pub use output::{Events, EventsIter};
 pub use owned::{Engine, Snapshot};
 pub use particles::Particle;
 pub use play_options::{PlayOptions, Target};
+pub use ray_cast::RayHit;
 pub use settings::Settings;
 pub use simulation::Simulation;
 pub use stats::{Stats, SystemStats};

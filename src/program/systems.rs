@@ -257,6 +257,10 @@ pub(crate) struct BodySystem {
     pub guidance: Option<CompiledGuidance>,
     pub health: Option<f32>,
     pub pierces_each_tag_once: bool,
+    /// It is `Swept`, and other bodies hit it.
+    pub hittable: bool,
+    /// The unit normal of the plane that it keeps to.
+    pub plane: Option<Vec3>,
 }
 
 #[derive(Clone, Debug)]
@@ -266,6 +270,28 @@ pub(crate) struct CompiledGuidance {
 }
 
 impl BodySystem {
+    /// The most that forces and guidance can accelerate it, at scale 1.
+    pub fn strongest_accel(&self, world_gravity: Vec3) -> f32 {
+        let thrust = self
+            .guidance
+            .as_ref()
+            .map_or(0.0, |guidance| guidance.def.max_accel);
+        self.steady_accel(world_gravity).length() + self.system.forces.strongest + thrust
+    }
+
+    /// The part of a vector that lies in its plane, if it keeps to one.
+    #[inline]
+    pub fn flatten(&self, vector: Vec3) -> Vec3 {
+        self.plane
+            .map_or(vector, |normal| vector - normal * normal.dot(vector))
+    }
+
+    /// The acceleration that is the same everywhere, at scale 1.
+    #[inline]
+    pub fn steady_accel(&self, world_gravity: Vec3) -> Vec3 {
+        self.flatten(self.system.steady_accel(world_gravity))
+    }
+
     pub(super) fn new(name: &str, def: &defs::Body, library: &Library, names: &mut Names) -> Self {
         let model = def.model.as_deref().and_then(|path| library.model(path));
         // A library has been checked, so the fallback is never taken.
@@ -310,6 +336,11 @@ impl BodySystem {
             pierce: Filter::new(&def.pierce, names),
             hits_own: def.hits_own,
             health: def.health,
+            hittable: def.hittable && def.physics == Physics::Swept,
+            plane: def
+                .plane
+                .and_then(|normal| normal.as_dvec3().try_normalize())
+                .map(|normal| normal.as_vec3()),
             pierces_each_tag_once: def.once_per == defs::OncePer::Tag,
             guidance,
         }

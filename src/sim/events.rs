@@ -47,6 +47,9 @@ pub enum EventKind {
         normal: Vec3,
         /// What it hit.
         other: Thing,
+        /// Which triangle, if that is a mesh or a heightfield; see
+        /// [`Surface::triangle_layer`](crate::Surface::triangle_layer).
+        triangle: Option<u32>,
     },
     /// A particle's lifetime ran out. `Destroy` follows.
     #[non_exhaustive]

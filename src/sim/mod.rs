@@ -25,4 +25,6 @@ mod world_view;
 pub(crate) use commands::Commands;
 pub(crate) use emit::FormulaFault;
 pub use events::{Event, EventKind};
+pub(crate) use gameplay::SegmentSearch;
 pub(crate) use state::SimState;
+pub(crate) use world_view::WorldView;

@@ -73,6 +73,7 @@ impl SimState {
         scratch.carried.forget();
         scratch.rules.forget(&gameplay.bodies);
         gameplay.read_rigid_bodies(world);
+        gameplay.bodies.keep_rigid_to_planes(program, world);
         gameplay.note_what_moved(clock, world);
         gameplay.sweep(program, clock, world, &mut scratch.sweeps, workers);
         self.end_missing_bodies(program, world);

@@ -21,7 +21,7 @@ pub(super) use convex::Placed;
 pub(super) use mesh_index::MeshIndex;
 pub(super) use piece::Piece;
 pub(crate) use piece::{CastHit, Separation};
-pub(super) use pieces::Geometry;
+pub(super) use pieces::{Geometry, has_triangles};
 pub(crate) use queries::Overlap;
 
 /// The most metres by which an `f32` at this position may be out, after a few operations.

@@ -26,6 +26,8 @@ pub(crate) struct CastHit {
     pub normal: Vec3,
     /// How far they overlap along the normal, if they did from the start.
     pub depth: f32,
+    /// Which piece of the collider it is on. Those of a mesh or a heightfield are its triangles.
+    pub piece: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -198,6 +200,7 @@ impl<'a> PieceShape<'a> {
                 point: hit.witness1,
                 normal,
                 depth: 0.0,
+                piece: 0,
             }))
         })
     }
@@ -307,6 +310,7 @@ impl Convex<'_> {
                 point,
                 normal,
                 depth: 0.0,
+                piece: 0,
             });
             if gap <= TOLERANCE {
                 return last.map(PieceHit::Hit);
@@ -384,6 +388,7 @@ fn leading_point_hit(particle: &Placed<'_>, travel: Vec3, share: f32, normal: Ve
         point,
         normal,
         depth: 0.0,
+        piece: 0,
     })
 }
 

@@ -1,7 +1,7 @@
 //! Takes any collider as convex pieces, and finds those that are near a path.
 
 use glam::Vec3;
-use rapier3d::parry::query::QueryDispatcher;
+use rapier3d::parry::query::{DefaultQueryDispatcher, QueryDispatcher};
 use rapier3d::parry::shape::{Shape, TypedShape, Voxels};
 use rapier3d::prelude::Pose;
 
@@ -9,6 +9,7 @@ use super::convex::{Convex, Core};
 use super::mesh_index::MeshIndex;
 use super::piece::{Piece, PieceShape};
 use super::triangles::{Triangles, leaves_along};
+use crate::collision::triangle_layers::TriangleFilter;
 use crate::math::{Aabb, Corridor};
 
 /// A collider's shape, with what is needed to search it.
@@ -17,9 +18,27 @@ pub(crate) struct Geometry<'a> {
     pub shape: &'a dyn Shape,
     pub index: Option<&'a MeshIndex>,
     pub dispatcher: &'a dyn QueryDispatcher,
+    pub triangles: TriangleFilter<'a>,
+}
+
+/// Whether it is a mesh or a heightfield, whose pieces are numbered triangles.
+#[inline]
+pub(crate) fn has_triangles(shape: &dyn Shape) -> bool {
+    Triangles::of(shape.as_typed_shape()).is_some()
 }
 
 impl<'a> Geometry<'a> {
+    /// All of a shape, with no index, and with no pieces if it is a custom one.
+    #[inline]
+    pub fn plain(shape: &'a dyn Shape) -> Self {
+        Self {
+            shape,
+            index: None,
+            dispatcher: &DefaultQueryDispatcher,
+            triangles: TriangleFilter::All,
+        }
+    }
+
     /// Its only piece, unless it has many.
     #[inline(always)]
     pub(super) fn sole_piece(&self, shape: TypedShape<'a>) -> Option<Piece<'a>> {
@@ -45,7 +64,9 @@ impl<'a> Geometry<'a> {
         };
         let mut limit = 1.0;
         let mut visit = |id| {
-            if let Some(corners) = triangles.corners(id) {
+            if self.triangles.keeps(id)
+                && let Some(corners) = triangles.corners(id)
+            {
                 limit = visit(&Piece::of_core(id, Core::Triangle(corners)));
             }
             limit
@@ -80,6 +101,7 @@ impl<'a> Geometry<'a> {
                     let part = Self {
                         shape: &*shape.0,
                         index: None,
+                        triangles: TriangleFilter::All,
                         ..*self
                     };
                     let mut visit_part = |piece: &Piece<'a>| {

@@ -62,9 +62,15 @@ impl<'a> Geometry<'a> {
         let mut limit = 1.0;
         self.along(&corridor_of(particle, travel), &mut |piece| {
             match piece.cast(particle, travel, f32::max(limit, 0.0)) {
-                Some(PieceHit::Hit(hit)) => {
-                    keep_least(&mut first, hit.share, piece, PieceHit::Hit(hit))
-                }
+                Some(PieceHit::Hit(hit)) => keep_least(
+                    &mut first,
+                    hit.share,
+                    piece,
+                    PieceHit::Hit(CastHit {
+                        piece: piece.id,
+                        ..hit
+                    }),
+                ),
                 Some(PieceHit::Overlap) => keep_least(&mut first, -1.0, piece, PieceHit::Overlap),
                 None => return limit,
             }
@@ -89,6 +95,7 @@ impl<'a> Geometry<'a> {
             point: found.point,
             normal: found.normal,
             depth: (-found.distance).max(0.0),
+            piece: 0,
         };
         if let Some(piece) = self.sole_piece(self.shape.as_typed_shape()) {
             let counts = |found: &Separation| match overlap {
@@ -122,7 +129,7 @@ impl<'a> Geometry<'a> {
             }
             first.as_ref().map_or(1.0, |first| first.0.max(0.0))
         });
-        first.map(|first| first.2)
+        first.map(|(_, piece, hit)| CastHit { piece, ..hit })
     }
 
     /// Visits the pieces that may be within `range` of the particle.
@@ -163,6 +170,17 @@ impl<'a> Geometry<'a> {
         self.least(particle, range, |piece| {
             true_separation(piece, particle, surface, range)
         })
+    }
+
+    /// The piece that is nearest to a point, if any is within `range`.
+    pub fn nearest_piece(&self, point: &Placed<'_>, range: f32) -> Option<u32> {
+        let mut least = None;
+        self.near(point, range, |piece| {
+            if let Some(found) = piece.separation(point, range) {
+                keep_least(&mut least, found.distance, piece, ());
+            }
+        });
+        least.map(|least| least.1)
     }
 
     /// The nearest point to the particle's centre, if that is within its reach.

@@ -1,7 +1,6 @@
 //! `tests/levels` holds hits to an oracle. These hold the index to parry's tree.
 
 use glam::{Quat, Vec3};
-use rapier3d::parry::query::DefaultQueryDispatcher;
 use rapier3d::prelude::{Array2, Capsule, HeightField, Shape, TriMesh};
 
 use super::{Geometry, MeshIndex, Overlap, Placed};
@@ -48,11 +47,7 @@ fn the_index_finds_the_same_hits_as_parrys_tree_while_it_fills_and_after() {
     let capsule = Capsule::new_z(0.25, 0.02);
     for (shape, centre) in shapes {
         let index = MeshIndex::new(shape).unwrap();
-        let plain = Geometry {
-            shape,
-            index: None,
-            dispatcher: &DefaultQueryDispatcher,
-        };
+        let plain = Geometry::plain(shape);
         let indexed = Geometry {
             index: Some(&index),
             ..plain

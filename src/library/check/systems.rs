@@ -3,8 +3,8 @@
 use super::checker::Checker;
 use crate::assets::{solid, unless_it_panics};
 use crate::defs::{
-    BeamEnd, Body, Facing, Force, Goal, MAX_FLIPBOOK_FRAMES, Physics, SHAPE_SIZE, Shape, Sprite,
-    System,
+    BeamEnd, Body, Facing, Force, Goal, MAX_FLIPBOOK_FRAMES, Physics, Pick, SHAPE_SIZE, Shape,
+    Sprite, System,
 };
 use crate::library::place::Place;
 use crate::syntax::{Fault, grouped, quoted};
@@ -126,7 +126,13 @@ impl<'d> Checker<'d, '_, '_> {
             body.hits_own && is_swept,
             at,
             "hits_own",
-            "on a `Swept` body, which nothing hits",
+            "on a `Swept` body, which is never hit by its own system",
+        );
+        self.warn_if_unused(
+            body.hittable && !is_swept,
+            at,
+            "hittable",
+            "on a `Rigid` body, which can always be hit",
         );
         self.warn_if_unused(
             body.sprite.is_some() && !body.visible,
@@ -144,6 +150,13 @@ impl<'d> Checker<'d, '_, '_> {
                 &at.field("guidance"),
                 "lead",
                 "unless the goal is `Face`",
+            );
+            let is_unused = guidance.pick != Pick::Nearest && guidance.target.is_empty();
+            self.warn_if_unused(
+                is_unused,
+                &at.field("guidance"),
+                "pick",
+                "without a `target` to pick from",
             );
         }
     }

@@ -20,8 +20,8 @@ pub(crate) struct Bodies {
     pub orders: Vec<TimedOrder>,
     /// Those for bodies that were born too late to fly in this step.
     pub next_orders: Vec<TimedOrder>,
-    /// The bodies that rules have redirected since the hits were last looked at.
-    pub redirected: Vec<BodyRef>,
+    /// The bodies that wait to be resumed, each with its count of redirects then.
+    pub redirected: Vec<(BodyRef, u32)>,
 }
 
 impl Bodies {

@@ -89,7 +89,7 @@ impl BodyStore {
             return motion.velocity;
         }
         let ago = (self.swept_until(slot, clock) - offset).max(0.0);
-        let accel = body.system.steady_accel(gravity) * motion.scale;
+        let accel = body.steady_accel(gravity) * motion.scale;
         motion.velocity * (1.0 + (body.system.drag * ago).min(1.0)) - accel * ago
     }
 

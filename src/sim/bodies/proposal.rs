@@ -38,6 +38,7 @@ impl Progress {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Outcome {
     Hit(Impact),
+    Meet(Meeting),
     Reach,
     Aligned,
     Timeout,
@@ -50,7 +51,9 @@ pub(crate) enum Outcome {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Impact {
+    /// As in [`Obstacle`](crate::collision::Obstacle), it may stand for a part of a mesh.
     pub collider: ColliderHandle,
+    pub triangle: Option<u32>,
     pub contact: Contact,
     /// Whether the two were apart before.
     pub is_new: bool,
@@ -66,6 +69,21 @@ pub(crate) struct Impact {
     pub clear: Vec3,
     /// How far the collider was taken to move. If that has changed, the hit has to be found again.
     pub shift: Vec3,
+}
+
+/// A hit between two bodies, of which at least one is `hittable`. Neither is halted for it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Meeting {
+    pub other: BodyRef,
+    /// The other's [`Progress::redirects`].
+    pub redirects: u32,
+    pub point: Vec3,
+    /// From the other toward the body.
+    pub normal: Vec3,
+    /// How far they overlap along the normal, if they did from the start.
+    pub depth: f32,
+    /// One of them pierces the other.
+    pub passes: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -340,6 +340,7 @@ impl Sweeper<'_> {
             point,
             normal,
             depth: 0.0,
+            piece: obstacle.piece_near(point, leg.offset(share), shape.radius + TOUCH_GAP),
         })
     }
 }

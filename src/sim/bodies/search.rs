@@ -4,7 +4,7 @@ use glam::Vec3;
 use rapier3d::prelude::ColliderHandle;
 
 use super::sweeper::{SweepOutput, Sweeper};
-use super::{Contact, Impact, Outcome};
+use super::{Contact, Impact, Outcome, push_within_plane};
 use crate::collision::{CastHit, CastShape, Leg, Obstacle, Overlap, SKIN, Separation, TOUCH_GAP};
 use crate::math::{Canonical, Untied};
 
@@ -33,6 +33,7 @@ pub(super) struct Pass {
     contact: Contact,
     shift: Vec3,
     has_walls: bool,
+    triangle: Option<u32>,
 }
 
 pub(super) enum Found<'a> {
@@ -56,13 +57,14 @@ impl Search<'_> {
     fn impact(
         &self,
         hit: &CastHit,
-        collider: ColliderHandle,
+        (collider, triangle): (ColliderHandle, Option<u32>),
         contact: Contact,
         shift: Vec3,
     ) -> Impact {
         let position = self.leg.position(hit.share);
         Impact {
             collider,
+            triangle,
             contact,
             is_new: contact != Contact::Parting,
             is_on_the_way: false,
@@ -151,6 +153,7 @@ impl<'a> Sweeper<'a> {
                     point: leg.position(share),
                     normal: Vec3::Y,
                     depth: 0.0,
+                    piece: 0,
                 },
                 Contact::Parting,
             )
@@ -174,6 +177,7 @@ impl<'a> Sweeper<'a> {
             contact,
             shift: obstacle.motion.shift,
             has_walls,
+            triangle: obstacle.triangle_of(&hit),
         })
     }
 
@@ -206,8 +210,14 @@ impl<'a> Sweeper<'a> {
         } else {
             1
         });
-        let impact =
-            |pass: &Pass| search.impact(&pass.hit, pass.collider, pass.contact, pass.shift);
+        let impact = |pass: &Pass| {
+            search.impact(
+                &pass.hit,
+                (pass.collider, pass.triangle),
+                pass.contact,
+                pass.shift,
+            )
+        };
         let last = passes.pop()?;
         for pass in passes.drain(..) {
             let outcome = Outcome::Hit(Impact {
@@ -252,11 +262,12 @@ impl<'a> Sweeper<'a> {
             normal,
         } = obstacle.separation(shape, end, leg.span[1])?;
         // This depth leaves it where it is.
-        (distance < 2.0 * skin && normal.dot(up) > FLUSH_COSINE).then_some(CastHit {
+        (distance < 2.0 * skin && normal.dot(up) > FLUSH_COSINE).then(|| CastHit {
             share: 1.0,
             point,
             normal,
             depth: -skin,
+            piece: obstacle.piece_near(point, leg.span[1], TOUCH_GAP),
         })
     }
 
@@ -264,7 +275,10 @@ impl<'a> Sweeper<'a> {
     #[inline]
     pub fn clear_of(&self, search: &Search<'_>, hit: &CastHit, obstacle: &Obstacle<'_>) -> Vec3 {
         let position = search.leg.position(hit.share);
-        let push = hit.normal * (hit.depth + search.shape.skin(position));
+        let push = push_within_plane(
+            self.body,
+            hit.normal * (hit.depth + search.shape.skin(position)),
+        );
         let moment = (position, search.leg.offset(hit.share));
         self.obstacles
             .push_out(&search.shape, moment, push, obstacle, || {
@@ -280,7 +294,12 @@ impl<'a> Sweeper<'a> {
         obstacle: &Obstacle<'_>,
         is_held: bool,
     ) -> Impact {
-        let impact = search.impact(hit, obstacle.handle, Contact::Solid, obstacle.motion.shift);
+        let impact = search.impact(
+            hit,
+            (obstacle.handle, obstacle.triangle_of(hit)),
+            Contact::Solid,
+            obstacle.motion.shift,
+        );
         if !is_held
             && hit.depth > 0.0
             && self.overlap_with_new(obstacle) == Overlap::IfClosingOrBuried

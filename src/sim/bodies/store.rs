@@ -49,6 +49,10 @@ pub(crate) struct BodyStore {
     /// For one that is stuck, and how many are.
     pub(super) rides: Column<Option<Ride>>,
     pub(super) riders: usize,
+    /// The point that the `plane` of each passes through.
+    pub(super) plane_origins: Column<Option<Vec3>>,
+    /// The bodies of other systems that it is in contact with, where one of the two is `hittable`.
+    pub(super) touching_bodies: Column<SmallVec<[BodyRef; 1]>>,
     /// The tags that it has passed through, with `once_per: Tag`, in order.
     pub(super) pierced_tags: Column<SmallVec<[u64; 2]>>,
     /// What the targets in `steering` were chosen from.
@@ -242,6 +246,8 @@ impl BodyStore {
             key,
             ..
         } = newborn;
+        let velocity = body.flatten(velocity);
+        self.plane_origins.set(slot, body.plane.map(|_| position));
         self.motion[slot] = Motion {
             position,
             velocity,
@@ -326,6 +332,9 @@ impl BodyStore {
     pub fn adapt(&mut self, body: &BodySystem) {
         self.last_scaled = None;
         self.by_age.clear();
+        if body.plane.is_none() {
+            self.plane_origins = Column::default();
+        }
         for slot in 0..self.end {
             self.set(slot, flag::STEERED | flag::SEEKING, false);
             if self.has(slot, flag::ALIVE) {
@@ -398,6 +407,7 @@ impl BodyStore {
             self.health_left.take(slot as usize);
             self.manoeuvres.take(slot as usize);
             self.pierced_tags.take(slot as usize);
+            self.touching_bodies.take(slot as usize);
             self.riders -= usize::from(self.rides.take(slot as usize).is_some());
             self.common.clear(slot as usize);
             self.free_slots.free(slot as usize);
@@ -449,6 +459,11 @@ impl BodyStore {
             .stored_mut()
             .iter_mut()
             .for_each(|steering| steering.target += by);
+        self.plane_origins
+            .stored_mut()
+            .iter_mut()
+            .flatten()
+            .for_each(|origin| *origin += by);
         self.common.shift(by);
     }
 
@@ -472,6 +487,12 @@ impl BodyStore {
             }
             key = self.lookouts.get(slot).mix_into(key);
             key = key.with_floats(*self.health_left.get(slot));
+            key = key.with_vectors(*self.plane_origins.get(slot));
+            key = self
+                .touching_bodies
+                .get(slot)
+                .iter()
+                .fold(key, |key, other| key.with(other.serial));
             key = self.manoeuvres.get(slot).map_or(key, |it| it.mix_into(key));
             key = self.rides.get(slot).map_or(key, |ride| ride.mix_into(key));
             key = self

@@ -3,7 +3,7 @@
 use rapier3d::prelude::ColliderHandle;
 
 use super::sweeper::{SweepOutput, Sweeper};
-use super::{Bodies, BodyStore, Motion, Progress, Proposal, ProposalQueue, flag};
+use super::{Bodies, BodyStore, Meetings, Motion, Progress, Proposal, ProposalQueue, flag};
 use crate::collision::{ColliderMotions, Grid, Obstacles};
 use crate::math::with_simd;
 use crate::program::{BodyRef, BodySystemId, PerBodySystem};
@@ -19,6 +19,7 @@ const ALLOWANCE: u32 = 1024;
 #[derive(Debug, Default)]
 pub(crate) struct SweepScratch {
     pub grids: PerBodySystem<Grid>,
+    pub meetings: Meetings,
     blocks: Vec<SweepOutput>,
     resumed: SweepOutput,
 }

@@ -44,7 +44,7 @@ impl<'a> Sweeper<'a> {
         plays: &'a Plays,
     ) -> Self {
         let body = &obstacles.program.bodies[system];
-        let accel = body.system.steady_accel(obstacles.world.gravity);
+        let accel = body.steady_accel(obstacles.world.gravity);
         Self {
             store,
             system,
@@ -57,10 +57,11 @@ impl<'a> Sweeper<'a> {
     }
 
     #[inline]
-    pub fn filter_data(&self, slot: usize) -> FilterData<'_> {
+    pub fn filter_data(&self, slot: usize) -> FilterData<'a> {
         let own = self.store.records[slot].filter_data(self.system, self.body, self.plays);
         FilterData {
             is_held_back: self.store.has(slot, flag::CROWDED),
+            skips_bodies: self.body.hittable,
             ..own
         }
     }
@@ -78,15 +79,8 @@ impl<'a> Sweeper<'a> {
     /// The closing speed over which meeting what it already touches is a new impact, and not being
     /// pressed on it.
     pub fn impact_speed(&self, scale: f32) -> f32 {
-        let thrust = self
-            .body
-            .guidance
-            .as_ref()
-            .map_or(0.0, |guidance| guidance.def.max_accel);
-        impact_speed(
-            (self.accel.length() + self.body.system.forces.strongest + thrust) * scale,
-            self.obstacles.clock.dt,
-        )
+        let accel = self.body.strongest_accel(self.obstacles.world.gravity);
+        impact_speed(accel * scale, self.obstacles.clock.dt)
     }
 
     /// Seconds into the step at which its path ends.

@@ -6,7 +6,7 @@ use super::record::Motion;
 use super::search::{Found, Search};
 use super::supports::{MOST_SUPPORTS, Support, Supports};
 use super::sweeper::{SweepOutput, Sweeper};
-use super::{Outcome, flag};
+use super::{Outcome, flag, push_within_plane};
 use crate::collision::{CastHit, CastShape, Coefficients, Leg, Obstacle, Overlap, SKIN};
 use crate::math::{Canonical, Flight};
 
@@ -59,6 +59,7 @@ impl<'a> Sweeper<'a> {
                     true => supports.deflect(motion.position, span, travel),
                     false => supports.slide(motion.position, span, &mut velocities),
                 };
+                travel = self.body.flatten(travel);
             }
             let leg = Leg {
                 start: motion.position,
@@ -184,7 +185,7 @@ impl<'a> Sweeper<'a> {
                 continue;
             }
             if gap.distance < skin / 2.0 {
-                let push = gap.normal * (skin - gap.distance);
+                let push = push_within_plane(self.body, gap.normal * (skin - gap.distance));
                 motion.position = self.obstacles.push_out(
                     shape,
                     (motion.position, from),
@@ -211,6 +212,11 @@ impl<'a> Sweeper<'a> {
 
     fn support(&self, obstacle: Obstacle<'a>, normal: Vec3, gap: f32) -> Support<'a> {
         let friction = Coefficients::between(&self.body.system, obstacle.collider).friction;
+        // To a body that keeps to a plane, a surface is its line of section.
+        let normal = match self.body.plane {
+            Some(_) => self.body.flatten(normal).normalize_or_zero(),
+            None => normal,
+        };
         Support {
             obstacle,
             normal,

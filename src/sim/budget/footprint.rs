@@ -110,6 +110,10 @@ impl Footprint {
         }
 
         own.upkeep += shape_work(body) + price::FORCE * body.system.forces.varying_count() as u64;
+        if body.hittable {
+            own.upkeep += price::HITTABLE;
+            own.bytes += price::HITTABLE_BYTES;
+        }
         if let Some(guidance) = &body.guidance {
             own.upkeep += price::GUIDANCE
                 + price::FLOCK * u64::from(guidance.def.flock.is_some())

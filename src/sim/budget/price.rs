@@ -65,6 +65,8 @@ pub(super) const RIDER: u64 = 100;
 
 pub(super) const SWEPT_BIRTH: u64 = 300;
 pub(super) const SWEPT: u64 = 400;
+/// Its place in the grid in which other bodies look for it.
+pub(super) const HITTABLE: u64 = 150;
 pub(super) const RIGID_BIRTH: u64 = 3_000;
 pub(super) const RIGID: u64 = 5_000;
 /// The contacts that a newborn with `hits_own` will have once its volley has piled up.
@@ -93,10 +95,13 @@ pub(super) const MATERIAL_STATE_BYTES: u64 = 36;
 /// What a mesh sprite's instance and its copy take beyond a quad's, and its orientation.
 pub(super) const MESH_SPRITE_BYTES: u64 = 64;
 pub(super) const LIGHT_BYTES: u64 = 28;
-/// A body's columns, its proposal, its places in search trees, and its instance.
-pub(super) const BODY_BYTES: u64 = 500;
+/// A body's columns, those for `Steer` and `Stick` included, its proposal, its places in search
+/// trees, and its instance.
+pub(super) const BODY_BYTES: u64 = 700;
 /// Its steering, and its place in a flock's grid.
 pub(super) const GUIDANCE_BYTES: u64 = 250;
+/// Its box, its cells, and the list of those that came near it.
+pub(super) const HITTABLE_BYTES: u64 = 150;
 /// What rapier holds for a body and its collider.
 pub(super) const RIGID_BYTES: u64 = 3_000;
 /// A trail, apart from its points and its ribbon.

@@ -118,6 +118,7 @@ fn raise_collide(
         velocity: hit.velocity,
         filter: CollideFilterInput {
             other: surfaces.hittable(hit.collider),
+            triangle: hit.triangle,
             other_team: surfaces.particle(hit.collider).and_then(|rigid| rigid.team),
             passes: false,
             closing: hit.closing,

@@ -7,9 +7,11 @@ use glam::Vec3;
 use rapier3d::prelude::{Collider, ColliderHandle, PhysicsWorld, Pose};
 
 use super::GameplayRules;
-use super::sight::RayHit;
+
 use crate::collections::LazyTree;
-use crate::collision::{ChangedColliders, FilterData, Hittable, Surfaces};
+use crate::collision::{
+    ChangedColliders, Crossing, FilterData, Hittable, Surfaces, colliders_in_tree, pose_of,
+};
 use crate::math::{Aabb, Clock, Site, is_usable};
 use crate::program::{BodyRef, Filter, PerBodySystem, Program};
 use crate::sim::bodies::Bodies;
@@ -32,7 +34,7 @@ pub(crate) struct AreaScratch {
     pub(super) slots: Vec<u32>,
     /// These are stacks, since the actions of one search may search again.
     pub(super) found: Vec<Hittable>,
-    pub(super) ray_hits: Vec<RayHit>,
+    pub(super) ray_hits: Vec<Crossing>,
     /// Things with their distances, and then the order in which they were found.
     pub(super) ranked: Vec<(f32, usize, Hittable)>,
     pub(super) tags: HashSet<u64>,
@@ -111,7 +113,7 @@ impl Area<'_> {
                 own.matches(with, &other)
             }
         };
-        let mut work = self.find_colliders(&bounds, |_| true);
+        let mut work = self.find_colliders(&|other| other.overlaps(&bounds));
         let AreaScratch {
             bodies: trees,
             handles,
@@ -168,9 +170,8 @@ impl Area<'_> {
         first..found.len()
     }
 
-    /// Lists the host's colliders whose boxes overlap `bounds`, in order, but perhaps not those whose
-    /// boxes fail `test`. Returns the work.
-    pub fn find_colliders(&mut self, bounds: &Aabb, test: impl Fn(&Aabb) -> bool) -> u64 {
+    /// Lists the host's colliders whose boxes pass `test`, in order. Returns the work.
+    pub fn find_colliders(&mut self, test: &impl Fn(&Aabb) -> bool) -> u64 {
         let AreaScratch {
             changes,
             changed,
@@ -201,19 +202,11 @@ impl Area<'_> {
                     .into()
             })
         };
-        let mut looks = changed_tree.find(bounds, changed.iter().copied(), box_of, handles);
+        let mut looks = changed_tree.find_by(test, changed.iter().copied(), box_of, handles);
         // One that has changed may also be found where it was, and is then too far off to count.
-        let is_near = |other: Aabb| other.overlaps(bounds) && test(&other);
-        for index in world
-            .query_pipeline()
-            .bvh
-            .leaves(|node| is_near(node.aabb().into()))
-        {
+        for (handle, collider) in colliders_in_tree(world, test) {
             looks += 1;
-            if let Some((collider, handle)) = world.colliders.get_unknown_gen(index)
-                && collider.is_enabled()
-                && is_hosts(handle)
-            {
+            if collider.is_enabled() && is_hosts(handle) {
                 handles.push(handle.into_raw_parts());
             }
         }
@@ -264,15 +257,4 @@ impl Area<'_> {
             }
         }
     }
-}
-
-/// Where a collider is, even if the host has moved its body since rapier's last step.
-pub(super) fn pose_of(collider: &Collider, world: &PhysicsWorld) -> Pose {
-    let parent = collider
-        .parent()
-        .and_then(|parent| world.bodies.get(parent))
-        .zip(collider.position_wrt_parent());
-    parent.map_or(*collider.position(), |(body, offset)| {
-        *body.position() * *offset
-    })
 }

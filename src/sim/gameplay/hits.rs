@@ -10,13 +10,13 @@ use crate::defs::{Cause, Trigger};
 use crate::math::{Canonical, Untied, prefetch_whole};
 use crate::program::BodyRef;
 use crate::sim::bodies::{
-    Carriers, Contact, Impact, Outcome, Progress, Proposal, ProposalQueue, SweepScratch,
-    resume_sweep,
+    Carriers, Contact, Impact, MeetingView, Outcome, Progress, Proposal, ProposalQueue,
+    SweepScratch, resume_sweep,
 };
 use crate::sim::emit::Timer;
 use crate::sim::events::EventKind;
 use crate::sim::plays::{ActionContext, Follows, TargetRef};
-use crate::sim::rules::{RuleEnv, TimerPhase, perform, run_pending, run_rules};
+use crate::sim::rules::{Collision, RuleEnv, TimerPhase, perform, run_pending, run_rules};
 use crate::sim::world_view::WorldView;
 
 /// What taking the hits needs beyond the rules.
@@ -42,6 +42,7 @@ pub(crate) fn run_hits(rules: &mut GameplayRules<'_>, mut hits: Hits<'_>) {
             clock: rules.env.clock,
         };
         rules.bodies.carry_all(carriers);
+        rules.bodies.keep_to_planes(rules.env.program, rules.world);
         run_due(rules);
         if !rules.bodies.have_orders() {
             break;
@@ -107,6 +108,15 @@ fn run_proposal(rules: &mut GameplayRules<'_>, hits: &mut Hits<'_>, mut proposal
             ..
         }) => return,
         Outcome::Resume => return resume_redirected(rules, hits, &proposal),
+        Outcome::Meet(_) => {
+            // Only its first meeting was proposed, and it has not been given a new leg to search.
+            if rules.bodies.slot_of(body).is_some()
+                && rules.bodies.is_on_path(body, proposal.progress.redirects)
+            {
+                look_for_meeting(rules, hits, body, proposal.offset);
+            }
+            return;
+        }
         Outcome::Hit(impact) => Some(impact.collider),
         Outcome::Reach | Outcome::Timeout | Outcome::OutOfBounds => None,
     };
@@ -115,6 +125,9 @@ fn run_proposal(rules: &mut GameplayRules<'_>, hits: &mut Hits<'_>, mut proposal
         if rules.bodies.slot_of(body).is_some() && rules.bodies.is_on_path(body, progress.redirects)
         {
             resume(rules, hits, body, (proposal.offset, progress), met);
+            if progress.coasts || !rules.bodies.stores[body.system].is_rigid {
+                look_for_meeting(rules, hits, body, proposal.offset);
+            }
         }
     }
 }
@@ -165,6 +178,13 @@ fn resume_redirected(rules: &mut GameplayRules<'_>, hits: &mut Hits<'_>, proposa
     } = *proposal;
     let slot = body.slot as usize;
     let system = &program.bodies[body.system];
+    let position = rules.bodies.stores[body.system].motion[slot].position;
+    rules.decoration.bounce_trail(
+        body,
+        position,
+        clock.start + f64::from(offset),
+        &system.system,
+    );
     rules.bodies.stores[body.system].plan_manoeuvre(slot, offset, system, clock, rules.world);
     resume(rules, hits, body, (offset, progress), None);
     rules.bodies.stores[body.system].finish_manoeuvre(slot, rules.world);
@@ -176,6 +196,34 @@ fn resume_redirected(rules: &mut GameplayRules<'_>, hits: &mut Hits<'_>, proposa
             clock,
         },
     );
+    look_for_meeting(rules, hits, body, offset);
+}
+
+/// Proposes the first meeting of a living body, from `offset` seconds into the step.
+#[inline]
+fn look_for_meeting(
+    rules: &mut GameplayRules<'_>,
+    hits: &mut Hits<'_>,
+    body: BodyRef,
+    offset: f32,
+) {
+    let meetings = &mut hits.sweeps.meetings;
+    if meetings.are_none() {
+        return;
+    }
+    let RuleEnv { program, clock, .. } = rules.env;
+    let view = MeetingView {
+        bodies: rules.bodies,
+        program,
+        plays: rules.env.plays,
+        clock,
+    };
+    let trees = &mut rules.scratch.area.bodies;
+    if let Some(next) =
+        meetings.search_again(body, offset, view, trees, &mut rules.scheduler.budget)
+    {
+        hits.queue.push_later(next);
+    }
 }
 
 /// Returns another body that has been given a new path, with its progress.
@@ -222,6 +270,14 @@ fn deal_with(
         }
         Outcome::OutOfBounds => rules.end(body, time, Cause::Bounds, None),
         Outcome::Order(order) => rules.obey(body, order, proposal.offset, motions),
+        Outcome::Meet(meeting) => {
+            if rules.bodies.slot_of(meeting.other).is_some()
+                && rules.bodies.is_on_path(meeting.other, meeting.redirects)
+            {
+                let reports = rules.meet(body, &meeting, proposal.offset);
+                report_hit(rules, &reports, proposal.offset, motions);
+            }
+        }
         Outcome::Resume => {}
     }
     None
@@ -262,30 +318,7 @@ fn hit(
             );
         }
     }
-    // Both sides are told before either's rules run, since those may end the other.
-    let mut events = [None, None];
-    for (event, side) in events.iter_mut().zip(&solved.reports) {
-        if let Some((body, collision)) = side {
-            let lineage =
-                rules.bodies.stores[body.system].lineage(body.slot as usize, collision.time, clock);
-            *event =
-                rules
-                    .env
-                    .report_collision((*body).into(), &lineage, collision, rules.surfaces);
-            if let Some(event) = event.as_mut().filter(|_| program.has_riders) {
-                event.context.other_placement = rules.view().placement_at_hit(
-                    collision.filter.other,
-                    proposal.offset,
-                    motions,
-                    clock,
-                );
-            }
-        }
-    }
-    events
-        .iter_mut()
-        .flatten()
-        .for_each(|event| run_rules(rules, event));
+    report_hit(rules, &solved.reports, proposal.offset, motions);
     let body = proposal.body;
     if impact.contact == Contact::Parting {
         rules.bodies.stores[body.system].let_go(body.slot as usize, impact.collider);
@@ -295,6 +328,39 @@ fn hit(
             .mark_touching(body, impact.collider, solved.other_body);
     }
     solved.other_body.zip(solved.other_progress)
+}
+
+/// Raises the events of a hit `offset` seconds into the step, and runs their rules.
+#[inline]
+fn report_hit(
+    rules: &mut GameplayRules<'_>,
+    reports: &[Option<(BodyRef, Collision)>; 2],
+    offset: f32,
+    motions: &ColliderMotions,
+) {
+    let RuleEnv { program, clock, .. } = rules.env;
+    // Both sides are told before either's rules run, since those may end the other.
+    let mut events = [None, None];
+    for (event, side) in events.iter_mut().zip(reports) {
+        if let Some((body, collision)) = side {
+            let lineage =
+                rules.bodies.stores[body.system].lineage(body.slot as usize, collision.time, clock);
+            *event =
+                rules
+                    .env
+                    .report_collision((*body).into(), &lineage, collision, rules.surfaces);
+            if let Some(event) = event.as_mut().filter(|_| program.has_riders) {
+                event.context.other_placement =
+                    rules
+                        .view()
+                        .placement_at_hit(collision.filter.other, offset, motions, clock);
+            }
+        }
+    }
+    events
+        .iter_mut()
+        .flatten()
+        .for_each(|event| run_rules(rules, event));
 }
 
 /// What a guided body is bound for, unless that is a bare point.

@@ -5,7 +5,7 @@ use rapier3d::prelude::PhysicsWorld;
 
 use crate::collision::{
     Coefficients, ColliderMotions, ContactBody, Hittable, HostBody, Surfaces, TOUCH_GAP,
-    exchange_impulse, fit_for_contact, rebound,
+    exchange_impulse, fit_for_contact, rebound, whole_collider,
 };
 use crate::math::{Clock, TOP_SPEED};
 use crate::program::{BodyRef, Program};
@@ -39,17 +39,14 @@ impl ImpactSolver<'_> {
         let particle = proposal.body;
         let slot = particle.slot as usize;
         let store = &self.bodies.stores[particle.system];
-        let motion = *self.motions.get(impact.collider);
+        let handle = whole_collider(impact.collider);
+        let motion = *self.motions.get(handle);
         // What it would have hit has ended or been turned aside, or has already told it of this
         // same hit.
         let has_turned_aside = motion.shift != impact.shift && !impact.is_on_the_way;
         let is_stale =
             has_turned_aside || (impact.is_new && store.is_touching(slot, impact.collider));
-        let collider = self
-            .world
-            .colliders
-            .get(impact.collider)
-            .filter(|_| !is_stale)?;
+        let collider = self.world.colliders.get(handle).filter(|_| !is_stale)?;
 
         let own = store.records[slot].filter_data(
             particle.system,
@@ -58,7 +55,8 @@ impl ImpactSolver<'_> {
         );
         let other = self
             .surfaces
-            .filter_data_for(&own, impact.collider, collider, self.program)?;
+            .filter_data_for(&own, handle, collider, self.program)?;
+        let other = self.surfaces.at_triangle(other, handle, impact.triangle);
         let other_body = self
             .surfaces
             .particle(impact.collider)
@@ -82,7 +80,8 @@ impl ImpactSolver<'_> {
             },
             velocity: impact.velocity,
             filter: CollideFilterInput {
-                other: self.surfaces.hittable(impact.collider),
+                other: self.surfaces.hittable(handle),
+                triangle: impact.triangle,
                 other_team: other.team,
                 passes: own.passes(&other),
                 closing,
@@ -97,6 +96,7 @@ impl ImpactSolver<'_> {
             velocity: other_velocity,
             filter: CollideFilterInput {
                 other: Hittable::Body(particle),
+                triangle: None,
                 other_team: own.team,
                 passes: other.passes(&own),
                 closing,
@@ -125,7 +125,8 @@ impl ImpactSolver<'_> {
                 coefficients.restitution = 0.0;
             }
             proposal.progress.spent += Progress::BOUNCE;
-            if handles.is_none() && motion.is_still() && collider.parent().is_none() {
+            let is_free = handles.is_none() && self.program.bodies[particle.system].plane.is_none();
+            if is_free && motion.is_still() && collider.parent().is_none() {
                 self.bounce_off_scenery(particle, impact, coefficients);
             } else {
                 other_progress = self.bounce(proposal, other_body, impact, coefficients, closing);
@@ -217,7 +218,8 @@ impl ImpactSolver<'_> {
                 ContactBody::of_body(rigid, impact.point - impact.position + rigid.translation())
             }
             None => ContactBody::point_mass(body.mass, store.motion[slot].velocity),
-        };
+        }
+        .kept_to(body.plane);
 
         // One point cannot hold a shape steady as rapier's several would, so it rests as a `Swept`
         // body does.

@@ -130,7 +130,7 @@ impl GameplayRules<'_> {
                 kind,
                 context.time,
                 newborn.position,
-                newborn.velocity,
+                store.motion[slot].velocity,
                 context.play,
             );
             if !body.system.rules(Trigger::Birth).is_empty() {

@@ -7,9 +7,11 @@ mod damage;
 mod hits;
 mod impact;
 mod lifecycle;
+mod meeting;
 mod moving;
 mod orders;
 mod ray;
+mod segment;
 mod sight;
 mod state;
 mod within;
@@ -18,4 +20,5 @@ pub(crate) use actions::run_due;
 
 pub(crate) use hits::{Hits, run_hits};
 pub(crate) use lifecycle::{GameplayRules, RuleScratch};
+pub(crate) use segment::SegmentSearch;
 pub(crate) use state::Gameplay;

@@ -52,6 +52,7 @@ impl Gameplay {
                 workers,
                 &mut self.proposals,
             );
+            store.keep_to_plane(&program.bodies[system], world);
             if store.is_rigid {
                 store.thin_crowd(&program.bodies[system], crowd, world);
                 store.write_world(&program.bodies[system], clock, world);
@@ -116,5 +117,12 @@ impl Gameplay {
             motions: &self.motions,
             clock,
         });
+        scratch.meetings.search_all(
+            &mut self.bodies,
+            (program, &self.plays, clock),
+            &mut self.scheduler.budget,
+            workers,
+            &mut self.proposals,
+        );
     }
 }

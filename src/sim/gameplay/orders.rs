@@ -163,14 +163,13 @@ impl GameplayRules<'_> {
     /// Takes a body back to a moment of its flight, to go on from there. Returns the moment.
     pub(super) fn rewind(&mut self, body: BodyRef, offset: f32) -> f32 {
         let system = &self.env.program.bodies[body.system];
-        self.bodies.redirected.push(body);
-        self.bodies.stores[body.system].rewind(
-            body.slot as usize,
-            offset,
-            system,
-            self.world.gravity,
-            self.env.clock,
-        )
+        let store = &mut self.bodies.stores[body.system];
+        let slot = body.slot as usize;
+        let offset = store.rewind(slot, offset, system, self.world.gravity, self.env.clock);
+        self.bodies
+            .redirected
+            .push((body, *store.redirects.get(slot)));
+        offset
     }
 
     /// Carries out the orders that are due, and queues the rest of this step's, and the sweeps of
@@ -204,9 +203,12 @@ impl GameplayRules<'_> {
             }
         }
         self.bodies.orders.clear();
-        for body in self.bodies.redirected.drain(..) {
+        for (body, redirects) in self.bodies.redirected.drain(..) {
             let store = &self.bodies.stores[body.system];
             let slot = body.slot as usize;
+            if *store.redirects.get(slot) != redirects {
+                continue;
+            }
             queue.push_later(Proposal {
                 offset: store.swept_until(slot, clock),
                 body,

@@ -32,23 +32,35 @@ impl GameplayRules<'_> {
         self.scheduler.budget.admit_area_action().then_some(())?;
         let direction = context.site.direction();
         let mut area = self.area();
-        let hits = area.cast_ray(context, direction * range, |_, other| {
-            let is_wanted = if ray.with.is_empty() {
+        let is_wanted = |other: &FilterData<'_>| {
+            if ray.with.is_empty() {
                 !other.is_sensor
             } else {
                 own.matches(&ray.with, other)
-            };
+            }
+        };
+        let mut hits = area.cast_ray(context, direction * range, |_, other| {
             match own.response(other) {
-                Response::Overlap if !is_wanted => (Response::Ignore, false),
-                response => (response, is_wanted),
+                Response::Overlap if !is_wanted(other) => Response::Ignore,
+                response => response,
             }
         });
+        // Only the last, which may be solid, can be one that is not wanted.
+        if let Some(last) = area.scratch.ray_hits[hits.clone()].last()
+            && !is_wanted(&area.filter_data_at(last))
+        {
+            hits.end -= 1;
+        }
         if ray.once_per == OncePer::Tag {
             area.scratch.tags.clear();
-            for hit in &mut area.scratch.ray_hits[hits.clone()] {
-                let tag = area.surfaces.thing(hit.other, area.program).tag();
-                hit.is_wanted =
-                    hit.is_wanted && tag.is_none_or(|tag| area.scratch.tags.insert(tag));
+            let all = std::mem::replace(&mut hits.end, hits.start);
+            for index in hits.start..all {
+                let hit = area.scratch.ray_hits[index];
+                let tag = area.surfaces.thing(hit.thing, area.program).tag();
+                if tag.is_none_or(|tag| area.scratch.tags.insert(tag)) {
+                    area.scratch.ray_hits[hits.end] = hit;
+                    hits.end += 1;
+                }
             }
         }
         area.budget.count_search(hits.len() as u64 * price::VISIT);
@@ -58,8 +70,8 @@ impl GameplayRules<'_> {
             let hit = self.scratch.area.ray_hits[index];
             // The actions for an earlier one may have ended it.
             let is_gone =
-                matches!(hit.other, Hittable::Body(body) if self.bodies.slot_of(body).is_none());
-            if !hit.is_wanted || is_gone {
+                matches!(hit.thing, Hittable::Body(body) if self.bodies.slot_of(body).is_none());
+            if is_gone {
                 continue;
             }
             let about = ActionContext {
@@ -70,7 +82,7 @@ impl GameplayRules<'_> {
                     normal: hit.normal,
                     incoming: direction,
                 }),
-                ..self.context_about(hit.other, hit.share * range, action, &inner)
+                ..self.context_about(hit.thing, hit.distance, action, &inner)
             };
             about
                 .other

@@ -129,6 +129,7 @@ impl RuleEnv<'_> {
             particle: self.program.id_of(particle),
             normal: surface.normal,
             other,
+            triangle: filter.triangle,
         };
         self.report(kind, time, surface.point, velocity, lineage.play);
         let rules = self

@@ -125,7 +125,14 @@ fn wants_collision<'a>(
     let is_too_slow =
         rule.min_speed > 0.0 && collide.closing < rule.min_speed * env.plays[play].scale;
     let other = || match collide.other {
-        Hittable::Collider(handle) => interpreter.surfaces().filter_data(handle, false, program),
+        Hittable::Collider(handle) => {
+            let surfaces = interpreter.surfaces();
+            surfaces.at_triangle(
+                surfaces.filter_data(handle, false, program),
+                handle,
+                collide.triangle,
+            )
+        }
         Hittable::Body(body) => FilterData {
             team: collide.other_team,
             ..FilterData::body(body.system, &program.bodies[body.system])

@@ -23,6 +23,8 @@ pub(crate) struct TriggerEvent {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct CollideFilterInput {
     pub other: Hittable,
+    /// Which one was hit, if the other is a mesh or a heightfield.
+    pub triangle: Option<u32>,
     /// It is kept here because a body that was hit may be gone by the time that the rule runs.
     pub other_team: Option<Name>,
     /// The other is a sensor, or is pierced.

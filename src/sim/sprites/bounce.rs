@@ -28,6 +28,7 @@ pub(crate) struct SpriteHit {
     pub row: u32,
     pub time: f64,
     pub collider: ColliderHandle,
+    pub triangle: Option<u32>,
     pub point: Vec3,
     pub normal: Vec3,
     /// The sprite's velocity as it hits.
@@ -150,6 +151,7 @@ impl Bouncer<'_> {
                     row: stretch.row as u32,
                     time: clock.end - f64::from(clock.dt - offset),
                     collider: obstacle.handle,
+                    triangle: obstacle.triangle_of(&hit),
                     point: touching - hit.normal * SKIN,
                     normal: hit.normal,
                     velocity: before,

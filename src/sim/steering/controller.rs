@@ -83,7 +83,7 @@ impl<'a> Controller<'a> {
             def,
             obstacles,
             plays,
-            pull: body.system.steady_accel(obstacles.world.gravity),
+            pull: body.steady_accel(obstacles.world.gravity),
             flight: Flight::new(body.system.drag, dt),
             spin_decay: Flight::new(body.system.spin_drag, dt).decay,
             turning,

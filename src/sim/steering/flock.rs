@@ -35,6 +35,9 @@ const CROWDING_DEPTH: f32 = 0.25;
 /// The share by which a crowded body leans from its neighbours' velocity to its target's, so that
 /// a crowd comes to rest on its target and does not drift off as one.
 const CROWD_DAMPING: f32 = 0.02;
+/// The same for a flock in a plane that is moving against its goal. With no room above or below,
+/// all of it is crowded as it arrives, and it would coast far past.
+const FLAT_CROWD_BRAKING: f32 = 0.15;
 
 /// Sums over the mates that are in sight. Strangers add only to `push`.
 pub(super) struct NeighbourSums<S: Simd> {
@@ -54,7 +57,7 @@ impl<S: Simd> NeighbourSums<S> {
     #[inline(always)]
     pub fn join(
         &self,
-        flock: &Flock,
+        (flock, is_flat): (&Flock, bool),
         agents: &Agents<S>,
         desired: &mut Desired<S>,
         key_of: impl Fn(usize) -> Key,
@@ -94,7 +97,15 @@ impl<S: Simd> NeighbourSums<S> {
             .at_least(0.0)
             .at_most(1.0)
             * flock.separation.clamp(0.0, 1.0);
-        let mut with_the_others = theirs + (agents.target_velocity - theirs) * CROWD_DAMPING;
+        let drift = theirs - agents.target_velocity;
+        let mut damping = Lanes::splat(space.simd, CROWD_DAMPING);
+        if is_flat {
+            let is_astray = drift
+                .dot(desired.velocity - agents.target_velocity)
+                .simd_lt(0.0);
+            damping = is_astray.select(Lanes::splat(space.simd, FLAT_CROWD_BRAKING), damping);
+        }
+        let mut with_the_others = theirs - drift * damping;
         if let Some((is_blocked, up)) = self.blocked {
             with_the_others = push_past(
                 with_the_others,

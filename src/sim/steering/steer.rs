@@ -78,7 +78,7 @@ impl Controller<'_> {
     fn agents<S: Simd>(&self, simd: S, group: &LaneGroup<'_>) -> Agents<S> {
         let scale = Lanes::from_fn(simd, |lane| group.motion[lane].scale);
         let top = self.def.max_speed.unwrap_or(f32::INFINITY);
-        Agents {
+        let mut agents = Agents {
             position: Vectors::from_fn(simd, |lane| group.motion[lane].position),
             velocity: Vectors::from_fn(simd, |lane| group.motion[lane].velocity),
             target: Vectors::from_fn(simd, |lane| group.steering[lane].target),
@@ -92,7 +92,15 @@ impl Controller<'_> {
             turn_rate: self.def.max_turn_rate.to_radians(),
             turnaround: self.turnaround,
             dt: self.dt,
+        };
+        // One that keeps to a plane goes for the point of it that is nearest to its target.
+        if let Some(normal) = self.body.plane.filter(|_| self.def.goal != Goal::Face) {
+            let normal = Vectors::splat(simd, normal);
+            agents.target = agents.target - normal * (agents.target - agents.position).dot(normal);
+            agents.target_velocity =
+                agents.target_velocity - normal * agents.target_velocity.dot(normal);
         }
+        agents
     }
 
     /// Sets the velocities. A body with no target is left to fly freely.
@@ -195,9 +203,12 @@ impl Controller<'_> {
         };
         if let Some(flock) = &self.def.flock {
             let sums = self.neighbours.sums(simd, group.first);
-            sums.join(flock, agents, &mut desired, |lane| {
-                self.records[group.first + lane].key
-            });
+            sums.join(
+                (flock, self.body.plane.is_some()),
+                agents,
+                &mut desired,
+                |lane| self.records[group.first + lane].key,
+            );
         }
         if self.def.avoid > 0.0 {
             each_bit(aiming, |lane| {

@@ -2,9 +2,9 @@
 
 use glam::Vec3;
 
-use crate::collections::BoxTree;
-use crate::defs::OnLost;
-use crate::math::{Aabb, is_usable};
+use crate::collections::{BoxTree, Loads};
+use crate::defs::{OnLost, Pick};
+use crate::math::{Aabb, Key, is_usable};
 use crate::program::{BodySystemId, CompiledGuidance, Name, PerBodySystem};
 use crate::sim::bodies::{BodyStore, Steering, TargetLock, flag};
 use crate::sim::budget::{Budget, price};
@@ -24,8 +24,23 @@ struct TargetSample {
 /// For each team that has asked in this step, all that a system's bodies may take as a target.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Candidates {
-    trees: Vec<(Option<Name>, BoxTree<TargetRef>)>,
+    teams: Vec<TeamCandidates>,
     used: usize,
+    /// With `Spread`, the number of each target that one of the system's bodies has, in order.
+    held: Vec<u64>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct TeamCandidates {
+    team: Option<Name>,
+    tree: BoxTree<TargetRef>,
+    /// With `Spread`, how many bodies have each.
+    loads: Loads,
+}
+
+/// A number that tells a target from all others.
+fn number_of(target: TargetRef) -> u64 {
+    target.mix_into(Key(0)).0
 }
 
 /// Looks among everything that can be a target.
@@ -115,7 +130,8 @@ impl TargetFinder<'_> {
         let mut last = TargetSample::default();
         let mut first_target = None;
         let mut targets_differ = false;
-        for (slot, steering) in column.stored_mut()[..store.end].iter_mut().enumerate() {
+        let all = &mut column.stored_mut()[..store.end];
+        for slot in 0..store.end {
             if !store.has(slot, flag::ALIVE) {
                 continue;
             }
@@ -140,6 +156,7 @@ impl TargetFinder<'_> {
                 steering.target_velocity = last.velocity;
                 steering.has_target = last.is_there && in_range;
             };
+            let steering = &mut all[slot];
             follow_lock(steering);
             if steering.has_target || steering.lock == TargetLock::GivenUp {
                 continue;
@@ -149,24 +166,28 @@ impl TargetFinder<'_> {
                 lost.extend((guidance.def.on_lost == OnLost::Destroy).then_some(slot as u32));
                 continue;
             }
-            steering.lock = if guidance.targets.is_empty() {
+            steering.lock = TargetLock::None;
+            all[slot].lock = if guidance.targets.is_empty() {
                 TargetLock::Site
             } else {
                 let itself = TargetRef::Body(store.body_ref(system, slot));
                 let range = range.unwrap_or(f32::INFINITY);
-                let tree = self.candidates_of(
-                    self.view.plays[play()].team,
-                    guidance,
-                    stores,
-                    candidates,
-                    budget,
-                );
-                tree.and_then(|tree| {
-                    budget.count_search(u64::from(tree.depth()) * price::TREE_LEVEL);
-                    tree.nearest(motion.position, range, |target| target != itself)
-                })
-                .map_or(TargetLock::None, TargetLock::On)
+                let team = self.view.plays[play()].team;
+                let found = self.candidates_of(team, guidance, (stores, all), candidates, budget);
+                found
+                    .and_then(|TeamCandidates { tree, loads, .. }| {
+                        budget.count_search(u64::from(tree.depth()) * price::TREE_LEVEL);
+                        let accept = |target| target != itself;
+                        match guidance.def.pick {
+                            Pick::Nearest => tree.nearest(motion.position, range, accept),
+                            Pick::Spread => {
+                                tree.take_least_loaded(loads, motion.position, range, accept)
+                            }
+                        }
+                    })
+                    .map_or(TargetLock::None, TargetLock::On)
             };
+            let steering = &mut all[slot];
             follow_lock(steering);
             steering.flies_straight = false;
             if !steering.has_target {
@@ -201,15 +222,15 @@ impl TargetFinder<'_> {
         &self,
         team: Option<Name>,
         guidance: &CompiledGuidance,
-        stores: &PerBodySystem<BodyStore>,
+        (stores, steering): (&PerBodySystem<BodyStore>, &[Steering]),
         all: &'c mut Candidates,
         budget: &mut Budget,
-    ) -> Option<&'c BoxTree<TargetRef>> {
+    ) -> Option<&'c mut TeamCandidates> {
         if !budget.admit_search() {
             return None;
         }
-        if let Some(known) = all.trees[..all.used].iter().position(|tree| tree.0 == team) {
-            return Some(&all.trees[known].1);
+        if let Some(known) = all.teams[..all.used].iter().position(|it| it.team == team) {
+            return Some(&mut all.teams[known]);
         }
 
         let WorldView {
@@ -243,18 +264,35 @@ impl TargetFinder<'_> {
             .chain(bodies)
             .inspect(|_| budget.count_search(price::CANDIDATE))
             .filter(|candidate| team.is_none() || candidate.1 != team);
-        all.trees
-            .resize_with(all.trees.len().max(all.used + 1), Default::default);
-        let entry = &mut all.trees[all.used];
+        all.teams
+            .resize_with(all.teams.len().max(all.used + 1), Default::default);
+        let entry = &mut all.teams[all.used];
         all.used += 1;
-        entry.0 = team;
-        entry.1.rebuild(foes.filter_map(|(target, _)| {
+        entry.team = team;
+        entry.tree.rebuild(foes.filter_map(|(target, _)| {
             Some((
                 Aabb::around(self.locate(target, clock.start, stores)?.0, 0.0),
                 target,
             ))
         }));
         budget.count_search(stores.len() as u64 * price::LOOK);
-        Some(&entry.1)
+        if guidance.def.pick == Pick::Spread {
+            let held = &mut all.held;
+            held.clear();
+            held.extend(
+                steering
+                    .iter()
+                    .filter_map(|it| it.lock.target(|| None))
+                    .map(number_of),
+            );
+            held.sort_unstable();
+            budget.count_search(held.len() as u64 * price::CANDIDATE);
+            entry.tree.count_loads(&mut entry.loads, |target| {
+                let number = number_of(target);
+                let from = &held[held.partition_point(|&other| other < number)..];
+                from.partition_point(|&other| other == number) as u32
+            });
+        }
+        Some(entry)
     }
 }

@@ -34,6 +34,8 @@ enum Details<'a> {
         subject: Subject<'a>,
         normal: [f32; 3],
         other: Cow<'a, str>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        triangle: Option<u32>,
     },
     Destroy {
         #[serde(flatten)]
@@ -214,11 +216,13 @@ fn details<'a>(event: &Event, stage: &'a Stage) -> Option<Details<'a>> {
             particle,
             normal,
             other,
+            triangle,
             ..
         } => Details::Collide {
             subject: subject(particle),
             normal: normal.into(),
             other: thing(other).unwrap_or_default(),
+            triangle,
         },
         EventKind::Destroy {
             particle,
