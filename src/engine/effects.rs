@@ -63,13 +63,21 @@ impl Simulation {
             .try_for_each(|entry| check_value(entry.1))?;
         let target = self.resolve(options.target.as_ref())?;
 
-        let serial = self.plays_of.entry(name).or_default();
-        *serial += 1;
+        let key = Key(self.settings.seed).with_text(effect);
+        let key = match options.seed {
+            // Counts start from 1, so no seed gives the draws of a play that has none.
+            Some(seed) => key.with(0).with(seed),
+            None => {
+                let count = self.plays_of.entry(name).or_default();
+                *count += 1;
+                key.with(*count)
+            }
+        };
         let began = self.state.clock.end + delay;
         let play = PlayState {
             holds: 0,
             effect: name,
-            key: Key(self.settings.seed).with_text(effect).with(*serial),
+            key,
             anchor: self
                 .state
                 .gameplay

@@ -198,14 +198,19 @@ impl Engine {
 
     /// As [`Simulation::state_hash`], with the world's rigid bodies too.
     pub fn state_hash(&self) -> u64 {
-        let key =
-            self.world
-                .bodies
-                .iter()
-                .fold(Key(self.simulation.state_hash()), |key, (_, body)| {
-                    key.with_vectors([body.translation(), body.linvel(), body.angvel()])
-                        .with_floats(body.rotation().to_array())
-                });
+        self.with_world(self.simulation.state_hash())
+    }
+
+    /// As [`Simulation::gameplay_hash`], with the world's rigid bodies too.
+    pub fn gameplay_hash(&self) -> u64 {
+        self.with_world(self.simulation.gameplay_hash())
+    }
+
+    fn with_world(&self, hash: u64) -> u64 {
+        let key = self.world.bodies.iter().fold(Key(hash), |key, (_, body)| {
+            key.with_vectors([body.translation(), body.linvel(), body.angvel()])
+                .with_floats(body.rotation().to_array())
+        });
         key.0
     }
 }

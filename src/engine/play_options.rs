@@ -37,6 +37,7 @@ pub struct PlayOptions {
     pub(super) intensity: f32,
     pub(super) delay: f64,
     pub(super) prewarm: f32,
+    pub(super) seed: Option<u64>,
     pub(super) vars: SmallVec<[(Variable, f64); 4]>,
 }
 
@@ -51,6 +52,7 @@ impl Default for PlayOptions {
             intensity: 1.0,
             delay: 0.0,
             prewarm: 0.0,
+            seed: None,
             vars: SmallVec::new(),
         }
     }
@@ -110,6 +112,17 @@ impl PlayOptions {
         self.vars.retain(|entry| entry.0 != variable);
         self.vars.push((variable, value.into()));
         self
+    }
+
+    /// Makes its random draws follow from this number, such as a hash of the player and the shot,
+    /// and the simulation's seed. Default: how many times the effect has been played without one,
+    /// so that an earlier play changes the draws of later ones.
+    #[must_use]
+    pub fn seed(self, seed: u64) -> Self {
+        Self {
+            seed: Some(seed),
+            ..self
+        }
     }
 
     /// Starts it this many seconds after the start of the next step. Default 0.

@@ -214,6 +214,17 @@ impl Simulation {
     /// A hash of every particle, trail, effect, target and timer, to check that two runs agree. It
     /// takes time in proportion to their number, and may differ between versions of flak.
     pub fn state_hash(&self) -> u64 {
-        self.state.mix_into(Key(self.settings.seed)).0
+        self.state
+            .mix_rest_into(Key(self.gameplay_hash()), &self.names)
+            .0
+    }
+
+    /// A hash of the bodies, the targets and the timers that lead to gameplay, for peers to compare.
+    /// Sprites, trails, sounds and tints never change it, whether they are thinned, left out of a
+    /// replay or absent from the files. It may differ between versions of flak.
+    pub fn gameplay_hash(&self) -> u64 {
+        self.state
+            .mix_gameplay_into(Key(self.settings.seed), &self.program, &self.names)
+            .0
     }
 }

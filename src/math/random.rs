@@ -49,6 +49,16 @@ impl Key {
         self.with_floats(vectors.into_iter().flat_map(|vector| vector.to_array()))
     }
 
+    /// Mixes in keys whose order means nothing.
+    pub fn with_unordered(self, keys: impl IntoIterator<Item = Self>) -> Self {
+        let keys = keys.into_iter();
+        self.with(keys.fold(0, |sum: u64, key| sum.wrapping_add(key.with(0).0)))
+    }
+
+    pub fn with_optional(self, value: Option<u64>) -> Self {
+        value.map_or(self.with(0), |value| self.with(1).with(value))
+    }
+
     /// A short form of the key, by which a particle knows the one that spawned it. It is never 0,
     /// which means none.
     pub fn fingerprint(self) -> u32 {

@@ -30,6 +30,8 @@ pub(crate) struct CompiledAction {
     pub is_timed: bool,
     /// It leads to nothing but sprites and sounds.
     pub is_decoration: bool,
+    /// It leads to nothing but sprites and sounds, though gameplay may have to aim them.
+    pub is_cosmetic: bool,
     /// It leads to something that moves with its site.
     pub follows: bool,
 }
@@ -154,6 +156,8 @@ pub(crate) struct CompiledRule {
     pub follows: bool,
     /// One of its own actions is `Destroy`.
     pub destroys: bool,
+    /// All of its actions lead to nothing but sprites and sounds.
+    pub is_cosmetic: bool,
     /// It may use the rotation of its site.
     pub is_aimed: bool,
     pub with: Arc<Filter>,

@@ -149,7 +149,7 @@ impl<'a> Compiler<'a> {
             FormulaCompiler::new(Some(&def.formulas), || def.formula_fields(), defs, false);
         let actions = || then.iter().map(|&id| self.program.action(id));
         let leading = actions()
-            .find(|action| !action.is_decoration)
+            .find(|action| !action.is_cosmetic)
             .or(actions().next());
         let rule = CompiledRule {
             key: leading
@@ -165,6 +165,7 @@ impl<'a> Compiler<'a> {
                         | Op::Gameplay(GameplayOp::Damage(..) | GameplayOp::Stick)
                 )
             }),
+            is_cosmetic: actions().all(|action| action.is_cosmetic),
             destroys: actions().any(|action| matches!(action.op, Op::Destroy)),
             with: Filter::new(&def.with, self.names).into(),
             without: Filter::new(&def.without, self.names).into(),
@@ -421,6 +422,11 @@ impl<'a> Compiler<'a> {
             Op::Gameplay(_) => (false, parts().any(|part| part.follows)),
             Op::Signal(..) | Op::Destroy => (false, false),
         };
+        action.is_cosmetic = match &action.op {
+            Op::Decoration(_) => true,
+            Op::All(_) | Op::OneOf(_) | Op::Effect(_) => parts().all(|part| part.is_cosmetic),
+            Op::Gameplay(_) | Op::Signal(..) | Op::Destroy => false,
+        };
         action.is_decoration = is_decoration && action.nearest.is_none();
         action.follows = follows || action.is_timed;
         program.has_branches |= match &action.op {
@@ -438,7 +444,7 @@ impl<'a> Compiler<'a> {
         let key = action
             .key
             .with(u64::from(
-                is_decoration && matches!(action.op, Op::OneOf(_)),
+                action.is_cosmetic && matches!(action.op, Op::OneOf(_)),
             ))
             .with(action.timing.is_lasting().into());
         let occurrence = self.seen.entry(key).or_default();
@@ -464,6 +470,7 @@ fn plain(key: Key, op: Op, timing: Timing) -> CompiledAction {
         needs: Needs::default(),
         is_timed: timing.delay > 0.0 || timing.is_lasting(),
         is_decoration: false,
+        is_cosmetic: false,
         follows: false,
     }
 }

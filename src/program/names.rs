@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::Name;
+use crate::math::Key;
 
 /// The host may make this many names before any are looked at to be freed.
 const SPARE_NAMES: usize = 64;
@@ -57,6 +58,11 @@ impl Names {
 
     pub fn text(&self, name: Name) -> &str {
         self.texts.get(&name).map_or("", |text| text)
+    }
+
+    /// Mixes in a name's text, since its number depends on what else has been named.
+    pub fn mix_into(&self, name: Option<Name>, key: Key) -> Key {
+        name.map_or(key.with(u64::MAX), |name| key.with_text(self.text(name)))
     }
 
     /// Frees the temporary names that are not `in_use`. It reads that list only once enough names

@@ -34,7 +34,7 @@ pub(crate) struct CompiledSystem {
     pub capacity: u32,
     pub replaces_oldest: bool,
     /// By trigger, in the order written.
-    pub(super) rules: [Vec<CompiledRule>; Trigger::ALL.len()],
+    pub rules: [Vec<CompiledRule>; Trigger::ALL.len()],
     pub has_rules: bool,
     /// Ancestors in this system need counting only this far: one past its largest `max_generation`.
     pub generations: u32,

@@ -10,6 +10,7 @@ pub(crate) mod decoration;
 mod emit;
 mod events;
 mod gameplay;
+mod hash;
 pub(crate) mod particles;
 mod playing;
 pub(crate) mod plays;

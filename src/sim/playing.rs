@@ -53,13 +53,18 @@ impl SimState {
 
     /// Gives a timer to the layer that its action belongs to.
     pub(super) fn add_timer(&mut self, program: &Program, timer: Timer) {
-        let layer = Layer::of(program.action(timer.action), &timer.context);
+        let action = program.action(timer.action);
+        let layer = Layer::of(action, &timer.context);
         let scheduler = match layer {
             Layer::Gameplay => &mut self.gameplay.scheduler,
             Layer::Decoration => &mut self.decoration.scheduler,
         };
         let plays = &mut self.gameplay.plays;
-        scheduler.add_timer(layer.timer_phase(&timer.context, plays), timer, plays);
+        scheduler.add_timer(
+            layer.timer_phase(action, &timer.context, plays),
+            timer,
+            plays,
+        );
     }
 
     /// Puts a play and its `Local` sprites somewhere else, with no path between.

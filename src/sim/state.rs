@@ -8,11 +8,11 @@ use super::decoration::{Decoration, DecorationRules, DecorationSink, GameplayVie
 use super::events::Event;
 use super::gameplay::{Gameplay, GameplayRules, Hits};
 use super::particles::ParticleCounts;
-use super::plays::TargetRef;
+
 use super::rules::RuleEnv;
 use super::scratch::Scratch;
 use crate::collision::ColliderMotions;
-use crate::math::{Clock, Key};
+use crate::math::Clock;
 use crate::program::{Program, SystemId};
 
 #[derive(Clone, Debug)]
@@ -142,42 +142,5 @@ impl SimState {
     pub fn shift(&mut self, by: Vec3) {
         self.gameplay.shift(by);
         self.decoration.shift(by);
-    }
-
-    /// Mixes all that lasts from step to step into a running hash.
-    pub fn mix_into(&self, key: Key) -> Key {
-        let Self {
-            gameplay,
-            decoration,
-            ..
-        } = self;
-        let mut key = gameplay.plays.mix_into(key.with(self.clock.step));
-        for store in &gameplay.bodies.stores {
-            key = store.mix_into(key);
-        }
-        for order in &gameplay.bodies.orders {
-            key = order.mix_into(key);
-        }
-        for point in gameplay.targets.values().filter_map(|target| target.point) {
-            key = TargetRef::Point(point).mix_into(key);
-        }
-        for store in &decoration.sprites {
-            key = store.mix_into(key);
-        }
-        for beams in &decoration.beams {
-            key = beams.mix_into(key);
-        }
-        for trails in &decoration.body_trails {
-            key = trails.mix_into(key);
-        }
-        let timers = gameplay
-            .scheduler
-            .all_timers()
-            .chain(decoration.scheduler.all_timers());
-        timers.fold(key, |key, timer| {
-            key.with(timer.key.0)
-                .with(timer.context.key.0)
-                .with(timer.repeats.made)
-        })
     }
 }

@@ -13,6 +13,7 @@ mod frames;
 mod hecs_bridge;
 mod hooks;
 mod ids;
+mod independence;
 mod own_world;
 mod properties;
 mod stage;

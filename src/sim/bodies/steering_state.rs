@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use crate::math::{Clock, Key};
+use crate::program::Names;
 use crate::sim::plays::TargetRef;
 
 /// Which target a guided body has taken.
@@ -64,11 +65,11 @@ impl Steering {
         (!self.is_aligned).then(|| clock.time_at(self.alignment_changed.unwrap_or(0.0)))
     }
 
-    pub fn mix_into(&self, key: Key) -> Key {
+    pub fn mix_into(&self, key: Key, names: &Names) -> Key {
         let key = match self.lock {
             TargetLock::None => key.with(0),
             TargetLock::Site => key.with(1),
-            TargetLock::On(target) => target.mix_into(key.with(2)),
+            TargetLock::On(target) => target.mix_into(key.with(2), names),
             TargetLock::GivenUp => key.with(3),
         };
         let states = [

@@ -16,7 +16,7 @@ use crate::collision::{CastShape, RigidHandles};
 use crate::math::{
     Aabb, Canonical, Clock, Key, LANES, Site, Untied, look_along, prefetch, prefetch_whole, turned,
 };
-use crate::program::{BodyRef, BodySystem, BodySystemId, Name};
+use crate::program::{BodyRef, BodySystem, BodySystemId, CompiledSystem, Name, Names};
 use crate::sim::emit::Newborn;
 use crate::sim::particles::{CommonColumns, Lineage, ParticleCounts};
 use crate::sim::plays::{ActionContext, Plays};
@@ -467,8 +467,15 @@ impl BodyStore {
         self.common.shift(by);
     }
 
-    pub fn mix_into(&self, key: Key) -> Key {
+    pub fn mix_gameplay_into(
+        &self,
+        key: Key,
+        system: &CompiledSystem,
+        plays: &Plays,
+        names: &Names,
+    ) -> Key {
         let key = key
+            .with(system.key.0)
             .with(self.counts.born)
             .with_floats([self.sight.shrunk, self.sight.shrinking]);
         self.living().fold(key, |key, slot| {
@@ -500,8 +507,9 @@ impl BodyStore {
                 .get(slot)
                 .iter()
                 .fold(key, |key, &tag| key.with(tag));
-            self.common
-                .mix_into(slot, self.steering.get(slot).mix_into(key))
+            key = self.steering.get(slot).mix_into(key, names);
+            key = plays.mix_play_into(record.play, key.with(record.born.canonical_bits()), names);
+            self.common.mix_gameplay_into(slot, system, key)
         })
     }
 }

@@ -1,7 +1,7 @@
 //! Delayed and lasting actions.
 
 use crate::defs::Timing;
-use crate::math::{Clock, Key};
+use crate::math::{Canonical, Clock, Key};
 use crate::program::{ActionId, CompiledAction, Program};
 use crate::sim::plays::{ActionContext, Anchor, Plays};
 
@@ -115,6 +115,12 @@ impl Repeats {
     /// average. `None` if it has yet to start.
     pub fn middle_of_step(&self, clock: &Clock) -> Option<f64> {
         (self.start <= clock.end).then(|| self.start.max(clock.start).midpoint(clock.end))
+    }
+
+    pub fn mix_into(&self, key: Key) -> Key {
+        key.with(self.made)
+            .with(self.start.canonical_bits())
+            .with(self.phase.canonical_bits())
     }
 
     pub fn not_before(self, not_before: f64) -> Self {

@@ -24,6 +24,7 @@ pub(crate) fn run_due(rules: &mut GameplayRules<'_>) {
         let mut any = run_pending(rules);
         any |= run_timers(rules, TimerPhase::BeforePhysics);
         any |= rules.bodies.have_moved && run_timers(rules, TimerPhase::AfterMoving);
+        any |= rules.bodies.have_moved && run_timers(rules, TimerPhase::Cosmetic);
         if !any {
             break;
         }

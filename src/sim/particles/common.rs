@@ -147,6 +147,22 @@ impl CommonColumns {
             .for_each(|entry| entry.1.remove_rows(rows, len));
     }
 
+    /// Leaves out what a particle may have only because sprites or sounds ask for it.
+    pub fn mix_gameplay_into(&self, row: usize, system: &CompiledSystem, key: Key) -> Key {
+        let centre = self.force_centre.get(row);
+        let is_gameplay = |key: Key| {
+            let mut rules = system.rules.iter().flatten();
+            rules.any(|rule| rule.key == key && !rule.is_cosmetic)
+        };
+        let skipped = self.skipped.iter().filter_map(|(rule, counts)| {
+            let count = *counts.get(row);
+            (count > 0 && is_gameplay(*rule)).then(|| rule.with(count.into()))
+        });
+        key.with_floats(self.swirl_arm.get(row).to_array())
+            .with_vectors([centre.position, centre.direction])
+            .with_unordered(skipped)
+    }
+
     pub fn mix_into(&self, row: usize, key: Key) -> Key {
         let centre = self.force_centre.get(row);
         let key = key

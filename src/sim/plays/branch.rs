@@ -11,7 +11,7 @@ use super::lists::{List, Lists};
 use super::{PlayId, PlayState, Plays};
 use crate::collision::Thing;
 use crate::math::{Canonical, Key};
-use crate::program::{Name, Variable};
+use crate::program::{Name, Names, Variable};
 
 /// The most things that all chains together remember. Past it, `fresh` finds nothing.
 const MAX_VISITS: usize = 1 << 20;
@@ -257,13 +257,14 @@ impl Plays {
                 .is_none_or(|chain| !visits.contains(&(chain, visit)))
     }
 
-    pub(super) fn mix_vars_into(&self, vars: List, key: Key) -> Key {
-        let values = self.branches.values.iter(vars);
-        values.fold(key, |key, (_, value)| key.with(value.canonical_bits()))
+    pub(super) fn mix_vars_into(&self, vars: List, key: Key, names: &Names) -> Key {
+        key.with_unordered(self.branches.values.iter(vars).map(|(variable, value)| {
+            names.mix_into(Some(variable.name()), Key(value.canonical_bits()))
+        }))
     }
 
-    pub(super) fn mix_branches_into(&self, key: Key) -> Key {
-        self.mix_vars_into(self.branches.defaults, key)
-            .with(self.branches.visits.len() as u64)
+    /// Mixes in the host's defaults for variables.
+    pub fn mix_defaults_into(&self, key: Key, names: &Names) -> Key {
+        self.mix_vars_into(self.branches.defaults, key, names)
     }
 }

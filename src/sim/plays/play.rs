@@ -10,7 +10,7 @@ use super::lists::List;
 use super::{AnchorId, Anchors, TargetRef};
 use crate::collections::Slab;
 use crate::math::Key;
-use crate::program::Name;
+use crate::program::{Name, Names};
 
 /// One play of an effect. It goes stale when the effect has finished, and calls that take it then
 /// do nothing.
@@ -164,24 +164,32 @@ impl Plays {
         self.released.clear();
     }
 
-    pub fn mix_into(&self, key: Key) -> Key {
-        self.slab.iter().fold(
-            self.anchors.mix_into(self.mix_branches_into(key)),
-            |key, play| {
-                let key = self
-                    .mix_vars_into(play.vars, key)
+    /// Mixes in what a play or a branch hands down to bodies.
+    pub fn mix_play_into(&self, id: PlayId, key: Key, names: &Names) -> Key {
+        let play = &self[id];
+        let mut key = self.mix_vars_into(play.vars, key, names);
+        if let Some(branch) = play.branch {
+            key = self.mix_vars_into(self[branch.root].vars, key, names);
+        }
+        // A branch hears of the host's changes only in the next step.
+        let root = &self[self.root(id)];
+        let key = names
+            .mix_into(play.team, key)
+            .with_optional(play.owner)
+            .with(root.is_killed.into())
+            .with_floats([play.scale, root.intensity]);
+        root.target
+            .map_or(key, |target| target.mix_into(key, names))
+    }
+
+    pub fn mix_into(&self, key: Key, names: &Names) -> Key {
+        self.iter()
+            .fold(self.anchors.mix_into(key), |key, (id, play)| {
+                self.mix_play_into(id, key, names)
                     .with(play.key.0)
                     .with(play.holds.into())
-                    .with(play.is_killed.into())
-                    .with_floats([play.scale, play.intensity])
-                    .with_floats(play.tint.to_array());
-                let team = play.team.map(|team| team.to_bits().into());
-                let key = [play.owner, team].into_iter().fold(key, |key, value| {
-                    value.map_or(key.with(0), |value| key.with(1).with(value))
-                });
-                play.target.map_or(key, |target| target.mix_into(key))
-            },
-        )
+                    .with_floats(play.tint.to_array())
+            })
     }
 
     pub fn shift(&mut self, by: Vec3) {

@@ -6,7 +6,7 @@ use glam::Vec3;
 use rapier3d::geometry::ColliderHandle;
 
 use crate::math::{Canonical, Key};
-use crate::program::{BodyRef, Name};
+use crate::program::{BodyRef, Name, Names};
 
 /// A point that keeps its velocity, so that it moves evenly however seldom the host sets it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -43,13 +43,13 @@ pub(crate) enum TargetRef {
 }
 
 impl TargetRef {
-    pub fn mix_into(&self, key: Key) -> Key {
+    pub fn mix_into(&self, key: Key, names: &Names) -> Key {
         match *self {
             Self::Point(point) => key
                 .with(0)
                 .with_vectors([point.position, point.velocity])
                 .with(point.time.canonical_bits()),
-            Self::Named(name) => key.with(1).with(name.to_bits().into()),
+            Self::Named(name) => names.mix_into(Some(name), key.with(1)),
             Self::Collider(handle) => key.with(2).with(handle.into_raw_parts().0.into()),
             Self::Body(body) => key
                 .with(3)

@@ -76,7 +76,7 @@ fn start_timer<'a, I: Interpreter<'a>>(
         }
     }
     let (env, scheduler) = interpreter.parts();
-    let phase = I::LAYER.timer_phase(context, env.plays);
+    let phase = I::LAYER.timer_phase(action, context, env.plays);
     let running = scheduler.timers(phase).timers.len();
     scheduler.budget.count_action();
     scheduler.budget.admit_emitter(running).then(|| {

@@ -6,7 +6,7 @@ use super::trigger::{Collision, TriggerEvent};
 use crate::collision::{Hittable, Surfaces};
 use crate::defs::Trigger;
 use crate::math::{Canonical, Clock, Site, look_along};
-use crate::program::{ParticleRef, Program};
+use crate::program::{Needs, ParticleRef, Program};
 use crate::sim::events::{Event, EventKind};
 use crate::sim::particles::Lineage;
 use crate::sim::plays::{ActionContext, ParticleFacts, PlayId, Plays, Struck};
@@ -132,11 +132,10 @@ impl RuleEnv<'_> {
             triangle: filter.triangle,
         };
         self.report(kind, time, surface.point, velocity, lineage.play);
-        let rules = self
-            .program
-            .system(particle.system())
-            .rules(Trigger::Collide);
-        if rules.is_empty() {
+        let system = self.program.system(particle.system());
+        let rules = system.rules(Trigger::Collide);
+        // A chain remembers a hit whether or not it has a rule for it, such as one for sparks.
+        if rules.is_empty() && !system.needs.has_any(Needs::CHAIN) {
             return None;
         }
         let mut site = Site::at(surface.point).moving(velocity);

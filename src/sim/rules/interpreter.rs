@@ -29,13 +29,20 @@ impl Layer {
         }
     }
 
-    pub fn timer_phase(self, context: &ActionContext, plays: &Plays) -> TimerPhase {
+    pub fn timer_phase(
+        self,
+        action: &CompiledAction,
+        context: &ActionContext,
+        plays: &Plays,
+    ) -> TimerPhase {
         let follows_particle = || {
             context
                 .anchor
                 .is_some_and(|anchor| !plays.anchors[anchor].is_hosts())
         };
-        if self == Self::Decoration || follows_particle() {
+        if self == Self::Gameplay && action.is_cosmetic {
+            TimerPhase::Cosmetic
+        } else if self == Self::Decoration || follows_particle() {
             TimerPhase::AfterMoving
         } else {
             TimerPhase::BeforePhysics

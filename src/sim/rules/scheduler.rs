@@ -17,6 +17,9 @@ pub(crate) enum TimerPhase {
     BeforePhysics,
     /// Once the particles that it may follow have moved. All decoration runs here.
     AfterMoving,
+    /// Just after that, for sprites that gameplay has to aim. Among the others, their timers would
+    /// change the order in which those run.
+    Cosmetic,
 }
 
 /// Gameplay and decoration have one each, so that decoration never changes the order of gameplay.
@@ -25,7 +28,7 @@ pub(crate) struct Scheduler {
     pub budget: Budget,
     pub faults: FormulaFaults,
     /// By [`TimerPhase`].
-    timers: [Timers; 2],
+    timers: [Timers; 3],
     /// `Birth` and `Destroy` rules wait in these, so that a long chain is a loop and not a deep
     /// recursion.
     births: VecDeque<TriggerEvent>,

@@ -89,6 +89,7 @@ impl<'a> Summary<'a> {
         json!({
             "steps": self.engine.steps(),
             "hash": self.hash(),
+            "gameplay_hash": format!("{:016x}", self.engine.gameplay_hash()),
             "rapier_bodies": self.stats.rapier_bodies,
             "effects_alive": self.stats.effects_alive,
             "systems": systems.collect::<Map<_, _>>(),
