@@ -98,6 +98,10 @@ pub use tools::scene;
 #[cfg(all(feature = "wgpu", feature = "cli"))]
 #[doc(hidden)]
 pub use tools::studio::Offscreen;
+// Only so that the page in `web/` can reach them. They are no part of the API.
+#[cfg(all(feature = "wgpu", target_arch = "wasm32"))]
+#[doc(hidden)]
+pub use tools::studio::{Lens, Studio};
 #[cfg(feature = "viewer")]
 pub use tools::viewer;
 

@@ -6,7 +6,10 @@
 #[allow(clippy::disallowed_methods, reason = "it decides no gameplay")]
 pub(crate) mod document;
 pub mod scene;
-#[cfg(all(feature = "wgpu", any(feature = "cli", feature = "viewer")))]
+#[cfg(all(
+    feature = "wgpu",
+    any(feature = "cli", feature = "viewer", target_arch = "wasm32")
+))]
 #[allow(clippy::disallowed_methods, reason = "it decides no gameplay")]
 pub(crate) mod studio;
 #[cfg(feature = "viewer")]

@@ -113,7 +113,10 @@ impl Models {
 
     /// Draws the depth of what is solid into a [`SHADOW_DEPTH`]. The pass must have the light's
     /// frame in group 0.
-    #[cfg_attr(not(any(feature = "cli", feature = "viewer")), expect(dead_code))]
+    #[cfg_attr(
+        not(any(feature = "cli", feature = "viewer", target_arch = "wasm32")),
+        expect(dead_code)
+    )]
     pub fn cast_shadows(&mut self, pass: &mut RenderPass) {
         for &(variant, ref call) in &self.solid {
             let pipeline = self.pipelines.get(Variant {

@@ -15,14 +15,16 @@ const MAX_BATCHES: usize = 256;
 
 /// A level perspective camera, and the size of its picture in pixels.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Lens {
+pub struct Lens {
+    /// Where it is, and what it looks at.
     pub viewpoint: Viewpoint,
+    /// The width and height of its picture.
     pub size: [u32; 2],
 }
 
 impl Lens {
     /// What the simulation is asked to draw for.
-    pub fn camera(&self) -> Camera {
+    pub(crate) fn camera(&self) -> Camera {
         self.eye()
             .with_frustum(self.projection() * self.view())
             .interleaved(MAX_BATCHES)
@@ -36,14 +38,14 @@ impl Lens {
     }
 
     /// The distance to what it looks at, which serves as the scale of the scene.
-    pub fn reach(&self) -> f32 {
+    pub(crate) fn reach(&self) -> f32 {
         self.viewpoint
             .at
             .distance(self.viewpoint.look_at)
             .clamp(0.05, 1e5)
     }
 
-    pub fn view(&self) -> Mat4 {
+    pub(crate) fn view(&self) -> Mat4 {
         let Camera {
             position, forward, ..
         } = self.eye();
@@ -55,7 +57,7 @@ impl Lens {
         view::look_to_mat4(position, forward, up)
     }
 
-    pub fn projection(&self) -> Mat4 {
+    pub(crate) fn projection(&self) -> Mat4 {
         let aspect = self.size[0] as f32 / self.size[1] as f32;
         let height = (FIELD_OF_VIEW / 2.0).tan() * (FRAMING / aspect).clamp(1.0, 2.0);
         directx::perspective_infinite_reverse(

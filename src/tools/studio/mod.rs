@@ -13,7 +13,7 @@ use wgpu::{
     TextureView,
 };
 
-pub(crate) use lens::Lens;
+pub use lens::Lens;
 #[cfg(feature = "cli")]
 pub use offscreen::Offscreen;
 
@@ -30,7 +30,7 @@ const HDR: TextureFormat = TextureFormat::Rgba16Float;
 const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 
 /// Turns a stage into a finished picture.
-pub(crate) struct Studio {
+pub struct Studio {
     options: StudioOptions,
     figure: Vec<(Model, MeshInstance)>,
     device: Device,
@@ -56,6 +56,7 @@ struct RenderTargets {
 }
 
 impl Studio {
+    /// `antialias` is ignored on an adapter that cannot share depth, such as WebGL2.
     pub fn new(adapter: &wgpu::Adapter, device: &Device, queue: &Queue, antialias: bool) -> Self {
         let flags = adapter.get_downlevel_capabilities().flags;
         let shares_depth = flags.contains(wgpu::DownlevelFlags::READ_ONLY_DEPTH_STENCIL);
@@ -79,7 +80,7 @@ impl Studio {
 
     /// Applies to the pictures from now on.
     #[cfg(feature = "viewer")]
-    pub fn set_options(&mut self, options: StudioOptions) {
+    pub(crate) fn set_options(&mut self, options: StudioOptions) {
         if options.overdraw != self.options.overdraw {
             let mut target = target(self.samples);
             target.counts_overdraw = options.overdraw;
