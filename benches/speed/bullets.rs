@@ -11,7 +11,7 @@ use flak::rapier3d::prelude::{
 };
 use flak::{Engine, EventKind, Library, Settings, Site};
 
-use crate::race::{TURN, Workload, race, report};
+use crate::race::{SideBySide, TURN, Workload, race, report};
 use crate::{Outcome, arena};
 
 /// A bullet's mean life in this arena, in steps, which sets the rate that keeps a given number
@@ -204,17 +204,21 @@ pub fn ten_times_as_many() -> Outcome {
 }
 
 pub fn two_threads() -> Outcome {
-    let mut one = Bullets::new(200_000, "Swept", 1, 0)?;
-    let mut two = Bullets::new(200_000, "Swept", 2, 0)?;
-    let [one, two] = race(
+    let bullets = |threads| Bullets::new(200_000, "Swept", threads, 0);
+    let [one, two, both] = race(
         [
-            ("200,000 on one thread", &mut one),
-            ("on two threads", &mut two),
+            ("200,000 on one thread", &mut bullets(1)?),
+            ("on two threads", &mut bullets(2)?),
+            (
+                "two runs side by side",
+                &mut SideBySide([bullets(1)?, bullets(1)?]),
+            ),
         ],
         WARM_UP,
-        300,
+        200,
     );
-    report("times faster", one / two);
+    report("two threads over one", two / one);
+    report("this machine's limit", both / 2.0 / one);
     Ok(())
 }
 

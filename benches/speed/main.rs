@@ -3,6 +3,7 @@
 //! With a word, it runs only the groups whose names hold it.
 
 mod arena;
+mod battle;
 mod bullets;
 mod drones;
 mod levels;
@@ -25,6 +26,8 @@ const GROUPS: &[Group] = &[
     ("bullets-scaling", bullets::ten_times_as_many),
     ("bullets-threads", bullets::two_threads),
     ("bullets-rules", bullets::idle_rules),
+    ("battle-rigid", battle::swept_against_rigid),
+    ("battle-scaling", battle::ten_times_as_many),
     ("pellets", bullets::pellets),
     ("drones-swept", drones::flock_against_rapier),
     ("drones-rigid", drones::rigid_against_rapier),

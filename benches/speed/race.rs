@@ -60,3 +60,20 @@ pub fn race<const N: usize>(
 pub fn report(what: &str, ratio: f64) {
     println!("  -> {what}: {ratio:.2}");
 }
+
+/// Two simulations that share nothing, each on a thread of its own.
+pub struct SideBySide<W>(pub [W; 2]);
+
+impl<W: Workload + Send> Workload for SideBySide<W> {
+    fn step(&mut self) {
+        let [first, second] = &mut self.0;
+        std::thread::scope(|scope| {
+            scope.spawn(|| first.step());
+            second.step();
+        });
+    }
+
+    fn counts(&self) -> String {
+        format!("twice {}", self.0[0].counts())
+    }
+}

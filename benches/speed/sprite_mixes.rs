@@ -8,7 +8,7 @@ use flak::glam::{Quat, Vec3, vec3};
 use flak::{EffectId, Engine, Library, PlayOptions, Settings, Site};
 
 use crate::Outcome;
-use crate::race::{Workload, race, report};
+use crate::race::{SideBySide, Workload, race, report};
 
 const PLAIN: &str = "gravity: 1, blend: Additive";
 const SMOKE: &str = "rotation: (0, 360), spin: (-30, 30), blend: Alpha,
@@ -260,23 +260,6 @@ pub fn plain_against_copying() -> Outcome {
     );
     report("plain over copying", own / copy);
     Ok(())
-}
-
-/// Two simulations that share nothing, each on a thread of its own.
-struct SideBySide([Cloud; 2]);
-
-impl Workload for SideBySide {
-    fn step(&mut self) {
-        let [first, second] = &mut self.0;
-        std::thread::scope(|scope| {
-            scope.spawn(|| first.step());
-            second.step();
-        });
-    }
-
-    fn counts(&self) -> String {
-        format!("twice {}", self.0[0].counts())
-    }
 }
 
 pub fn smoke_on_two_threads() -> Outcome {

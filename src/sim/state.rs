@@ -3,6 +3,7 @@
 use glam::Vec3;
 use rapier3d::prelude::PhysicsWorld;
 
+use super::bodies::Meetings;
 use super::budget::{Budget, Limits};
 use super::decoration::{Decoration, DecorationRules, DecorationSink, GameplayView, SpriteScratch};
 use super::events::Event;
@@ -104,7 +105,7 @@ impl SimState {
     ) -> (
         DecorationRules<'a>,
         &'a mut ColliderMotions,
-        &'a mut SpriteScratch,
+        (&'a mut SpriteScratch, &'a Meetings),
     ) {
         let Gameplay {
             plays,
@@ -129,7 +130,11 @@ impl SimState {
             },
             state: &mut self.decoration,
         };
-        (rules, motions, &mut self.scratch.sprites)
+        (
+            rules,
+            motions,
+            (&mut self.scratch.sprites, &self.scratch.sweeps.meetings),
+        )
     }
 
     pub fn counts(&self, system: SystemId) -> &ParticleCounts {

@@ -98,3 +98,18 @@ fn a_rule_s_ray_hurts_hittable_bodies_and_they_block_sight() {
         assert_eq!(health(rig.run(1)), left, "{go}");
     }
 }
+
+#[test]
+fn a_beam_ends_on_a_hittable_body() {
+    let mut rig = Rig::new(
+        r#"sprites: {"laser": (beam: (to: Hit, range: 50))},
+        bodies: {"ship": (physics: Swept, hittable: true, shape: Ball(1))},
+        effects: {"go": [Spawn("laser"), Spawn(system: "ship", offset: (0, 0, -9), speed: 6)]}"#,
+    );
+    rig.go();
+    close(
+        rig.run(10).only("laser").end.unwrap(),
+        Vec3::NEG_Z * 9.0,
+        1e-3,
+    );
+}

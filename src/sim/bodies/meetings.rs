@@ -9,7 +9,7 @@ use super::pairs::MeetingSearch;
 use super::{Bodies, BodyStore, Proposal, ProposalQueue, flag};
 use crate::collections::{BoxGrid, LazyTree};
 use crate::collision::{FilterData, MovingShape, Response, TOUCH_GAP};
-use crate::math::{Aabb, Canonical, Clock};
+use crate::math::{Aabb, Canonical, Clock, Corridor};
 use crate::program::{BodyRef, BodySystem, BodySystemId, PerBodySystem, Program};
 use crate::sim::budget::{Budget, price};
 use crate::sim::plays::Plays;
@@ -296,6 +296,23 @@ impl Meetings {
         }
         budget.count_work(work);
         search.proposal()
+    }
+
+    /// Visits the `hittable` bodies that may be in a corridor in this step, some perhaps twice.
+    pub fn each_hittable_along(
+        &self,
+        corridor: &Corridor,
+        bodies: &Bodies,
+        mut visit: impl FnMut(BodyRef),
+    ) {
+        for &system in &self.systems {
+            let store = &bodies.stores[system];
+            self.indexes[system].grid.along(corridor, &mut |slot| {
+                if has_leg(store, slot) {
+                    visit(store.body_ref(system, slot));
+                }
+            });
+        }
     }
 
     /// Shows the search of a `hittable` body those that are not. Returns the work.

@@ -4,10 +4,12 @@ use glam::{Quat, Vec3};
 
 use super::DecorationRules;
 use crate::collections::Column;
-use crate::collision::{CastShape, ColliderMotions, FilterData, Grid, Leg, SKIN};
+use crate::collision::{CastShape, ColliderMotions, FilterData, Grid, Leg, SKIN, Segment};
 use crate::defs::{self, BeamEnd};
 use crate::math::Key;
 use crate::program::{SpriteRef, SpriteSystemId};
+use crate::sim::SegmentSearch;
+use crate::sim::bodies::Meetings;
 use crate::sim::emit::Newborn;
 use crate::sim::plays::{ActionContext, AnchorId, Anchors};
 use crate::sim::steering::TargetFinder;
@@ -144,7 +146,12 @@ impl DecorationRules<'_> {
     }
 
     /// Finds the far end of each beam, once all else has moved. `grid` must not be ready.
-    pub(super) fn aim_beams(&mut self, motions: &mut ColliderMotions, grid: &Grid) {
+    pub(super) fn aim_beams(
+        &mut self,
+        motions: &mut ColliderMotions,
+        grid: &Grid,
+        meetings: &Meetings,
+    ) {
         let mut cursor = None;
         while let Some(system) = self.state.active_sprites.advance(&mut cursor) {
             let def = self.env.program.sprites[system].beam;
@@ -157,7 +164,7 @@ impl DecorationRules<'_> {
                 };
                 match self.state.row_of(beam.sprite).zip(def) {
                     Some((row, def)) => {
-                        let aimed = self.aimed((system, row), beam, &def, motions, grid);
+                        let aimed = self.aimed((system, row), beam, &def, motions, grid, meetings);
                         self.state.beams[system].0.set(slot, Some(aimed));
                     }
                     None => self.state.beams[system].remove(slot, &mut self.env.plays.anchors),
@@ -173,6 +180,7 @@ impl DecorationRules<'_> {
         def: &defs::Beam,
         motions: &ColliderMotions,
         grid: &Grid,
+        meetings: &Meetings,
     ) -> Beam {
         let view = self.gameplay.world_view(&self.env);
         let anchors = &view.plays.anchors;
@@ -205,6 +213,20 @@ impl DecorationRules<'_> {
                     |_| true,
                 );
                 let length = first.map_or(range, |(hit, _)| range * hit.share);
+                let among_bodies = SegmentSearch {
+                    view,
+                    bodies: self.gameplay.bodies,
+                    time: view.clock.end,
+                    segment: Segment {
+                        start,
+                        direction,
+                        length,
+                    },
+                    respond: |_, other: &FilterData<'_>| filter_data().response(other),
+                };
+                let length = among_bodies
+                    .distance_to_hittable(meetings)
+                    .unwrap_or(length);
                 let before = match beam.end {
                     FarEnd::Ahead([_, last])
                         if (last - length).abs() <= MOST_SLIDE * last.min(length) =>

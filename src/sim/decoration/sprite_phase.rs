@@ -4,6 +4,7 @@ use super::DecorationRules;
 use crate::collision::{ColliderMotions, Grid};
 use crate::defs::{Cause, Trigger};
 use crate::program::{PerSpriteSystem, SpriteSystemId};
+use crate::sim::bodies::Meetings;
 use crate::sim::budget::price;
 use crate::sim::events::EventKind;
 use crate::sim::plays::Plane;
@@ -25,7 +26,7 @@ pub(crate) struct SpriteScratch {
 pub(crate) fn run_decoration(
     rules: &mut DecorationRules<'_>,
     motions: &mut ColliderMotions,
-    scratch: &mut SpriteScratch,
+    (scratch, meetings): (&mut SpriteScratch, &Meetings),
     workers: &Workers,
 ) {
     let mut move_sprites =
@@ -68,7 +69,7 @@ pub(crate) fn run_decoration(
         }
     }
     update_remaining_anchors(rules);
-    rules.aim_beams(motions, &scratch.no_grid);
+    rules.aim_beams(motions, &scratch.no_grid, meetings);
 }
 
 fn raise_events(

@@ -21,6 +21,10 @@ const CLOSING_MARGIN: f32 = 100.0;
 /// It is taken to fly for this many steps, since one that was born late flies for nearly two.
 const CLOSING_STEPS: f32 = 3.0;
 
+/// A flock in a plane plans to brake with this share of its acceleration. It is pressed together as
+/// it arrives, and keeping apart then takes the rest.
+const FLAT_FLOCK_BRAKING: f32 = 0.3;
+
 /// The columns that steering writes.
 pub(super) type SteeredColumns<'a> = (
     (&'a mut [Motion], &'a mut [u8]),
@@ -191,6 +195,13 @@ impl Controller<'_> {
         let simd = agents.scale.simd;
         let velocity = match self.def.goal {
             Goal::Face => agents.velocity,
+            Goal::Arrive if self.body.plane.is_some() && self.def.flock.is_some() => {
+                let limits = LaneLimits {
+                    max_accel: agents.limits.max_accel * FLAT_FLOCK_BRAKING,
+                    ..agents.limits
+                };
+                Agents { limits, ..*agents }.arrive()
+            }
             Goal::Arrive => agents.arrive(),
             Goal::Orbit { radius, speed } => agents.orbit(radius, speed),
             Goal::Intercept => self.intercept(group, agents),
