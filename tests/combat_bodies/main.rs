@@ -8,6 +8,7 @@ mod health;
 mod hittable;
 mod plane;
 mod ray_cast;
+mod recipes;
 mod spread;
 mod steer;
 mod stick;
