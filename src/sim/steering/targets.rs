@@ -38,9 +38,18 @@ struct TeamCandidates {
     loads: Loads,
 }
 
-/// A number that tells a target from all others.
+/// A number that tells a candidate from all others.
 fn number_of(target: TargetRef) -> u64 {
-    target.mix_into(Key(0)).0
+    let (kind, number) = match target {
+        TargetRef::Point(_) => (0, 0),
+        TargetRef::Named(name) => (1, name.to_bits().into()),
+        TargetRef::Collider(handle) => (
+            2,
+            u64::from(handle.into_raw_parts().0) << 32 | u64::from(handle.into_raw_parts().1),
+        ),
+        TargetRef::Body(body) => (3 + usize::from(body.system) as u64, body.serial),
+    };
+    Key(kind).with(number).0
 }
 
 /// Looks among everything that can be a target.
