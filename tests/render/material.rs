@@ -168,6 +168,26 @@ fn erosion_follows_the_life_of_a_particle_and_the_length_of_a_trail() {
 }
 
 #[test]
+fn a_beam_tiles_and_scrolls_along_its_length_and_erodes_over_its_life() {
+    let Some(mut bench) = Bench::new() else {
+        return;
+    };
+    let fields = r#"lifetime: 2, size: 8, beam: (to: Hit, range: 8), texture: "white.png",
+        tile: (2, 1), scroll: (0.25, 0), erode: (texture: "greys.png", by: [0.6, 1], edge: 0)"#;
+    let mut engine = sprite(
+        fields,
+        "offset: (-4, 0, 0), aim: World(direction: (1, 0, 0))",
+        60,
+    );
+    let picture = bench.draw(&mut engine);
+    // Only the pattern's last quarter is left. It covered x from -2 to 0, and has slid 1 m.
+    for (x, light) in [(-1.5, 0.0), (-0.5, 1.0), (0.5, 1.0), (1.5, 0.0), (3.5, 1.0)] {
+        let both_halves = picture.at(x, 2.0)[0] + picture.at(x, -2.0)[0];
+        assert!((both_halves - light).abs() < 0.03, "{both_halves} at {x}");
+    }
+}
+
+#[test]
 fn the_built_in_noise_hides_the_share_that_is_asked_for() {
     let Some(mut bench) = Bench::new() else {
         return;

@@ -86,3 +86,29 @@ fn a_soft_one_fades_into_the_hosts_depth() {
         .draw(&mut sprite(fields, "", 1))
         .expect(0.0, 0.0, [0.5; 3]);
 }
+
+#[test]
+fn a_model_with_no_texture_of_its_own_keeps_its_coordinates_for_the_sprites() {
+    let Some(mut bench) = Bench::new() else {
+        return;
+    };
+    let fields = r#"size: 2, model: "roof.gltf", texture: "quarters.png""#;
+    bench
+        .draw(&mut sprite(fields, "", 1))
+        .expect_corners(1.0, [RED, BLACK, BLACK, RED]);
+}
+
+#[test]
+fn a_sheet_comes_between_two_of_one_system() {
+    let Some(mut bench) = Bench::new() else {
+        return;
+    };
+    bench.interleaves = true;
+    let systems = r#"sprites: {"sheet": (size: 8, texture: "white.png", color: (0, 0, 0, 0.5)),
+        "pane": (size: 2, model: "square.gltf", texture: "white.png", blend: Additive)}"#;
+    let actions = r#"Spawn(system: "pane", offset: (0, 0, 2), tint: (1, 0, 0)), Spawn("sheet"),
+        Spawn(system: "pane", offset: (0, 0, -2), tint: (0, 1, 0))"#;
+    bench
+        .draw(&mut engine(systems, actions, 1))
+        .expect(0.0, 0.0, [1.0, 0.5, 0.0]);
+}

@@ -13,13 +13,12 @@ const MODULES: [&str; 6] = [
     "sprites::",
 ];
 /// These hold Mesa to what a browser has. Desktop OpenGL is made too old for wgpu to choose.
-const ENVIRONMENT: [(&str, &str); 6] = [
+const ENVIRONMENT: [(&str, &str); 5] = [
     (MARKER, "1"),
     ("WGPU_BACKEND", "gl"),
     ("EGL_PLATFORM", "surfaceless"),
     ("MESA_GL_VERSION_OVERRIDE", "2.1"),
     ("MESA_GLES_VERSION_OVERRIDE", "3.0"),
-    ("MESA_EXTENSION_OVERRIDE", "-GL_ARB_vertex_attrib_binding"),
 ];
 const MARKER: &str = "FLAK_TESTS_ON_OPENGL";
 
