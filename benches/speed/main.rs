@@ -5,6 +5,7 @@
 mod arena;
 mod battle;
 mod bullets;
+mod campfires;
 mod drones;
 mod levels;
 mod race;
@@ -20,6 +21,8 @@ const GROUPS: &[Group] = &[
     ("sprites-mixes", sprite_mixes::against_plain),
     ("sprites-threads", sprite_mixes::smoke_on_two_threads),
     ("sprites-out-of-view", sprite_mixes::out_of_view),
+    ("sprites-trails", sprite_mixes::trails),
+    ("sprites-campfires", campfires::far_away),
     ("sprites-emitters", sprites::many_emitters),
     ("bullets-swept", bullets::swept_against_rapier),
     ("bullets-rigid", bullets::rigid_against_rapier),

@@ -235,6 +235,30 @@ pub fn against_plain() -> Outcome {
     Ok(())
 }
 
+pub fn trails() -> Outcome {
+    const TRAILS: &str = "gravity: 1, blend: Additive, trail: (seconds: 0.4, blend: Additive)";
+    const TAPERED: &str =
+        "gravity: 1, blend: Additive, trail: (seconds: 0.4, width: [0.1, 0], blend: Additive)";
+    let [trails, tapered, plain] = race(
+        [
+            (
+                "12,000 with trails",
+                &mut Cloud::new(mix(TRAILS), 12_000, 1)?,
+            ),
+            (
+                "12,000 with tapered trails",
+                &mut Cloud::new(mix(TAPERED), 12_000, 1)?,
+            ),
+            ("200,000 plain", &mut Cloud::new(mix(PLAIN), 200_000, 1)?),
+        ],
+        2,
+        STEPS,
+    );
+    report("trails over plain", trails / plain);
+    report("tapered trails over plain", tapered / plain);
+    Ok(())
+}
+
 struct Copying(Vec<u8>, Vec<u8>);
 
 impl Workload for Copying {

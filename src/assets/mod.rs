@@ -25,7 +25,7 @@ pub use model::{Model, Vertex};
 pub(crate) use noise::noise;
 pub use part::{AlphaMode, Part, PartVertex, TextureMap, Wrap};
 pub(crate) use shape::solid;
-pub use source::{AssetSource, Memory};
+pub use source::{AssetSource, Memory, WithoutMedia};
 pub use texture::Texture;
 
 /// Runs `work`, and returns `None` if it panics. A crafted file might make another crate's decoder

@@ -48,6 +48,36 @@ pub trait AssetSource {
         let _ = folder;
         Vec::new()
     }
+
+    /// Whether the textures and sounds that files name are to be opened. Default: true.
+    fn has_media(&self) -> bool {
+        true
+    }
+}
+
+/// A source whose textures and sounds are never opened, and need not be there: for a server.
+///
+/// Sprites of a library that is loaded from it have no texture, and its sounds are never asked for.
+/// Models are still read, since shapes are made from them.
+#[derive(Clone, Debug)]
+pub struct WithoutMedia<S>(pub S);
+
+impl<S: AssetSource> AssetSource for WithoutMedia<S> {
+    fn open(&self, path: &str) -> io::Result<Box<dyn Read + '_>> {
+        self.0.open(path)
+    }
+
+    fn identity(&self, path: &str) -> String {
+        self.0.identity(path)
+    }
+
+    fn list(&self, folder: &str) -> Vec<String> {
+        self.0.list(folder)
+    }
+
+    fn has_media(&self) -> bool {
+        false
+    }
 }
 
 /// Files held in memory, such as those from `include_bytes!`.

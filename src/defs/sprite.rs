@@ -6,7 +6,7 @@ use super::material::{Blend, BlendField, Material};
 use super::ribbon::Beam;
 use super::schema::field::{AssetKind, Role};
 use super::schema::limits::{
-    FACTOR, MAX_FLIPBOOK_FRAMES, NON_NEGATIVE, RATIO, SIGNED, WEIGHT, between,
+    FACTOR, MAX_FLIPBOOK_FRAMES, NON_NEGATIVE, POSITIVE, RATIO, SIGNED, WEIGHT, between,
 };
 use super::schema::macros::{choice, default_from_schema, record};
 use super::system::System;
@@ -57,6 +57,8 @@ record! {
         soft: f32 ["m"] = 0.0, limits(NON_NEGATIVE);
         /// What it moves with.
         space: Space = Space::World;
+        /// It is not born further than this from every viewer that the game has named.
+        cull: Option<f32> ["m"] = None => "any distance", limits(POSITIVE);
         /// Whether it bounces off the world, as a point. It never pushes.
         collide: bool = false;
         /// How fast it turns about a random axis, as a leaf does. With `facing: Camera` it no longer

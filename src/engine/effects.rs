@@ -165,6 +165,9 @@ impl Simulation {
         let site = site.checked()?;
         let plays = &mut self.state.gameplay.plays;
         if let Some(play) = plays.find(effect) {
+            if site.position != plays.anchors[plays[play].anchor].to.0.position {
+                self.state.decoration.audience.disturb(plays[play].anchor);
+            }
             plays.anchors.send(plays[play].anchor, site);
         }
         Ok(())
@@ -218,6 +221,8 @@ impl Simulation {
             .filter(|play| play.intensity != intensity)
         {
             play.intensity = intensity;
+            let anchor = play.anchor;
+            self.state.decoration.audience.disturb(anchor);
             self.commands.must_wake_timers = true;
         }
         Ok(())
@@ -227,6 +232,7 @@ impl Simulation {
     /// rules, and it finishes when they are gone. To clear them too, use [`kill`](Self::kill).
     pub fn stop(&mut self, effect: EffectId) {
         if let Some(anchor) = self.playing(effect).map(|play| play.anchor) {
+            self.state.decoration.audience.disturb(anchor);
             let anchor = &mut self.state.gameplay.plays.anchors[anchor];
             anchor.ends_at = anchor.ends_at.min(self.state.clock.end);
             self.commands.must_wake_timers = true;

@@ -1,5 +1,6 @@
 //! The public face: [`Simulation`], which borrows a rapier world, and [`Engine`], which owns one.
 
+mod audience;
 mod drawing;
 
 mod effects;

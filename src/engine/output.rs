@@ -104,7 +104,6 @@ impl Simulation {
         }
         self.state
             .decoration
-            .sounds
-            .list_loops(&self.state.gameplay.plays);
+            .list_loops(&self.state.gameplay.plays, &self.state.clock);
     }
 }

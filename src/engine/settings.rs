@@ -1,9 +1,9 @@
-//! What is fixed for the life of a simulation.
+//! How a simulation runs. All but `decoration` is fixed for its life.
 
 use crate::engine::{Error, check_range};
 use crate::sim::budget::Limits;
 
-/// What is fixed for the life of a simulation.
+/// How a simulation runs. All but `decoration` is fixed for its life.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Settings {
@@ -36,6 +36,10 @@ pub struct Settings {
     /// it, births are held back, and so are `Within` and `Blast` once they have taken half of it.
     /// Living bodies always move and hit. Default 200,000,000.
     pub max_work: u64,
+    /// The share of sprites that are born, from 0 to 1. They are thinned evenly, and never to less than
+    /// one at a time, so a single flash stays. At 0 there are no sprites, trails or sounds at all. It never changes
+    /// what bodies do, and [`set_decoration`](crate::Simulation::set_decoration) changes it at any time. Default 1.
+    pub decoration: f32,
 }
 
 impl Default for Settings {
@@ -49,6 +53,7 @@ impl Default for Settings {
             max_emitters: 200_000,
             max_memory: 1 << 30,
             max_work: 200_000_000,
+            decoration: 1.0,
         }
     }
 }
@@ -82,6 +87,12 @@ impl Settings {
     #[must_use]
     pub fn with_max_work(self, max_work: u64) -> Self {
         Self { max_work, ..self }
+    }
+
+    /// Sets [`decoration`](Self::decoration).
+    #[must_use]
+    pub fn with_decoration(self, decoration: f32) -> Self {
+        Self { decoration, ..self }
     }
 
     /// The limits of gameplay, which are also those of decoration. Neither lends the other memory,

@@ -94,6 +94,7 @@ impl Simulation {
             warnings: Vec::new(),
             canvas: Canvas::default(),
         };
+        simulation.set_decoration(settings.decoration)?;
         simulation.reload(library);
         Ok(simulation)
     }
@@ -196,7 +197,7 @@ impl Simulation {
         &self.library
     }
 
-    /// The settings that it was made with.
+    /// The settings that it was made with, and the present `decoration`.
     pub fn settings(&self) -> &Settings {
         &self.settings
     }

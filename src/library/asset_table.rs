@@ -44,6 +44,7 @@ impl AssetTable {
             };
             let at = &Place::from(at);
             match kind {
+                AssetKind::Texture | AssetKind::Clip if !source.has_media() => {}
                 AssetKind::Texture => {
                     loader.load_once(&mut table.textures, path, at, AssetLoader::texture)
                 }

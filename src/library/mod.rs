@@ -17,7 +17,7 @@ mod watcher;
 
 use std::{path::Path, sync::Arc};
 
-use crate::assets::{AssetSource, Clip, FileSystem, Memory, Model, Texture, path};
+use crate::assets::{AssetSource, Clip, FileSystem, Memory, Model, Texture, WithoutMedia, path};
 use crate::defs::Defs;
 use crate::syntax::{LoadError, Problem, Report};
 use asset_table::AssetTable;
@@ -51,6 +51,12 @@ impl Library {
     pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
         let disk = FileSystem::around(path.as_ref());
         Self::from_disk(&disk, &disk)
+    }
+
+    /// As [`load`](Self::load), but it opens no texture or sound. See [`WithoutMedia`].
+    pub fn load_without_media(path: impl AsRef<Path>) -> Result<Self, LoadError> {
+        let disk = FileSystem::around(path.as_ref());
+        Self::from_disk(&disk, &WithoutMedia(FileSystem::around(path.as_ref())))
     }
 
     /// Loads the file at `path` in `source`, with its includes and assets.

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    BodySystemId, CompiledEffect, CompiledFormula, CompiledSpawn, Filter, Name, Needs, Number,
-    SpriteSystemId,
+    BodySystemId, CompiledEffect, CompiledFormula, CompiledSpawn, Filter, Name, Needs, Notice,
+    Number, SpriteSystemId,
 };
 use crate::assets::Clip;
 use crate::defs::{self, Cause, OncePer, Timing};
@@ -26,6 +26,7 @@ pub(crate) struct CompiledAction {
     pub has_preamble: bool,
     /// Its own needs, and those of all that it leads to.
     pub needs: Needs,
+    pub notice: Notice,
     /// It is delayed or lasting.
     pub is_timed: bool,
     /// It leads to nothing but sprites and sounds.

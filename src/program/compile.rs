@@ -13,7 +13,7 @@ use super::needs::spread_needs;
 use super::{
     ActionId, BodySystem, CompiledAction, CompiledBlast, CompiledEffect, CompiledRay, CompiledRule,
     CompiledSound, CompiledSpawn, CompiledSteer, CompiledWithin, DecorationOp, Filter, GameplayOp,
-    MeshSampler, Name, Names, NearestAim, Needs, Op, Program, SpriteSystem, SystemId,
+    MeshSampler, Name, Names, NearestAim, Needs, Notice, Op, Program, SpriteSystem, SystemId,
     TimingFormulas,
 };
 use crate::defs::{self, BuiltIn, Region, Timing};
@@ -62,6 +62,19 @@ pub(crate) fn compile(library: &Library, names: &mut Names, previous: &Program) 
     for (name, &default) in &library.defs().vars {
         program.vars.insert(names.intern(name), default);
     }
+    for name in library.defs().rules.iter().flat_map(|rule| &rule.systems) {
+        if let Some(SystemId::Sprite(id)) =
+            names.find(name).and_then(|name| program.find_system(name))
+        {
+            program.sprites[id].is_a_parent = true;
+        }
+    }
+    let lives = library
+        .defs()
+        .sprites
+        .values()
+        .filter_map(|sprite| sprite.system.lifetime);
+    program.longest_sprite_life = lives.fold(0.0, |most, life| life.max.max(most));
     program.has_riders = program
         .sprites
         .iter()
@@ -429,6 +442,7 @@ impl<'a> Compiler<'a> {
         };
         action.is_decoration = is_decoration && action.nearest.is_none();
         action.follows = follows || action.is_timed;
+        action.notice = Notice::of(&action, program);
         program.has_branches |= match &action.op {
             Op::Gameplay(GameplayOp::Spawn(_, spawn))
             | Op::Decoration(DecorationOp::Spawn(_, spawn)) => {
@@ -469,6 +483,7 @@ fn plain(key: Key, op: Op, timing: Timing) -> CompiledAction {
         has_preamble: false,
         needs: Needs::default(),
         is_timed: timing.delay > 0.0 || timing.is_lasting(),
+        notice: Notice::ALWAYS,
         is_decoration: false,
         is_cosmetic: false,
         follows: false,

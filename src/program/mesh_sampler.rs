@@ -26,6 +26,10 @@ impl MeshSampler {
         }
     }
 
+    pub fn radius(&self) -> f32 {
+        self.model.radius()
+    }
+
     /// A point of the surface, and the unit normal of its triangle.
     #[inline]
     pub fn sample(&self, random: &mut Random) -> (Vec3, Vec3) {

@@ -11,6 +11,7 @@ mod material;
 mod mesh_sampler;
 mod names;
 mod needs;
+mod notice;
 mod spawn;
 mod systems;
 mod tables;
@@ -36,6 +37,7 @@ pub(crate) use material::LightStyle;
 pub use material::{Erosion, Material};
 pub(crate) use mesh_sampler::MeshSampler;
 pub(crate) use names::Names;
+pub(crate) use notice::Notice;
 pub(crate) use spawn::{CompiledEffect, CompiledSpawn, Inheritance, Setter, SpawnNumbers};
 pub(crate) use systems::{
     Appearance, BodySystem, CompiledGuidance, CompiledSystem, QuadStyle, SpriteSystem, TrailStyle,

@@ -173,6 +173,9 @@ pub(crate) struct SpriteSystem {
     /// A site carries it: its own, or that of what it `rides` on.
     pub local: bool,
     pub rides: bool,
+    pub cull: Option<f32>,
+    /// Some rule is about it. Unlike `has_rules`, this is known before any action is compiled.
+    pub is_a_parent: bool,
     pub beam: Option<defs::Beam>,
     pub collide: bool,
     /// In °/s, if it tumbles.
@@ -221,6 +224,8 @@ impl SpriteSystem {
             local,
             rides: def.space == Space::Hit,
             beam: def.beam,
+            cull: def.cull,
+            is_a_parent: false,
             collide: def.collide,
             tumble,
             starts_any_way_up: tumble.is_some() && def.facing == Facing::Camera,

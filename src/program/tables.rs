@@ -24,6 +24,8 @@ pub(crate) struct Program {
     pub has_branches: bool,
     /// Some sprite or beam follows a thing that was hit or found.
     pub has_riders: bool,
+    /// In seconds, of those that have a lifetime.
+    pub longest_sprite_life: f32,
     pub(super) actions: Vec<CompiledAction>,
     pub(super) actions_by_key: BTreeMap<Key, ActionId>,
 }

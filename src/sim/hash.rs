@@ -67,6 +67,10 @@ impl SimState {
         for store in &decoration.sprites {
             key = store.mix_into(key);
         }
+        key = decoration
+            .audience
+            .mix_into(key)
+            .with_floats(decoration.kept.stored().iter().copied());
         for beams in &decoration.beams {
             key = beams.mix_into(key);
         }

@@ -70,6 +70,7 @@ impl SimState {
     /// Puts a play and its `Local` sprites somewhere else, with no path between.
     pub fn teleport(&mut self, play: PlayId, site: Site) {
         let base = self.gameplay.plays[play].anchor;
+        self.decoration.audience.disturb(base);
         self.jump(base, site);
         let mut index = 0;
         while let Some(id) = self.gameplay.plays.anchors.mounted_on(base, index) {

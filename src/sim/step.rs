@@ -28,6 +28,7 @@ impl SimState {
         self.gameplay.read_rigid_bodies(world);
         self.end_missing_bodies(program, world);
         commands.apply(self, program, world);
+        self.decoration.wake_sleepers(&self.clock);
         self.gameplay.plays.anchors.travel(steps_left, &self.clock);
 
         let mut rules = self.gameplay_rules(program, world);
@@ -101,7 +102,7 @@ impl SimState {
         decoration.update_body_trails(&gameplay.bodies, program, clock, plays);
         gameplay.scheduler.remove_finished_timers(plays);
         decoration.scheduler.remove_finished_timers(plays);
-        decoration.sounds.remove_ended_loops(plays);
+        decoration.sounds.remove_ended_loops(plays, clock);
         plays.anchors.drop_idle();
         plays.remove_finished(|plays, id| {
             let play = &plays[id];

@@ -105,14 +105,11 @@ fn the_hash_covers_steering() {
 #[test]
 fn the_hash_covers_trails() {
     for kind in ["sprites", "bodies"] {
-        let file =
-            |seconds| format!(r#"{kind}: {{"p": (gravity: 1, trail: (seconds: {seconds}))}}"#);
-        hash_tells_apart(&file(0.1), |fx, is_second| {
-            // A longer trail spaces its points more widely.
-            let seconds = if is_second { 99.0 } else { 0.1 };
+        let file = |fade| format!(r##"{kind}: {{"p": (color: "#fff8", trail: (fade: {fade}))}}"##);
+        hash_tells_apart(&file(false), |fx, is_second| {
             fx.reload(crate::library(&format!(
                 r#"{}, effects: {{"go": [Spawn("p")]}}"#,
-                file(seconds)
+                file(is_second)
             )));
             go(fx, PlayOptions::default());
         });

@@ -129,6 +129,11 @@ impl Budget {
         has_room
     }
 
+    /// Whether there is room for an emitter that is only wanted, and still for those that are needed.
+    pub fn has_emitters_to_spare(&self, running: usize) -> bool {
+        running < self.limits.emitters / 2
+    }
+
     /// Whether one more search may start. It is counted once its cost is known.
     pub fn admit_search(&mut self) -> bool {
         let has_room = self.search_work < self.limits.work.div_ceil(SEARCH_PARTS);

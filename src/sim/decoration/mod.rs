@@ -1,6 +1,8 @@
 //! Sprites, trails and sounds: all that is seen and heard but changes nothing in the game.
 
+mod audience;
 mod beams;
+mod dormancy;
 mod rides;
 mod rules;
 mod sink;
@@ -8,6 +10,7 @@ mod sound_request;
 mod sounds;
 mod sprite_phase;
 mod state;
+mod thinning;
 mod trails;
 
 pub(crate) use beams::{Beams, FarEnd};

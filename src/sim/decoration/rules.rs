@@ -5,7 +5,7 @@ use rapier3d::prelude::PhysicsWorld;
 
 use super::Decoration;
 use crate::collision::Surfaces;
-use crate::defs::{Aim, Cause, Trigger};
+use crate::defs::{Aim, Cause, Timing, Trigger};
 use crate::math::{Key, Site};
 use crate::program::{
     ActionId, CompiledAction, CompiledSpawn, DecorationOp, Op, ParticleRef, SpriteRef,
@@ -13,11 +13,11 @@ use crate::program::{
 };
 use crate::sim::bodies::Bodies;
 use crate::sim::budget::Footprint;
-use crate::sim::emit::{Birthing, Volley};
+use crate::sim::emit::{Birthing, Timer, Volley};
 use crate::sim::events::EventKind;
 use crate::sim::particles::CommonColumns;
 use crate::sim::plays::{ActionContext, AnchorId, Follows, HostTargets, Scope, Struck};
-use crate::sim::rules::{Interpreter, Layer, RuleEnv, Scheduler, run_one};
+use crate::sim::rules::{Attention, Interpreter, Layer, RuleEnv, Scheduler, run_one};
 use crate::sim::steering::TargetFinder;
 use crate::sim::world_view::WorldView;
 
@@ -59,21 +59,26 @@ pub(crate) struct DecorationRules<'a> {
 impl DecorationRules<'_> {
     fn spawn(
         &mut self,
+        action: &CompiledAction,
         system: SpriteSystemId,
         spawn: &CompiledSpawn,
         context: &ActionContext,
         key: Key,
     ) {
+        if self.gap_to(action, context) > 0.0 {
+            return;
+        }
         if !self.env.program.sprites[system].rides {
-            self.spawn_at(system, spawn, context, key);
+            self.spawn_at(action, system, spawn, context, key);
         } else if let Some(riding) = self.riding_context(context) {
-            self.spawn_at(system, spawn, &riding, key);
+            self.spawn_at(action, system, spawn, &riding, key);
             self.env.plays.anchors.release(riding.anchor);
         }
     }
 
     fn spawn_at(
         &mut self,
+        action: &CompiledAction,
         system: SpriteSystemId,
         spawn: &CompiledSpawn,
         context: &ActionContext,
@@ -113,26 +118,36 @@ impl DecorationRules<'_> {
             return;
         };
 
+        let selection = self.select((system, volley.count), action, context, key);
         let store = &mut self.state.sprites[system];
         let footprint = Footprint::of_sprite_born_at(sprite, context.time, self.env.clock)
             .placed_by(spawn, &sprite.system, self.env.program);
         // Trails outlive their sprites, so there may be more of them.
         let in_use = store.len().max(store.trails.len());
         let budget = &mut self.state.scheduler.budget;
-        let room = store.counts.room_for(volley.count, &sprite.system);
+        let room = store.counts.room_for(selection.count, &sprite.system);
         let count = budget.admit_births(room, footprint, in_use, &mut store.counts.reservation);
-        store.counts.count_drops(volley.count, room, count);
+        store.counts.count_drops(selection.count, room, count);
         if store.counts.born_this_step == 0 {
             self.state.active_sprites.insert(system);
         }
         store.prepare(count, sprite, self.gameplay.world.gravity, self.env.clock);
         let has_rules = !sprite.system.rules(Trigger::Birth).is_empty();
 
-        for index in 0..count {
+        let cull = sprite.cull.filter(|_| action.notice.is_wide);
+        for index in (0..count).map(|kept| selection.place(kept)) {
             let Some(newborn) = volley.newborn(index, self.state.scheduler.ledgers(self.env.plays))
             else {
                 continue;
             };
+            if cull.is_some_and(|cull| {
+                self.state
+                    .audience
+                    .gap(newborn.position, cull * newborn.scale)
+                    > 0.0
+            }) {
+                continue;
+            }
             let context = volley.context();
             let store = &mut self.state.sprites[system];
             let row = store.add(&newborn, context, sprite, self.env.plays);
@@ -302,14 +317,32 @@ impl<'a> Interpreter<'a> for DecorationRules<'a> {
             return;
         };
         match op {
-            DecorationOp::Spawn(system, spawn) => self.spawn(*system, spawn, context, key),
+            DecorationOp::Spawn(system, spawn) => self.spawn(action, *system, spawn, context, key),
             DecorationOp::Sound(sound) => {
+                if !sound.def.looping && self.gap_to(action, context) > 0.0 {
+                    return;
+                }
                 let budget = &mut self.state.scheduler.budget;
                 self.state
                     .sounds
                     .play(sound, [action.key, key], context, &mut self.env, budget);
             }
         }
+    }
+
+    #[inline]
+    fn postpones(&self, action: &CompiledAction, context: &ActionContext) -> bool {
+        self.waits_for_viewer(action, context)
+    }
+
+    #[inline]
+    fn attention(
+        &mut self,
+        timer: &mut Timer,
+        action: &CompiledAction,
+        timing: &Timing,
+    ) -> Attention {
+        self.attend_to(timer, action, timing)
     }
 
     fn destroy_subject(&mut self, context: &ActionContext) {

@@ -49,7 +49,13 @@ impl<'a> DecorationSink<'a> {
         system: &CompiledSystem,
         plays: &mut Plays,
     ) {
-        let Some(style) = &system.trail else { return };
+        let Some(style) = system
+            .trail
+            .as_ref()
+            .filter(|_| self.0.audience.share() > 0.0)
+        else {
+            return;
+        };
         let trails = &mut self.0.body_trails[body.system];
         let memory = &mut self.0.body_trail_memory[body.system];
         if self

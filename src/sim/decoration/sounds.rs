@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+use super::audience::Audience;
 use super::{LoopId, SoundRequest};
 use crate::math::{Clock, Key};
 use crate::program::{CompiledSound, DecorationOp, Op, Program};
@@ -11,6 +12,9 @@ use crate::sim::budget::Budget;
 use crate::sim::events::EventKind;
 use crate::sim::plays::{ActionContext, AnchorId, PlayId, Plays};
 use crate::sim::rules::RuleEnv;
+
+/// A one-shot that is due more than these seconds ago comes from an emitter that is catching up.
+const STALE: f64 = 0.25;
 
 /// It lasts until its site ends, and holds its play and its anchor until then.
 #[derive(Clone, Debug)]
@@ -26,6 +30,15 @@ struct LoopingSound {
     began: f64,
     /// A reload has removed its action.
     is_removed: bool,
+    /// While nobody can hear it: the anchor of its play, and when a viewer could be near.
+    asleep: Option<(AnchorId, f64)>,
+}
+
+impl LoopingSound {
+    #[inline]
+    fn sleeps_through(&self, clock: &Clock) -> bool {
+        self.asleep.is_some_and(|(_, wake)| wake > clock.end)
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -50,7 +63,8 @@ impl Sounds {
         env: &mut RuleEnv<'_>,
         budget: &mut Budget,
     ) {
-        if env.plays[context.play].is_prewarming_at(context.time) {
+        let is_stale = !sound.def.looping && context.time < env.clock.previous_start() - STALE;
+        if is_stale || env.plays[context.play].is_prewarming_at(context.time) {
             return;
         }
         env.report_at(EventKind::Sound { name: sound.name }, context);
@@ -80,12 +94,29 @@ impl Sounds {
                 play: context.play,
                 began: time,
                 is_removed: false,
+                asleep: None,
             });
         }
     }
 
-    pub fn remove_ended_loops(&mut self, plays: &mut Plays) {
+    /// Has the sleeping loops looked at again whose plays' anchors pass a test.
+    pub(super) fn wake_loops(&mut self, test: impl Fn(AnchorId) -> bool) {
+        for (play, wake) in self
+            .loops
+            .iter_mut()
+            .flat_map(|playing| &mut playing.asleep)
+        {
+            if test(*play) {
+                *wake = f64::NEG_INFINITY;
+            }
+        }
+    }
+
+    pub fn remove_ended_loops(&mut self, plays: &mut Plays, clock: &Clock) {
         self.loops.retain(|playing| {
+            if playing.sleeps_through(clock) {
+                return true;
+            }
             let has_ended = plays.anchors[playing.anchor].has_ended() || playing.is_removed;
             if has_ended {
                 plays.release(playing.play);
@@ -95,25 +126,48 @@ impl Sounds {
         });
     }
 
-    /// Adds a request for each loop, at its present position.
-    pub fn list_loops(&mut self, plays: &Plays) {
-        self.requests
-            .extend(self.loops.iter().filter_map(|playing| {
-                let position = plays.anchors[playing.anchor].to.0.position;
-                request(
-                    &playing.sound,
-                    playing.key,
-                    playing.began,
-                    position,
-                    plays[playing.play].scale,
-                    Some(playing.id),
-                )
-            }));
+    /// Adds a request for each loop that can be heard, at its present position.
+    pub(super) fn list_loops(&mut self, plays: &Plays, audience: &mut Audience, clock: &Clock) {
+        for playing in self
+            .loops
+            .iter_mut()
+            .filter(|playing| !playing.sleeps_through(clock))
+        {
+            let play = &plays[playing.play];
+            let anchor = &plays.anchors[playing.anchor];
+            let position = anchor.to.0.position;
+            let gap = audience.gap(position, playing.sound.def.range.max * play.scale);
+            if gap > 0.0 {
+                // Nothing would wake it when a particle ends.
+                let wake = if anchor.is_hosts() {
+                    audience.sleep(gap, Some(anchor), play.anchor, clock)
+                } else {
+                    f64::NEG_INFINITY
+                };
+                playing.asleep = Some((play.anchor, wake));
+                continue;
+            }
+            if playing.asleep.take().is_some() {
+                // The audio library has let go of its id.
+                self.loops_started += 1;
+                playing.id = LoopId(self.loops_started);
+                playing.began = clock.end;
+            }
+            self.requests.extend(request(
+                &playing.sound,
+                playing.key,
+                playing.began,
+                position,
+                play.scale,
+                Some(playing.id),
+            ));
+        }
     }
 
     /// Makes each loop take up a reloaded sound, or end if that no longer loops. One whose files or
     /// settings have changed gets a new id, so that the audio library starts it again.
     pub fn relink_loops(&mut self, program: &Program, clock: &Clock) {
+        self.wake_loops(|_| true);
         for playing in &mut self.loops {
             match program
                 .find_action(playing.action)

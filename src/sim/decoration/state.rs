@@ -3,9 +3,10 @@
 use glam::Vec3;
 
 use super::Beams;
+use super::audience::Audience;
 use super::sounds::Sounds;
 use super::trails::{TrailingBodies, TrailingSprites};
-use crate::collections::IdSet;
+use crate::collections::{Column, IdSet};
 use crate::math::Clock;
 use crate::program::{
     BodySystemId, PerBodySystem, PerSpriteSystem, Program, SpriteRef, SpriteSystemId,
@@ -14,7 +15,7 @@ use crate::sim::bodies::Bodies;
 use crate::sim::budget::{Budget, Reservation};
 use crate::sim::particles::Trails;
 use crate::sim::plays::Plays;
-use crate::sim::rules::Scheduler;
+use crate::sim::rules::{Scheduler, TimerPhase};
 use crate::sim::sprites::{CarrierMoves, PlayRanges, SpriteStore};
 use crate::workers::Workers;
 
@@ -30,6 +31,9 @@ pub(crate) struct Decoration {
     /// The body systems that have trails.
     pub active_body_trails: IdSet<BodySystemId>,
     pub sounds: Sounds,
+    pub audience: Audience,
+    /// By sprite system, the share that its latest volley was thinned to, with those before it in its chain.
+    pub kept: Column<f32>,
     pub scheduler: Scheduler,
 }
 
@@ -44,8 +48,25 @@ impl Decoration {
             body_trail_memory: PerBodySystem::new(),
             active_body_trails: IdSet::default(),
             sounds: Sounds::default(),
+            audience: Audience::default(),
+            kept: Column::new(1.0),
             scheduler: Scheduler::new(budget),
         }
+    }
+
+    /// Wakes the timers and loops that a viewer may have come near, or whose plays have changed.
+    pub fn wake_sleepers(&mut self, clock: &Clock) {
+        self.audience.begin_step(clock, |must_wake| {
+            self.scheduler
+                .timers(TimerPhase::AfterMoving)
+                .wake_if(|dormant_in| dormant_in.is_some_and(must_wake));
+            self.sounds.wake_loops(must_wake);
+        });
+    }
+
+    /// Adds the loops to the sounds that the host is asked for.
+    pub fn list_loops(&mut self, plays: &Plays, clock: &Clock) {
+        self.sounds.list_loops(plays, &mut self.audience, clock);
     }
 
     /// The row of a sprite that is alive.
@@ -115,6 +136,7 @@ impl Decoration {
             .iter_mut()
             .for_each(|trails| trails.shift(by));
         self.beams.iter_mut().for_each(|beams| beams.shift(by));
+        self.audience.shift(by);
         self.scheduler.shift(by);
         self.play_ranges.shift(by);
     }

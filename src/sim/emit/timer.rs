@@ -3,7 +3,7 @@
 use crate::defs::Timing;
 use crate::math::{Canonical, Clock, Key};
 use crate::program::{ActionId, CompiledAction, Program};
-use crate::sim::plays::{ActionContext, Anchor, Plays};
+use crate::sim::plays::{ActionContext, Anchor, AnchorId, Plays};
 
 /// Seconds that cover the rounding of a time, so that a repeat due exactly at a boundary falls
 /// after it.
@@ -25,6 +25,8 @@ pub(crate) struct Timer {
     /// What formulas gave for `times` and `duration` as it started.
     pub times: Option<u32>,
     pub duration: Option<f64>,
+    /// It has let go of its play's own anchor so as to stay put, but still ends when that does.
+    pub is_at_its_play: bool,
 }
 
 impl Timer {
@@ -44,6 +46,7 @@ impl Timer {
             repeats,
             times: None,
             duration: None,
+            is_at_its_play: false,
         }
     }
 
@@ -87,6 +90,8 @@ pub(crate) struct Repeats {
     is_prompt: bool,
     /// It waits for the step that holds this time, though it is due earlier.
     not_before: f64,
+    /// Nobody was near when it was last looked at, so it is behind with its repeats.
+    pub is_dormant: bool,
 }
 
 impl Repeats {
@@ -100,6 +105,7 @@ impl Repeats {
             rate: f64::NAN,
             is_prompt,
             not_before: start,
+            is_dormant: false,
         }
     }
 
@@ -247,6 +253,23 @@ impl Repeats {
         skipped
     }
 
+    /// For one that is behind: passes over the repeats that were due before `time`, and spreads the
+    /// rest over the past at the present rate.
+    pub fn forget_before(&mut self, timing: &Timing, time: f64) {
+        if !timing.is_lasting() {
+            self.made += u64::from(self.start < time);
+            return;
+        }
+        let behind = self.phase - self.made as f64;
+        if behind > 0.0 && self.rate > 0.0 {
+            self.since -= behind / self.rate;
+            self.phase = self.made as f64;
+        } else if behind > 0.0 {
+            self.made = (self.phase as u64).min(MOST_REPEATS);
+        }
+        self.skip_until(timing, time);
+    }
+
     /// Passes over the repeats that are left in this step, and returns how many there were.
     pub fn skip_step(&mut self, timing: &Timing, anchor: Option<&Anchor>, clock: &Clock) -> u64 {
         self.skip_until(
@@ -289,6 +312,8 @@ pub(crate) struct Timers {
     pub timers: Vec<Timer>,
     /// For each timer, when it must next be looked at.
     wake: Vec<f64>,
+    /// For each that is dormant, the anchor of its play.
+    dormant: Vec<Option<AnchorId>>,
     /// Those before this one have been run in this step.
     next: usize,
     /// The indices of those that have run out in this step, in ascending order.
@@ -299,14 +324,24 @@ impl Timers {
     pub fn push(&mut self, timer: Timer) {
         self.timers.push(timer);
         self.wake.push(f64::NEG_INFINITY);
+        self.dormant.push(None);
     }
 
     /// The next timer that needs looking at in this step, including any added since the last call.
     #[inline]
     pub fn next_awake(&mut self, clock: &Clock) -> Option<usize> {
+        let is_due = |&wake: &f64| wake <= clock.end;
+        // With no branch for each, the compiler compares a whole group at once.
+        let groups = self.wake[self.next..].as_chunks::<16>().0.iter();
+        self.next += 16
+            * groups
+                .take_while(|group| {
+                    !is_due(&group[0]) && !group.iter().fold(false, |any, wake| any | is_due(wake))
+                })
+                .count();
         let found = self.wake[self.next..]
             .iter()
-            .position(|&wake| wake <= clock.end)
+            .position(is_due)
             .map(|found| self.next + found);
         self.next = found.map_or(self.wake.len(), |found| found + 1);
         found
@@ -314,15 +349,21 @@ impl Timers {
 
     /// Notes when a timer is next needed. With `None` it is removed at the end of the step.
     #[inline]
-    pub fn sleep(&mut self, index: usize, until: Option<f64>) {
+    pub fn sleep(&mut self, index: usize, until: Option<f64>, dormant_in: Option<AnchorId>) {
+        self.dormant[index] = dormant_in;
         match until {
             Some(time) => self.wake[index] = time,
             None => self.over.push(index),
         }
     }
 
-    pub fn wake_all(&mut self) {
-        self.wake.fill(f64::NEG_INFINITY);
+    /// Wakes each timer that passes a test, which is given the anchor of a dormant one's play.
+    pub fn wake_if(&mut self, test: impl Fn(Option<AnchorId>) -> bool) {
+        for (wake, &dormant_in) in self.wake.iter_mut().zip(&self.dormant) {
+            if test(dormant_in) {
+                *wake = f64::NEG_INFINITY;
+            }
+        }
     }
 
     /// Removes those that are over, and hands each to `release`.
@@ -330,6 +371,7 @@ impl Timers {
         debug_assert!(self.over.is_sorted());
         for index in self.over.drain(..).rev() {
             self.wake.swap_remove(index);
+            self.dormant.swap_remove(index);
             release(&self.timers.swap_remove(index));
         }
         self.next = 0;

@@ -136,6 +136,11 @@ impl Anchor {
             .with_vectors(self.target)
     }
 
+    /// Whether its latest stretch took it anywhere.
+    pub fn has_moved(&self) -> bool {
+        self.from.0.position != self.to.0.position
+    }
+
     pub fn has_ended(&self) -> bool {
         self.ends_at < f64::INFINITY
     }

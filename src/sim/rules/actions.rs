@@ -34,9 +34,21 @@ pub(crate) fn run_one<'a, I: Interpreter<'a>>(
         scheduler.budget.drop_actions(1);
     } else if action.is_timed {
         start_timer(interpreter, id, context);
+    } else if interpreter.postpones(action, context) {
+        postpone(interpreter, id, context);
     } else {
         perform(interpreter, action, context, context.key.with(action.key.0));
     }
+}
+
+/// Gives an action that is due now a timer, which may run it later as of now.
+fn postpone<'a, I: Interpreter<'a>>(interpreter: &mut I, id: ActionId, context: &ActionContext) {
+    let (env, scheduler) = interpreter.parts();
+    let mut timer = Timer::new(env.program, id, *context, Repeats::after(context.time, 0.0));
+    if !env.program.action(id).follows {
+        timer.is_at_its_play = timer.context.anchor.take() == Some(env.plays[context.play].anchor);
+    }
+    scheduler.add_timer(I::LAYER.timer_phase(context, env.plays), timer, env.plays);
 }
 
 /// Gives `None` if the action does not start.

@@ -4,10 +4,12 @@ use glam::Vec3;
 
 use super::{RuleEnv, Scheduler, TimerPhase};
 use crate::collision::Surfaces;
+use crate::defs::Timing;
 use crate::math::{Clock, Key};
 use crate::program::{ActionId, CompiledAction, NearestAim, ParticleRef};
 use crate::sim::bodies::Bodies;
 use crate::sim::emit::Evaluator;
+use crate::sim::emit::Timer;
 use crate::sim::particles::CommonColumns;
 use crate::sim::plays::{ActionContext, AnchorId, Plays};
 
@@ -61,6 +63,16 @@ impl Layer {
     }
 }
 
+/// Whether anybody would notice what a timer makes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Attention {
+    Awake,
+    /// Somebody has just come, so it makes the repeats that it has missed.
+    CatchingUp,
+    /// Nobody would. It holds when to look again, or `None` if the timer is over.
+    Asleep(Option<f64>),
+}
+
 /// Runs the actions of one [`Layer`].
 pub(crate) trait Interpreter<'a> {
     const LAYER: Layer;
@@ -112,6 +124,18 @@ pub(crate) trait Interpreter<'a> {
             budget,
             faults,
         }
+    }
+
+    /// Whether an action with no timing should be given a timer anyway, to wait for a viewer.
+    #[inline]
+    fn postpones(&self, _: &CompiledAction, _: &ActionContext) -> bool {
+        false
+    }
+
+    /// Gameplay never depends on who is looking.
+    #[inline]
+    fn attention(&mut self, _: &mut Timer, _: &CompiledAction, _: &Timing) -> Attention {
+        Attention::Awake
     }
 
     #[inline]

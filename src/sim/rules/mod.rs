@@ -16,7 +16,7 @@ pub(crate) use actions::{perform, run_all, run_one};
 
 pub(crate) use env::RuleEnv;
 pub(crate) use facts::{read_health, side_of};
-pub(crate) use interpreter::{Interpreter, Layer};
+pub(crate) use interpreter::{Attention, Interpreter, Layer};
 pub(crate) use matching::{run_pending, run_rules};
 pub(crate) use scheduler::{Scheduler, TimerPhase};
 pub(crate) use timing::run_timers;

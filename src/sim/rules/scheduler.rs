@@ -80,8 +80,11 @@ impl Scheduler {
             .flat_map(|list| list.timers)
     }
 
+    /// Wakes all but the dormant.
     pub fn wake_timers(&mut self) {
-        self.timers.iter_mut().for_each(Timers::wake_all);
+        self.timers
+            .iter_mut()
+            .for_each(|list| list.wake_if(|dormant_in| dormant_in.is_none()));
     }
 
     pub fn remove_finished_timers(&mut self, plays: &mut Plays) {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Interpreter, TimerPhase, perform, read_health};
+use super::{Attention, Interpreter, TimerPhase, perform, read_health};
 use crate::math::Canonical;
 use crate::program::{CompiledFormula, DecorationOp, Op};
 use crate::sim::emit::Timer;
@@ -16,9 +16,14 @@ pub(crate) fn run_timers<'a>(interpreter: &mut impl Interpreter<'a>, phase: Time
         // It runs as a copy, since its actions may add more timers to the list.
         let mut timer = interpreter.scheduler().timers(phase).timers[index];
         let wake = run_timer(interpreter, &mut timer);
-        let list = interpreter.scheduler().timers(phase);
+        let (env, scheduler) = interpreter.parts();
+        let dormant_in = timer
+            .repeats
+            .is_dormant
+            .then(|| env.plays[timer.context.play].anchor);
+        let list = scheduler.timers(phase);
         list.timers[index].repeats = timer.repeats;
-        list.sleep(index, wake);
+        list.sleep(index, wake, dormant_in);
         any = true;
     }
     any
@@ -90,6 +95,16 @@ fn run_timer<'a, I: Interpreter<'a>>(interpreter: &mut I, timer: &mut Timer) -> 
         }
     }
 
+    let attention = interpreter.attention(timer, action, timing);
+    if let Attention::Asleep(until) = attention {
+        return until;
+    }
+    // A site's path is known for one step only. Before that, it is taken to have gone on as it does now.
+    let extrapolates = attention == Attention::CatchingUp && !action.notice.is_carried;
+
+    let Timer {
+        context, repeats, ..
+    } = timer;
     let key = context.key.with(action.key.0);
     loop {
         let (env, scheduler) = interpreter.parts();
@@ -109,6 +124,10 @@ fn run_timer<'a, I: Interpreter<'a>>(interpreter: &mut I, timer: &mut Timer) -> 
         };
         context.time = I::LAYER.catch_up_from(time, clock);
         context.site = anchor.map_or(context.site, |anchor| anchor.site_at(time));
+        if let Some(anchor) = anchor.filter(|it| extrapolates && it.moved_in == clock.step) {
+            context.site.position +=
+                anchor.path_velocity() * (time - anchor.from.1).min(0.0) as f32;
+        }
         if anchor.is_some() {
             context.follow_particle();
         }

@@ -30,6 +30,14 @@ pub struct Playback {
     /// The same seed gives the same run
     #[arg(long, default_value_t = 0)]
     seed: u64,
+    /// The share of sprites to keep, from 0 to 1. At 0 there are no sounds either, and no texture or sound file is opened
+    #[arg(
+        long,
+        value_name = "SHARE",
+        default_value_t = 1.0,
+        allow_negative_numbers = true
+    )]
+    decoration: f32,
     /// Threads to use, which does not change the result [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..))]
     threads: Option<u8>,
@@ -40,6 +48,7 @@ impl Playback {
         Settings::default()
             .with_hz(self.hz)
             .with_seed(self.seed)
+            .with_decoration(self.decoration)
             .with_threads(self.threads.map_or(0, usize::from))
     }
 

@@ -44,7 +44,12 @@ pub fn run(args: &RunArgs) -> Result<(), Failure> {
         events, trace, wav, ..
     } = &args.outputs;
     refuse_clashes(&args.file, [events, trace, wav].into_iter().flatten())?;
-    headless(check::load(&args.file)?, &args.playback, &args.outputs)
+    let library = if args.playback.settings().decoration == 0.0 {
+        check::reported(Library::load_without_media(&args.file))
+    } else {
+        check::load(&args.file)
+    };
+    headless(library?, &args.playback, &args.outputs)
 }
 
 /// Runs the library's scene, writes the outputs and prints the summary.

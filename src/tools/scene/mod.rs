@@ -40,6 +40,10 @@ struct SceneState {
     props: Props,
     cues: Cues,
     camera: Viewpoint,
+    /// Where it is seen from, if not from its camera.
+    viewer: Option<Vec3>,
+    /// Some sprite has a `cull`.
+    culls: bool,
     /// The defaults of variables that have been changed.
     vars: std::collections::BTreeMap<String, f64>,
     /// The effect that is played in place of the scene's plays.
@@ -132,6 +136,14 @@ impl Stage {
     #[cfg(feature = "viewer")]
     pub(crate) fn is_solo(&self) -> bool {
         self.scene.solo.is_some()
+    }
+
+    /// Says where the stage is seen from, for `cull`, in place of the scene's camera. A position that is
+    /// not finite changes nothing.
+    pub fn set_viewer(&mut self, position: Vec3) {
+        if position.is_finite() {
+            self.scene.viewer = Some(position);
+        }
     }
 
     /// Takes one fixed step. Step the stage, not its engine, or the scene's plays will be missed.
@@ -246,6 +258,11 @@ impl Stage {
             world.wake_up_all(true);
         }
         self.scene.camera = scene.camera;
+        self.scene.culls = library
+            .defs()
+            .sprites
+            .values()
+            .any(|sprite| sprite.cull.is_some());
         self.scene
             .props
             .arrange(&mut self.engine, &library, scene.props);
@@ -257,6 +274,9 @@ impl Stage {
 
 impl SceneState {
     fn before_step(&mut self, engine: &mut Engine) {
+        // A file with no `cull` names no viewer, so that all of its sounds are reported.
+        let viewer = self.culls.then(|| self.viewer.unwrap_or(self.camera.at));
+        engine.set_viewers(viewer.as_slice()).ok();
         self.props.before_step(engine);
         self.cues.before_step(engine, &self.props);
     }

@@ -165,6 +165,7 @@ impl<'a> App<'a> {
                 },
             );
         }
+        timeline.stage.set_viewer(self.camera.at);
         let began = Instant::now();
         let steps = timeline.advance((!step_once).then_some(seconds));
         if steps > 0 {
