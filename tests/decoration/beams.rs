@@ -179,3 +179,18 @@ fn each_link_of_chain_lightning_follows_both_of_its_victims() {
         close(ends(link)[1], want[1], 1e-3);
     }
 }
+
+#[test]
+fn beams_end_on_the_nearest_of_many_hittable_bodies_and_pass_the_rest() {
+    let mut rig = Rig::new(
+        r#"sprites: {"beam": (beam: ())}, bodies: {"ship": (physics: Swept, hittable: true, shape: Ball(0.2)), "dust": (physics: Swept, shape: Ball(0.2))},
+        effects: {"go": [Spawn(system: "beam", count: 60, pattern: Fan(angle: 360)), Spawn(system: "ship", count: 60, pattern: Fan(angle: 360), speed: 300),
+            Spawn(system: "ship", count: 60, pattern: Fan(angle: 360), speed: 400), Spawn(system: "dust", count: 60, pattern: Fan(angle: 360), speed: 100)]}"#,
+    );
+    rig.go();
+    let beams = rig.run(6).all("beam");
+    assert_eq!(beams.len(), 60);
+    beams
+        .iter()
+        .for_each(|beam| near(beam.end.unwrap().length(), 29.8, 2e-3));
+}

@@ -140,3 +140,28 @@ fn a_rider_with_a_fade_fades_when_its_ride_goes_or_its_effect_is_stopped() {
         assert!(!rig.run(32).is_playing(effect));
     }
 }
+
+#[test]
+fn a_mark_rides_on_a_fast_swept_ship_until_that_is_killed() {
+    for shot in [
+        r#"Spawn(system: "shot", speed: 600)"#,
+        r#"Ray(range: 50, then: [Spawn("mark")])"#,
+    ] {
+        let mut rig = Rig::new(&format!(
+            r#"sprites: {{"mark": (lifetime: 9, space: Hit)}}, effects: {{"go": [{shot}], "ship": [Spawn(system: "ship", speed: 200)]}},
+            bodies: {{"shot": (physics: Swept, shape: Ball(0.01), mass: 0.001), "ship": (physics: Swept, hittable: true, shape: Ball(2), mass: 100)}},
+            rules: [(on: Collide("shot"), then: [Spawn("mark"), Destroy])]"#
+        ));
+        rig.play("ship", Site::at(Vec3::NEG_Z * 40.0).facing(Vec3::Z))
+            .unwrap();
+        rig.run(1).go();
+        let ship = rig.run(20).only("ship");
+        close(
+            rig.only("mark").position - ship.position,
+            Vec3::Z * 2.01,
+            3e-3,
+        );
+        rig.destroy(ship.id.unwrap());
+        assert!(rig.run(1).all("mark").is_empty());
+    }
+}

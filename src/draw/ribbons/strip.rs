@@ -94,6 +94,9 @@ impl RibbonBuffers {
             ..
         } = self;
         if spine.len() > 1 {
+            if across.is_empty() {
+                face_camera(spine, camera, across);
+            }
             let most = spine.len() + cuts.len();
             grow_gently(vertices, vertices.len() + 2 * most);
             grow_gently(indices, indices.len() + 6 * most);
@@ -114,11 +117,7 @@ impl RibbonBuffers {
             };
             let mut cuts = &cuts[cuts.partition_point(|&cut| cut <= spine[0].w)..];
             let mut last = (spine[0], Vec3A::ZERO);
-            for (index, &point) in spine.iter().enumerate() {
-                let side = across.get(index).copied().unwrap_or_else(|| {
-                    let next = spine.get(index + 1).unwrap_or(&point);
-                    facing_side(point, Vec3A::from_vec4(last.0 - *next), last.1, camera)
-                });
+            for (&point, &side) in spine.iter().zip(&*across) {
                 while let Some((&cut, rest)) = cuts.split_first().filter(|cut| *cut.0 <= point.w) {
                     if cut < point.w {
                         let share = (cut - last.0.w) / (point.w - last.0.w);
@@ -142,15 +141,31 @@ impl RibbonBuffers {
     }
 }
 
-/// The unit direction that is across both `tangent` and the line of sight, on the side of `last`.
+/// Fills `across` with the unit directions that are across both the spine and the line of sight.
 #[inline(always)]
-fn facing_side(point: Vec4, tangent: Vec3A, last: Vec3A, camera: &Camera) -> Vec3A {
-    let to_eye = if camera.is_orthographic {
-        -Vec3A::from(camera.forward)
+fn face_camera(spine: &[Vec4], camera: &Camera, across: &mut Vec<Vec3A>) {
+    let (eye, parallax) = if camera.is_orthographic {
+        (-Vec3A::from(camera.forward), 0.0)
     } else {
-        Vec3A::from(camera.position) - Vec3A::from_vec4(point)
+        (camera.position.into(), 1.0)
     };
-    let side = tangent.cross(to_eye).normalize_or(last);
-    // Where the path doubles back the side flips, which would twist the ribbon.
-    if side.dot(last) < 0.0 { -side } else { side }
+    let at = |index: usize| Vec3A::from_vec4(spine[index.min(spine.len() - 1)]);
+    // These do not depend on each other, so the processor overlaps their square roots.
+    across.extend((0..spine.len()).map(|index| {
+        let tangent = at(index.saturating_sub(1)) - at(index + 1);
+        let side = tangent.cross(eye - at(index) * parallax);
+        side * side.length_squared().max(f32::MIN_POSITIVE).sqrt().recip()
+    }));
+    let mut last = Vec3A::ZERO;
+    for side in across {
+        // Where the path doubles back the side flips, which would twist the ribbon. Where it stands
+        // still or is seen end on, it has none.
+        let agreement = side.dot(last);
+        if agreement < 0.0 {
+            *side = -*side;
+        } else if agreement == 0.0 && *side == Vec3A::ZERO {
+            *side = last;
+        }
+        last = *side;
+    }
 }

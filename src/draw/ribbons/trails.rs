@@ -10,6 +10,8 @@ use crate::sim::particles::{MOST_BEND, TrailView, Trails};
 
 /// The most pieces that smoothing cuts the stretch between two points into.
 const MOST_PIECES: usize = 8;
+/// A stretch is smoothed once it turns by these radians, which round to two pieces.
+const ROUGH: f32 = 1.5 * MOST_BEND;
 
 impl RibbonBuffers {
     /// Adds the ribbons of `trails` as one batch.
@@ -203,18 +205,18 @@ impl Stretch {
             [None, None] => [Vec4::ZERO; 2],
         };
         let sharpest = bends[0].length_squared().max(bends[1].length_squared());
-        let mut turn = 4.0 * sharpest / chord.with_w(0.0).length_squared().max(1e-12);
+        let squared_length = chord.with_w(0.0).length_squared().max(1e-12);
+        // The square of the angle that it turns by, times that of its length.
+        let mut turn = 4.0 * sharpest;
         if let Some(&[from, to]) = trail.sides.get(self.newer - 1..=self.newer) {
-            turn = turn.max(from.distance_squared(to));
+            turn = turn.max(from.distance_squared(to) * squared_length);
         }
-        let pieces = ((turn.sqrt() / MOST_BEND + 0.5) as usize).min(allowed);
-        if pieces > 1 {
-            // A neighbour that is far faster would throw a loop, so no end bends past the chord's
-            // own length.
-            let longest = chord.with_w(0.0).length();
-            self.bends = bends.map(|bend| bend.clamp_length_max(longest));
+        if turn < ROUGH * ROUGH * squared_length || allowed < 2 {
+            return 1;
         }
-        pieces.max(1)
+        // A neighbour that is far faster would throw a loop, so no end bends past the chord's own length.
+        self.bends = bends.map(|bend| bend.clamp_length_max(squared_length.sqrt()));
+        (((turn / squared_length).sqrt() / MOST_BEND + 0.5) as usize).min(allowed)
     }
 
     /// A cubic Hermite curve, written as the chord and what is added to it.

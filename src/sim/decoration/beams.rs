@@ -3,11 +3,12 @@
 use glam::{Quat, Vec3};
 
 use super::DecorationRules;
-use crate::collections::Column;
+use crate::collections::{Column, LazyTree};
 use crate::collision::{CastShape, ColliderMotions, FilterData, Grid, Leg, SKIN, Segment};
 use crate::defs::{self, BeamEnd};
 use crate::math::Key;
-use crate::program::{SpriteRef, SpriteSystemId};
+use crate::program::{PerBodySystem, SpriteRef, SpriteSystemId};
+use crate::sim::SegmentSearch;
 use crate::sim::SegmentSearch;
 use crate::sim::bodies::Meetings;
 use crate::sim::emit::Newborn;
@@ -85,6 +86,14 @@ impl Beams {
     }
 }
 
+/// The bodies that beams may end on. Gameplay's own trees are left alone, since when those are built
+/// decides what its searches cost.
+#[derive(Debug, Default)]
+pub(super) struct BeamScratch {
+    bodies: PerBodySystem<LazyTree<u32>>,
+    slots: Vec<u32>,
+}
+
 impl DecorationRules<'_> {
     /// Gives a newborn of a system of beams its far end.
     pub(super) fn begin_beam(
@@ -145,7 +154,7 @@ impl DecorationRules<'_> {
         }
     }
 
-    /// Finds the far end of each beam, once all else has moved. `grid` must not be ready.
+    /// Finds the far end of each beam, once all else has moved.
     pub(super) fn aim_beams(
         &mut self,
         motions: &mut ColliderMotions,
@@ -155,9 +164,7 @@ impl DecorationRules<'_> {
         let mut cursor = None;
         while let Some(system) = self.state.active_sprites.advance(&mut cursor) {
             let def = self.env.program.sprites[system].beam;
-            if def.is_some_and(|def| def.to == BeamEnd::Hit) {
-                motions.index(self.gameplay.world);
-            }
+
             for slot in 0..self.state.beams[system].0.stored().len() {
                 let Some(beam) = *self.state.beams[system].0.get(slot) else {
                     continue;
@@ -178,8 +185,7 @@ impl DecorationRules<'_> {
         (system, row): (SpriteSystemId, usize),
         beam: Beam,
         def: &defs::Beam,
-        motions: &ColliderMotions,
-        grid: &Grid,
+        scratch: &mut BeamScratch,
         meetings: &Meetings,
     ) -> Beam {
         let view = self.gameplay.world_view(&self.env);
@@ -193,40 +199,22 @@ impl DecorationRules<'_> {
         let direction = frame * beam.aim;
         let end = match def.to {
             BeamEnd::Hit => {
-                let range = def.range * beam.scale;
-                let leg = Leg {
-                    start,
-                    travel: direction * range,
-                    span: [view.clock.dt; 2],
-                };
-                let filter_data = || FilterData {
+                let own = FilterData {
                     owner: play.owner,
                     team: play.team,
                     parent: beam.parent,
                     ignore: &view.program.sprites[system].system.ignore,
                     ..FilterData::NOBODY
                 };
-                let first = view.obstacles(motions, grid).first_solid(
-                    &CastShape::ball(SKIN / 2.0),
-                    &leg,
-                    filter_data,
-                    |_| true,
-                );
-                let length = first.map_or(range, |(hit, _)| range * hit.share);
-                let among_bodies = SegmentSearch {
-                    view,
-                    bodies: self.gameplay.bodies,
-                    time: view.clock.end,
-                    segment: Segment {
+                let length = self.reach(
+                    Segment {
                         start,
                         direction,
-                        length,
+                        length: def.range * beam.scale,
                     },
-                    respond: |_, other: &FilterData<'_>| filter_data().response(other),
-                };
-                let length = among_bodies
-                    .distance_to_hittable(meetings)
-                    .unwrap_or(length);
+                    &own,
+                    scratch,
+                );
                 let before = match beam.end {
                     FarEnd::Ahead([_, last])
                         if (last - length).abs() <= MOST_SLIDE * last.min(length) =>
@@ -263,5 +251,27 @@ impl DecorationRules<'_> {
             FarEnd::On(anchor, point) => anchors[anchor].to.0.to_world(point),
         };
         Beam { end, tip, ..beam }
+    }
+
+    /// How much of a segment is clear, as a `Ray` would find it.
+    fn reach(&self, segment: Segment, own: &FilterData<'_>, scratch: &mut BeamScratch) -> f32 {
+        let view = self.gameplay.world_view(&self.env);
+        let search = SegmentSearch {
+            view,
+            bodies: self.gameplay.bodies,
+            time: view.clock.end,
+            segment,
+            respond: |_: Hittable, other: &FilterData<'_>| match own.response(other) {
+                Response::Block => Response::Block,
+                Response::Overlap | Response::Ignore => Response::Ignore,
+            },
+        };
+        let first = search.first_solid_among(|system, test, visit| {
+            let store = &self.gameplay.bodies.stores[system];
+            let box_of = |slot| store.path_bounds(slot as usize, &view.program.bodies[system]);
+            scratch.bodies[system].find_by(&test, 0..store.end as u32, box_of, &mut scratch.slots);
+            scratch.slots.iter().for_each(|&slot| visit(slot as usize));
+        });
+        first.map_or(segment.length, |crossing| crossing.distance)
     }
 }

@@ -3,7 +3,7 @@
 //! Such a sprite is carried as a `Local` one is, by an anchor that has the pose of that thing.
 
 use super::{DecorationRules, GameplayView};
-use crate::collision::{ColliderMotions, Hittable, Thing};
+use crate::collision::{ColliderMotions, Hittable, Thing, pose_of};
 use crate::defs::Cause;
 use crate::math::{Clock, Site, is_usable};
 use crate::sim::plays::{ActionContext, AnchorId, Follows, Placement, Struck};
@@ -16,14 +16,10 @@ impl GameplayView<'_> {
             Hittable::Collider(handle) => {
                 let collider = self.world.colliders.get(handle)?;
                 let parent = collider.parent().and_then(|id| self.world.bodies.get(id));
-                // The host may have moved its body since rapier last placed the collider.
-                let (pose, velocity) = match parent.zip(collider.position_wrt_parent()) {
-                    Some((body, offset)) => {
-                        let pose = *body.position() * *offset;
-                        (pose, body.velocity_at_point(pose.translation))
-                    }
-                    None => (*collider.position(), glam::Vec3::ZERO),
-                };
+                let pose = pose_of(collider, self.world);
+                let velocity = parent.map_or(glam::Vec3::ZERO, |body| {
+                    body.velocity_at_point(pose.translation)
+                });
                 let site = Site::at(pose.translation).rotated(pose.rotation);
                 collider.is_enabled().then_some(site.moving(velocity))?
             }
@@ -83,11 +79,7 @@ impl DecorationRules<'_> {
         context: &ActionContext,
     ) -> Option<(AnchorId, Site)> {
         let clock = self.env.clock;
-        let thing = match thing {
-            Thing::Collider { handle, .. } => Hittable::Collider(handle),
-            Thing::Particle(id) => Hittable::Body(self.env.program.body_of(id)?),
-            Thing::Target(_) => return None,
-        };
+        let thing = thing.hittable(self.env.program)?;
         let mut now = self.gameplay.site_of(thing)?;
         let found = found
             .or_else(|| {

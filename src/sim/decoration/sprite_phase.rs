@@ -1,6 +1,7 @@
 //! Moves the sprites and runs their rules, with the rest of the decoration.
 
 use super::DecorationRules;
+use super::beams::BeamScratch;
 use crate::collision::{ColliderMotions, Grid};
 use crate::defs::{Cause, Trigger};
 use crate::program::{PerSpriteSystem, SpriteSystemId};
@@ -19,8 +20,7 @@ pub(crate) struct SpriteScratch {
     pub grids: PerSpriteSystem<Grid>,
     blocks: Vec<SpriteBlockOutput>,
     oldest: Vec<u32>,
-    /// It is never made ready, so that beams search the trees.
-    no_grid: Grid,
+    beams: BeamScratch,
 }
 
 pub(crate) fn run_decoration(

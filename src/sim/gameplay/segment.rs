@@ -28,6 +28,21 @@ impl<F: Fn(Hittable, &FilterData<'_>) -> Response> SegmentSearch<'_, F> {
     /// The nearest solid thing, for a caller that has no scratch. It looks at every body that can be
     /// hit, and at the colliders that rapier has seen.
     pub fn first_solid(&self) -> Option<Crossing> {
+        self.first_solid_among(|system, test, visit| {
+            let store = &self.bodies.stores[system];
+            let body = &self.view.program.bodies[system];
+            let is_near =
+                |&slot: &usize| store.path_bounds(slot, body).is_some_and(|own| test(&own));
+            (0..store.end).filter(is_near).for_each(visit);
+        })
+    }
+
+    /// The same, for a caller that has an index of its own. `each_body` visits the slots of a system's
+    /// living bodies whose paths' boxes pass a test.
+    pub fn first_solid_among(
+        &self,
+        mut each_body: impl FnMut(BodySystemId, &dyn Fn(&Aabb) -> bool, &mut dyn FnMut(usize)),
+    ) -> Option<Crossing> {
         let mut first = None::<Crossing>;
         let mut keep = |crossing: Crossing| {
             if crossing.is_solid && first.is_none_or(|first| crossing.distance < first.distance) {
@@ -42,12 +57,9 @@ impl<F: Fn(Hittable, &FilterData<'_>) -> Response> SegmentSearch<'_, F> {
         }
         for system in self.solid_systems() {
             let store = &self.bodies.stores[system];
-            let body = &self.view.program.bodies[system];
-            for slot in (0..store.end)
-                .filter(|&slot| store.path_bounds(slot, body).is_some_and(|own| test(&own)))
-            {
-                self.cross_body(store.body_ref(system, slot), &mut keep);
-            }
+            each_body(system, &test, &mut |slot| {
+                self.cross_body(store.body_ref(system, slot), &mut keep)
+            });
         }
         first
     }

@@ -45,10 +45,15 @@ pub(crate) fn run_one<'a, I: Interpreter<'a>>(
 fn postpone<'a, I: Interpreter<'a>>(interpreter: &mut I, id: ActionId, context: &ActionContext) {
     let (env, scheduler) = interpreter.parts();
     let mut timer = Timer::new(env.program, id, *context, Repeats::after(context.time, 0.0));
-    if !env.program.action(id).follows {
+    let action = env.program.action(id);
+    if !action.follows {
         timer.is_at_its_play = timer.context.anchor.take() == Some(env.plays[context.play].anchor);
     }
-    scheduler.add_timer(I::LAYER.timer_phase(context, env.plays), timer, env.plays);
+    scheduler.add_timer(
+        I::LAYER.timer_phase(action, context, env.plays),
+        timer,
+        env.plays,
+    );
 }
 
 /// Gives `None` if the action does not start.

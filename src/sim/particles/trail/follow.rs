@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 
-use super::Trails;
+use super::{AHEAD, Trails};
 use crate::math::{Clock, Site};
 use crate::program::{CompiledSystem, TrailStyle};
 use crate::sim::plays::Plays;
@@ -50,6 +50,7 @@ impl Trails {
         if let Some(style) = style {
             self.fit(style);
             for row in 0..self.of_row.stored().len() {
+                self.prefetch_row(row + AHEAD);
                 if let Some(slot) = self.of_row.stored()[row] {
                     self.follow((slot, row), style, clock, plays, source);
                 }
@@ -58,11 +59,9 @@ impl Trails {
         let seconds = style.map_or(0.0, |style| style.seconds);
         for slot in 0..self.paths.end() {
             let path = &self.paths[slot];
-            let has_faded = || {
-                let head = self.points[slot as usize * self.stride + usize::from(path.len) - 1];
-                plays[path.play].is_killed || (clock.end - path.epoch) as f32 - head.w >= seconds
-            };
-            if path.has_ended && self.paths.holds(slot) && has_faded() {
+            let has_faded =
+                || plays[path.play].is_killed || clock.end - path.ended_at >= seconds.into();
+            if path.ended_at < f64::INFINITY && self.paths.holds(slot) && has_faded() {
                 plays.release(path.play);
                 plays.anchors.release(path.carrier);
                 self.paths.remove(slot);

@@ -10,13 +10,16 @@ use path::{Blade, PathWriter};
 pub(crate) use path::{MOST_BEND, TrailPath};
 
 use crate::collections::{Column, Slab, grow_gently};
-use crate::math::{Canonical, Key, Site, look_along};
+use crate::math::{Canonical, Key, Site, look_along, prefetch, prefetch_whole};
 use crate::program::{CompiledSystem, TrailStyle};
 use crate::sim::emit::Newborn;
 use crate::sim::plays::{ActionContext, Plays};
 
 /// This tells the draw of a trail's seed from the others that follow from its particle's key.
 const SEED_DRAW: u64 = 5;
+
+/// How many trails ahead of a pass over them their memory is asked for.
+const AHEAD: usize = 8;
 
 /// The trails of one system. Each holds its play and its carrier, and outlives its particle until
 /// it has faded.
@@ -61,6 +64,7 @@ impl Trails {
     pub fn iter(&self) -> impl Iterator<Item = TrailView<'_>> {
         let slots = (0..self.paths.end()).filter(|&slot| self.paths.holds(slot));
         slots.map(|slot| {
+            self.prefetch_points(slot as usize + AHEAD);
             let path = &self.paths[slot];
             let first = slot as usize * self.stride;
             let used = first..first + usize::from(path.len);
@@ -70,6 +74,24 @@ impl Trails {
                 sides: self.sides.get(used).unwrap_or_default(),
             }
         })
+    }
+
+    /// Most trails use only the first few of their points, so those lie too far apart for the processor
+    /// to foresee.
+    #[inline(always)]
+    fn prefetch_points(&self, slot: usize) {
+        for point in [0, 4, 8] {
+            prefetch(self.points.get(slot * self.stride + point));
+        }
+    }
+
+    /// The same for the trail of a row, which may be in any slot.
+    #[inline(always)]
+    fn prefetch_row(&self, row: usize) {
+        if let Some(slot) = *self.of_row.get(row) {
+            prefetch_whole(Some(&self.paths[slot]));
+            self.prefetch_points(slot as usize);
+        }
     }
 
     #[inline(always)]
@@ -163,7 +185,7 @@ impl Trails {
             carrier,
             is_carried,
             len: 1,
-            has_ended: false,
+            ended_at: f64::INFINITY,
         });
         self.fit(style);
         let first = slot as usize * self.stride;
@@ -208,7 +230,7 @@ impl Trails {
         let Some(slot) = self.of_row.take(row) else {
             return;
         };
-        self.paths[slot].has_ended = true;
+        self.paths[slot].ended_at = time;
         let Some(style) = &system.trail else { return };
         let mut writer = self.writer(slot, style);
         let position = if writer.path.carrier.is_some() {

@@ -42,7 +42,8 @@ pub(crate) struct TrailPath {
     /// Its points are in the frame of that site, and not of the world.
     pub(super) is_carried: bool,
     pub(super) len: u16,
-    pub(super) has_ended: bool,
+    /// When its particle ended, or infinity.
+    pub(super) ended_at: f64,
 }
 
 impl TrailPath {
