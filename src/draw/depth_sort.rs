@@ -6,16 +6,18 @@
 
 use std::ops::Range;
 
+use fearless_simd::prelude::*;
 use glam::Vec3;
 
-use super::Camera;
-use super::pool::{QuadPools, Quads, QuadsRef};
+use super::pool::{QuadPools, Quads, QuadsRef, at_least};
 use super::quad_lanes::QuadLanes;
-use super::selection::{BLOCK, Selection};
-use super::sort::{ordered_bits, sort_entries};
-use super::sprites::{Chosen, write_rows};
-use crate::collections::grow_gently;
-use crate::math::{Aabb, ROUNDER, prefetch_all, with_simd};
+use super::selection::{BLOCK, Culling, Selection};
+use super::sort::{ordered_bits, ordered_lanes, sort_entries};
+use super::{Camera, MaterialState, SpriteInstance, SpriteShape};
+use crate::math::{
+    Aabb, Chosen, Group, LANES, Lanes, PortableLanes, ROUNDER, Vectors, Words, fours_of,
+    prefetch_ahead, prefetch_part, with_simd,
+};
 use crate::workers::{Rows, Workers};
 
 const MOST_SLICES: usize = 256;
@@ -26,17 +28,10 @@ const SAMPLES: usize = 64;
 
 #[derive(Debug, Default)]
 pub(super) struct DepthSort {
-    /// For each quad that waits between the two stages.
-    keys: Vec<SortKey>,
+    /// When each quad that waits between the two stages was born.
+    births: Vec<f32>,
     groupers: Vec<Grouper>,
     collectors: Vec<Collector>,
-}
-
-/// Both parts are in the order of their bits.
-#[derive(Clone, Copy, Debug, Default)]
-struct SortKey {
-    nearness: u32,
-    born: u32,
 }
 
 /// Where each slice starts in a list that is grouped by slice, and where the last one ends.
@@ -52,7 +47,7 @@ struct Slices {
 
 impl Slices {
     fn new(lanes: &QuadLanes<'_>, camera: &Camera) -> Self {
-        let len = lanes.view.store.len();
+        let len = lanes.placer.view.store.len();
         let mut slices = Self {
             count: 1,
             farthest: 0.0,
@@ -62,7 +57,7 @@ impl Slices {
             return slices;
         }
         let positions: [Vec3; SAMPLES] =
-            std::array::from_fn(|index| lanes.view.get(index * len / SAMPLES).position);
+            std::array::from_fn(|index| lanes.placer.view.get(index * len / SAMPLES).position);
         let seen = positions
             .iter()
             .filter(|&&position| camera.may_see(&Aabb::around(position, 0.0)));
@@ -84,15 +79,35 @@ impl Slices {
         slices
     }
 
-    /// It has no branch and no cast, so a loop does it in SIMD lanes.
+    /// The slice is in the low byte.
     #[inline(always)]
-    fn of(self, nearness: f32) -> u32 {
-        let last = (self.count - 1) as f32;
+    fn of<S: Simd>(self, nearness: Lanes<S>) -> Words<S> {
         let place = (nearness - self.farthest) * self.per_metre - 0.5;
-        let place = if place > 0.0 { place } else { 0.0 };
-        let place = if place < last { place } else { last };
-        (place + ROUNDER).to_bits() % MOST_SLICES as u32
+        (place.at_least(0.0).at_most((self.count - 1) as f32) + ROUNDER).bitcast()
     }
+}
+
+/// Minus the depth in metres of the eight instances from `first` on. Those past the end are junk.
+#[inline(always)]
+fn nearness_of<S: Simd>(
+    simd: S,
+    instances: &[SpriteInstance],
+    first: usize,
+    eye: [Vectors<S>; 2],
+) -> Lanes<S> {
+    let mut spare = std::mem::MaybeUninit::uninit();
+    let records = Group(first).values((instances, &bytemuck::Zeroable::zeroed()), &mut spare);
+    // Adding 0 turns -0 into 0, which has other bits.
+    (eye[0] - fours_of(simd, records.each_ref(), 0).0).dot(eye[1]) + 0.0
+}
+
+/// The position and the direction of a camera.
+#[inline(always)]
+fn eye_of<S: Simd>(simd: S, camera: &Camera) -> [Vectors<S>; 2] {
+    [
+        Vectors::splat(simd, camera.position),
+        Vectors::splat(simd, camera.forward),
+    ]
 }
 
 impl DepthSort {
@@ -101,25 +116,21 @@ impl DepthSort {
     pub fn write(
         &mut self,
         lanes: &QuadLanes<'_>,
-        camera: &Camera,
+        (camera, culling): (&Camera, Option<Culling<'_>>),
         workers: &Workers,
         pools: &mut QuadPools<'_>,
     ) -> (usize, Aabb) {
-        let len = lanes.view.store.len();
+        let len = lanes.placer.view.store.len();
         let kinds = [lanes.has_shapes, lanes.has_states];
         let slices = Slices::new(lanes, camera);
-        if self.keys.len() < len {
-            grow_gently(&mut self.keys, len);
-            self.keys.resize(len, SortKey::default());
-        }
-        let waiting = (pools.spare(len, kinds), &mut self.keys[..]);
+        let waiting = (pools.spare(len, kinds), at_least(&mut self.births, len));
         let share = workers.share_of(len, BLOCK);
         let groupers = &*workers.each_block(
             (waiting, len),
             share,
             &mut self.groupers,
             |first, out, grouper| {
-                grouper.group(lanes, camera, slices, first, out);
+                grouper.group(lanes, (camera, culling), slices, first, out);
             },
         );
 
@@ -135,7 +146,7 @@ impl DepthSort {
             quads,
             starts: &starts[..=slices.count],
         };
-        let keys = &self.keys[..];
+        let births = &self.births[..];
         let share = workers.share_of(slices.count, 1);
         workers.each_block(
             (out, slices.count),
@@ -145,7 +156,7 @@ impl DepthSort {
                 for slice in first..first + out.starts.len() - 1 {
                     let own;
                     (own, out) = out.cut(1);
-                    collector.collect(groupers, slice, (waiting, keys), own.quads);
+                    with_simd!(simd => collector.collect(simd, (groupers, slice), camera, (waiting, births), own.quads));
                 }
             },
         );
@@ -160,7 +171,12 @@ impl DepthSort {
 #[derive(Debug, Default)]
 struct Grouper {
     selection: Selection,
-    /// For each chosen row, first its slice and then its place in the block.
+    /// The quads of a block, in the order of their rows.
+    instances: Vec<SpriteInstance>,
+    shapes: Vec<SpriteShape>,
+    states: Vec<MaterialState>,
+    births: Vec<f32>,
+    /// For each of them, first its slice and then its place in the block.
     slots: Vec<u32>,
     /// For each block, where its slices are among all the waiting quads.
     blocks: Vec<SliceStarts>,
@@ -171,96 +187,168 @@ impl Grouper {
     fn group(
         &mut self,
         lanes: &QuadLanes<'_>,
-        camera: &Camera,
+        (camera, culling): (&Camera, Option<Culling<'_>>),
         slices: Slices,
         first: usize,
-        (mut out, keys): (Quads<'_>, &mut [SortKey]),
+        mut waiting: (Quads<'_>, &mut [f32]),
     ) {
         self.blocks.clear();
         self.bounds = Aabb::EMPTY;
-        let end = first + keys.len();
-        let mut written = 0;
+        let end = first + waiting.1.len();
+        let born = &lanes.placer.view.store.born;
+        let mut base = first as u32;
         for start in (first..end).step_by(BLOCK) {
             let rows = start..end.min(start + BLOCK);
-            self.selection
-                .fill(lanes, rows.clone(), camera.frustum.as_ref(), Some(camera));
-            let (nearness, born) = self.selection.nearness_and_births();
-            let count = nearness.len();
-            self.slots.clear();
-            self.slots.resize(count, 0);
-            let slots = &mut self.slots[..];
-            with_simd!(_simd => for (slot, &nearness) in slots.iter_mut().zip(nearness) {
-                *slot = slices.of(nearness);
-            });
-
-            let mut next = [0_u32; MOST_SLICES];
-            slots
-                .iter()
-                .for_each(|&slice| next[slice as usize % MOST_SLICES] += 1);
-            let base = (first + written) as u32;
-            let mut starts = [base + count as u32; MOST_SLICES + 1];
-            let mut total = 0;
-            for (next, start) in next[..slices.count].iter_mut().zip(&mut starts) {
-                *start = base + total;
-                total += std::mem::replace(next, total);
-            }
-            self.blocks.push(starts);
-
-            let out = out.reborrow().cut(written).1.cut(count).0;
-            let keys = &mut keys[written..written + count];
-            for (slot, (&nearness, &born)) in slots.iter_mut().zip(nearness.iter().zip(born)) {
-                let next = &mut next[*slot as usize % MOST_SLICES];
-                *slot = std::mem::replace(next, *next + 1);
-                keys[*slot as usize] = SortKey {
-                    nearness: ordered_bits(nearness),
-                    born: ordered_bits(born),
-                };
-            }
-            let chosen = if count == rows.len() {
-                Chosen::All(rows)
-            } else {
-                Chosen::Listed(self.selection.rows())
+            let mut block = Quads {
+                instances: at_least(&mut self.instances, rows.len()),
+                shapes: at_least(&mut self.shapes, rows.len() * usize::from(lanes.has_shapes)),
+                states: at_least(&mut self.states, rows.len() * usize::from(lanes.has_states)),
             };
-            self.bounds = self
-                .bounds
-                .union(write_rows(lanes, chosen, Some(slots), out));
-            written += count;
+            let (chosen, bounds) =
+                self.selection
+                    .write(lanes, culling, rows, (block.reborrow(), false));
+            self.bounds = self.bounds.union(bounds);
+            let births = match chosen {
+                Chosen::All(rows) => &born[rows],
+                Chosen::Listed(rows) => {
+                    self.births.clear();
+                    self.births
+                        .extend(rows.iter().map(|&row| born[row as usize]));
+                    &self.births
+                }
+            };
+            let out;
+            (out, waiting) = waiting.cut(births.len());
+            let slots = at_least(&mut self.slots, births.len().next_multiple_of(LANES));
+            let starts = with_simd!(simd => group_block(simd, (block, births), (camera, slices), slots, out));
+            self.blocks.push(starts.map(|start| base + start));
+            base += births.len() as u32;
         }
+    }
+}
+
+/// Copies the quads of a block to `out`, grouped by slice.
+#[inline(always)]
+fn group_block<S: Simd>(
+    simd: S,
+    (block, births): (Quads<'_>, &[f32]),
+    (camera, slices): (&Camera, Slices),
+    slots: &mut [u32],
+    (out, out_births): (Quads<'_>, &mut [f32]),
+) -> SliceStarts {
+    let eye = eye_of(simd, camera);
+    for (first, slots) in (0..).step_by(LANES).zip(slots.as_chunks_mut().0) {
+        *slots = slices
+            .of(nearness_of(simd, block.instances, first, eye))
+            .to_array();
+        prefetch_part::<_, _, LANES>(simd, out.instances, first);
+        prefetch_part::<_, _, LANES>(simd, out_births, first);
+    }
+    let count = births.len();
+    let slots = &mut slots[..count];
+    let mut next = [0_u32; MOST_SLICES];
+    slots
+        .iter()
+        .for_each(|&slice| next[slice as usize % MOST_SLICES] += 1);
+    let mut starts = [count as u32; MOST_SLICES + 1];
+    let mut total = 0;
+    for (next, start) in next[..slices.count].iter_mut().zip(&mut starts) {
+        *start = total;
+        total += std::mem::replace(next, total);
+    }
+    for (first, slots) in (0..).step_by(4 * LANES).zip(slots.chunks_mut(4 * LANES)) {
+        prefetch_part::<_, _, { 4 * LANES }>(simd, out.shapes, first);
+        prefetch_part::<_, _, { 4 * LANES }>(simd, out.states, first);
+        for slot in slots {
+            let next = &mut next[*slot as usize % MOST_SLICES];
+            *slot = std::mem::replace(next, *next + 1);
+        }
+    }
+    let out_instances = &mut out.instances[..count];
+    let out_births = &mut out_births[..count];
+    for ((&slot, instance), &born) in slots.iter().zip(&*block.instances).zip(births) {
+        out_instances[slot as usize] = *instance;
+        out_births[slot as usize] = born;
+    }
+    scatter(out.shapes, block.shapes, slots);
+    scatter(out.states, block.states, slots);
+    starts
+}
+
+#[inline(always)]
+fn scatter<T: Copy>(out: &mut [T], from: &[T], slots: &[u32]) {
+    for (record, &slot) in from.iter().zip(slots) {
+        out[slot as usize] = *record;
     }
 }
 
 /// One thread's share of the second stage.
 #[derive(Debug, Default)]
 struct Collector {
+    parts: Vec<Range<usize>>,
     entries: Vec<u64>,
     spare: Vec<u64>,
 }
 
 impl Collector {
-    fn collect(
+    #[inline(always)]
+    fn collect<S: Simd>(
         &mut self,
-        groupers: &[Grouper],
-        slice: usize,
-        (waiting, keys): (QuadsRef<'_>, &[SortKey]),
-        mut out: Quads<'_>,
+        simd: S,
+        (groupers, slice): (&[Grouper], usize),
+        camera: &Camera,
+        (waiting, births): (QuadsRef<'_>, &[f32]),
+        out: Quads<'_>,
     ) {
-        self.entries.clear();
-        for block in groupers.iter().flat_map(|grouper| &grouper.blocks) {
-            let part: Range<usize> = block[slice] as usize..block[slice + 1] as usize;
-            waiting.prefetch(part.clone());
-            prefetch_all(&keys[part.end..keys.len().min(part.end + part.len())]);
-            let entry = |(key, index): (&SortKey, u64)| u64::from(key.nearness) << 32 | index;
-            self.entries.extend(
-                keys[part.clone()]
-                    .iter()
-                    .zip(part.start as u64..part.end as u64)
-                    .map(entry),
-            );
+        let blocks = groupers.iter().flat_map(|grouper| &grouper.blocks);
+        self.parts.clear();
+        self.parts
+            .extend(blocks.map(|block| block[slice] as usize..block[slice + 1] as usize));
+        let count = out.instances.len();
+        let entries = at_least(&mut self.entries, count + LANES);
+        let eye = eye_of(simd, camera);
+        let lane_numbers = Words::from_fn(simd, |lane| lane as u32);
+        let mut filled = 0;
+        for (index, part) in self.parts.iter().enumerate() {
+            // Parts are of about one length, so a later one is asked for in step with this one.
+            let later = self.parts.get(index + 2).unwrap_or(part).start;
+            for done in (0..part.len()).step_by(LANES) {
+                let first = part.start + done;
+                prefetch_part::<_, _, LANES>(simd, waiting.instances, later + done);
+                prefetch_part::<_, _, LANES>(simd, waiting.shapes, first);
+                prefetch_part::<_, _, LANES>(simd, waiting.states, first);
+                prefetch_part::<_, _, LANES>(simd, births, first);
+                let keys = ordered_lanes(nearness_of(simd, waiting.instances, first, eye));
+                // The next part writes over those that are past the end of this one.
+                let (low, high) = (lane_numbers + first as u32).interleave(keys);
+                let pairs: [u64; LANES] = bytemuck::cast([low.to_array(), high.to_array()]);
+                entries[filled + done..][..LANES].copy_from_slice(&pairs);
+            }
+            filled += part.len();
         }
-        sort_entries(&mut self.entries, &mut self.spare, &|index| {
-            keys[index].born
+        let entries = &mut entries[..count];
+        sort_entries(entries, &mut self.spare, &|index| {
+            ordered_bits(births[index])
         });
-        out.gather(waiting, &self.entries);
+        gather(simd, out.instances, waiting.instances, entries);
+        gather(simd, out.shapes, waiting.shapes, entries);
+        gather(simd, out.states, waiting.states, entries);
+    }
+}
+
+/// Fills `out` with the records whose indices are the low 32 bits of `order`.
+#[inline(always)]
+fn gather<S: Simd, T: Copy>(simd: S, out: &mut [T], from: &[T], order: &[u64]) {
+    let (whole, rest) = out.as_chunks_mut::<LANES>();
+    let (order, last) = order.as_chunks::<LANES>();
+    for (out, order) in whole.iter_mut().zip(order) {
+        prefetch_ahead(simd, out);
+        for (out, &entry) in out.iter_mut().zip(order) {
+            *out = from[entry as u32 as usize];
+        }
+    }
+    for (out, &entry) in rest.iter_mut().zip(last) {
+        *out = from[entry as u32 as usize];
     }
 }
 

@@ -11,6 +11,7 @@ mod canvas;
 mod depth_sort;
 mod instances;
 
+mod placing;
 mod pool;
 mod quad;
 mod quad_lanes;

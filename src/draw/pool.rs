@@ -6,7 +6,7 @@ use bytemuck::Zeroable;
 
 use super::{MaterialState, SpriteInstance, SpriteShape};
 use crate::collections::grow_gently;
-use crate::math::prefetch_all;
+
 use crate::workers::Rows;
 
 /// Records that are written over in each frame. It never shrinks, so that it need not be cleared.
@@ -35,6 +35,14 @@ impl<T: Zeroable + Clone> Pool<T> {
         self.used - count..self.used
     }
 
+    /// Passes over a few records, so that the next `count` start on a cache line.
+    pub fn start_on_cache_line(&mut self, count: usize) {
+        const MOST_SKIPPED: usize = 16;
+        let next = &at_least(&mut self.all, self.used + MOST_SKIPPED + count)[self.used..];
+        let is_on_line = |&skipped: &usize| next[skipped..].as_ptr().addr().is_multiple_of(64);
+        self.used += (0..MOST_SKIPPED).find(is_on_line).unwrap_or(0);
+    }
+
     /// The records that [`take`](Self::take) would give, and the spare ones.
     fn room_and_spare(&mut self, count: usize) -> (&mut [T], &[T]) {
         let room = &mut at_least(&mut self.all, self.used + count)[self.used..];
@@ -43,7 +51,7 @@ impl<T: Zeroable + Clone> Pool<T> {
 }
 
 /// The first `len` records, which are added if they are missing.
-fn at_least<T: Zeroable + Clone>(records: &mut Vec<T>, len: usize) -> &mut [T] {
+pub(super) fn at_least<T: Zeroable + Clone>(records: &mut Vec<T>, len: usize) -> &mut [T] {
     if records.len() < len {
         grow_gently(records, len);
         records.resize(len, T::zeroed());
@@ -115,18 +123,9 @@ pub(super) struct Quads<'a> {
 
 #[derive(Clone, Copy)]
 pub(super) struct QuadsRef<'a> {
-    instances: &'a [SpriteInstance],
-    shapes: &'a [SpriteShape],
-    states: &'a [MaterialState],
-}
-
-impl QuadsRef<'_> {
-    #[inline]
-    pub fn prefetch(&self, part: Range<usize>) {
-        prefetch_all(self.instances.get(part.clone()).unwrap_or_default());
-        prefetch_all(self.shapes.get(part.clone()).unwrap_or_default());
-        prefetch_all(self.states.get(part).unwrap_or_default());
-    }
+    pub instances: &'a [SpriteInstance],
+    pub shapes: &'a [SpriteShape],
+    pub states: &'a [MaterialState],
 }
 
 impl Quads<'_> {
@@ -148,18 +147,6 @@ impl Quads<'_> {
         move_down(self.instances, part.clone(), to);
         move_down(self.shapes, part.clone(), to);
         move_down(self.states, part, to);
-    }
-
-    /// Fills itself with the quads whose indices in `from` are the low 32 bits of `order`.
-    pub fn gather(&mut self, from: QuadsRef<'_>, order: &[u64]) {
-        fn gather<T: Copy>(out: &mut [T], from: &[T], order: &[u64]) {
-            for (out, &entry) in out.iter_mut().zip(order) {
-                *out = from[entry as u32 as usize];
-            }
-        }
-        gather(self.instances, from.instances, order);
-        gather(self.shapes, from.shapes, order);
-        gather(self.states, from.states, order);
     }
 }
 

@@ -1,375 +1,422 @@
-//! The inner loop of drawing: the quads of eight sprites at a time.
+//! The inner loops of drawing: the quads of eight sprites at a time.
 //!
-//! Each feature is a few operations in SIMD lanes, behind a test that is the same for the whole
-//! system. `sprite_view.rs` has the same sums for one sprite.
+//! Each feature is a short pass over a chunk of sprites, and a system runs only the passes that it
+//! uses. `sprite_view.rs` has the same sums for one sprite.
 
-use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
-use glam::{Vec3, Vec3A, Vec4};
+use glam::{Vec3, Vec3A};
 
+use super::placing::{PerGroup, Placed, Placer};
 use super::pool::Quads;
-use super::{SpriteInstance, SpriteView};
+use super::{MaterialState, SpriteShape, SpriteView};
 use crate::defs::Facing;
 use crate::math::{
-    Aabb, Flights, Group, LANES, Lanes, ROUNDER, Rotations, Stream, Vectors, Words, atan2, only_if,
-    packed_halves, past_nearest, prefetch_ahead, records_of,
+    Aabb, CHUNK_GROUPS, Chosen, Chunk, Flights, Lanes, PortableLanes, ROUNDER, Rotations, Spare,
+    Stream, Vectors, Words, atan2, fours_in, numbers_in, only_if, packed_halves, pairs_in,
+    past_nearest, records_of, records_of_six, with_simd,
 };
-use crate::program::{BakedCurves, CURVE_SAMPLES};
-use crate::sim::sprites::{CarrierMoves, ENDED, RESTING, VelocityAndLife};
+use crate::program::CURVE_SAMPLES;
+use crate::sim::sprites::RESTING;
 
 /// The longest life, in seconds, whose baked shades are all briefer than a frame at 240 Hz.
 const LONGEST_BAKED_LIFE: f32 = CURVE_SAMPLES as f32 / 240.0;
+/// The length of a packed axis.
+const AXIS_UNIT: f32 = 32_767.0;
 
-/// All that is the same for the sprites of one system in one frame.
+/// Writes the quads of one system in one frame.
 pub(super) struct QuadLanes<'a> {
-    pub view: SpriteView<'a>,
-    /// From where carriers are at the end of the step to where they are drawn.
-    moves: Option<&'a CarrierMoves>,
-    /// By the index of each play, whether any of its sprites may be in view. Empty if that is unknown.
-    pub plays_in_view: &'a [bool],
-    /// The moment that is drawn, on the clock of `born`.
-    time: f32,
-    baked: Option<BakedCurves<'a>>,
-    /// Some `Fixed` quads may be rolled about their normal.
-    has_roll: bool,
+    pub placer: Placer<'a>,
     pub has_shapes: bool,
     pub has_states: bool,
-    /// The farthest that a corner is from a quad's position, as shares of its width and height.
-    corner: [f32; 2],
 }
 
-/// Where eight sprites are at the moment that is drawn.
-pub(super) struct Placed<S: Simd> {
-    pub position: Vectors<S>,
-    pub born: Lanes<S>,
-    /// It is right only for sprites that face their velocity.
-    velocity: Vectors<S>,
-    first_size: Lanes<S>,
-    inverse_lifetime: Lanes<S>,
-    /// From how their carriers are turned at the end of the step.
-    turn: Option<Rotations<S>>,
-}
-
-/// Where the quads of a group go.
-#[derive(Clone, Copy)]
-pub(super) enum Slots<'a> {
-    From(usize),
-    Listed(&'a [u32; LANES]),
+/// What the passes have made of a chunk so far. What a system has no pass for stays plain.
+struct Looks<S: Simd> {
+    /// Packed, as red and green, and blue and alpha.
+    color: PerGroup<[Words<S>; 2]>,
+    height: PerGroup<Lanes<S>>,
+    aspect: PerGroup<Lanes<S>>,
+    rotation: PerGroup<Lanes<S>>,
+    axis: PerGroup<[Words<S>; 2]>,
+    frame: PerGroup<Words<S>>,
+    /// The radians that each has turned for each radian a second, since its columns say.
+    spun: PerGroup<Lanes<S>>,
+    /// The offsets of each one's sample of the curves.
+    samples: PerGroup<[u32; 8]>,
 }
 
 /// The extent of the quads that have been written.
-pub(super) struct Extent<S: Simd> {
+#[derive(Clone, Copy)]
+struct Extent<S: Simd> {
     min: Vectors<S>,
     max: Vectors<S>,
-    radius_squared: Lanes<S>,
-}
-
-impl<S: Simd> Extent<S> {
-    #[inline(always)]
-    pub fn empty(simd: S) -> Self {
-        Self {
-            min: Vectors::splat(simd, Vec3::INFINITY),
-            max: Vectors::splat(simd, Vec3::NEG_INFINITY),
-            radius_squared: Lanes::splat(simd, 0.0),
-        }
-    }
-
-    #[inline(always)]
-    pub fn bounds(&self) -> Aabb {
-        let Self { min, max, .. } = self;
-        Aabb {
-            min: Vec3A::new(min.x.reduce_min(), min.y.reduce_min(), min.z.reduce_min()),
-            max: Vec3A::new(max.x.reduce_max(), max.y.reduce_max(), max.z.reduce_max()),
-        }
-        .padded(self.radius_squared.reduce_max().sqrt())
-    }
+    width: Lanes<S>,
+    height: Lanes<S>,
 }
 
 impl<'a> QuadLanes<'a> {
-    pub fn new(
-        view: SpriteView<'a>,
-        moves: Option<&'a CarrierMoves>,
-        plays_in_view: &'a [bool],
-    ) -> Self {
-        let SpriteView {
-            store,
-            sprite,
-            moment,
-        } = view;
+    pub fn new(placer: Placer<'a>) -> Self {
+        let SpriteView { store, sprite, .. } = placer.view;
         let quad = &sprite.quad;
-        let is_baked = store.common.tint.is_unused()
-            && store.faded_at.is_unused()
-            && store.longest_life <= LONGEST_BAKED_LIFE;
         Self {
-            view,
-            moves,
-            plays_in_view,
-            time: store.now - moment.lag,
-            baked: is_baked.then(|| sprite.system.curves.baked()),
-            has_roll: !(store.carrier.is_unused() && store.tumble.is_unused()),
+            placer,
             has_shapes: matches!(quad.facing, Facing::Velocity { .. } | Facing::Fixed)
                 || quad.flipbook.frames() > 1
                 || !store.turn.is_unused()
                 || !store.aspect.is_unused(),
             has_states: quad.material.has_states(),
-            corner: ((quad.pivot - 0.5).abs() + 0.5).into(),
         }
     }
 
-    #[inline(always)]
-    pub fn place<S: Simd>(&self, simd: S, group: Group<'_>) -> Placed<S> {
-        let store = self.view.store;
-        let (mut position, first_size) = group.fours(simd, (&store.positions, &Vec4::ZERO));
-        let (mut velocity, inverse_lifetime) =
-            group.fours(simd, (&store.velocities, &VelocityAndLife::default()));
-        // In the middle of a step, some have yet to be born and some have ended.
-        let born = group.numbers(simd, (&store.born, &ENDED)).min(store.now);
-        if let Some(flight) = store.ballistic {
-            let seconds = (self.time - born.max(store.flown_until.0)).max(0.0);
-            let flights = Flights::rough(flight.drag, seconds);
-            let mut accel = Vectors::splat(simd, flight.accel);
-            if !store.scale.is_unused() {
-                accel = accel * group.numbers(simd, store.scale.parts());
-            }
-            position = position + flights.travel(velocity, accel);
-            if let Facing::Velocity { .. } = self.view.sprite.quad.facing {
-                velocity = flights.velocity(velocity, accel);
-            }
-        } else {
-            // It goes back along its velocity, as far as its birth.
-            position = position - velocity * (store.now - born).min(self.view.moment.lag);
-        }
-        let mut turn = None;
-        if let Some(moves) = self.moves {
-            let carriers = moves.of(simd, group, store.carrier.stored());
-            position = carriers.point(position);
-            turn = carriers.turn;
-        }
-        Placed {
-            position,
-            born,
-            velocity,
-            first_size,
-            inverse_lifetime,
-            turn,
-        }
+    /// Writes the quad of each row, one after another, and returns a box that holds them. With
+    /// `are_many`, the instances would not stay in the cache.
+    #[inline(never)]
+    pub fn write(&self, rows: &Chosen<'_>, out: Quads<'_>, are_many: bool) -> Aabb {
+        let out = crate::workers::Rows::cut(out, rows.len()).0;
+        with_simd!(simd => self.write_in_lanes(simd, rows, out, are_many))
     }
 
-    /// No part of a quad is farther than this from its position.
     #[inline(always)]
-    pub fn reach<S: Simd>(&self, group: Group<'_>, placed: &Placed<S>) -> Lanes<S> {
-        let SpriteView { store, sprite, .. } = self.view;
-        let size = placed.first_size * sprite.system.curves.largest;
-        let [across, up] = self.corner;
-        let mut reach = if store.aspect.is_unused() {
-            size * (across * across + up * up).sqrt()
-        } else {
-            let across = group.numbers(size.simd, store.aspect.parts()) * across;
-            size * (across * across + up * up).sqrt()
-        };
-        if let Facing::Velocity { stretch } = sprite.quad.facing {
-            reach += placed.velocity.length() * (stretch * up);
-        }
-        reach
-    }
-
-    /// The rows of `group` must all be in the store. With `stream`, their instances go there.
-    #[inline(always)]
-    pub fn write<S: Simd>(
+    fn write_in_lanes<S: Simd>(
         &self,
         simd: S,
-        group: Group<'_>,
-        (out, slots): (&mut Quads<'_>, Slots<'_>),
-        stream: Option<&mut Stream<'_, SpriteInstance>>,
-        extent: &mut Extent<S>,
-    ) {
-        let SpriteView { store, sprite, .. } = self.view;
-        let placed = self.place(simd, group);
-        let life = ((self.time - placed.born).max(0.0) * placed.inverse_lifetime).min(1.0);
-        let (color, grow) = self.color_and_growth(group, life);
-        let mut height = placed.first_size * grow;
-        let mut width = height;
-        if self.has_shapes {
-            let mut aspect = group.numbers(simd, store.aspect.parts());
-            width *= aspect;
-            let turning = (self.time - placed.born.max(store.turned_until.0)).max(0.0);
-            let spun = Flights::rough(sprite.system.spin_drag, turning).glide;
-            let mut rotation = Lanes::splat(simd, 0.0);
-            if !store.turn.is_unused() {
-                let (start, spin) = group.pairs(simd, store.turn.parts());
-                rotation = start + spin * spun;
+        rows: &Chosen<'_>,
+        out: Quads<'_>,
+        are_many: bool,
+    ) -> Aabb {
+        let zero = Lanes::splat(simd, 0.0);
+        let no_bits = Words::splat(simd, 0);
+        let mut placed = Placed::new(simd);
+        let mut looks = Looks {
+            color: [[no_bits; 2]; CHUNK_GROUPS],
+            height: [zero; CHUNK_GROUPS],
+            aspect: [Lanes::splat(simd, 1.0); CHUNK_GROUPS],
+            rotation: [zero; CHUNK_GROUPS],
+            axis: [[no_bits; 2]; CHUNK_GROUPS],
+            frame: [no_bits; CHUNK_GROUPS],
+            spun: [zero; CHUNK_GROUPS],
+            samples: Default::default(),
+        };
+        let mut extent = Extent {
+            min: Vectors::splat(simd, Vec3::INFINITY),
+            max: Vectors::splat(simd, Vec3::NEG_INFINITY),
+            width: zero,
+            height: zero,
+        };
+        let mut instances = Stream::new(out.instances, are_many);
+        let mut shapes = Stream::new(out.shapes, false);
+        let mut states = Stream::new(out.states, false);
+        for chunk in rows.chunks() {
+            self.placer.place(simd, &chunk, &mut placed);
+            self.shade(simd, &chunk, &placed, &mut looks);
+            if self.has_shapes {
+                self.shape(simd, &chunk, &placed, &mut looks);
+                push_shapes(simd, chunk.groups(), &looks, &mut shapes, &mut extent.width);
             }
-            let mut axis = [Words::splat(simd, 0); 2];
-            match sprite.quad.facing {
-                Facing::Velocity { stretch } => {
-                    let (direction, speed) = self.heading(group, &placed);
-                    axis = packed_axes(direction * AXIS_UNIT);
-                    height += speed * stretch;
-                    aspect = width / height.max(1e-20);
-                }
-                Facing::Fixed => {
-                    let orientation = self.orientation(group, &placed, spun);
-                    let normal = rounded(orientation.forward() * AXIS_UNIT);
-                    axis = packed_axes(normal);
-                    if self.has_roll {
-                        rotation += roll(normal * (1.0 / AXIS_UNIT), orientation.up());
-                    }
-                }
-                Facing::Camera | Facing::Upright => {}
+            if self.has_states {
+                self.push_states(simd, &chunk, &placed, &mut states);
             }
-            if sprite.quad.flipbook.frames() > 1 {
-                axis[1] |= self.frame(group, life, turning) << 16;
+            for group in 0..chunk.groups() {
+                let position = placed.position[group];
+                let height = looks.height[group];
+                let records = records_of_six(position, height, looks.color[group]);
+                instances.push(simd, bytemuck::cast(records));
+                extent.min = position.min(extent.min);
+                extent.max = position.max(extent.max);
+                extent.height = height.at_least(extent.height);
             }
-            let head = Vectors {
-                x: aspect,
-                y: rotation,
-                z: axis[0].bitcast(),
-            };
-            put(
-                simd,
-                out.shapes,
-                slots,
-                bytemuck::cast(records_of(head, axis[1].bitcast())),
-            );
         }
-        if self.has_states {
-            let material = &sprite.quad.material;
+        let Extent {
+            min,
+            max,
+            width,
+            height,
+        } = extent;
+        let width = if self.has_shapes { width } else { height };
+        let [across, up] = self.placer.corner();
+        Aabb {
+            min: Vec3A::new(min.x.reduce_min(), min.y.reduce_min(), min.z.reduce_min()),
+            max: Vec3A::new(max.x.reduce_max(), max.y.reduce_max(), max.z.reduce_max()),
+        }
+        .padded((width.reduce_max() * across).hypot(height.reduce_max() * up))
+    }
+
+    /// Colours and heights.
+    #[inline(always)]
+    fn shade<S: Simd>(&self, simd: S, chunk: &Chunk<'_>, placed: &Placed<S>, looks: &mut Looks<S>) {
+        let SpriteView { store, sprite, .. } = self.placer.view;
+        let curves = &sprite.system.curves;
+        if store.common.tint.is_unused()
+            && store.faded_at.is_unused()
+            && store.longest_life <= LONGEST_BAKED_LIFE
+        {
+            let baked = curves.baked();
+            for group in 0..chunk.groups() {
+                looks.samples[group] = baked.offsets(placed.life[group]);
+            }
+            for group in 0..chunk.groups() {
+                let (color, grow) = baked.at(simd, &looks.samples[group]);
+                looks.color[group] = color;
+                looks.height[group] = placed.size[group] * grow;
+            }
+            return;
+        }
+        let mut spares = (Spare::new(), Spare::new());
+        let tints = chunk.read_if_used(store.common.tint.parts(), &mut spares.0);
+        let fades = chunk.read_if_used(store.faded_at.parts(), &mut spares.1);
+        let time = self.placer.time();
+        let fade_rate = sprite.fade_rate();
+        for group in 0..chunk.groups() {
+            looks.samples[group] = curves.pieces_at(placed.life[group]);
+        }
+        for group in 0..chunk.groups() {
+            let (
+                Vectors {
+                    mut x,
+                    mut y,
+                    mut z,
+                },
+                mut alpha,
+                grow,
+            ) = curves.on_pieces(&looks.samples[group], placed.life[group]);
+            if let Some(tints) = tints.get(group) {
+                let (tint, tint_alpha) = fours_in(simd, tints);
+                x *= tint.x;
+                y *= tint.y;
+                z *= tint.z;
+                alpha *= tint_alpha;
+            }
+            if let Some(fades) = fades.get(group) {
+                alpha *= ((numbers_in(simd, fades) - time) * fade_rate)
+                    .at_least(0.0)
+                    .at_most(1.0);
+            }
+            looks.color[group] = [packed_halves(x, y), packed_halves(z, alpha)];
+            looks.height[group] = placed.size[group] * grow;
+        }
+    }
+
+    #[inline(always)]
+    fn shape<S: Simd>(&self, simd: S, chunk: &Chunk<'_>, placed: &Placed<S>, looks: &mut Looks<S>) {
+        let SpriteView { store, sprite, .. } = self.placer.view;
+        if !(store.turn.is_unused() && store.tumble.is_unused()) {
+            let spin_drag = sprite.system.spin_drag;
+            let turning = self.turning();
+            for group in 0..chunk.groups() {
+                looks.spun[group] =
+                    Flights::rough(spin_drag, turning.seconds(placed.born[group])).glide;
+            }
+        }
+        let mut spares = (Spare::new(), Spare::new());
+        let turns = chunk.read_if_used(store.turn.parts(), &mut spares.0);
+        let aspects = chunk.read_if_used(store.aspect.parts(), &mut spares.1);
+        for group in 0..chunk.groups() {
+            looks.rotation[group] = match turns.get(group) {
+                Some(turns) => {
+                    let (start, spin) = pairs_in(simd, turns);
+                    start + spin * looks.spun[group]
+                }
+                None => Lanes::splat(simd, 0.0),
+            };
+            looks.aspect[group] = match aspects.get(group) {
+                Some(aspects) => numbers_in(simd, aspects),
+                None => Lanes::splat(simd, 1.0),
+            };
+        }
+        match sprite.quad.facing {
+            Facing::Velocity { stretch } => self.streak(simd, chunk, placed, looks, stretch),
+            Facing::Fixed => self.orient(simd, chunk, placed, looks),
+            Facing::Camera | Facing::Upright => {}
+        }
+        if sprite.quad.flipbook.frames() > 1 {
+            self.flip(simd, chunk, placed, looks);
+        }
+    }
+
+    #[inline(always)]
+    fn turning(&self) -> Turning {
+        Turning {
+            since: self.placer.view.store.turned_until.0,
+            time: self.placer.time(),
+        }
+    }
+
+    /// Lays each along its motion. One that has never moved stands upright.
+    #[inline(always)]
+    fn streak<S: Simd>(
+        &self,
+        simd: S,
+        chunk: &Chunk<'_>,
+        placed: &Placed<S>,
+        looks: &mut Looks<S>,
+        stretch: f32,
+    ) {
+        let SpriteView { store, moment, .. } = self.placer.view;
+        let mut spare = Spare::new();
+        let touches = chunk.read_if_used(store.touched.parts(), &mut spare);
+        let resting_since = store.now - RESTING - moment.clock.dt;
+        let has_turns = self.placer.has_turns();
+        for group in 0..chunk.groups() {
+            let mut heading = placed.velocity[group];
+            let speed = heading.length();
+            let mut length = speed;
+            if let Some(touches) = touches.get(group) {
+                let (slid, age) = fours_in(simd, touches);
+                let rests = (placed.born[group] + age).simd_ge(resting_since)
+                    & slid.length_squared().simd_gt(0.0);
+                heading = slid.if_else(rests, heading);
+                length = heading.length();
+            }
+            if has_turns {
+                heading = placed.turn[group].rotate(heading);
+            }
+            let upright = Vectors::splat(simd, Vec3::Y * AXIS_UNIT);
+            let axis = (heading * (AXIS_UNIT / length)).if_else(length.simd_gt(1e-18), upright);
+            let height = looks.height[group] + speed * stretch;
+            looks.axis[group] = packed_axes(axis);
+            looks.aspect[group] *= looks.height[group] / height.at_least(1e-20);
+            looks.height[group] = height;
+        }
+    }
+
+    /// Turns `Fixed` quads as their sites, carriers and tumbling have.
+    #[inline(always)]
+    fn orient<S: Simd>(
+        &self,
+        simd: S,
+        chunk: &Chunk<'_>,
+        placed: &Placed<S>,
+        looks: &mut Looks<S>,
+    ) {
+        let store = self.placer.view.store;
+        let mut spares = (Spare::new(), Spare::new());
+        let orientations = chunk.read(store.orientation.parts(), &mut spares.0);
+        let tumbles = chunk.read_if_used(store.tumble.parts(), &mut spares.1);
+        let has_turns = self.placer.has_turns();
+        let has_roll = !(store.carrier.is_unused() && store.tumble.is_unused());
+        let mut turns = placed.turn;
+        for (group, tumbles) in (0..CHUNK_GROUPS).zip(tumbles) {
+            let (axis, speed) = fours_in(simd, tumbles);
+            turns[group] = Rotations::about(axis, speed * looks.spun[group]);
+        }
+        for group in 0..chunk.groups() {
+            let mut orientation = Rotations::new(fours_in(simd, &orientations[group]));
+            if !tumbles.is_empty() {
+                orientation = orientation * turns[group];
+            }
+            if has_turns {
+                orientation = placed.turn[group] * orientation;
+            }
+            turns[group] = orientation;
+        }
+        for group in 0..chunk.groups() {
+            let normal = rounded(turns[group].forward() * AXIS_UNIT);
+            looks.axis[group] = packed_axes(normal);
+            if has_roll {
+                looks.rotation[group] += roll(normal * (1.0 / AXIS_UNIT), turns[group].up());
+            }
+        }
+    }
+
+    /// The frames of a flipbook.
+    #[inline(always)]
+    fn flip<S: Simd>(&self, simd: S, chunk: &Chunk<'_>, placed: &Placed<S>, looks: &mut Looks<S>) {
+        let SpriteView { store, sprite, .. } = self.placer.view;
+        let frames = sprite.quad.flipbook.frames() as f32;
+        let fps = sprite.quad.flipbook.fps;
+        let turning = self.turning();
+        let mut spare = Spare::new();
+        let firsts = chunk.read_if_used(store.first_frame.parts(), &mut spare);
+        for group in 0..chunk.groups() {
+            let mut played = match fps {
+                Some(fps) => turning.seconds(placed.born[group]) * fps,
+                None => (placed.life[group] * frames).at_most(frames - 0.5),
+            };
+            if let Some(firsts) = firsts.get(group) {
+                played += numbers_in(simd, firsts);
+            }
+            let number = whole_part(played);
+            let frame = number - whole_part((number + 0.5) * (1.0 / frames)) * frames;
+            looks.frame[group] = low_bits(frame.at_least(0.0).at_most(frames - 1.0)) << 16;
+        }
+    }
+
+    #[inline(always)]
+    fn push_states<S: Simd>(
+        &self,
+        simd: S,
+        chunk: &Chunk<'_>,
+        placed: &Placed<S>,
+        out: &mut Stream<'_, MaterialState>,
+    ) {
+        let SpriteView { store, sprite, .. } = self.placer.view;
+        let material = &sprite.quad.material;
+        let scroll = material.scroll;
+        let time = self.placer.time();
+        let zero = Lanes::splat(simd, 0.0);
+        let mut spare = Spare::new();
+        let seeds = chunk.read_if_used(store.seed.parts(), &mut spare);
+        for group in 0..chunk.groups() {
             let head = Vectors {
-                x: self.scrolled(placed.born, material.scroll.x),
-                y: self.scrolled(placed.born, material.scroll.y),
+                x: scrolled(time, placed.born[group], scroll.x),
+                y: scrolled(time, placed.born[group], scroll.y),
                 z: match &material.erosion {
-                    Some(erosion) => erosion.by.at_lanes(life),
-                    None => Lanes::splat(simd, 0.0),
+                    Some(erosion) => erosion.by.at_lanes(placed.life[group]),
+                    None => zero,
                 },
             };
-            let seed = group.numbers(simd, store.seed.parts());
-            put(
-                simd,
-                out.states,
-                slots,
-                bytemuck::cast(records_of(head, seed)),
-            );
+            let seed = match seeds.get(group) {
+                Some(seeds) => numbers_in(simd, seeds),
+                None => zero,
+            };
+            out.push(simd, bytemuck::cast(records_of(head, seed)));
         }
-        put_instances(
-            simd,
-            (out.instances, slots),
-            stream,
-            (placed.position, height),
-            color,
-        );
-
-        let across = width * self.corner[0];
-        let up = height * self.corner[1];
-        extent.min = placed.position.min(extent.min);
-        extent.max = placed.position.max(extent.max);
-        extent.radius_squared = (across * across + up * up).max(extent.radius_squared);
-    }
-
-    /// The colour is packed, as red and green, and blue and alpha.
-    #[inline(always)]
-    fn color_and_growth<S: Simd>(
-        &self,
-        group: Group<'_>,
-        life: Lanes<S>,
-    ) -> ([Words<S>; 2], Lanes<S>) {
-        if let Some(baked) = self.baked {
-            return baked.at_lanes(life);
-        }
-        let SpriteView { store, sprite, .. } = self.view;
-        let (
-            Vectors {
-                mut x,
-                mut y,
-                mut z,
-            },
-            mut alpha,
-            grow,
-        ) = sprite.system.curves.at_lanes(life);
-        if !store.common.tint.is_unused() {
-            let (tint, tint_alpha) = group.fours(life.simd, store.common.tint.parts());
-            x *= tint.x;
-            y *= tint.y;
-            z *= tint.z;
-            alpha *= tint_alpha;
-        }
-        if !store.faded_at.is_unused() {
-            let left = group.numbers(life.simd, store.faded_at.parts()) - self.time;
-            alpha *= (left * sprite.fade_rate()).max(0.0).min(1.0);
-        }
-        ([packed_halves(x, y), packed_halves(z, alpha)], grow)
-    }
-
-    /// The unit direction of a streak, and its speed. One that has never moved stands upright.
-    #[inline(always)]
-    fn heading<S: Simd>(&self, group: Group<'_>, placed: &Placed<S>) -> (Vectors<S>, Lanes<S>) {
-        let SpriteView { store, moment, .. } = self.view;
-        let simd = placed.born.simd;
-        let speed = placed.velocity.length();
-        let mut heading = placed.velocity;
-        let mut length = speed;
-        if !store.touched.is_unused() {
-            let (slid, then) = group.fours(simd, store.touched.parts());
-            let rests = (store.now - placed.born - then).simd_le(RESTING + moment.clock.dt)
-                & slid.length_squared().simd_gt(0.0);
-            heading = slid.if_else(rests, heading);
-            length = heading.length();
-        }
-        if let Some(turn) = placed.turn {
-            heading = turn.rotate(heading);
-        }
-        let unit = heading * (1.0 / length);
-        (
-            unit.if_else(length.simd_gt(1e-18), Vectors::splat(simd, Vec3::Y)),
-            speed,
-        )
-    }
-
-    /// `spun` is the radians that each has turned for each radian a second.
-    #[inline(always)]
-    fn orientation<S: Simd>(
-        &self,
-        group: Group<'_>,
-        placed: &Placed<S>,
-        spun: Lanes<S>,
-    ) -> Rotations<S> {
-        let store = self.view.store;
-        let mut orientation = Rotations::new(group.fours(spun.simd, store.orientation.parts()));
-        if !store.tumble.is_unused() {
-            let (axis, speed) = group.fours(spun.simd, store.tumble.parts());
-            orientation = orientation * Rotations::about(axis, speed * spun);
-        }
-        match placed.turn {
-            Some(turn) => turn * orientation,
-            None => orientation,
-        }
-    }
-
-    #[inline(always)]
-    fn frame<S: Simd>(&self, group: Group<'_>, life: Lanes<S>, turning: Lanes<S>) -> Words<S> {
-        let flipbook = &self.view.sprite.quad.flipbook;
-        let frames = flipbook.frames() as f32;
-        let played = match flipbook.fps {
-            Some(fps) => turning * fps,
-            None => (life * frames).min(frames - 0.5),
-        };
-        let number =
-            whole_part(played + group.numbers(life.simd, self.view.store.first_frame.parts()));
-        let frame = number - whole_part((number + 0.5) * (1.0 / frames)) * frames;
-        low_bits(frame.max(0.0).min(frames - 1.0))
-    }
-
-    /// The repeats that a texture has slid, less the whole ones. Taking those off both times before
-    /// subtracting keeps an old sprite moving evenly.
-    #[inline(always)]
-    fn scrolled<S: Simd>(&self, born: Lanes<S>, speed: f32) -> Lanes<S> {
-        let slid = self.time * speed - past_nearest(born.min(self.time) * speed);
-        let slid = past_nearest(slid).max(-0.5).min(0.5);
-        slid + only_if(Lanes::splat(born.simd, 1.0), slid.simd_lt(0.0))
     }
 }
 
-/// The length of a packed axis.
-const AXIS_UNIT: f32 = 32_767.0;
+/// The span over which sprites have turned, unless they were born within it.
+#[derive(Clone, Copy)]
+struct Turning {
+    since: f32,
+    time: f32,
+}
+
+impl Turning {
+    #[inline(always)]
+    fn seconds<S: Simd>(self, born: Lanes<S>) -> Lanes<S> {
+        (self.time - born.at_least(self.since)).at_least(0.0)
+    }
+}
+
+#[inline(always)]
+fn push_shapes<S: Simd>(
+    simd: S,
+    groups: usize,
+    looks: &Looks<S>,
+    out: &mut Stream<'_, SpriteShape>,
+    widest: &mut Lanes<S>,
+) {
+    for group in 0..groups {
+        let [first, second] = looks.axis[group];
+        let head = Vectors {
+            x: looks.aspect[group],
+            y: looks.rotation[group],
+            z: first.bitcast(),
+        };
+        let last = (second | looks.frame[group]).bitcast();
+        out.push(simd, bytemuck::cast(records_of(head, last)));
+        *widest = (looks.aspect[group] * looks.height[group]).at_least(*widest);
+    }
+}
+
+/// The repeats that a texture has slid, less the whole ones. Taking those off before subtracting
+/// keeps an old sprite moving evenly.
+#[inline(always)]
+fn scrolled<S: Simd>(time: f32, born: Lanes<S>, speed: f32) -> Lanes<S> {
+    let slid = time * speed - past_nearest(born.at_most(time) * speed);
+    let slid = past_nearest(slid).at_least(-0.5).at_most(0.5);
+    slid + only_if(Lanes::splat(born.simd, 1.0), slid.simd_lt(0.0))
+}
 
 /// The radians from how a `Fixed` quad with this normal is drawn to one whose top is toward `up`.
 #[inline(always)]
@@ -391,7 +438,7 @@ fn roll<S: Simd>(normal: Vectors<S>, up: Vectors<S>) -> Lanes<S> {
 #[inline(always)]
 fn whole_part<S: Simd>(number: Lanes<S>) -> Lanes<S> {
     number
-        .min(1e9)
+        .at_most(1e9)
         .to_int::<fearless_simd::i32x8<S>>()
         .to_float()
 }
@@ -412,53 +459,4 @@ fn low_bits<S: Simd>(number: Lanes<S>) -> Words<S> {
 #[inline(always)]
 fn packed_axes<S: Simd>(axis: Vectors<S>) -> [Words<S>; 2] {
     [low_bits(axis.x) | low_bits(axis.y) << 16, low_bits(axis.z)]
-}
-
-#[inline(always)]
-fn put<S: Simd, T: Copy>(simd: S, out: &mut [T], slots: Slots<'_>, records: [T; LANES]) {
-    match slots {
-        Slots::From(first) => {
-            let out = &mut out[first..first + LANES];
-            prefetch_ahead(simd, out);
-            out.copy_from_slice(&records);
-        }
-        Slots::Listed(slots) => {
-            for lane in 0..LANES {
-                out[slots[lane] as usize] = records[lane];
-            }
-        }
-    }
-}
-
-#[inline(always)]
-fn put_instances<S: Simd>(
-    simd: S,
-    (out, slots): (&mut [SpriteInstance], Slots<'_>),
-    stream: Option<&mut Stream<'_, SpriteInstance>>,
-    (position, size): (Vectors<S>, Lanes<S>),
-    [red_green, blue_alpha]: [Words<S>; 2],
-) {
-    let heads = records_of(position, size);
-    let (low, high) = red_green.interleave(blue_alpha);
-    let colors: [[u16; 4]; LANES] = bytemuck::cast([low.to_array(), high.to_array()]);
-    let write = |instance: &mut SpriteInstance, lane: usize| {
-        // One store for the position and the size.
-        bytemuck::cast_mut::<_, [f32; 6]>(instance)[..4].copy_from_slice(&heads[lane]);
-        instance.color = colors[lane];
-    };
-    if let Some(stream) = stream {
-        let mut records = [SpriteInstance::zeroed(); LANES];
-        (0..LANES).for_each(|lane| write(&mut records[lane], lane));
-        return stream.push(&records);
-    }
-    match slots {
-        Slots::From(first) => {
-            let out = &mut out[first..first + LANES];
-            prefetch_ahead(simd, out);
-            (0..LANES).for_each(|lane| write(&mut out[lane], lane));
-        }
-        Slots::Listed(slots) => {
-            (0..LANES).for_each(|lane| write(&mut out[slots[lane] as usize], lane));
-        }
-    }
 }

@@ -1,9 +1,11 @@
 //! Sorts instances back to front.
 
+use fearless_simd::prelude::*;
 use glam::Vec3;
 
 use super::Camera;
-use crate::collections::grow_gently;
+use super::pool::at_least;
+use crate::math::{Lanes, Words, with_simd};
 
 /// Fewer entries than this are sorted by comparison.
 const FEW: usize = 96;
@@ -53,6 +55,12 @@ pub(super) fn ordered_bits(number: f32) -> u32 {
     number.to_bits() ^ ((number.to_bits() as i32 >> 31) as u32 | 1 << 31)
 }
 
+#[inline(always)]
+pub(super) fn ordered_lanes<S: Simd>(numbers: Lanes<S>) -> Words<S> {
+    let bits: Words<S> = numbers.bitcast();
+    bits ^ ((bits.cast_signed() >> 31).cast_unsigned() | 1 << 31)
+}
+
 /// Each entry has a key in its high 32 bits and an index in its low 32. They go in the order of
 /// their keys, then of what `tie_break` gives for their indices, and then of the indices, which must
 /// be ascending to start with. The keys are lost.
@@ -61,38 +69,34 @@ pub(super) fn sort_entries(
     spare: &mut Vec<u64>,
     tie_break: &dyn Fn(usize) -> u32,
 ) {
-    if spare.len() < entries.len() {
-        grow_gently(spare, entries.len());
-        spare.resize(entries.len(), 0);
-    }
-    sort_run(entries, spare, Some(tie_break));
+    sort_run(entries, at_least(spare, entries.len()), Some(tie_break));
 }
 
 /// A radix sort on the highest bits in which the keys differ, which is done again for the few
 /// entries that those leave equal.
 fn sort_run(entries: &mut [u64], spare: &mut [u64], tie_break: Option<&dyn Fn(usize) -> u32>) {
-    let (least, unsorted_bits) = match entries.len() {
+    let unsorted_bits = match entries.len() {
+        2 => {
+            (entries[0], entries[1]) = (entries[0].min(entries[1]), entries[0].max(entries[1]));
+            0
+        }
         ..FEW => {
             entries.sort_unstable();
-            (0, 0)
+            0
         }
-        FEW..16_384 => sort_by_two_digits::<256>(entries, spare),
-        _ => sort_by_two_digits::<2048>(entries, spare),
+        FEW..16_384 => with_simd!(_simd => sort_by_two_digits::<256>(entries, spare)),
+        _ => with_simd!(_simd => sort_by_two_digits::<2048>(entries, spare)),
     };
     if unsorted_bits == 0 && tie_break.is_none() {
         return;
     }
-    let sorted_part = |entry: u64| ((entry >> 32) as u32 - least) >> unsorted_bits;
+    let are_tied = |a: u64, b: u64| (a ^ b) >> (32 + unsorted_bits) == 0;
     let mut start = 0;
-    while let Some(found) = entries[start..]
-        .windows(2)
-        .position(|pair| sorted_part(pair[0]) == sorted_part(pair[1]))
-    {
+    while let Some(found) = first_tie(&entries[start..], 32 + unsorted_bits) {
         let rest = &mut entries[start + found..];
-        let shared = sorted_part(rest[0]);
         let len = 2 + rest[2..]
             .iter()
-            .take_while(|&&entry| sorted_part(entry) == shared)
+            .take_while(|&&entry| are_tied(entry, rest[0]))
             .count();
         let run = &mut rest[..len];
         if unsorted_bits > 0 {
@@ -108,22 +112,41 @@ fn sort_run(entries: &mut [u64], spare: &mut [u64], tie_break: Option<&dyn Fn(us
     }
 }
 
-/// Returns the least key, and how many low bits of the rest of each key it has not looked at.
-fn sort_by_two_digits<const BASE: usize>(entries: &mut [u64], spare: &mut [u64]) -> (u32, u32) {
+/// The first entry that differs from the next only in so many low bits.
+#[inline(always)]
+fn first_tie(entries: &[u64], low_bits: u32) -> Option<usize> {
+    let least_difference = 1 << low_bits;
+    let next = entries.get(1..)?;
+    entries
+        .iter()
+        .zip(next)
+        .position(|(a, b)| a ^ b < least_difference)
+}
+
+/// Returns how many low bits of each key it has not looked at. The keys change, but not their order.
+#[inline(always)]
+fn sort_by_two_digits<const BASE: usize>(entries: &mut [u64], spare: &mut [u64]) -> u32 {
     let (least, most) = entries.iter().fold((u32::MAX, 0), |(least, most), &entry| {
         let key = (entry >> 32) as u32;
         (key.min(least), key.max(most))
     });
     if least == most {
-        return (least, 0);
+        return 0;
     }
-    let unsorted_bits = ((most - least).ilog2() + 1).saturating_sub(2 * BASE.ilog2());
-    let digits = |entry: u64| (((entry >> 32) as u32 - least) >> unsorted_bits) as usize;
+    // The keys are spread over all 32 bits, so that the digits are at fixed places.
+    let unused_bits = (most - least).leading_zeros();
+    for entry in &mut *entries {
+        let key = (*entry >> 32) - u64::from(least);
+        *entry = key << (32 + unused_bits) | u64::from(*entry as u32);
+    }
+    let digit_bits = BASE.ilog2();
+    let high_digit = |entry: u64| (entry >> (64 - digit_bits)) as usize;
+    let low_digit = |entry: u64| (entry >> (64 - 2 * digit_bits)) as usize % BASE;
     let mut low = [0_u32; BASE];
     let mut high = [0_u32; BASE];
     for &entry in &*entries {
-        low[digits(entry) % BASE] += 1;
-        high[digits(entry) / BASE % BASE] += 1;
+        low[low_digit(entry)] += 1;
+        high[high_digit(entry)] += 1;
     }
     let mut totals = [0; 2];
     for (low, high) in low.iter_mut().zip(&mut high) {
@@ -131,15 +154,30 @@ fn sort_by_two_digits<const BASE: usize>(entries: &mut [u64], spare: &mut [u64])
         totals[1] += std::mem::replace(high, totals[1]);
     }
     let spare = &mut spare[..entries.len()];
-    for &entry in &*entries {
-        let next = &mut low[digits(entry) % BASE];
-        spare[std::mem::replace(next, *next + 1) as usize] = entry;
+    distribute(entries, spare, &mut low, low_digit);
+    distribute(spare, entries, &mut high, high_digit);
+    if unused_bits + 2 * digit_bits >= 32 {
+        0
+    } else {
+        32 - 2 * digit_bits
     }
-    for &entry in &*spare {
-        let next = &mut high[digits(entry) / BASE % BASE];
-        entries[std::mem::replace(next, *next + 1) as usize] = entry;
-    }
-    (least, unsorted_bits)
+}
+
+/// One pass of a radix sort. `next` has the first place for each digit.
+#[inline(always)]
+fn distribute<const BASE: usize>(
+    from: &[u64],
+    to: &mut [u64],
+    next: &mut [u32; BASE],
+    digit: impl Fn(u64) -> usize,
+) {
+    let mut put = |&entry: &u64| {
+        let next = &mut next[digit(entry)];
+        to[std::mem::replace(next, *next + 1) as usize] = entry;
+    };
+    let (fours, rest) = from.as_chunks::<4>();
+    fours.iter().for_each(|four| four.iter().for_each(&mut put));
+    rest.iter().for_each(put);
 }
 
 #[cfg(test)]

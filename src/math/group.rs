@@ -11,55 +11,35 @@ use super::{LANES, Lanes, Vectors, prefetch_ahead};
 /// A whole number, or any 32 bits, in each lane.
 pub(crate) type Words<S> = u32x8<S>;
 
-/// Eight rows. A row that is past the end of a column has that column's usual value.
+/// The eight rows from this one on. A row that a column lacks has that column's usual value.
 #[derive(Clone, Copy)]
-pub(crate) enum Group<'a> {
-    /// Those from this one on. Reading them also asks for the rows that will follow.
-    From(usize),
-    Listed(&'a [u32; LANES]),
-}
+pub(crate) struct Group(pub usize);
 
-impl<'r> Group<'r> {
-    /// The rows must be in ascending order, but the last may be repeated.
+impl Group {
+    /// Their values, which are copied to `spare` only at the end of the column.
     #[inline(always)]
-    pub fn of(rows: &'r [u32; LANES]) -> Self {
-        if (rows[LANES - 1] - rows[0]) as usize == LANES - 1 && rows[LANES - 2] != rows[LANES - 1] {
-            Self::From(rows[0] as usize)
-        } else {
-            Self::Listed(rows)
-        }
-    }
-
-    /// Their values, which are copied to `spare` unless they lie side by side.
-    #[inline(always)]
-    pub fn values<'a, S: Simd, T: Copy>(
+    pub fn values<'a, T: Copy>(
         self,
-        simd: S,
         (column, usual): (&'a [T], &T),
         spare: &'a mut MaybeUninit<[T; LANES]>,
     ) -> &'a [T; LANES] {
-        if let Self::From(first) = self
-            && let Some(values) = column.get(first..).and_then(<[T]>::first_chunk)
-        {
-            prefetch_ahead(simd, values);
-            return values;
+        match column.get(self.0..self.0 + LANES).and_then(<[T]>::as_array) {
+            Some(values) => values,
+            None => self.padded(column, usual, spare),
         }
-        self.gather(column, usual, spare)
     }
 
     #[cold]
     #[inline(never)]
-    fn gather<'a, T: Copy>(
+    fn padded<'a, T: Copy>(
         self,
         column: &[T],
         usual: &T,
         spare: &'a mut MaybeUninit<[T; LANES]>,
     ) -> &'a [T; LANES] {
-        let value = |row: usize| *column.get(row).unwrap_or(usual);
-        spare.write(match self {
-            Self::From(first) => std::array::from_fn(|lane| value(first + lane)),
-            Self::Listed(rows) => std::array::from_fn(|lane| value(rows[lane] as usize)),
-        })
+        spare.write(std::array::from_fn(|lane| {
+            *column.get(self.0 + lane).unwrap_or(usual)
+        }))
     }
 
     /// From a column of single numbers, which may be empty.
@@ -68,25 +48,34 @@ impl<'r> Group<'r> {
         if column.0.is_empty() {
             return Lanes::splat(simd, bytemuck::cast(*column.1));
         }
-        let mut spare = MaybeUninit::uninit();
-        let values = self.values(simd, column, &mut spare);
-        Lanes::load_array_ref(simd, bytemuck::cast_ref(values))
+        numbers_in(simd, self.values(column, &mut MaybeUninit::uninit()))
     }
 
-    #[inline(always)]
-    pub fn pairs<S: Simd>(self, simd: S, column: (&[[f32; 2]], &[f32; 2])) -> (Lanes<S>, Lanes<S>) {
-        let mut spare = MaybeUninit::uninit();
-        let [low, high]: &[[f32; LANES]; 2] =
-            bytemuck::cast_ref(self.values(simd, column, &mut spare));
-        Lanes::load_array_ref(simd, low).deinterleave(Lanes::load_array_ref(simd, high))
-    }
-
-    /// From a column whose records are a vector and one more number.
     #[inline(always)]
     pub fn fours<S: Simd, T: Pod>(self, simd: S, column: (&[T], &T)) -> (Vectors<S>, Lanes<S>) {
-        let mut spare = MaybeUninit::uninit();
-        fours_of(simd, self.values(simd, column, &mut spare).each_ref(), 0)
+        fours_in(simd, self.values(column, &mut MaybeUninit::uninit()))
     }
+}
+
+/// Records that are single numbers. Like the next two, it also asks for the rows that follow them.
+#[inline(always)]
+pub(crate) fn numbers_in<S: Simd, T: Pod>(simd: S, records: &[T; LANES]) -> Lanes<S> {
+    prefetch_ahead(simd, records);
+    Lanes::load_array_ref(simd, bytemuck::cast_ref(records))
+}
+
+#[inline(always)]
+pub(crate) fn pairs_in<S: Simd>(simd: S, records: &[[f32; 2]; LANES]) -> (Lanes<S>, Lanes<S>) {
+    prefetch_ahead(simd, records);
+    let [low, high]: &[[f32; LANES]; 2] = bytemuck::cast_ref(records);
+    Lanes::load_array_ref(simd, low).deinterleave(Lanes::load_array_ref(simd, high))
+}
+
+/// Records that are a vector and one more number.
+#[inline(always)]
+pub(crate) fn fours_in<S: Simd, T: Pod>(simd: S, records: &[T; LANES]) -> (Vectors<S>, Lanes<S>) {
+    prefetch_ahead(simd, records);
+    fours_of(simd, records.each_ref(), 0)
 }
 
 /// Four numbers of each record, from its number at `offset` on.
@@ -131,6 +120,35 @@ pub(crate) fn records_of<S: Simd>(vector: Vectors<S>, last: Lanes<S>) -> [[f32; 
         g.to_array(),
         h.to_array(),
     ]
+}
+
+/// The same for six numbers, of which the last two are any bits.
+#[inline(always)]
+pub(crate) fn records_of_six<S: Simd>(
+    vector: Vectors<S>,
+    fourth: Lanes<S>,
+    [fifth, sixth]: [Words<S>; 2],
+) -> [[f32; 6]; LANES] {
+    let fifth = fifth.bitcast::<Lanes<S>>().to_array();
+    let sixth = sixth.bitcast::<Lanes<S>>().to_array();
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = fourth.simd.level().as_avx2() {
+        let [a, b, c, d] = transposed([vector.x, vector.y, vector.z, fourth]);
+        let rows = [
+            a.to_array(),
+            b.to_array(),
+            c.to_array(),
+            d.to_array(),
+            fifth,
+            sixth,
+        ];
+        return bytemuck::cast(avx2::joined(avx2, bytemuck::cast(rows)));
+    }
+    let heads = records_of(vector, fourth);
+    std::array::from_fn(|lane| {
+        let [x, y, z, w] = heads[lane];
+        [x, y, z, w, fifth[lane], sixth[lane]]
+    })
 }
 
 /// Writes over four numbers, from the one at `offset` on, in each of the first eight records of
@@ -191,7 +209,34 @@ fn transposed_half<S: Simd>([a, b, c, d]: [f32x4<S>; 4]) -> [f32x4<S>; 4] {
 /// The portable operations cannot shuffle within both halves at once.
 #[cfg(target_arch = "x86_64")]
 mod avx2 {
-    use std::arch::x86_64::{__m256, _mm256_shuffle_ps};
+    use std::arch::x86_64::{
+        __m256, _mm256_permute2f128_ps, _mm256_shuffle_ps, _mm256_unpackhi_ps, _mm256_unpacklo_ps,
+    };
+
+    fearless_simd::kernel!(
+        /// The first four rows hold the heads of records, as `transposed` leaves them. The last two
+        /// hold a number for the end of each.
+        #[inline(always)]
+        pub fn joined(_avx2: Avx2, rows: [__m256; 6]) -> [__m256; 6] {
+            let low_tails = _mm256_unpacklo_ps(rows[4], rows[5]);
+            let high_tails = _mm256_unpackhi_ps(rows[4], rows[5]);
+            // The low halves of these are the first four records, and the high halves the rest.
+            let a = rows[0];
+            let b = _mm256_shuffle_ps::<0x44>(low_tails, rows[1]);
+            let c = _mm256_shuffle_ps::<0xee>(rows[1], low_tails);
+            let d = rows[2];
+            let e = _mm256_shuffle_ps::<0x44>(high_tails, rows[3]);
+            let f = _mm256_shuffle_ps::<0xee>(rows[3], high_tails);
+            [
+                _mm256_permute2f128_ps::<0x20>(a, b),
+                _mm256_permute2f128_ps::<0x20>(c, d),
+                _mm256_permute2f128_ps::<0x20>(e, f),
+                _mm256_permute2f128_ps::<0x31>(a, b),
+                _mm256_permute2f128_ps::<0x31>(c, d),
+                _mm256_permute2f128_ps::<0x31>(e, f),
+            ]
+        }
+    );
 
     fearless_simd::kernel!(
         #[inline(always)]
@@ -220,20 +265,16 @@ mod tests {
         let column: Vec<[f32; 4]> = (0..11)
             .map(|row| [0.0, 0.25, 0.5, 0.75].map(|part| row as f32 + part))
             .collect();
-        let read = |group: Group<'_>| {
+        let read = |group: Group| {
             with_simd!(simd => {
                 let (vector, last) = group.fours(simd, (&column, &[-1.0; 4]));
                 (vector.y.to_array(), records_of(vector, last))
             })
         };
-        assert_eq!(read(Group::From(2)).1, column[2..10]);
+        assert_eq!(read(Group(2)).1, column[2..10]);
         assert_eq!(
-            read(Group::From(5)).0,
+            read(Group(5)).0,
             [5.25, 6.25, 7.25, 8.25, 9.25, 10.25, -1.0, -1.0]
-        );
-        assert_eq!(
-            read(Group::Listed(&[9, 0, 0, 40, 3, 2, 1, 10])).0,
-            [9.25, 0.25, 0.25, -1.0, 3.25, 2.25, 1.25, 10.25]
         );
     }
 }

@@ -1,6 +1,7 @@
 //! Numbers and geometry that know nothing of particles.
 
 mod aabb;
+mod chunk;
 mod clock;
 mod corridor;
 mod dispatch;
@@ -16,20 +17,23 @@ mod site;
 mod stream;
 
 pub(crate) use aabb::Aabb;
+pub(crate) use chunk::{CHUNK_GROUPS, Chosen, Chunk, Spare};
 pub(crate) use clock::Clock;
 pub(crate) use corridor::Corridor;
 pub(crate) use dispatch::with_simd;
 pub(crate) use flight::{Flight, Flights};
-pub(crate) use group::{Group, Words, fours_of, records_of, store_fours};
+pub(crate) use group::{
+    Group, Words, fours_in, fours_of, numbers_in, pairs_in, records_of, records_of_six, store_fours,
+};
 pub(crate) use lanes::{LANES, Lanes, Mask, Vectors, each_bit, only_if};
 pub(crate) use packing::{packed_axis, packed_color, packed_halves};
 pub(crate) use portable::{Canonical, PortableLanes, Signed, Untied, perpendiculars};
-pub(crate) use prefetch::{prefetch, prefetch_ahead, prefetch_all, prefetch_whole};
+pub(crate) use prefetch::{prefetch, prefetch_ahead, prefetch_part, prefetch_whole};
 pub(crate) use random::{Key, Random};
 pub(crate) use rotations::{Rotations, atan2, past_nearest, sin_cos};
 pub use site::Site;
 pub(crate) use site::{SMALL_TURN_SQUARED, look_along, turned};
-pub(crate) use stream::{Stream, can_stream};
+pub(crate) use stream::Stream;
 
 /// Bodies end when they are farther than this from the origin, in metres: an `f32` there is 8 mm
 /// coarse.

@@ -1,5 +1,7 @@
 //! Asks for memory before it is needed.
 
+use fearless_simd::Simd;
+
 /// Starts to bring `value` into the cache, on processors that can be asked to. It changes no
 /// result.
 #[inline(always)]
@@ -20,35 +22,39 @@ pub(crate) fn prefetch_whole<T>(value: Option<&T>) {
     prefetch(value);
 }
 
-/// The same for all of a slice.
+/// How many groups of rows ahead a pass over a column asks for memory.
+const GROUPS_AHEAD: usize = super::CHUNK_GROUPS;
+
+/// Asks for the group of rows that a pass over a column will come to a while after this one.
 #[inline(always)]
-pub(crate) fn prefetch_all<T>(values: &[T]) {
-    let step = (64 / size_of::<T>()).max(1);
-    values
-        .iter()
-        .step_by(step)
-        .for_each(|value| prefetch(Some(value)));
+pub(crate) fn prefetch_ahead<S: Simd, T>(simd: S, group: &[T]) {
+    let ahead = group.as_ptr().wrapping_add(GROUPS_AHEAD * group.len());
+    prefetch_bytes(simd, ahead.addr(), size_of_val(group));
 }
 
-/// How many groups of rows ahead a pass over a column asks for memory.
-const GROUPS_AHEAD: usize = 12;
-
-/// Asks for the group of rows that a pass over a column will come to a while after this one. That
-/// may be past the end of the column, which is harmless.
+/// Asks for `LEN` records from `first` on, unless there are none at all.
 #[inline(always)]
-pub(crate) fn prefetch_ahead<S: fearless_simd::Simd, T>(simd: S, group: &[T]) {
-    let ahead = group
-        .as_ptr()
-        .wrapping_add(GROUPS_AHEAD * group.len())
-        .cast::<i8>();
+pub(crate) fn prefetch_part<S: Simd, T, const LEN: usize>(simd: S, records: &[T], first: usize) {
+    if !records.is_empty() {
+        prefetch_bytes(
+            simd,
+            records.as_ptr().wrapping_add(first).addr(),
+            size_of::<[T; LEN]>(),
+        );
+    }
+}
+
+/// It is harmless to ask for memory that is not there, so this needs no test of bounds.
+#[inline(always)]
+fn prefetch_bytes<S: Simd>(simd: S, start: usize, len: usize) {
     #[cfg(target_arch = "x86_64")]
     if let Some(sse2) = simd.level().as_sse2() {
-        for line in 0..size_of_val(group).div_ceil(64) {
-            prefetch_address(sse2, ahead.wrapping_add(64 * line).addr());
+        for line in 0..len.div_ceil(64) {
+            prefetch_address(sse2, start.wrapping_add(64 * line));
         }
     }
     #[cfg(not(target_arch = "x86_64"))]
-    let _ = (simd, ahead);
+    let _ = (simd, start, len);
 }
 
 #[cfg(target_arch = "x86_64")]

@@ -105,9 +105,9 @@ impl LifeCurves {
         }))
     }
 
-    /// As [`at`](Self::at): red, green and blue, alpha, and size. Each life must be from 0 to 1.
+    /// The index of the piece that each life is on. Each must be from 0 to 1.
     #[inline(always)]
-    pub fn at_lanes<S: Simd>(&self, life: Lanes<S>) -> (Vectors<S>, Lanes<S>, Lanes<S>) {
+    pub fn pieces_at<S: Simd>(&self, life: Lanes<S>) -> [u32; LANES] {
         let simd = life.simd;
         let later = &self.pieces[1..];
         let mut indices = Words::splat(simd, 0);
@@ -122,7 +122,17 @@ impl LifeCurves {
                 indices -= life.simd_ge(piece.start).to_vector().bitcast::<Words<S>>();
             }
         }
-        let indices = indices.to_array();
+        indices.to_array()
+    }
+
+    /// As [`at`](Self::at), given those pieces: red, green and blue, alpha, and size.
+    #[inline(always)]
+    pub fn on_pieces<S: Simd>(
+        &self,
+        indices: &[u32; LANES],
+        life: Lanes<S>,
+    ) -> (Vectors<S>, Lanes<S>, Lanes<S>) {
+        let simd = life.simd;
         let pieces: [&Piece; LANES] =
             std::array::from_fn(|lane| &self.pieces[indices[lane] as usize]);
         let Vectors {
@@ -152,13 +162,19 @@ impl LifeCurves {
 pub(crate) struct BakedCurves<'a>(&'a [CurveSample; CURVE_SAMPLES]);
 
 impl BakedCurves<'_> {
-    /// The nearest samples to lives from 0 to 1: the two halves of a packed colour, and the size.
+    /// The offsets in bytes of the nearest samples to lives from 0 to 1. Their high bits are junk.
     #[inline(always)]
-    pub fn at_lanes<S: Simd>(self, life: Lanes<S>) -> ([Words<S>; 2], Lanes<S>) {
+    pub fn offsets<S: Simd>(self, life: Lanes<S>) -> [u32; LANES] {
         let rounded: Words<S> = (life * (CURVE_SAMPLES - 1) as f32 + ROUNDER).bitcast();
-        let indices = rounded.to_array();
-        let samples = std::array::from_fn(|lane| &self.0[indices[lane] as usize % CURVE_SAMPLES]);
-        let Vectors { x, y, z } = fours_of(life.simd, samples, 0).0;
+        (rounded << size_of::<CurveSample>().ilog2()).to_array()
+    }
+
+    /// The two halves of a packed colour, and the size.
+    #[inline(always)]
+    pub fn at<S: Simd>(self, simd: S, offsets: &[u32; LANES]) -> ([Words<S>; 2], Lanes<S>) {
+        let index = |lane: usize| offsets[lane] as usize / size_of::<CurveSample>() % CURVE_SAMPLES;
+        let samples = std::array::from_fn(|lane| &self.0[index(lane)]);
+        let Vectors { x, y, z } = fours_of(simd, samples, 0).0;
         ([x.bitcast(), y.bitcast()], z)
     }
 }

@@ -9,7 +9,8 @@ use glam::{Vec3, Vec4};
 use super::turbulence::{WIDEST_NOISE, curl_noise, wave};
 use crate::defs::{Force, ShortCurve};
 use crate::math::{
-    Group, Lanes, Mask, PortableLanes, Vectors, fours_of, only_if, past_nearest, sin_cos,
+    Group, Lanes, Mask, PortableLanes, Vectors, fours_of, only_if, past_nearest, prefetch_ahead,
+    sin_cos,
 };
 
 /// What forces centre on: the site where a particle was born.
@@ -37,7 +38,7 @@ pub(crate) struct ForceCentres<S: Simd> {
 
 impl<S: Simd> ForceCentres<S> {
     #[inline(always)]
-    pub fn load(simd: S, group: Group<'_>, column: (&[ForceCentre], &ForceCentre)) -> Self {
+    pub fn load(simd: S, group: Group, column: (&[ForceCentre], &ForceCentre)) -> Self {
         if column.0.is_empty() {
             return Self {
                 position: Vectors::splat(simd, Vec3::ZERO),
@@ -45,7 +46,9 @@ impl<S: Simd> ForceCentres<S> {
             };
         }
         let mut spare = MaybeUninit::uninit();
-        let records = group.values(simd, column, &mut spare).each_ref();
+        let records = group.values(column, &mut spare);
+        prefetch_ahead(simd, records);
+        let records = records.each_ref();
         let (tail, z) = fours_of(simd, records, 2);
         Self {
             position: fours_of(simd, records, 0).0,

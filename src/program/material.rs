@@ -124,6 +124,6 @@ impl LifeCurve {
 
     #[inline(always)]
     pub fn at_lanes<S: fearless_simd::Simd>(&self, life: Lanes<S>) -> Lanes<S> {
-        self.0.at_lanes(life).2
+        self.0.on_pieces(&self.0.pieces_at(life), life).2
     }
 }

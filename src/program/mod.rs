@@ -23,7 +23,7 @@ pub(crate) use actions::{
     CompiledSteer, CompiledWithin, DecorationOp, GameplayOp, NearestAim, Op, TimingFormulas,
 };
 pub(crate) use compile::compile;
-pub(crate) use curves::{BakedCurves, CURVE_SAMPLES};
+pub(crate) use curves::CURVE_SAMPLES;
 pub(crate) use filter::Filter;
 pub(crate) use forces::{ForceCentre, ForceCentres, sink_entry};
 pub use formulas::Variable;

@@ -93,19 +93,16 @@ impl CarrierMoves {
         }
     }
 
+    pub fn any_turns(&self) -> bool {
+        self.any_turns
+    }
+
     pub fn are_none(&self) -> bool {
         self.moves.is_empty()
     }
 
     #[inline(always)]
-    pub fn of<S: Simd>(
-        &self,
-        simd: S,
-        group: Group<'_>,
-        carriers: &[Option<AnchorId>],
-    ) -> Carriers<S> {
-        let mut spare = MaybeUninit::uninit();
-        let ids = group.values(simd, (carriers, &None), &mut spare);
+    pub fn of<S: Simd>(&self, simd: S, ids: &[Option<AnchorId>; LANES]) -> Carriers<S> {
         let moves: [&CarrierMove; LANES] = std::array::from_fn(|lane| {
             self.moves
                 .get(ids[lane].map_or(usize::MAX, AnchorId::index))
@@ -137,8 +134,11 @@ fn carry_block<S: Simd>(
     ((positions, velocities), (centres, orientations)): CarriedColumns<'_>,
 ) {
     for first in (0..positions.len()).step_by(LANES) {
-        let group = Group::From(first);
-        let carriers = moves.of(simd, group, carriers);
+        let group = Group(first);
+        let carriers = moves.of(
+            simd,
+            group.values((carriers, &None), &mut MaybeUninit::uninit()),
+        );
         let (position, size) = group.fours(simd, (positions, &Vec4::ZERO));
         store_fours(&mut positions[first..], 0, (carriers.point(position), size));
         if first < centres.len() {

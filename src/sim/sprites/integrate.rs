@@ -168,8 +168,8 @@ impl Integrator<'_> {
         let system = &self.bouncer.sprite.system;
         let forces = &system.forces;
         let clock = self.bouncer.obstacles.clock;
-        let in_block = Group::From(index);
-        let in_store = Group::From(first + index);
+        let in_block = Group(index);
+        let in_store = Group(first + index);
         let (start, size) = in_block.fours(simd, (columns.positions, &Vec4::ZERO));
         let (before, mut inverse_lifetime) =
             in_block.fours(simd, (columns.velocities, &VelocityAndLife::default()));

@@ -37,7 +37,7 @@ impl SpriteStore {
     #[inline(always)]
     fn fly_until<S: Simd>(&mut self, simd: S, flight: Ballistic, len: usize, time: f32) {
         for first in (0..len).step_by(LANES) {
-            let group = Group::From(first);
+            let group = Group(first);
             let (position, size) = group.fours(simd, (&self.positions, &Vec4::ZERO));
             let (velocity, inverse_lifetime) =
                 group.fours(simd, (&self.velocities, &VelocityAndLife::default()));

@@ -12,7 +12,7 @@ use super::bounce::Touch;
 use super::range::{PlayRanges, SpriteRange};
 use crate::collections::{Column, Slab, grow_gently};
 
-use crate::math::{Canonical, Clock, Flight, Key, Random, Site, Untied, look_along};
+use crate::math::{Canonical, Clock, Flight, Key, Random, Site, Untied, look_along, prefetch};
 use crate::program::{CompiledSystem, SpriteRef, SpriteSystem, SpriteSystemId};
 use crate::sim::emit::Newborn;
 use crate::sim::particles::{CommonColumns, Lineage, ParticleCounts, Trails};
@@ -22,6 +22,9 @@ use crate::workers::Workers;
 /// The birth time of a sprite that has ended. It never expires again, and is removed when the step
 /// ends.
 pub(crate) const ENDED: f32 = f32::INFINITY;
+
+/// How far ahead memory is asked for as sprites are removed, so that their cache misses overlap.
+const REMOVALS_AHEAD: usize = 12;
 
 /// What a sprite needs only if rules are about it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -576,11 +579,21 @@ impl SpriteStore {
         self.touched.remove_rows(ended, len);
         self.common.remove_rows(ended, len);
         self.trails.remove_rows(ended, len);
-        rows().for_each(|row| _ = self.positions.swap_remove(row));
-        rows().for_each(|row| _ = self.born.swap_remove(row));
-        rows().for_each(|row| _ = self.velocities.swap_remove(row));
-        rows().for_each(|row| _ = self.due.swap_remove(row));
-        rows().for_each(|row| plays.release(self.plays.swap_remove(row)));
+        for (index, &row) in ended.iter().enumerate().rev() {
+            if let Some(&later) = ended.get(index.wrapping_sub(REMOVALS_AHEAD)) {
+                let later = later as usize;
+                prefetch(self.positions.get(later));
+                prefetch(self.velocities.get(later));
+                prefetch(self.born.get(later));
+                prefetch(self.plays.get(later));
+            }
+            let row = row as usize;
+            self.positions.swap_remove(row);
+            self.velocities.swap_remove(row);
+            self.born.swap_remove(row);
+            self.due.swap_remove(row);
+            plays.release(self.plays.swap_remove(row));
+        }
         self.ended.clear();
         self.settled = self.len();
         self.old = self.len();

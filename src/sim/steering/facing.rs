@@ -59,7 +59,7 @@ impl Controller<'_> {
     #[inline(always)]
     pub fn turn<S: Simd>(
         &self,
-        group: &mut LaneGroup<'_>,
+        group: &mut LaneGroup,
         attitude: &Attitude<S>,
         bearing: &Bearing<S>,
         aligned: &mut Vec<u32>,

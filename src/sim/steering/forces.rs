@@ -39,7 +39,7 @@ fn apply_in_lanes<S: Simd>(
         .zip(groups.zip(store.flags.as_chunks().0))
     {
         let alive = flag::lanes_with(flags, flag::ALIVE);
-        let group = Group::From(first);
+        let group = Group(first);
         let position = Vectors::from_fn(simd, |lane| motions[lane].position);
         let scale = Lanes::from_fn(simd, |lane| motions[lane].scale);
         let centres = ForceCentres::load(simd, group, store.common.force_centre.parts());

@@ -79,7 +79,7 @@ impl Controller<'_> {
     }
 
     #[inline(always)]
-    fn agents<S: Simd>(&self, simd: S, group: &LaneGroup<'_>) -> Agents<S> {
+    fn agents<S: Simd>(&self, simd: S, group: &LaneGroup) -> Agents<S> {
         let scale = Lanes::from_fn(simd, |lane| group.motion[lane].scale);
         let top = self.def.max_speed.unwrap_or(f32::INFINITY);
         let mut agents = Agents {
@@ -109,7 +109,7 @@ impl Controller<'_> {
 
     /// Sets the velocities. A body with no target is left to fly freely.
     #[inline(always)]
-    fn set_course<S: Simd>(&self, group: &mut LaneGroup<'_>, nose: Vectors<S>) -> Bearing<S> {
+    fn set_course<S: Simd>(&self, group: &mut LaneGroup, nose: Vectors<S>) -> Bearing<S> {
         let simd = nose.x.simd;
         let agents = self.agents(simd, group);
         let mut aiming = 0;
@@ -188,7 +188,7 @@ impl Controller<'_> {
     #[inline(always)]
     fn desired<S: Simd>(
         &self,
-        group: &mut LaneGroup<'_>,
+        group: &mut LaneGroup,
         agents: &Agents<S>,
         aiming: u64,
     ) -> Desired<S> {
@@ -238,7 +238,7 @@ impl Controller<'_> {
     }
 
     #[inline(always)]
-    fn intercept<S: Simd>(&self, group: &mut LaneGroup<'_>, agents: &Agents<S>) -> Vectors<S> {
+    fn intercept<S: Simd>(&self, group: &mut LaneGroup, agents: &Agents<S>) -> Vectors<S> {
         let point = agents.meeting_point();
         // It asks for more speed than it can gain in time, so that it always speeds up in full.
         let wanted = agents.intercept(point, 2.0 * self.horizon);
