@@ -19,7 +19,7 @@ use crate::{Outcome, arena};
 const MEAN_LIFE: f64 = 51.2;
 const WARM_UP: usize = 150;
 
-struct Bullets {
+pub struct Bullets {
     engine: Engine,
     hits: usize,
 }
@@ -34,7 +34,7 @@ impl Bullets {
             .map(|n| format!(r#"(on: Collide("other{n}"), then: [Signal("hit"), Destroy]),"#))
             .collect();
         let count = (f64::from(alive) / MEAN_LIFE).round();
-        let mut bullets = Self::in_arena(
+        Self::firing(
             &format!(
                 r#"(
                     bodies: {{{others} "bullet": (physics: {physics}, shape: Ball(radius: 0.05), mass: 0.01, lifetime: 2, capacity: 1000000)}},
@@ -44,7 +44,12 @@ impl Bullets {
                 )"#
             ),
             threads,
-        )?;
+        )
+    }
+
+    /// Plays the effect "fire" of a file, 3.5 m up.
+    pub fn firing(file: &str, threads: usize) -> Outcome<Self> {
+        let mut bullets = Self::in_arena(file, threads)?;
         bullets.engine.play("fire", Site::at(Vec3::Y * 3.5))?;
         Ok(bullets)
     }

@@ -7,6 +7,7 @@ mod battle;
 mod bullets;
 mod campfires;
 mod drones;
+mod formulas;
 mod levels;
 mod race;
 mod random;
@@ -31,6 +32,7 @@ const GROUPS: &[Group] = &[
     ("bullets-rules", bullets::idle_rules),
     ("battle-rigid", battle::swept_against_rigid),
     ("battle-scaling", battle::ten_times_as_many),
+    ("bullets-formulas", formulas::against_numbers),
     ("pellets", bullets::pellets),
     ("drones-swept", drones::flock_against_rapier),
     ("drones-rigid", drones::rigid_against_rapier),

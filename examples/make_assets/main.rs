@@ -6,6 +6,7 @@ mod glb;
 mod modeller;
 mod models;
 mod noise;
+mod range;
 mod sounds;
 mod synth;
 mod textures;

@@ -19,6 +19,7 @@ pub fn all() -> Vec<Asset> {
     let models = [
         ("crate.glb", wooden_crate()),
         ("drone.glb", flier(0.6, CYAN_LAMP)),
+        ("dummy.glb", crate::range::dummy()),
         ("gun.glb", gun()),
         ("log.glb", log()),
         ("mine.glb", mine()),
@@ -28,6 +29,7 @@ pub fn all() -> Vec<Asset> {
         ("raider.glb", flier(2.2, RED_LAMP)),
         ("rock.glb", rock()),
         ("turret.glb", turret()),
+        ("valley.glb", crate::range::valley()),
     ];
     models
         .into_iter()

@@ -93,7 +93,10 @@ impl Generator {
             "pair" => self.numbers(2),
             "vector" => self.numbers(3),
             "color" => self.numbers(4),
-            "text" => json!(self.text()),
+            "text" | "formula" => json!(self.text()),
+            "formulas" => (0..length)
+                .map(|_| (self.text(), json!(self.text())))
+                .collect(),
             "optional" if length == 0 => Json::Null,
             "optional" => inner(self),
             "list" => (0..length).map(|_| inner(self)).collect(),

@@ -2,13 +2,16 @@
 
 #![allow(clippy::unwrap_used, clippy::panic)]
 
+mod aiming;
 mod areas;
 mod budgets;
 mod contact;
 mod crowds;
 mod drawing;
+mod finding;
 mod flocks;
 mod forces;
+mod formulas;
 mod hits;
 mod interleaving;
 mod laws;

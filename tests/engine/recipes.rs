@@ -5,11 +5,13 @@ use flak::rapier3d::prelude::{ColliderBuilder, RigidBodyBuilder};
 use flak::scene::Stage;
 use flak::{EffectId, Library, PlayOptions, Settings, Site, Surface};
 
-use crate::rig::{Rig, degrees, floor, near, sheet};
+use crate::rig::{Rig, all_near, degrees, floor, near, sheet};
 
 const RULES_PAGE: &str = include_str!("../../docs/rules.md");
 /// The effect that each recipe starts from, in the order of the page.
-const RECIPES: [&str; 4] = ["shot", "spiral", "show", "field"];
+const RECIPES: &[&str] = &[
+    "shot", "spiral", "show", "field", "rifle", "bow", "zap", "place", "cast", "flower",
+];
 
 fn files_in(page: &str) -> Vec<&str> {
     page.split("```ron")
@@ -20,12 +22,25 @@ fn files_in(page: &str) -> Vec<&str> {
 
 /// Loads a recipe, and plays it for the team "heroes" under gravity of 10 m/s².
 fn play(effect: &str, at: Vec3) -> (Rig, EffectId) {
-    let text = files_in(RULES_PAGE)[RECIPES.iter().position(|&it| it == effect).unwrap()];
-    let mut rig = Rig::new(&text[1..text.len() - 1]).falling();
+    let mut rig = recipe(effect).falling();
     let id = rig
         .play_with(effect, Site::at(at), PlayOptions::default().team("heroes"))
         .unwrap();
     (rig, id)
+}
+
+/// Loads the recipe that starts from this effect, with no gravity.
+fn recipe(effect: &str) -> Rig {
+    let text = files_in(RULES_PAGE)[RECIPES.iter().position(|&it| it == effect).unwrap()];
+    Rig::new(&text[1..text.len() - 1])
+}
+
+/// Plays an effect at the origin with some variables set.
+fn play_with_vars(rig: &mut Rig, effect: &str, vars: &[(&str, f64)]) {
+    let set =
+        |options: PlayOptions, &(name, value)| options.var(rig.variable(name).unwrap(), value);
+    let options = vars.iter().fold(PlayOptions::default(), set);
+    rig.play_with(effect, Site::default(), options).unwrap();
 }
 
 fn count(rig: &Rig, signal: &str) -> usize {
@@ -207,4 +222,101 @@ fn a_struck_mine_sets_off_its_neighbours_in_a_ripple_and_hurts_an_enemy() {
         .count();
     assert!(in_reach > 0);
     assert_eq!(count(&rig, "damage"), in_reach);
+}
+
+#[test]
+fn the_rifle_falls_off_and_an_upgrade_adds_pellets_and_power() {
+    let mut rig = recipe("rifle");
+    for (tag, z) in [(1, -8.5), (1, -9.0), (2, -40.5), (3, -60.0)] {
+        rig.add_foe(tag, [0.0, 0.0, z]);
+    }
+    rig.add(sheet(50.0));
+    play_with_vars(&mut rig, "rifle", &[("power", 2.0)]);
+    assert_eq!(rig.run(1).victims(), [1, 2]);
+    all_near(&rig.values(), &[2.0 * 37.0, 2.0 * 25.0], 1e-3);
+
+    let mut rig = recipe("rifle");
+    rig.add(sheet(10.0));
+    play_with_vars(&mut rig, "scatter", &[("level", 2.0)]);
+    // The middle pellet goes 10 m, and those at 4° go 10.024 m.
+    all_near(&rig.run(10).values(), &[7.0, 6.988, 6.988], 0.003);
+}
+
+#[test]
+fn a_charged_arrow_is_faster_larger_and_hurts_more() {
+    for (charge, speed, arrows) in [(0.0, 30.0, 1), (0.5, 75.0, 1), (1.0, 120.0, 3)] {
+        let mut rig = recipe("bow");
+        rig.add(sheet(10.0));
+        play_with_vars(&mut rig, "bow", &[("charge", charge)]);
+        all_near(
+            &rig.run(30).values(),
+            &vec![10.0 + 40.0 * charge; arrows],
+            1e-4,
+        );
+        near(
+            rig.hits()[0].event.time,
+            (10.0 - 0.02 * (1.0 + charge)) / speed,
+            2e-5,
+        );
+    }
+}
+
+#[test]
+fn lightning_jumps_to_four_foes_and_weakens() {
+    let mut rig = recipe("zap");
+    for tag in [5, 2, 4, 1, 3] {
+        rig.add_foe(tag, [6.0 * tag as f32, 0.0, 0.0]);
+    }
+    play_with_vars(&mut rig, "zap", &[]);
+    assert_eq!(rig.run(60).victims(), [1, 2, 3, 4]);
+    all_near(&rig.values(), &[30.0, 21.0, 14.7, 10.29], 1e-4);
+    assert_eq!(rig.stats().effects_alive, 0);
+}
+
+#[test]
+fn a_player_sets_off_only_their_own_charge_and_a_wall_stops_its_splash() {
+    let mut rig = recipe("place");
+    rig.add_as(sheet(1.0), Surface::default().layer("wall"));
+    rig.add_foe(10, [0.0, 0.0, -2.0]);
+    rig.add_foe(11, [0.0, 0.0, 3.5]);
+    rig.add_foe(11, [0.0, 0.0, 4.0]);
+    let mut play = |effect, owner, x| {
+        let options = PlayOptions::default().owner(owner);
+        rig.play_with(effect, Site::at(Vec3::X * x), options)
+            .unwrap();
+        rig.run(2);
+    };
+    play("place", 1, 0.0);
+    play("place", 2, 20.0);
+    play("detonate", 1, 50.0);
+    assert_eq!(rig.signalled(), [(11, 50.0)]);
+    assert_eq!(rig.only("charge").position.x, 20.0);
+}
+
+#[test]
+fn a_parried_bolt_hurts_its_caster() {
+    let mut rig = recipe("cast");
+    rig.add_as(ColliderBuilder::ball(0.5), Surface::tag(1).team("ogres"));
+    rig.add_as(sheet(8.05), Surface::tag(2).team("heroes").layer("sword"));
+    rig.play_with(
+        "cast",
+        Site::default(),
+        PlayOptions::default().owner(1).team("ogres"),
+    )
+    .unwrap();
+    assert_eq!(rig.run(60).signalled(), [(1, 5.0)]);
+    let damage = rig.of("Signal")[0];
+    assert_eq!(damage.owner, Some(2));
+    near(damage.time, 8.0 / 20.0 + 7.45 / 30.0, 1e-3);
+}
+
+#[test]
+fn the_flower_thickens_with_the_rank() {
+    for (rank, orbs) in [(0.0, 2 * 4), (0.5, 6 * 8), (1.0, 10 * 12)] {
+        let mut rig = recipe("flower");
+        let variable = rig.variable("rank").unwrap();
+        rig.set_default_var(variable, rank).unwrap();
+        play_with_vars(&mut rig, "flower", &[]);
+        assert_eq!(rig.run(60).counts("orb").born, orbs);
+    }
 }

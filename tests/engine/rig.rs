@@ -55,6 +55,14 @@ pub fn close(got: Vec3, want: impl Into<Vec3>, within: f32) {
     );
 }
 
+#[track_caller]
+pub fn all_near(got: &[f32], want: &[f64], within: f64) {
+    assert_eq!(got.len(), want.len(), "got {got:?}, want {want:?}");
+    got.iter()
+        .zip(want)
+        .for_each(|(&got, &want)| near(got, want, within));
+}
+
 /// Degrees between two vectors, exact near 0.
 pub fn degrees(a: Vec3, b: Vec3) -> f32 {
     a.cross(b).length().atan2(a.dot(b)).to_degrees()
@@ -175,6 +183,40 @@ impl Rig {
             }
         };
         self.log.iter().filter_map(name).collect()
+    }
+
+    /// The value of each signal.
+    pub fn values(&self) -> Vec<f32> {
+        self.signalled()
+            .into_iter()
+            .map(|signal| signal.1)
+            .collect()
+    }
+
+    /// The tag of what each signal is about, or 0, and its value.
+    pub fn signalled(&self) -> Vec<(u64, f32)> {
+        let about = |event: &Event| match event.kind {
+            EventKind::Signal { value, other, .. } => {
+                Some((other.and_then(Thing::tag).unwrap_or(0), value))
+            }
+            _ => None,
+        };
+        self.log.iter().filter_map(about).collect()
+    }
+
+    pub fn victims(&self) -> Vec<u64> {
+        self.signalled()
+            .into_iter()
+            .map(|signal| signal.0)
+            .collect()
+    }
+
+    /// Adds a fixed ball of radius 0.5 m in the layer "foe".
+    pub fn add_foe(&mut self, tag: u64, at: impl Into<Vec3>) -> ColliderHandle {
+        self.add_as(
+            ColliderBuilder::ball(0.5).translation(at.into()),
+            Surface::tag(tag).layer("foe"),
+        )
     }
 
     pub fn causes(&self) -> Vec<Cause> {

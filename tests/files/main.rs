@@ -4,6 +4,7 @@
 mod assets;
 mod chains;
 mod fixtures;
+mod formulas;
 mod frozen;
 mod likeness;
 mod limits;

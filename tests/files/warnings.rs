@@ -207,3 +207,51 @@ fn a_file_that_is_neither_utf8_nor_utf16() {
         warning_at(lost, 2, 5)
     );
 }
+
+#[test]
+fn a_collide_rule_between_systems_that_never_meet_is_warned_of() {
+    let warnings = |own: &str, other: &str, with: &str, more: &str| {
+        let text = format!(
+            r#"(sprites: {{"spark": (collide: true)}}, bodies: {{"a": ({own}), "b": (layer: "foe", {other})}},
+            rules: [(on: Collide({with}, then: [])], {more})"#
+        );
+        let library = flak::Library::from_ron(&text).unwrap();
+        library
+            .warnings()
+            .iter()
+            .map(|warning| warning.message().to_owned())
+            .collect::<Vec<_>>()
+            .join("\n")
+    };
+    let swept = "physics: Swept";
+    for (own, other, with, why) in [
+        (swept, swept, r#""a"), with: "b""#, "both are `Swept`"),
+        (swept, swept, r#""a"), with: "foe""#, "both are `Swept`"),
+        (r#"ignore: "foe""#, "", r#""b"), with: "a""#, "`ignore`"),
+        ("", "", r#""a"), with: "a""#, "one system"),
+        ("", swept, r#""spark"), with: "b""#, "sprites pass"),
+    ] {
+        assert!(warnings(own, other, with, "").contains(why), "{with}");
+    }
+    for (own, other, with, more) in [
+        (swept, "", r#""b"), with: "a""#, ""),
+        (
+            "physics: Swept, hittable: true",
+            swept,
+            r#""a"), with: "b""#,
+            "",
+        ),
+        (swept, swept, r#""a"), with: "foe""#, r#"host: ["foe"]"#),
+        ("hits_own: true", swept, r#"["a", "b"]), with: "a""#, ""),
+    ] {
+        assert_eq!(warnings(own, other, with, more), "", "{with}");
+    }
+}
+
+#[test]
+fn a_props_layer_is_a_known_target() {
+    let library = flak::Library::from_ron(
+        r#"(bodies: {"m": (guidance: (goal: Arrive, target: "foe"))}, scene: (props: [(shape: Ball(1), layer: "foe")]))"#,
+    );
+    assert_eq!(library.unwrap().warnings(), []);
+}

@@ -12,6 +12,7 @@ mod fields;
 mod formulas;
 mod graph;
 mod materials;
+mod meetings;
 mod ribbons;
 mod rules;
 mod scene;
@@ -31,6 +32,7 @@ pub(super) fn check(defs: &Defs, assets: &AssetTable, diagnostics: &mut Diagnost
     checker.check_sounds();
     checker.check_effects();
     checker.check_rules();
+    checker.check_meetings();
     checker.check_sticking();
     checker.check_scene();
     checker.check_what_shows();

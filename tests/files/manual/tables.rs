@@ -96,7 +96,9 @@ impl TableWriter<'_> {
 
     /// Whether the table of `holder` lists `field`. It leaves out a group that has its own table.
     fn lists(&self, holder: &str, field: &Json) -> bool {
-        field["declared_in"] == holder || !self.has_table(&field["declared_in"])
+        // People write each formula in its field, so the field that collects them has no row.
+        field["kind"]["is"] != "formulas"
+            && (field["declared_in"] == holder || !self.has_table(&field["declared_in"]))
     }
 
     /// The table of a record or a group.
@@ -107,7 +109,7 @@ impl TableWriter<'_> {
         for (holder, info) in self.holders() {
             for field in items(&info["fields"]) {
                 let is_own = is_record && holder == name && self.lists(name, field);
-                if is_own || field["declared_in"] == name {
+                if (is_own || field["declared_in"] == name) && self.lists(name, field) {
                     match rows
                         .iter_mut()
                         .find(|uses| uses[0].1["name"] == field["name"])
@@ -141,7 +143,7 @@ impl TableWriter<'_> {
         for variant in variants {
             let groups: BTreeSet<String> = items(&variant["fields"])
                 .iter()
-                .filter(|field| !self.lists(name, field))
+                .filter(|field| !self.lists(name, field) && field["kind"]["is"] != "formulas")
                 .map(|field| self.link(&field["declared_in"]))
                 .collect();
             let groups = Vec::from_iter(groups).join(", ");
@@ -165,6 +167,9 @@ impl TableWriter<'_> {
             } else {
                 format!("{kind}, {unit}")
             };
+        }
+        if field["formula"] == true {
+            kind += " ƒ";
         }
         let mut meaning = text(&field["meaning"]).to_owned();
         if let Some(choice) = innermost(&field["kind"])
