@@ -2,11 +2,15 @@
 //!
 //! `cargo run --release --example make_assets [DIR]` writes the same files on every run.
 
+mod atlases;
 mod glb;
 mod modeller;
 mod models;
 mod noise;
+mod patterns;
 mod range;
+mod scenery;
+mod sheets;
 mod sounds;
 mod synth;
 mod textures;
@@ -23,7 +27,11 @@ fn main() -> Outcome<()> {
     let root = std::env::args_os().nth(1).map_or(data, PathBuf::from);
     for (folder, assets) in [
         ("models", models::all()),
+        ("models", scenery::all()),
+        ("models", sheets::all()),
         ("sounds", sounds::all()?),
+        ("textures", atlases::all()?),
+        ("textures", patterns::all()?),
         ("textures", textures::all()?),
     ] {
         fs::create_dir_all(root.join(folder))?;

@@ -38,7 +38,7 @@ pub fn all() -> Vec<Asset> {
 }
 
 /// Stands something that was modelled along +Z on end.
-fn upright() -> Affine3A {
+pub fn upright() -> Affine3A {
     Affine3A::from_rotation_x(-FRAC_PI_2)
 }
 

@@ -1,6 +1,6 @@
 //! Repeatable randomness.
 
-use flak::glam::{IVec3, Vec3};
+use flak::glam::{IVec2, IVec3, Vec2, Vec3};
 
 /// A number from 0 to 1 that depends on `seed` alone.
 pub fn unit(seed: u32) -> f32 {
@@ -21,13 +21,29 @@ fn scatter(cell: IVec3) -> Vec3 {
 
 /// Smooth gradient noise, from about -1 to 1, with features one unit across.
 pub fn smooth(point: Vec3) -> f32 {
+    gradient(point, |cell| cell)
+}
+
+/// Layers of noise that repeat with the unit square, which is `cells` features across. Another
+/// `seed` gives other noise.
+pub fn tiling(point: Vec2, cells: IVec2, octaves: i32, seed: f32) -> f32 {
+    let layer = |octave: i32| {
+        let cells = cells << octave;
+        let place = (point * cells.as_vec2()).extend(seed + 7.3 * octave as f32);
+        gradient(place, |cell| cell.rem_euclid(cells.extend(i32::MAX))) * 0.5f32.powi(octave)
+    };
+    (0..octaves).map(layer).sum()
+}
+
+/// Cells that `wrap` takes to the same one have the same slope.
+fn gradient(point: Vec3, wrap: impl Fn(IVec3) -> IVec3) -> f32 {
     let cell = point.floor().as_ivec3();
     let within = point - point.floor();
     let eased = within * within * (3.0 - 2.0 * within);
     let corners = (0..8).map(|bits| IVec3::new(bits & 1, bits >> 1 & 1, bits >> 2));
     let shares = corners.map(|corner| {
         let weight = (1.0 - (corner.as_vec3() - eased).abs()).element_product();
-        weight * (scatter(cell + corner) * 2.0 - 1.0).dot(within - corner.as_vec3())
+        weight * (scatter(wrap(cell + corner)) * 2.0 - 1.0).dot(within - corner.as_vec3())
     });
     shares.sum::<f32>() * 1.8
 }

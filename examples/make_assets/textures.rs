@@ -22,12 +22,12 @@ pub fn all() -> Outcome<Vec<Asset>> {
     ])
 }
 
-fn still(side: u32, paint: fn(Vec2) -> Vec4) -> Outcome<Vec<u8>> {
+pub fn still(side: u32, paint: fn(Vec2) -> Vec4) -> Outcome<Vec<u8>> {
     flipbook(1, side, |point, _| paint(point))
 }
 
 /// A PNG of `across` by `across` frames, painted from life 0 to life 1.
-fn flipbook(across: u32, side: u32, paint: impl Fn(Vec2, f32) -> Vec4) -> Outcome<Vec<u8>> {
+pub fn flipbook(across: u32, side: u32, paint: impl Fn(Vec2, f32) -> Vec4) -> Outcome<Vec<u8>> {
     let image = RgbaImage::from_fn(across * side, across * side, |x, y| {
         let life = (y / side * across + x / side) as f32 / (across * across) as f32;
         let point =
@@ -43,18 +43,28 @@ fn flipbook(across: u32, side: u32, paint: impl Fn(Vec2, f32) -> Vec4) -> Outcom
             .map(|part| (part * 255.0) as u8 | 3);
         Rgba([red, green, blue, (alpha * 255.0).round() as u8])
     });
+    png(image)
+}
+
+pub fn png(image: impl Into<DynamicImage>) -> Outcome<Vec<u8>> {
     let mut bytes = Vec::new();
     let encoder = PngEncoder::new_with_quality(
         Cursor::new(&mut bytes),
         CompressionType::Best,
         FilterType::Adaptive,
     );
-    DynamicImage::from(image).write_with_encoder(encoder)?;
+    image.into().write_with_encoder(encoder)?;
     Ok(bytes)
 }
 
-fn white(alpha: f32) -> Vec4 {
+pub fn white(alpha: f32) -> Vec4 {
     Vec4::ONE.with_w(alpha)
+}
+
+/// For a light that is drawn far over 1. Eight bits of alpha would show as bands in its halo, so the
+/// colour takes half of the fall.
+pub fn glow(light: f32) -> Vec4 {
+    Vec4::splat(light.clamp(0.0, 1.0).sqrt())
 }
 
 /// Noise that varies `spokes` times round the centre, and slowly along a ray.
@@ -66,7 +76,7 @@ fn rays(point: Vec2, spokes: f32) -> f32 {
 }
 
 /// A tongue of flame that rises, tears and burns away.
-fn flame(point: Vec2, life: f32) -> Vec4 {
+pub fn flame(point: Vec2, life: f32) -> Vec4 {
     let height = point.y * 0.5 + 0.5;
     let flow = Vec3::new(point.x * 1.7, point.y * 1.0 - life * 2.2, life * 1.1);
     let across = point.x + fractal(flow * 0.9 + 3.0, 2) * (0.12 + 0.55 * height);
@@ -83,7 +93,7 @@ fn flame(point: Vec2, life: f32) -> Vec4 {
 fn flare(point: Vec2) -> Vec4 {
     let radius = point.length();
     let spikes = ramp(-0.1, 0.9, rays(point, 3.1)) * (-radius * 3.6).exp();
-    white(
+    glow(
         ((-radius * radius * 40.0).exp() + 0.4 * (-radius * 6.0).exp() + 0.7 * spikes)
             * ramp(1.0, 0.5, radius),
     )

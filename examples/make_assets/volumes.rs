@@ -78,3 +78,30 @@ pub fn smoke(point: Vec2) -> Vec4 {
         seen
     }
 }
+
+/// One of many billowing puffs, lit from above.
+pub fn puff(point: Vec2, pick: f32) -> Vec4 {
+    let density = |place: Vec3| {
+        let lumps = creases(place * 0.9 + 37.0 * pick);
+        let wisps = fractal(place * 3.5 + 11.0 * pick, 3);
+        5.5 * ramp(
+            0.0,
+            0.3,
+            1.04 - place.length() - 0.66 * lumps + 0.13 * wisps,
+        )
+    };
+    let seen = march(point, |place| {
+        let here = density(place);
+        if here == 0.0 {
+            return (Vec3::ZERO, 0.0);
+        }
+        let above = [0.06, 0.16, 0.3].map(|step| density(place + Vec3::new(-0.3, 0.8, 0.5) * step));
+        let light = (-0.17 * above.iter().sum::<f32>()).exp();
+        (Vec3::splat(0.22 + 0.78 * light), here)
+    });
+    if seen.w == 0.0 {
+        Vec3::splat(0.8).extend(0.0)
+    } else {
+        seen
+    }
+}

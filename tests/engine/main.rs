@@ -15,6 +15,7 @@ mod formulas;
 mod hits;
 mod interleaving;
 mod laws;
+mod library;
 mod lifecycle;
 mod limits;
 mod looks;

@@ -3,8 +3,9 @@
 use glam::Vec3;
 
 use super::Stage;
-use crate::defs::Viewpoint;
+use crate::defs::{Facing, Viewpoint};
 use crate::draw::{Camera, Geometry};
+use crate::library::Library;
 
 /// A run that has not ended after this many seconds counts as endless.
 const LONGEST: f64 = 12.0;
@@ -29,6 +30,26 @@ struct Sample {
     centre: Vec3,
     radius: f32,
     weight: f32,
+}
+
+/// The centres and radii of balls that stand for a particle of size 1, in its own axes.
+fn outline(library: &Library, system: &str) -> Vec<(Vec3, f32)> {
+    let sprite = library.defs().sprites.get(system);
+    if let Some(model) = sprite.and_then(|sprite| library.model(sprite.model.as_ref()?)) {
+        let corners = model
+            .vertices()
+            .iter()
+            .step_by((model.vertices().len() / SAMPLES) | 1);
+        corners
+            .map(|corner| (corner.position.into(), 0.0))
+            .collect()
+    } else if sprite.is_some_and(|sprite| sprite.facing == Facing::Fixed) {
+        [Vec3::X, Vec3::Y, Vec3::NEG_X, Vec3::NEG_Y]
+            .map(|side| (side / 2.0, 0.0))
+            .into()
+    } else {
+        vec![(Vec3::ZERO, 0.5)]
+    }
 }
 
 pub(crate) struct Survey {
@@ -83,15 +104,17 @@ impl Survey {
         let stride = alive.div_ceil(SAMPLES);
         // A thousand sparks catch the eye more than ten do, but not a hundred times more.
         let share = (alive as f32).sqrt() / alive.div_ceil(stride) as f32;
-        let samples = engine.particles(system).step_by(stride).map(|particle| {
+        let outline = outline(engine.library(), system);
+        for particle in engine.particles(system).step_by(stride) {
             let size = particle.size * if is_model { NOMINAL_SIZE } else { 1.0 };
-            Sample {
-                centre: particle.position,
-                radius: size / 2.0,
-                weight: share * size * particle.color.w,
-            }
-        });
-        self.samples.extend(samples);
+            let weight = share * size * particle.color.w / outline.len() as f32;
+            self.samples
+                .extend(outline.iter().map(|&(place, radius)| Sample {
+                    centre: particle.position + particle.rotation * place * size,
+                    radius: radius * size,
+                    weight,
+                }));
+        }
     }
 
     fn sample_ribbons(&mut self) {
