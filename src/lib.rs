@@ -93,6 +93,10 @@ pub use syntax::{LoadError, Location, Problem};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use tools::document::set_value;
+// Likewise.
+#[cfg(all(feature = "cli", feature = "viewer"))]
+#[doc(hidden)]
+pub use tools::editor::{TEMPLATE, edit};
 pub use tools::scene;
 // Only so that the `flak` command can reach it. It is no part of the API.
 #[cfg(all(feature = "wgpu", feature = "cli"))]
@@ -108,6 +112,10 @@ pub use tools::viewer;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/embedding.md")]
 struct EmbeddingGuide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/editor.md")]
+struct EditorGuide;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

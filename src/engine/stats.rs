@@ -86,6 +86,17 @@ impl Simulation {
         }
     }
 
+    /// What one particle of a system costs.
+    #[cfg(all(feature = "cli", feature = "viewer"))]
+    pub(crate) fn footprint(&self, system: &str) -> Option<crate::sim::budget::Footprint> {
+        use crate::program::SystemId;
+        use crate::sim::budget::Footprint;
+        Some(match self.program.find_system(self.names.find(system)?)? {
+            SystemId::Sprite(id) => Footprint::of_sprite(&self.program.sprites[id]),
+            SystemId::Body(id) => Footprint::of_body(&self.program.bodies[id]),
+        })
+    }
+
     /// Everything that has gone wrong since the beginning, once each and oldest first. Log the new
     /// ones.
     pub fn warnings(&self) -> &[Warning] {

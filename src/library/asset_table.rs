@@ -17,7 +17,7 @@ const MAX_TOTAL_MIB: usize = 1024;
 /// faults.
 type AssetCache<T> = BTreeMap<String, Result<T, Fault>>;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct AssetTable {
     pub textures: AssetCache<Texture>,
     pub models: AssetCache<Model>,
@@ -25,9 +25,13 @@ pub(super) struct AssetTable {
 }
 
 impl AssetTable {
-    /// Loads the file of every field that the schema declares as an asset.
-    pub fn load(defs: &Defs, source: &dyn AssetSource, diagnostics: &mut Diagnostics<'_>) -> Self {
-        let mut table = Self::default();
+    /// Loads the file of every field that the schema declares as an asset, unless it is here already.
+    pub fn load(
+        &mut self,
+        defs: &Defs,
+        source: &dyn AssetSource,
+        diagnostics: &mut Diagnostics<'_>,
+    ) {
         let mut loader = AssetLoader {
             source,
             diagnostics,
@@ -46,15 +50,14 @@ impl AssetTable {
             match kind {
                 AssetKind::Texture | AssetKind::Clip if !source.has_media() => {}
                 AssetKind::Texture => {
-                    loader.load_once(&mut table.textures, path, at, AssetLoader::texture)
+                    loader.load_once(&mut self.textures, path, at, AssetLoader::texture)
                 }
                 AssetKind::Model => {
-                    loader.load_once(&mut table.models, path, at, AssetLoader::model)
+                    loader.load_once(&mut self.models, path, at, AssetLoader::model)
                 }
-                AssetKind::Clip => loader.load_once(&mut table.clips, path, at, AssetLoader::clip),
+                AssetKind::Clip => loader.load_once(&mut self.clips, path, at, AssetLoader::clip),
             }
         });
-        table
     }
 
     pub fn model(&self, path: &str) -> Option<&Model> {

@@ -61,7 +61,12 @@ impl Library {
 
     /// Loads the file at `path` in `source`, with its includes and assets.
     pub fn from_source(source: &dyn AssetSource, path: &str) -> Result<Self, LoadError> {
-        Self::from_files(source, &path::tidy(path), &str::to_owned)
+        Self::from_files(
+            source,
+            &path::tidy(path),
+            &str::to_owned,
+            AssetTable::default(),
+        )
     }
 
     /// Loads the text of a file that has no includes or assets. Messages call it `effects.ron`.
@@ -88,24 +93,31 @@ impl Library {
             defs,
             first_effect,
             source,
+            AssetTable::default(),
             Diagnostics::new(SourceMap::default(), Report::default()),
         )
     }
 
     /// `source` reads the files of `disk`, which messages name as the user would type them.
-    pub(crate) fn from_disk(
+    fn from_disk(disk: &FileSystem, source: &dyn AssetSource) -> Result<Self, LoadError> {
+        Self::default().edited(disk, source)
+    }
+
+    /// As [`from_disk`](Self::from_disk), but the assets that this library has are not read again.
+    pub(crate) fn edited(
+        &self,
         disk: &FileSystem,
         source: &dyn AssetSource,
     ) -> Result<Self, LoadError> {
-        Self::from_files(source, &disk.name, &|path| {
-            disk.resolve(path).display().to_string()
-        })
+        let title = |path: &str| disk.resolve(path).display().to_string();
+        Self::from_files(source, &disk.name, &title, self.0.assets.clone())
     }
 
     fn from_files(
         source: &dyn AssetSource,
         root: &str,
         title: &dyn Fn(&str) -> String,
+        assets: AssetTable,
     ) -> Result<Self, LoadError> {
         let mut report = Report::default();
         let files = files::parse_with_includes(source, root, title, &mut report);
@@ -121,6 +133,7 @@ impl Library {
             defs,
             merged.first_effect,
             source,
+            assets,
             Diagnostics::new(merged.sources, report),
         )
     }
@@ -129,10 +142,11 @@ impl Library {
         mut defs: Defs,
         first_effect: Option<String>,
         source: &dyn AssetSource,
+        mut assets: AssetTable,
         mut diagnostics: Diagnostics<'_>,
     ) -> Result<Self, LoadError> {
         likeness::resolve(&mut defs, &mut diagnostics);
-        let assets = AssetTable::load(&defs, source, &mut diagnostics);
+        assets.load(&defs, source, &mut diagnostics);
         check::check(&defs, &assets, &mut diagnostics);
         Ok(Self(Arc::new(LibraryData {
             warnings: diagnostics.finish()?,

@@ -101,6 +101,17 @@ impl Problem {
         self.help.as_deref()
     }
 
+    /// The part of its line that is worth showing, and the bytes of that which are at fault.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn excerpt(&self) -> Option<(&str, Range<usize>)> {
+        match &self.source {
+            ProblemSource::Line {
+                excerpt, marked, ..
+            } => Some((excerpt, marked.clone())),
+            ProblemSource::Named(_) => None,
+        }
+    }
+
     /// Where it is. There is none for a file that cannot be read, or for definitions built in Rust.
     pub fn location(&self) -> Option<&Location> {
         match &self.source {

@@ -5,6 +5,8 @@
 #[cfg(feature = "cli")]
 #[allow(clippy::disallowed_methods, reason = "it decides no gameplay")]
 pub(crate) mod document;
+#[cfg(all(feature = "cli", feature = "viewer"))]
+pub(crate) mod editor;
 pub mod scene;
 #[cfg(all(
     feature = "wgpu",

@@ -1,4 +1,4 @@
-//! `flak set`.
+//! `flak set`, and what `flak edit` does before it opens a window.
 
 use crate::{Folder, RANGE};
 
@@ -28,4 +28,19 @@ fn it_changes_nothing_unless_the_result_loads() {
         assert!(outcome.err.contains(reason), "{}", outcome.err);
         assert_eq!(folder.read("range.ron"), RANGE);
     }
+}
+
+#[cfg(feature = "viewer")]
+#[test]
+fn editing_a_missing_file_makes_one_that_runs_even_with_no_display() {
+    let folder = Folder::new();
+    let outcome = folder.flak("edit fx/new.ron");
+    assert!(outcome.err.contains("no display"), "{}", outcome.err);
+    assert!(
+        folder
+            .succeed("check fx/new.ron")
+            .ends_with("ok, with 1 system, 1 effect\n")
+    );
+    folder.flak("edit range.ron");
+    assert_eq!(folder.read("range.ron"), RANGE);
 }

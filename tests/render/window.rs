@@ -95,12 +95,14 @@ impl Desktop {
         self.xdotool(&format!("mousemove {x} {y} click 1"));
     }
 
+    fn title(&self) -> String {
+        self.xdotool("search --onlyvisible --name flak getwindowname")
+            .trim()
+            .to_owned()
+    }
+
     fn await_title(&self, title: &str) {
-        wait_for(title, || {
-            self.xdotool("search --onlyvisible --name flak getwindowname")
-                .trim()
-                == title
-        });
+        wait_for(title, || self.title() == title);
     }
 
     /// Waits until red (0), green (1) or blue (2) outshines the others there, or until none does.
@@ -196,5 +198,61 @@ fn with_a_display_but_no_adapter_it_says_so() {
     assert!(
         String::from_utf8_lossy(&output.stderr).contains("no GPU adapter"),
         "{output:?}"
+    );
+}
+
+#[test]
+fn the_editor_makes_a_missing_file_and_saves_a_drag_beside_an_edit_from_disk() {
+    let Some(desktop) = Desktop::new() else {
+        return;
+    };
+    let mut command = desktop.command(env!("CARGO_BIN_EXE_flak"));
+    let _editor = Process(
+        command
+            .args(["edit", "a.ron"])
+            .stdout(Stdio::null())
+            .spawn()
+            .unwrap(),
+    );
+    desktop.await_title("a.ron - flak edit");
+    let read = || fs::read_to_string(desktop.dir.path().join("a.ron")).unwrap();
+    assert!(read().contains("\"sparks\""));
+
+    let scene = |color: &str| look(color).replace("}", r#"}, effects: {"e": [Spawn("dot")]}"#);
+    let picture = [620, 290];
+    let dot_row = [90, 120];
+    let size = [1130, 177];
+    let save = [86, 16];
+    desktop.save("a.ron", &scene("#f00"));
+    desktop.await_color(picture, Some(0));
+    desktop.click(dot_row);
+    // The gradient of the inspector.
+    desktop.await_color([1100, 218], Some(0));
+    desktop.xdotool(&format!(
+        "mousemove {} {} sleep 0.5 mousedown 1",
+        size[0], size[1]
+    ));
+    wait_for("the drag", || {
+        desktop.xdotool("mousemove_relative 3 0");
+        desktop.title() == "a.ron (unsaved) - flak edit"
+    });
+    desktop.xdotool("mouseup 1");
+    desktop.save("a.ron", &scene("#0f0"));
+    desktop.await_color(picture, Some(1));
+    desktop.click(save);
+    desktop.await_title("a.ron - flak edit");
+
+    let saved = read();
+    let size = saved
+        .split("size: ")
+        .nth(1)
+        .unwrap()
+        .split(',')
+        .next()
+        .unwrap();
+    assert!(size.parse::<f32>().unwrap() > 2.0);
+    assert_eq!(
+        saved,
+        scene("#0f0").replace("size: 2", &format!("size: {size}"))
     );
 }

@@ -24,7 +24,7 @@ pub struct DemoArgs {
 }
 
 pub fn demo(args: &DemoArgs) -> Result<(), Failure> {
-    let source = files(&DATA)
+    let source = all_files()
         .into_iter()
         .fold(Memory::new(), |source, (path, bytes)| {
             source.with(&path, bytes)
@@ -39,7 +39,7 @@ pub fn demo(args: &DemoArgs) -> Result<(), Failure> {
 pub fn write_out(dir: &Path) -> Result<(), Failure> {
     let mut written = 0;
     let mut kept = 0;
-    for (path, bytes) in files(&DATA) {
+    for (path, bytes) in all_files() {
         let path = dir.join(path);
         let is_new =
             write_new(&path, bytes).map_err(|error| Failure::writing(path.display(), error))?;
@@ -67,7 +67,7 @@ pub fn write_out(dir: &Path) -> Result<(), Failure> {
 }
 
 /// Writes a file unless it is already there, and returns whether it did.
-fn write_new(path: &Path, bytes: &[u8]) -> io::Result<bool> {
+pub fn write_new(path: &Path, bytes: &[u8]) -> io::Result<bool> {
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
     let mut file = match File::create_new(path) {
         Err(error) if error.kind() == io::ErrorKind::AlreadyExists => return Ok(false),
@@ -83,6 +83,11 @@ fn write_new(path: &Path, bytes: &[u8]) -> io::Result<bool> {
 fn scenes() -> impl Iterator<Item = &'static str> {
     DATA.files()
         .filter_map(|file| file.path().to_str()?.strip_suffix(".ron"))
+}
+
+/// Every bundled file, with its path from `data/`.
+pub fn all_files() -> Vec<(String, &'static [u8])> {
+    files(&DATA)
 }
 
 /// Every file under `dir`, with its path from `data/`.

@@ -4,6 +4,7 @@ mod animation;
 mod bundle;
 mod check;
 mod console;
+mod edit;
 mod failure;
 mod playback;
 mod records;
@@ -24,7 +25,7 @@ use failure::Failure;
 #[command(
     version,
     about,
-    after_help = "To begin: `flak demo` shows a scene, and `flak new effects` writes it out to edit."
+    after_help = "To begin: `flak demo` shows a scene, and `flak edit effects.ron` starts a file of your own."
 )]
 struct Cli {
     #[command(subcommand)]
@@ -43,6 +44,8 @@ enum Command {
     Run(run::RunArgs),
     /// Show a file's scene in a window, which reloads it on save
     View(view::ViewArgs),
+    /// Edit a file's effects in a window. A missing file is made from a template
+    Edit(view::ViewArgs),
     /// Change or add one value in a file, and no byte that need not change
     Set(set::SetArgs),
     /// Draw a file's scene to a PNG or an animated GIF
@@ -64,6 +67,7 @@ pub fn main() -> ExitCode {
         Command::Check { files } => check::check(&files),
         Command::Run(args) => run::run(&args),
         Command::View(args) => view::view(&args),
+        Command::Edit(args) => edit::edit(&args),
         Command::Set(args) => set::set(&args),
         Command::Render(args) => render::render(&args),
         Command::Demo(args) => bundle::demo(&args),

@@ -17,10 +17,10 @@ const NO_VIEWER: &str = "this flak was built without a window; build it with `--
 #[cfg_attr(not(feature = "viewer"), allow(dead_code))]
 pub struct ViewArgs {
     /// An effect file. One with no scene plays its first effect
-    file: PathBuf,
+    pub file: PathBuf,
     /// Play just this effect, in place of the scene's plays
     #[arg(long, value_name = "NAME")]
-    effect: Option<String>,
+    pub effect: Option<String>,
     /// Steps a second
     #[arg(long, default_value_t = 60.0, allow_negative_numbers = true)]
     hz: f64,
@@ -30,33 +30,39 @@ pub struct ViewArgs {
 }
 
 #[cfg(feature = "viewer")]
-pub fn view(args: &ViewArgs) -> Result<(), Failure> {
-    let settings = Settings::default().with_hz(args.hz).with_seed(args.seed);
-    match (super::check::load(&args.file), &args.effect) {
-        // A broken file is there to be mended in the window, but a missing one is a slip of the
-        // keys.
-        (Err(failure), _) if !args.file.is_file() => return Err(failure),
-        (Ok(library), Some(effect)) => drop(
-            Stage::with_effect(library, settings, effect)
-                .map_err(|error| Failure::BadArguments(error.to_string()))?,
-        ),
-        _ => {}
+impl ViewArgs {
+    /// Prints the file's problems, and refuses arguments that no edit in the window would mend.
+    pub fn checked(&self) -> Result<Settings, Failure> {
+        let settings = Settings::default().with_hz(self.hz).with_seed(self.seed);
+        match (super::check::load(&self.file), &self.effect) {
+            // A broken file is there to be mended, but a missing one is a slip of the keys.
+            (Err(failure), _) if !self.file.is_file() => return Err(failure),
+            (Ok(library), Some(effect)) => drop(
+                Stage::with_effect(library, settings, effect)
+                    .map_err(|error| Failure::BadArguments(error.to_string()))?,
+            ),
+            _ => {}
+        }
+        Ok(settings)
     }
-    Viewer::watch(&args.file, settings)
-        .map(|viewer| {
-            args.effect
-                .as_deref()
-                .into_iter()
-                .fold(viewer, Viewer::with_effect)
-        })
-        .and_then(Viewer::run)
-        .map_err(|error| match error {
-            ViewerError::Settings(_) => Failure::BadArguments(error.to_string()),
-            ViewerError::NoDisplay => {
-                Failure::Cannot(format!("{error}; `flak render` and `flak run` need none"))
-            }
-            _ => Failure::Cannot(error.to_string()),
-        })
+}
+
+#[cfg(feature = "viewer")]
+pub fn view(args: &ViewArgs) -> Result<(), Failure> {
+    let viewer = Viewer::watch(&args.file, args.checked()?).map_err(failure)?;
+    let viewer = (args.effect.as_deref().into_iter()).fold(viewer, Viewer::with_effect);
+    viewer.run().map_err(failure)
+}
+
+#[cfg(feature = "viewer")]
+pub fn failure(error: ViewerError) -> Failure {
+    match error {
+        ViewerError::Settings(_) => Failure::BadArguments(error.to_string()),
+        ViewerError::NoDisplay => {
+            Failure::Cannot(format!("{error}; `flak render` and `flak run` need none"))
+        }
+        _ => Failure::Cannot(error.to_string()),
+    }
 }
 
 #[cfg(not(feature = "viewer"))]

@@ -6,7 +6,7 @@
 use super::slot::{Origin, Slot};
 use super::{Address, Files};
 use crate::defs::ValueKind;
-use crate::syntax::{NodeKind, Report, Splice, SyntaxTree, parse, quoted, similar};
+use crate::syntax::{Node, NodeKind, Report, Splice, SyntaxTree, parse, quoted, similar};
 
 type Splices = Vec<(String, Splice)>;
 
@@ -45,7 +45,13 @@ impl Files {
             holder.filter(|holder| holder.origin == Origin::Written && holder.some().is_some());
         let holder = holder.ok_or_else(|| self.not_found(&address.parent()))?;
         let splices = match (holder.kind, holder.child(address.last())) {
-            (ValueKind::Map { .. }, _) => holder.with_entry(usize::MAX, address.last(), value),
+            (ValueKind::Map { .. }, _)
+                if holder
+                    .some()
+                    .is_some_and(|map| matches!(map.node.kind, NodeKind::Map(_))) =>
+            {
+                holder.with_entry(usize::MAX, address.last(), value)
+            }
             (ValueKind::List { .. }, _) if address.index() == Some(holder.items().len()) => {
                 holder.with_item(usize::MAX, value)
             }
@@ -147,10 +153,13 @@ impl Files {
 impl Slot<'_> {
     /// Whether a first member gets a line of its own, as sections, definitions and actions do.
     fn is_block(&self) -> bool {
-        let holds_actions = matches!(self.kind, ValueKind::List { of } if matches!(**of, ValueKind::Choice { name: "Action" }));
-        holds_actions
-            || self.address.steps().len() < 2
-            || self.address.parent() == Address::new(["scene"])
+        match self.kind {
+            ValueKind::List { of } => matches!(
+                **of,
+                ValueKind::Record { .. } | ValueKind::Choice { name: "Action" }
+            ),
+            _ => self.address.steps().len() < 2,
+        }
     }
 
     fn with_member(&self, index: usize, key: Option<&str>, value: &str) -> Splices {
@@ -205,8 +214,17 @@ impl Slot<'_> {
                 ]
                 .concat()
             }
-            NodeKind::Record(_) => self.with_member(usize::MAX, Some(name), value),
-            // It is of the wrong kind, which the library has reported.
+            NodeKind::Record(_) if !self.address.steps().is_empty() => {
+                self.with_member(usize::MAX, Some(name), value)
+            }
+            // A section goes after those that the manual lists before it, and not after the scene.
+            NodeKind::Record(sections) => {
+                let earlier = self.fields().iter().take_while(|field| field.name != name);
+                let is_earlier = |key: &Node| earlier.clone().any(|field| key.is_word(field.name));
+                let last = sections.iter().rposition(|(key, _)| is_earlier(key));
+                self.with_member(last.map_or(0, |last| last + 1), Some(name), value)
+            }
+            // Nothing else has fields.
             _ => Vec::new(),
         }
     }

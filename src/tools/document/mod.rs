@@ -25,7 +25,7 @@ use std::sync::Arc;
 pub(crate) use address::Address;
 pub(crate) use files::{File, Files};
 pub(crate) use names::{first_free, sections_of};
-pub(crate) use slot::{Origin, Slot, Value};
+pub(crate) use slot::{Origin, Slot};
 
 use crate::assets::FileSystem;
 use crate::library::Library;
@@ -100,7 +100,12 @@ impl Document {
 
     /// Loads `files`, which are these or a variation on them.
     pub fn load(&self, files: &Files) -> Result<Library, LoadError> {
-        Library::from_disk(&self.disk, &files.over(&self.disk))
+        self.load_with(files, &Library::default())
+    }
+
+    /// The same, but much sooner: it takes the assets that `earlier` has, and does not read them again.
+    pub fn load_with(&self, files: &Files, earlier: &Library) -> Result<Library, LoadError> {
+        earlier.edited(&self.disk, &files.over(&self.disk))
     }
 
     /// Makes a change, as one undo step. If it fails, nothing has changed.

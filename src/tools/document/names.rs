@@ -12,7 +12,7 @@ pub(crate) fn sections_of(role: Role) -> &'static [&'static str] {
         Role::Sprite => &["sprites"],
         Role::Effect => &["effects"],
         Role::Sound => &["sounds"],
-        Role::Filter | Role::Target => &["bodies"],
+        Role::Body | Role::Filter | Role::Target => &["bodies"],
         _ => &[],
     }
 }

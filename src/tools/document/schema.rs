@@ -51,6 +51,11 @@ fn info(kind: &ValueKind) -> Option<&'static TypeInfo> {
     }
 }
 
+pub(super) fn meaning(kind: &ValueKind) -> Option<&'static str> {
+    let (TypeInfo::Record { meaning, .. } | TypeInfo::Choice { meaning, .. }) = info(kind)?;
+    Some(meaning)
+}
+
 /// The fields of a record. Anything else has none.
 pub(crate) fn fields(kind: &ValueKind) -> &'static [FieldInfo] {
     match info(kind) {

@@ -202,6 +202,11 @@ impl<'d> Slot<'d> {
         matches!(self.kind, ValueKind::Record { name } | ValueKind::Choice { name } if *name == type_name)
     }
 
+    /// What the schema says of its record or choice.
+    pub fn meaning(&self) -> Option<&'static str> {
+        schema::meaning(self.kind)
+    }
+
     pub fn variant(&self) -> Option<&'static VariantInfo> {
         let word = match &self.some()?.node.kind {
             NodeKind::Word(word) => word,
@@ -211,12 +216,17 @@ impl<'d> Slot<'d> {
         (schema::variants(self.kind).iter()).find(|variant| spells(word, variant.name))
     }
 
-    /// The fields of a record, or of the variant that a choice is.
+    /// The fields of a record, or of the variant that a choice is. A value of the wrong shape has
+    /// none.
     pub fn fields(&self) -> &'static [FieldInfo] {
-        match (self.some(), self.variant()) {
-            (None, _) => &[],
+        match (
+            self.some().map(|value| &value.node.brackets().kind),
+            self.variant(),
+        ) {
+            (Some(NodeKind::Tuple(items)), _) if items.len() > 1 => &[],
             (_, Some(variant)) => &variant.fields,
-            (_, None) => schema::fields(self.kind),
+            (Some(NodeKind::Record(_)), None) => schema::fields(self.kind),
+            _ => &[],
         }
     }
 

@@ -1,6 +1,6 @@
 //! The scene's plays: each starts at its time, and its site then moves at its velocity.
 
-use super::{TIME_TOLERANCE, props::Props, take_match};
+use super::{Emitter, TIME_TOLERANCE, props::Props, take_match};
 use crate::defs::Play;
 use crate::engine::{Engine, Error, PlayOptions};
 use crate::math::Site;
@@ -60,7 +60,8 @@ impl Cues {
         !(self.0.iter()).any(|cue| matches!(cue.state, CueState::Waiting))
     }
 
-    pub fn before_step(&mut self, engine: &mut Engine, props: &Props) {
+    /// Gives the first play, if it is running.
+    pub fn before_step(&mut self, engine: &mut Engine, props: &Props) -> Option<Emitter> {
         let end = (engine.steps() + 1) as f64 / engine.settings().hz;
         for cue in &mut self.0 {
             // The library was checked, so only a site that has left the range of numbers is
@@ -68,6 +69,11 @@ impl Cues {
             if cue.advance(engine, props, end).is_err() {
                 cue.end(engine);
             }
+        }
+        let first = self.0.first()?;
+        match first.state {
+            CueState::Playing(id) => Some((id, first.site(end))),
+            _ => None,
         }
     }
 }

@@ -13,17 +13,24 @@ use glam::Vec3;
 
 pub use props::StagedProp;
 pub(crate) use solo::Solo;
+#[cfg(all(feature = "cli", feature = "viewer"))]
+pub(crate) use survey::Sightings;
 pub(crate) use survey::Survey;
 
 use crate::defs::{Play, Scene, Viewpoint};
 use crate::engine::{Engine, Error, Events, Settings, Snapshot, check_vector};
 use crate::library::Library;
+use crate::math::Site;
 use crate::sim::decoration::SoundRequest;
+use crate::sim::plays::EffectId;
 use cues::Cues;
 use props::Props;
 
 /// Scene times within this many seconds of a step's edge count as on it.
 const TIME_TOLERANCE: f64 = 1e-9;
+
+/// A running play, and its site at the end of the coming step.
+pub(crate) type Emitter = (EffectId, Site);
 
 /// An [`Engine`] with a file's props in its world, which plays the file's effects at their times.
 ///
@@ -130,12 +137,19 @@ impl Stage {
         while !survey.is_done() {
             survey.step();
         }
-        survey.frame(self.camera())
+        survey.frame(self.camera(), survey::WIDE, &[])
     }
 
     #[cfg(feature = "viewer")]
-    pub(crate) fn is_solo(&self) -> bool {
-        self.scene.solo.is_some()
+    pub(crate) fn solo(&self) -> Option<&Solo> {
+        self.scene.solo.as_ref()
+    }
+
+    /// [Reloads](Self::reload) to the library and the plays of `other`.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn reload_as(&mut self, other: &Self) {
+        self.scene.solo.clone_from(&other.scene.solo);
+        self.reload(other.engine.library().clone());
     }
 
     /// Says where the stage is seen from, for `cull`, in place of the scene's camera. A position that is
@@ -148,7 +162,14 @@ impl Stage {
 
     /// Takes one fixed step. Step the stage, not its engine, or the scene's plays will be missed.
     pub fn step(&mut self) {
-        self.scene.before_step(&mut self.engine);
+        self.step_with(|_, _| ());
+    }
+
+    /// As [`step`](Self::step), calling `before_step` once the scene has had its turn. It is given
+    /// the first play, if that is running, with the site that the scene has for it.
+    pub(crate) fn step_with(&mut self, before_step: impl FnOnce(&mut Engine, Option<Emitter>)) {
+        let emitter = self.scene.before_step(&mut self.engine);
+        before_step(&mut self.engine, emitter);
         self.engine.step();
         self.scene.props.catch_up(&self.engine);
     }
@@ -157,9 +178,19 @@ impl Stage {
     /// settings' `max_catch_up`, and returns how many. Particles and props are then drawn between
     /// the last two steps.
     pub fn update(&mut self, seconds: f32) -> Result<u32, Error> {
-        let steps = self
-            .engine
-            .update_with(seconds, |engine| self.scene.before_step(engine))?;
+        self.update_with(seconds, |_, _| ())
+    }
+
+    /// As [`update`](Self::update), with a call as in [`step_with`](Self::step_with).
+    pub(crate) fn update_with(
+        &mut self,
+        seconds: f32,
+        mut before_step: impl FnMut(&mut Engine, Option<Emitter>),
+    ) -> Result<u32, Error> {
+        let steps = self.engine.update_with(seconds, |engine| {
+            let emitter = self.scene.before_step(engine);
+            before_step(engine, emitter);
+        })?;
         self.scene.props.catch_up(&self.engine);
         Ok(steps)
     }
@@ -273,12 +304,12 @@ impl Stage {
 }
 
 impl SceneState {
-    fn before_step(&mut self, engine: &mut Engine) {
+    fn before_step(&mut self, engine: &mut Engine) -> Option<Emitter> {
         // A file with no `cull` names no viewer, so that all of its sounds are reported.
         let viewer = self.culls.then(|| self.viewer.unwrap_or(self.camera.at));
         engine.set_viewers(viewer.as_slice()).ok();
         self.props.before_step(engine);
-        self.cues.before_step(engine, &self.props);
+        self.cues.before_step(engine, &self.props)
     }
 }
 

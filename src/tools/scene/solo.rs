@@ -1,20 +1,31 @@
 //! One effect, played in place of a scene's plays.
 
-use glam::Vec3;
+use std::collections::BTreeMap;
+
+use glam::{Vec3, Vec4};
 
 use crate::defs::Play;
 use crate::library::Library;
 
-/// Which effect a stage plays alone.
+/// Which effect a stage plays alone, and what a game might play it with.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Solo {
     pub effect: String,
+    /// These three multiply those of the scene's play.
+    pub scale: f32,
+    pub tint: Vec4,
+    pub intensity: f32,
+    pub vars: BTreeMap<String, f64>,
 }
 
 impl Solo {
     pub fn new(effect: impl Into<String>) -> Self {
         Self {
             effect: effect.into(),
+            scale: 1.0,
+            tint: Vec4::ONE,
+            intensity: 1.0,
+            vars: BTreeMap::new(),
         }
     }
 
@@ -30,6 +41,15 @@ impl Solo {
             ..Play::new(&self.effect)
         });
         play.time = 0.0;
+        play.scale *= self.scale;
+        play.tint *= self.tint;
+        play.intensity *= self.intensity;
+        let declared = self
+            .vars
+            .iter()
+            .filter(|(name, _)| defs.vars.contains_key(*name));
+        play.vars
+            .extend(declared.map(|(name, &value)| (name.clone(), value)));
         Some(play)
     }
 }

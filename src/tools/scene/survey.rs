@@ -1,11 +1,15 @@
 //! A trial run of a stage, which finds how long its effects last and where they are seen.
 
+use std::collections::BTreeMap;
+
 use glam::Vec3;
 
 use super::Stage;
-use crate::defs::{Facing, Viewpoint};
+use crate::defs::{Facing, Trigger, Viewpoint};
 use crate::draw::{Camera, Geometry};
 use crate::library::Library;
+use crate::math::Site;
+use crate::sim::EventKind;
 
 /// A run that has not ended after this many seconds counts as endless.
 const LONGEST: f64 = 12.0;
@@ -14,6 +18,8 @@ const MOST_WORK: u64 = 20_000_000;
 const SAMPLE_SECONDS: f64 = 0.1;
 /// How many of a system's particles stand for all of them at one moment.
 const SAMPLES: usize = 24;
+/// How many of those are kept as [`Sightings::glimpses`].
+const GLIMPSES: usize = 3;
 /// The share of what is seen that may fall outside the bounds, on each side. Without it, one stray
 /// spark would shrink the whole effect to a dot.
 const STRAY_SHARE: f32 = 0.04;
@@ -22,8 +28,12 @@ const STRAY_SHARE: f32 = 0.04;
 const FAR: f32 = 15.0;
 /// The size in metres that a model or a ribbon counts as.
 const NOMINAL_SIZE: f32 = 0.3;
-/// The tangents of half the studio's field of view, across and up, less a margin.
-const HALF_VIEW: [f32; 2] = [0.6, 0.35];
+/// The tangent of half the studio's field of view across, less a margin.
+const HALF_VIEW: f32 = 0.68;
+/// In metres. A smaller effect is shown with some of its surroundings.
+const LEAST_HALF_SIDE: f32 = 0.4;
+/// The shape of the picture that has that view. A narrower one shows more height, up to twice.
+pub(super) const WIDE: f32 = 16.0 / 9.0;
 
 /// Something that was seen: a ball, and how much it catches the eye.
 struct Sample {
@@ -52,13 +62,28 @@ fn outline(library: &Library, system: &str) -> Vec<(Vec3, f32)> {
     }
 }
 
+/// What became of each system.
+#[derive(Clone, Default)]
+#[cfg_attr(not(all(feature = "cli", feature = "viewer")), allow(dead_code))]
+pub(crate) struct Sightings {
+    /// The most that were alive at once, for each system that had any births.
+    pub peaks: BTreeMap<String, u32>,
+    /// The positions and sizes of some particles that were neither clear nor of no size.
+    pub glimpses: BTreeMap<String, Vec<(Vec3, f32)>>,
+    /// When and where each trigger first happened to each system.
+    pub triggers: BTreeMap<(String, &'static str), (f64, Site)>,
+    /// How long the run was watched for.
+    pub seconds: f64,
+    /// Whether every effect had finished by then.
+    pub has_ended: bool,
+}
+
 pub(crate) struct Survey {
     stage: Stage,
     samples: Vec<Sample>,
     next_sample: f64,
     work: u64,
-    /// When the last effect finished.
-    pub end: Option<f64>,
+    pub sightings: Sightings,
 }
 
 impl Survey {
@@ -69,12 +94,17 @@ impl Survey {
             samples: Vec::new(),
             next_sample: 0.0,
             work: 0,
-            end: None,
+            sightings: Sightings::default(),
         }
     }
 
+    /// The scene's own camera.
+    pub fn camera(&self) -> Viewpoint {
+        self.stage.camera()
+    }
+
     pub fn is_done(&self) -> bool {
-        self.end.is_some() || self.stage.engine.time() >= LONGEST || self.work > MOST_WORK
+        self.sightings.has_ended || self.stage.engine.time() >= LONGEST || self.work > MOST_WORK
     }
 
     pub fn step(&mut self) {
@@ -83,8 +113,17 @@ impl Survey {
         let stats = self.stage.engine.stats();
         let alive = stats.systems.iter().map(|system| u64::from(system.alive));
         self.work += alive.sum::<u64>();
-        if stats.effects_alive == 0 && self.stage.scene.cues.have_begun() {
-            self.end = Some(time);
+        self.sightings.seconds = time;
+        self.sightings.has_ended = stats.effects_alive == 0 && self.stage.scene.cues.have_begun();
+        self.note_triggers();
+        for system in stats.systems.iter().filter(|system| system.born > 0) {
+            let peak = self.sightings.peaks.entry(system.name.clone()).or_default();
+            // What lives for only a moment may fall between two samples.
+            let is_new = *peak == 0 && system.alive > 0;
+            *peak = system.alive.max(*peak);
+            if is_new {
+                self.next_sample = time;
+            }
         }
         if time < self.next_sample {
             return;
@@ -97,6 +136,30 @@ impl Survey {
         self.sample_ribbons();
     }
 
+    fn note_triggers(&mut self) {
+        let engine = &self.stage.engine;
+        let mut previous = None;
+        for event in self.stage.events() {
+            let (trigger, particle, direction) = match event.kind {
+                EventKind::Birth { particle } => (Trigger::Birth, particle, event.velocity),
+                EventKind::Collide {
+                    particle, normal, ..
+                } => (Trigger::Collide, particle, normal),
+                EventKind::Timeout { particle } => (Trigger::Timeout, particle, event.velocity),
+                EventKind::Destroy { particle, .. } => (Trigger::Destroy, particle, event.velocity),
+                EventKind::Reach { particle, .. } => (Trigger::Reach, particle, event.velocity),
+                EventKind::Aligned { particle } => (Trigger::Aligned, particle, event.velocity),
+                _ => continue,
+            };
+            if previous.replace((trigger, particle.system())) != Some((trigger, particle.system()))
+            {
+                let key = (engine.name(particle.system()).to_owned(), trigger.name());
+                let site = || (event.time, Site::at(event.position).facing(direction));
+                self.sightings.triggers.entry(key).or_insert_with(site);
+            }
+        }
+    }
+
     fn sample_particles(&mut self, system: &str, alive: usize) {
         let engine = &self.stage.engine;
         let body = engine.library().defs().bodies.get(system);
@@ -105,6 +168,7 @@ impl Survey {
         // A thousand sparks catch the eye more than ten do, but not a hundred times more.
         let share = (alive as f32).sqrt() / alive.div_ceil(stride) as f32;
         let outline = outline(engine.library(), system);
+        let first = self.samples.len();
         for particle in engine.particles(system).step_by(stride) {
             let size = particle.size * if is_model { NOMINAL_SIZE } else { 1.0 };
             let weight = share * size * particle.color.w / outline.len() as f32;
@@ -115,10 +179,21 @@ impl Survey {
                     weight,
                 }));
         }
+        let visible = self.samples[first..]
+            .iter()
+            .filter(|sample| sample.weight > 0.0);
+        let glimpses = visible
+            .take(GLIMPSES)
+            .map(|sample| (sample.centre, 2.0 * sample.radius));
+        self.sightings
+            .glimpses
+            .entry(system.to_owned())
+            .or_default()
+            .extend(glimpses);
     }
 
     fn sample_ribbons(&mut self) {
-        let camera = self.stage.camera();
+        let camera = self.camera();
         let camera = Camera::new(camera.at, camera.look_at - camera.at);
         for batch in self.stage.engine.draw(&camera) {
             let Geometry::Ribbons(ribbons) = batch.geometry else {
@@ -136,6 +211,15 @@ impl Survey {
                     radius: 0.0,
                     weight: share,
                 });
+            let glimpses = samples
+                .clone()
+                .take(GLIMPSES)
+                .map(|sample| (sample.centre, NOMINAL_SIZE));
+            self.sightings
+                .glimpses
+                .entry(batch.name.to_owned())
+                .or_default()
+                .extend(glimpses);
             self.samples.extend(samples);
         }
     }
@@ -165,21 +249,28 @@ impl Survey {
         (low.is_finite() && high.is_finite()).then_some([low, high])
     }
 
-    /// A camera on the same side as `camera`, which shows what has been seen as large as it can.
-    pub fn frame(&self, camera: Viewpoint) -> Viewpoint {
+    /// A camera on the same side as `camera`, which shows what has been seen, and the points `also`,
+    /// as large as it can in a picture whose width is `aspect` times its height.
+    pub fn frame(&self, camera: Viewpoint, aspect: f32, also: &[Vec3]) -> Viewpoint {
         let Some([low, high]) = self.bounds() else {
             return camera;
         };
-        let half = ((high - low) / 2.0).max(Vec3::splat(0.05));
+        let low = also.iter().copied().fold(low, Vec3::min);
+        let high = also.iter().copied().fold(high, Vec3::max);
+        let half = ((high - low) / 2.0).max(Vec3::splat(LEAST_HALF_SIDE));
         let back = (camera.at - camera.look_at).normalize_or(Vec3::Z);
         // From below, the ground would hide the effect.
         let back = back.with_y(back.y.max(0.12)).normalize();
         let right = Vec3::Y.cross(back).normalize_or(Vec3::X);
-        let spans = [right, back.cross(right)].map(|axis| half.dot(axis.abs()));
-        let distance = (spans[0] / HALF_VIEW[0]).max(spans[1] / HALF_VIEW[1]);
+        let up = back.cross(right) * aspect.clamp(WIDE / 2.0, WIDE);
+        let distance = |corner: u8| {
+            let signs = [1, 2, 4].map(|bit| if corner & bit == 0 { -1.0 } else { 1.0 });
+            let corner = half * Vec3::from(signs);
+            corner.dot(right).abs().max(corner.dot(up).abs()) / HALF_VIEW + corner.dot(back)
+        };
         let look_at = (low + high) / 2.0;
         Viewpoint {
-            at: look_at + back * (distance + half.dot(back.abs()) / 2.0),
+            at: look_at + back * (0..8).map(distance).fold(0.0, f32::max),
             look_at,
         }
     }

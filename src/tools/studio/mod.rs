@@ -31,6 +31,8 @@ const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 
 /// Turns a stage into a finished picture.
 pub struct Studio {
+    /// The systems that are left out.
+    pub(crate) hidden: Vec<String>,
     options: StudioOptions,
     figure: Vec<(Model, MeshInstance)>,
     device: Device,
@@ -66,6 +68,7 @@ impl Studio {
         let post = PostProcess::new(device);
         Self {
             options: StudioOptions::default(),
+            hidden: Vec::new(),
             figure: options::figure(),
             device: device.clone(),
             queue: queue.clone(),
@@ -102,7 +105,8 @@ impl Studio {
             props.extend_from_slice(&self.figure);
         }
         let mut batches: Vec<Batch> = props.iter().map(prop_batch).collect();
-        batches.extend(stage.engine_mut().draw(&lens.camera()));
+        let is_shown = |batch: &Batch| !self.hidden.iter().any(|name| name == batch.name);
+        batches.extend(stage.engine_mut().draw(&lens.camera()).filter(is_shown));
 
         let sky = if self.options.daylight {
             &scenery::NOON

@@ -2,18 +2,15 @@
 
 use std::time::Instant;
 
-use eframe::egui::{self, Color32, Ui, ViewportCommand};
+use eframe::egui::{self, Ui, ViewportCommand};
 use glam::Vec3;
 
-use super::{Host, Input, Viewer, ViewerError, journal::Journal, screen::Screen};
+use super::theme::{self, panel};
+use super::timeline::{LONGEST_FRAME, smooth};
+use super::{Host, Input, Viewer, journal::Journal, screen::Screen};
 use crate::audio::Audio;
 use crate::defs::Viewpoint;
 
-pub(super) const ACCENT: Color32 = Color32::from_rgb(255, 150, 60);
-pub(super) const PANEL: Color32 = Color32::from_rgb(19, 22, 29);
-/// A frame counts as at most this many seconds, so that the scene does not jump after a stall, such
-/// as a dragged window.
-const LONGEST_FRAME: f32 = 0.25;
 /// Seconds that a scene stays empty before it repeats.
 const REPEAT_DELAY: f32 = 0.6;
 
@@ -31,9 +28,6 @@ pub(super) struct App<'a> {
     pub selected: Option<String>,
     /// The direction in which the left button is pressed, to pass to the host.
     pub aim: Option<Vec3>,
-    pub step_once: bool,
-    /// The time that a step takes, in milliseconds, smoothed.
-    pub step_time: f32,
     pub frame_time: f32,
     pub reloaded: Option<Instant>,
     /// Whether the file has ever loaded.
@@ -52,28 +46,15 @@ pub(super) struct Toggles {
 
 impl<'a> App<'a> {
     pub fn new(
-        context: &eframe::CreationContext,
+        context: &egui::Context,
+        screen: Screen,
         viewer: Viewer,
         host: Option<Host<'a>>,
-    ) -> Result<Self, ViewerError> {
-        context.egui_ctx.set_theme(egui::Theme::Dark);
-        context.egui_ctx.global_style_mut(|style| {
-            style.visuals.panel_fill = PANEL;
-            style.visuals.selection.bg_fill = Color32::from_rgb(150, 76, 20);
-            style.visuals.selection.stroke.color = Color32::WHITE;
-            style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(185);
-            style.visuals.slider_trailing_fill = true;
-            style.spacing.button_padding = egui::vec2(7.0, 3.0);
-            style.interaction.selectable_labels = false;
-        });
+    ) -> Self {
+        theme::apply(context);
         let mut audio = Audio::speakers();
-        Ok(Self {
-            screen: Screen::new(
-                context
-                    .wgpu_render_state
-                    .clone()
-                    .ok_or(ViewerError::NoAdapter)?,
-            ),
+        Self {
+            screen,
             camera: viewer.home,
             journal: Journal::default(),
             silence: audio.take_warning().map(|warning| warning.to_string()),
@@ -87,8 +68,7 @@ impl<'a> App<'a> {
             },
             selected: None,
             aim: None,
-            step_once: false,
-            step_time: 0.0,
+
             frame_time: 0.0,
             reloaded: None,
             has_scene: viewer.problem.is_none(),
@@ -96,7 +76,7 @@ impl<'a> App<'a> {
             shown_title: String::new(),
             viewer,
             host,
-        })
+        }
     }
 
     pub fn restart(&mut self) {
@@ -105,12 +85,11 @@ impl<'a> App<'a> {
     }
 
     pub fn seek(&mut self, step: u64) {
-        self.viewer.timeline.paused = true;
-        self.viewer.timeline.seek(step);
+        self.viewer.timeline.pause_at(step);
         self.forget_the_past();
     }
 
-    fn forget_the_past(&mut self) {
+    pub fn forget_the_past(&mut self) {
         self.audio.stop();
         self.journal.0.clear();
         self.idle_seconds = 0.0;
@@ -125,7 +104,7 @@ impl<'a> App<'a> {
         else {
             return;
         };
-        self.viewer.problem = loaded.as_ref().err().map(ToString::to_string);
+        self.viewer.problem = loaded.as_ref().err().cloned();
         let Ok(library) = loaded else { return };
         self.selected
             .take_if(|effect| !library.defs().effects.contains_key(effect));
@@ -144,17 +123,9 @@ impl<'a> App<'a> {
 
     fn simulate(&mut self, real_seconds: f32) {
         let timeline = &mut self.viewer.timeline;
-        let step_once = std::mem::take(&mut self.step_once);
-        let one_step = 1.0 / timeline.stage.engine().settings().hz as f32;
-        let seconds = if step_once {
-            one_step
-        } else {
-            real_seconds * timeline.speed
-        };
-        if timeline.is_seeking() || (timeline.paused && !step_once) || seconds <= 0.0 {
-            timeline.wind();
+        let Some(seconds) = timeline.due(real_seconds) else {
             return self.audio.play(&[]);
-        }
+        };
         if let Some(host) = &mut self.host {
             host(
                 &mut timeline.stage,
@@ -166,14 +137,7 @@ impl<'a> App<'a> {
             );
         }
         timeline.stage.set_viewer(self.camera.at);
-        let began = Instant::now();
-        let steps = timeline.advance((!step_once).then_some(seconds));
-        if steps > 0 {
-            smooth(
-                &mut self.step_time,
-                began.elapsed().as_secs_f32() / steps as f32,
-            );
-        }
+        timeline.advance(seconds);
         self.journal.record(&timeline.stage);
         // A camera that is not finite is refused, and the ears stay where they were.
         self.audio.set_listener(self.camera.into()).ok();
@@ -196,7 +160,7 @@ impl<'a> App<'a> {
     /// over.
     fn is_over(&self) -> bool {
         let timeline = &self.viewer.timeline;
-        !timeline.has_acts() && timeline.stage.is_over()
+        timeline.script().is_empty() && timeline.stage.is_over()
     }
 
     fn retitle(&mut self, context: &egui::Context) {
@@ -218,11 +182,6 @@ impl<'a> App<'a> {
     }
 }
 
-fn smooth(milliseconds: &mut f32, seconds: f32) {
-    *milliseconds +=
-        (seconds * 1000.0 - *milliseconds) * if *milliseconds == 0.0 { 1.0 } else { 0.1 };
-}
-
 impl eframe::App for App<'_> {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         // egui may lay a frame out twice.
@@ -233,11 +192,6 @@ impl eframe::App for App<'_> {
             self.keys(ui);
             self.simulate(seconds);
         }
-        let panel = |margin: [i8; 2]| {
-            egui::Frame::new()
-                .fill(PANEL)
-                .inner_margin(egui::Margin::symmetric(margin[0], margin[1]))
-        };
         egui::Panel::bottom("transport")
             .frame(panel([10, 8]))
             .show(ui, |ui| self.transport(ui));
@@ -255,13 +209,7 @@ impl eframe::App for App<'_> {
         egui::CentralPanel::no_frame().show(ui, |ui| self.viewport(ui));
         self.retitle(ui.ctx());
 
-        let timeline = &self.viewer.timeline;
-        // While paused it wakes only to look for edits.
-        let rest = if timeline.paused && !timeline.is_seeking() && !self.step_once {
-            0.15
-        } else {
-            0.0
-        };
-        ui.ctx().request_repaint_after_secs(rest);
+        ui.ctx()
+            .request_repaint_after_secs(self.viewer.timeline.rest());
     }
 }

@@ -9,11 +9,14 @@
 
 mod app;
 mod journal;
-mod orbit;
-mod overlays;
-mod screen;
+pub(super) mod orbit;
+pub(super) mod overlays;
+pub(super) mod problems;
+pub(super) mod screen;
+mod script;
 mod sidebar;
-mod timeline;
+pub(super) mod theme;
+pub(super) mod timeline;
 mod transport;
 mod viewport;
 
@@ -25,8 +28,10 @@ use glam::Vec3;
 use crate::defs::Viewpoint;
 use crate::engine::{Error, Settings};
 use crate::library::{Library, Watcher};
+use crate::syntax::LoadError;
 use crate::tools::scene::{Solo, Stage};
 use app::App;
+use screen::Screen;
 use timeline::Timeline;
 
 /// A window that has yet to open.
@@ -38,7 +43,7 @@ pub struct Viewer {
     home: Viewpoint,
     watcher: Option<Watcher>,
     /// Why the file does not load, while it does not.
-    problem: Option<String>,
+    problem: Option<LoadError>,
 }
 
 /// What the user is doing in one frame, for [`Viewer::run_with`].
@@ -76,7 +81,7 @@ impl Viewer {
         let path = path.as_ref();
         let watcher = Some(Watcher::new(path).map_err(ViewerError::Watch)?);
         let loaded = Library::load(path);
-        let problem = loaded.as_ref().err().map(ToString::to_string);
+        let problem = loaded.as_ref().err().cloned();
         let title = path
             .file_name()
             .unwrap_or(path.as_os_str())
@@ -106,7 +111,7 @@ impl Viewer {
 
     fn find_home(&mut self) {
         let stage = &self.timeline.stage;
-        self.home = if stage.is_solo() {
+        self.home = if stage.solo().is_some() {
             stage.framing()
         } else {
             stage.camera()
@@ -144,27 +149,44 @@ impl Viewer {
     }
 
     fn open(self, host: Option<Host>) -> Result<(), ViewerError> {
-        let viewport = egui::ViewportBuilder::default()
-            .with_inner_size([1280.0, 760.0])
-            .with_min_inner_size([640.0, 360.0]);
-        let options = eframe::NativeOptions {
-            viewport,
-            ..Default::default()
-        };
-        let outcome = eframe::run_native(
-            "flak",
-            options,
-            Box::new(|context| Ok(Box::new(App::new(context, self, host)?))),
-        );
-        outcome.map_err(|error| match error {
-            eframe::Error::WinitEventLoop(_) => ViewerError::NoDisplay,
-            eframe::Error::Wgpu(eframe::egui_wgpu::WgpuError::RequestDeviceError(error)) => {
-                ViewerError::Window(error.to_string())
-            }
-            eframe::Error::Wgpu(_) => ViewerError::NoAdapter,
-            other => ViewerError::Window(other.to_string()),
+        let sizes = [[1280.0, 760.0], [640.0, 360.0]];
+        open_window(sizes, |context, screen| {
+            App::new(context, screen, self, host)
         })
     }
+}
+
+/// Opens a window of the first size, which can shrink to the second, and returns when it is closed.
+pub(super) fn open_window<A: eframe::App>(
+    [size, least]: [[f32; 2]; 2],
+    app: impl FnOnce(&egui::Context, Screen) -> A,
+) -> Result<(), ViewerError> {
+    let viewport = egui::ViewportBuilder::default()
+        .with_inner_size(size)
+        .with_min_inner_size(least);
+    let options = eframe::NativeOptions {
+        viewport,
+        ..Default::default()
+    };
+    let outcome = eframe::run_native(
+        "flak",
+        options,
+        Box::new(|context| {
+            let gpu = context
+                .wgpu_render_state
+                .clone()
+                .ok_or(ViewerError::NoAdapter)?;
+            Ok(Box::new(app(&context.egui_ctx, Screen::new(gpu))))
+        }),
+    );
+    outcome.map_err(|error| match error {
+        eframe::Error::WinitEventLoop(_) => ViewerError::NoDisplay,
+        eframe::Error::Wgpu(eframe::egui_wgpu::WgpuError::RequestDeviceError(error)) => {
+            ViewerError::Window(error.to_string())
+        }
+        eframe::Error::Wgpu(_) => ViewerError::NoAdapter,
+        other => ViewerError::Window(other.to_string()),
+    })
 }
 
 impl fmt::Debug for Viewer {

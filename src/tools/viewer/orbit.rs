@@ -1,18 +1,64 @@
 //! Moving the camera with the mouse, and going between the screen and the world.
 
-use eframe::egui::{Pos2, Rect, pos2};
+use eframe::egui::{PointerButton, Pos2, Rect, Response, pos2};
 use glam::{Mat4, Vec2, Vec3, Vec4};
+use rapier3d::prelude::{QueryFilter, Ray};
 
 use crate::defs::Viewpoint;
+use crate::math::Site;
+use crate::tools::scene::Stage;
 use crate::tools::studio::Lens;
 
 const RADIANS_PER_POINT: f32 = 0.006;
 /// The steepest pitch, in radians. It stops short of straight up or down, where the horizon would
 /// flip.
 const STEEPEST: f32 = 1.55;
+/// A click fires from this many metres off a surface, so that nothing is born inside it.
+const CLEARANCE: f32 = 0.02;
+
+/// Orbits, pans and zooms by what the mouse does in the picture. The right button always orbits.
+pub(crate) fn steer(
+    camera: &mut Viewpoint,
+    picture: &Response,
+    projector: &Projector,
+    left_orbits: bool,
+) {
+    let drag = Vec2::new(picture.drag_delta().x, picture.drag_delta().y);
+    let shift = picture.ctx.input(|input| input.modifiers.shift);
+    let orbits = picture.dragged_by(PointerButton::Secondary) || (picture.dragged() && left_orbits);
+    if picture.dragged_by(PointerButton::Middle) || (orbits && shift) {
+        let slide = projector.slide(drag);
+        camera.at += slide;
+        camera.look_at += slide;
+    } else if orbits {
+        turn(camera, drag);
+    }
+    let factor = (picture.ctx)
+        .input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y * 0.003).exp());
+    if picture.hovered() && factor != 1.0 {
+        zoom(camera, factor);
+    }
+}
+
+/// The site of a click: on the first prop that the ray meets, facing out. Failing that it is on
+/// the ground, or else in the air.
+pub(crate) fn site_along(camera: Viewpoint, direction: Vec3, stage: &Stage) -> Site {
+    let eye = camera.at;
+    let world = stage.engine().physics();
+    let reach = eye.distance(camera.look_at);
+    let solids = QueryFilter::default().exclude_sensors();
+    let prop =
+        world.cast_ray_and_get_normal(&Ray::new(eye, direction), 20.0 * reach, false, solids);
+    let ground =
+        Some(-eye.y / direction.y).filter(|distance| (0.0..20.0 * reach).contains(distance));
+    let (distance, normal) = prop.map_or((ground.unwrap_or(reach), Vec3::Y), |(_, hit)| {
+        (hit.time_of_impact, hit.normal)
+    });
+    Site::at(eye + direction * distance + normal * CLEARANCE).facing(normal)
+}
 
 /// Turns the camera round what it looks at, by a drag in points.
-pub(super) fn turn(camera: &mut Viewpoint, drag: Vec2) {
+fn turn(camera: &mut Viewpoint, drag: Vec2) {
     let offset = camera.at - camera.look_at;
     let yaw = offset.x.atan2(offset.z) - drag.x * RADIANS_PER_POINT;
     let pitch = (offset.y.atan2(offset.x.hypot(offset.z)) + drag.y * RADIANS_PER_POINT)
@@ -25,16 +71,16 @@ pub(super) fn turn(camera: &mut Viewpoint, drag: Vec2) {
     camera.at = camera.look_at + direction * offset.length();
 }
 
-pub(super) fn zoom(camera: &mut Viewpoint, factor: f32) {
+fn zoom(camera: &mut Viewpoint, factor: f32) {
     let offset = camera.at - camera.look_at;
     camera.at = camera.look_at
         + offset.normalize_or(Vec3::Z) * (offset.length() / factor).clamp(0.1, 5000.0);
 }
 
 /// A lens, and the part of the window that it fills.
-pub(super) struct Projector {
-    lens: Lens,
-    rect: Rect,
+pub(crate) struct Projector {
+    pub lens: Lens,
+    pub rect: Rect,
     world_to_clip: Mat4,
 }
 
@@ -67,6 +113,18 @@ impl Projector {
         let centre = self.rect.center();
         (self.ray(centre) - self.ray(pos2(centre.x + drag.x, centre.y + drag.y)))
             * self.lens.reach()
+    }
+
+    /// Where a point is seen, unless it is behind the camera.
+    pub fn point(&self, point: Vec3) -> Option<Pos2> {
+        self.line(point, point).map(|[place, _]| place)
+    }
+
+    /// How long a thing at `position` is if it looks one point long.
+    #[cfg(feature = "cli")]
+    pub fn metres_per_point(&self, position: Vec3) -> f32 {
+        let depth = (self.world_to_clip * position.extend(1.0)).w.max(1e-3);
+        2.0 * depth / (self.lens.projection().y_axis.y * self.rect.height())
     }
 
     /// The part of a line that is in front of the camera.

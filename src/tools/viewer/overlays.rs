@@ -20,7 +20,7 @@ const SENSOR: Color32 = Color32::from_rgb(90, 180, 255);
 const SWEPT: Color32 = Color32::from_rgb(230, 120, 255);
 const TARGET: Color32 = Color32::from_rgb(255, 100, 100);
 
-pub(super) struct Overlay<'a> {
+pub(crate) struct Overlay<'a> {
     pub painter: &'a Painter,
     pub projector: &'a Projector,
     pub stage: &'a Stage,
@@ -105,7 +105,7 @@ impl Overlay<'_> {
     }
 
     fn mark(&self, point: Vec3, label: &str) {
-        if let Some([place, _]) = self.projector.line(point, point) {
+        if let Some(place) = self.projector.point(point) {
             self.painter.circle_stroke(place, 7.0, (1.5, TARGET));
             self.painter.text(
                 place + [11.0, 0.0].into(),

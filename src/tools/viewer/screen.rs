@@ -9,9 +9,9 @@ use crate::tools::studio::{Lens, Studio};
 /// A software adapter draws a picture of at most this many pixels, which is then stretched.
 const SOFTWARE_PIXELS: f32 = 960.0 * 600.0;
 
-pub(super) struct Screen {
+pub(crate) struct Screen {
     gpu: RenderState,
-    studio: Studio,
+    pub studio: Studio,
     software: bool,
     texture: Option<TextureId>,
 }

@@ -3,8 +3,8 @@
 use eframe::egui::{Align, Button, CollapsingHeader, Label, Layout, RichText, Ui, vec2};
 use glam::Vec3;
 
-use super::app::{ACCENT, App};
 use super::timeline::UserAction;
+use super::{app::App, problems, theme::ACCENT};
 use crate::engine::{PlayOptions, Target};
 use crate::math::Site;
 
@@ -20,7 +20,10 @@ impl App<'_> {
         } else {
             format!("{rate:.0} frames a second")
         };
-        ui.weak(format!("{:.2} ms a step, {rate}", self.step_time));
+        ui.weak(format!(
+            "{:.2} ms a step, {rate}",
+            self.viewer.timeline.step_time
+        ));
         self.warnings(ui);
         section(ui, "Effects", |ui| self.effects(ui));
         section(ui, "Show", |ui| self.toggles(ui));
@@ -48,10 +51,12 @@ impl App<'_> {
             CollapsingHeader::new(heading)
                 .id_salt("warnings")
                 .show_unindented(ui, |ui| {
-                    let in_file = engine.library().warnings().iter().map(ToString::to_string);
-                    for warning in in_file.chain(engine.warnings().iter().map(ToString::to_string))
-                    {
-                        ui.label(RichText::new(warning).monospace().size(10.5));
+                    for warning in engine.library().warnings() {
+                        problems::show(ui, warning);
+                        ui.add_space(6.0);
+                    }
+                    for warning in engine.warnings() {
+                        ui.label(warning.to_string());
                     }
                 });
         }

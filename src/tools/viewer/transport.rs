@@ -4,7 +4,7 @@ use eframe::egui::{
     Align, Button, ComboBox, Key, Layout, Modifiers, RichText, Slider, Ui, remap_clamp,
 };
 
-use super::app::App;
+use super::{app::App, timeline::Timeline};
 
 const SPEEDS: [f32; 6] = [0.02, 0.1, 0.25, 0.5, 1.0, 2.0];
 /// The slider's length grows in steps of this many seconds, so that its handle is seen to move.
@@ -33,18 +33,9 @@ impl App<'_> {
                 .on_hover_text("Right arrow; left goes back")
                 .clicked()
             {
-                self.step_forward();
+                self.viewer.timeline.step_forward();
             }
-            let speed = &mut self.viewer.timeline.speed;
-            let speeds = ComboBox::from_id_salt("speed")
-                .width(64.0)
-                .selected_text(format!("{speed}×"))
-                .show_ui(ui, |ui| {
-                    for choice in SPEEDS {
-                        ui.selectable_value(speed, choice, format!("{choice}×"));
-                    }
-                });
-            speeds.response.on_hover_text("Speed: up and down arrows");
+            self.viewer.timeline.speed_list(ui);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 ui.checkbox(&mut self.toggles.repeat, "Repeat")
                     .on_hover_text("Restart when every effect has finished");
@@ -82,15 +73,9 @@ impl App<'_> {
         }
     }
 
-    fn step_forward(&mut self) {
-        self.viewer.timeline.paused = true;
-        self.step_once = true;
-    }
-
     pub fn keys(&mut self, ui: &Ui) {
         let presses = |key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key));
         let toggles = [
-            (Key::Space, &mut self.viewer.timeline.paused),
             (Key::C, &mut self.toggles.colliders),
             (Key::T, &mut self.toggles.targets),
             (Key::M, &mut self.toggles.sound),
@@ -105,16 +90,40 @@ impl App<'_> {
         if presses(Key::F) > 0 {
             self.camera = self.viewer.home;
         }
+        if self.viewer.timeline.keys(ui) {
+            self.forget_the_past();
+        }
+    }
+}
+
+impl Timeline {
+    pub fn speed_list(&mut self, ui: &mut Ui) {
+        let speeds = ComboBox::from_id_salt("speed")
+            .width(64.0)
+            .selected_text(format!("{}×", self.speed))
+            .show_ui(ui, |ui| {
+                for choice in SPEEDS {
+                    ui.selectable_value(&mut self.speed, choice, format!("{choice}×"));
+                }
+            });
+        speeds.response.on_hover_text("Speed: up and down arrows");
+    }
+
+    /// Obeys the space bar and the arrows, and gives whether they wound it back.
+    pub fn keys(&mut self, ui: &Ui) -> bool {
+        let presses = |key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key));
+        self.paused ^= presses(Key::Space) % 2 == 1;
+        let choice = SPEEDS.partition_point(|&slower| slower < self.speed) + presses(Key::ArrowUp);
+        self.speed = SPEEDS[choice
+            .saturating_sub(presses(Key::ArrowDown))
+            .min(SPEEDS.len() - 1)];
         if presses(Key::ArrowRight) > 0 {
             self.step_forward();
         }
-        if let back @ 1.. = presses(Key::ArrowLeft) {
-            self.seek(self.viewer.timeline.position().saturating_sub(back as u64));
+        let back = presses(Key::ArrowLeft);
+        if back > 0 {
+            self.pause_at(self.position().saturating_sub(back as u64));
         }
-        let speed = &mut self.viewer.timeline.speed;
-        let choice = SPEEDS.partition_point(|slower| slower < speed) + presses(Key::ArrowUp);
-        *speed = SPEEDS[choice
-            .saturating_sub(presses(Key::ArrowDown))
-            .min(SPEEDS.len() - 1)];
+        back > 0
     }
 }

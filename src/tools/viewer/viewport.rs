@@ -1,20 +1,13 @@
 //! The picture of the scene, and what the mouse does in it.
 
-use eframe::egui::{
-    self, Align2, Color32, FontId, PointerButton, Rect, Response, RichText, Sense, Ui, pos2, vec2,
-};
-use glam::{Vec2, Vec3};
-use rapier3d::prelude::{QueryFilter, Ray};
+use eframe::egui::{Align2, Color32, FontId, Rect, Response, RichText, Sense, Ui, pos2};
 
-use super::app::{ACCENT, App};
 use super::orbit::{self, Projector};
-use super::{overlays::Overlay, timeline::UserAction};
-use crate::math::Site;
+use super::theme::{ACCENT, ERROR};
+use super::{app::App, overlays::Overlay, problems, timeline::UserAction};
 use crate::tools::studio::Lens;
 
 const RELOAD_NOTICE_SECONDS: f32 = 2.0;
-/// A click fires from this many metres off a surface, so that nothing is born inside it.
-const CLEARANCE: f32 = 0.02;
 
 impl App<'_> {
     pub fn viewport(&mut self, ui: &mut Ui) {
@@ -66,7 +59,14 @@ impl App<'_> {
             Color32::from_white_alpha(150),
         );
         if let Some(problem) = &self.viewer.problem {
-            show_problem(ui, inside, problem, self.has_scene);
+            let heading = problems::heading(self.has_scene);
+            problems::card(ui, inside, ERROR, |ui| {
+                ui.label(RichText::new(heading).strong().size(14.0));
+                for problem in problem.problems() {
+                    ui.add_space(6.0);
+                    problems::show(ui, problem);
+                }
+            });
         } else if self
             .reloaded
             .is_some_and(|moment| moment.elapsed().as_secs_f32() < RELOAD_NOTICE_SECONDS)
@@ -105,24 +105,8 @@ impl App<'_> {
     }
 
     fn mouse(&mut self, ui: &Ui, response: &Response, projector: &Projector) {
-        let drag = Vec2::new(response.drag_delta().x, response.drag_delta().y);
-        let (shift, left_down) =
-            ui.input(|input| (input.modifiers.shift, input.pointer.primary_down()));
-        let orbits = response.dragged_by(PointerButton::Secondary)
-            || (response.dragged() && self.host.is_none());
-        if response.dragged_by(PointerButton::Middle) || (orbits && shift) {
-            let slide = projector.slide(drag);
-            (self.camera.at, self.camera.look_at) =
-                (self.camera.at + slide, self.camera.look_at + slide);
-        } else if orbits {
-            orbit::turn(&mut self.camera, drag);
-        }
-        let zoom =
-            ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y * 0.003).exp());
-        if response.hovered() && zoom != 1.0 {
-            orbit::zoom(&mut self.camera, zoom);
-        }
-
+        orbit::steer(&mut self.camera, response, projector, self.host.is_none());
+        let left_down = ui.input(|input| input.pointer.primary_down());
         let pressed = response.clicked() || (response.is_pointer_button_down_on() && left_down);
         let ray = response
             .interact_pointer_pos()
@@ -133,58 +117,10 @@ impl App<'_> {
         } else if let (true, Some(ray), Some(effect)) =
             (response.clicked(), ray, self.selected.clone())
         {
-            let site = self.site_along(ray);
+            let site = orbit::site_along(self.camera, ray, &self.viewer.timeline.stage);
             self.viewer
                 .timeline
                 .act(UserAction::Fire(effect, site, Box::default()));
         }
     }
-
-    /// The site of a click: on the first prop that the ray meets, facing out. Failing that it is on
-    /// the ground, or else in the air.
-    fn site_along(&self, direction: Vec3) -> Site {
-        let eye = self.camera.at;
-        let world = self.viewer.timeline.stage.engine().physics();
-        let reach = eye.distance(self.camera.look_at);
-        let solids = QueryFilter::default().exclude_sensors();
-        let prop =
-            world.cast_ray_and_get_normal(&Ray::new(eye, direction), 20.0 * reach, false, solids);
-        let ground =
-            Some(-eye.y / direction.y).filter(|distance| (0.0..20.0 * reach).contains(distance));
-        let (distance, normal) = prop.map_or((ground.unwrap_or(reach), Vec3::Y), |(_, hit)| {
-            (hit.time_of_impact, hit.normal)
-        });
-        Site::at(eye + direction * distance + normal * CLEARANCE).facing(normal)
-    }
-}
-
-fn show_problem(ui: &mut Ui, area: Rect, problem: &str, has_scene: bool) {
-    const RED: Color32 = Color32::from_rgb(255, 110, 100);
-    let heading = match has_scene {
-        true => "The file does not load. The last good version is still running.",
-        false => "The file does not load. It will start when you save one that does.",
-    };
-    let frame = egui::Frame::new()
-        .fill(Color32::from_rgba_unmultiplied(34, 12, 14, 240))
-        .stroke((1.0, RED));
-    let area = Rect::from_min_size(area.min, area.size() * vec2(1.0, 0.6));
-    frame.corner_radius(4).inner_margin(10).show(
-        &mut ui.new_child(egui::UiBuilder::new().max_rect(area)),
-        |ui| {
-            ui.label(RichText::new(heading).color(RED).size(14.0));
-            egui::ScrollArea::both()
-                .auto_shrink([false, true])
-                .show(ui, |ui| {
-                    ui.add(
-                        egui::Label::new(
-                            RichText::new(problem.trim_end())
-                                .monospace()
-                                .color(Color32::from_gray(235)),
-                        )
-                        .extend()
-                        .selectable(true),
-                    );
-                });
-        },
-    );
 }
