@@ -51,6 +51,7 @@ fn a_warm_step_and_its_drawing_allocate_nothing_outside_rapier() {
     let library = Library::from_ron(
         r#"(
             host: ["goal"],
+            vars: {"power": 1},
             sprites: {
                 "spark": (lifetime: (0.1, 0.4), gravity: 1, collide: true, spin: 90, trail: (seconds: 0.1)),
                 "smoke": (lifetime: 0.5, forces: [Turbulence(strength: 2, scale: 1)], capacity: 900, overflow: ReplaceOldest),
@@ -60,13 +61,17 @@ fn a_warm_step_and_its_drawing_allocate_nothing_outside_rapier() {
                 "drone": (physics: Swept, lifetime: 1, guidance: (goal: Arrive, target: "goal", max_accel: 40, flock: (radius: 1), avoid: 2)),
             },
             effects: {
-                "go": [Spawn(system: "bullet", rate: 600, speed: 40, spread: 20), Spawn(system: "drone", rate: 200, speed: 4, spread: 90)],
+                "go": [Spawn(system: "bullet", rate: 600, speed: "35 + 10 * rand", spread: 20, vars: {"power": "1 + i"}), Spawn(system: "drone", rate: 200, speed: 4, spread: 90)],
                 "puff": [Spawn(system: "smoke", count: 5)],
             },
             rules: [
                 (on: Birth("bullet"), then: [Spawn(system: "smoke", per_meter: 0.5)]),
                 (on: Collide("bullet"), then: [Spawn(system: "spark", count: 4, speed: 3, spread: 80), Blast(radius: 1, impulse: 0.01)]),
                 (on: Collide("bullet"), skip: 1, then: [Within(radius: 1, then: [Signal("near")]), Destroy]),
+                (on: Collide("bullet"), when: "speed > 1", then: [
+                    Within(radius: 2, nearest: 1, fresh: true, then: [Damage("power * lerp(4, 1, distance)")]),
+                    Ray(range: 5, then: [Damage("travelled")]),
+                ]),
                 (on: Destroy("spark"), chance: 0.1, then: [Effect("puff")]),
             ],
         )"#,

@@ -35,7 +35,7 @@ record! {
         aspect: Range = Range::from(1.0), limits(RATIO);
         /// Its angle when it is born.
         rotation: Range ["°"] = Range::from(0.0), limits(SIGNED);
-        /// An image  to draw.
+        /// An image to draw.
         texture: Option<String> = None => "a soft disc", asset(AssetKind::Texture);
         /// Plays the texture as a grid of frames.
         flipbook: Option<Flipbook> = None;

@@ -13,7 +13,7 @@ use crate::math::Key;
 pub struct Variable(pub(crate) Name);
 
 impl Variable {
-    /// Its name, which [`Simulation::text`](crate::Simulation::text) spells out.
+    /// Its name, which [`Simulation::name`](crate::Simulation::name) spells out.
     pub fn name(self) -> Name {
         self.0
     }
