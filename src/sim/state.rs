@@ -3,7 +3,6 @@
 use glam::Vec3;
 use rapier3d::prelude::PhysicsWorld;
 
-use super::bodies::Meetings;
 use super::budget::{Budget, Limits};
 use super::decoration::{Decoration, DecorationRules, DecorationSink, GameplayView, SpriteScratch};
 use super::events::Event;
@@ -105,7 +104,7 @@ impl SimState {
     ) -> (
         DecorationRules<'a>,
         &'a mut ColliderMotions,
-        (&'a mut SpriteScratch, &'a Meetings),
+        &'a mut SpriteScratch,
     ) {
         let Gameplay {
             plays,
@@ -130,11 +129,7 @@ impl SimState {
             },
             state: &mut self.decoration,
         };
-        (
-            rules,
-            motions,
-            (&mut self.scratch.sprites, &self.scratch.sweeps.meetings),
-        )
+        (rules, motions, &mut self.scratch.sprites)
     }
 
     pub fn counts(&self, system: SystemId) -> &ParticleCounts {

@@ -298,23 +298,6 @@ impl Meetings {
         search.proposal()
     }
 
-    /// Visits the `hittable` bodies that may be in a corridor in this step, some perhaps twice.
-    pub fn each_hittable_along(
-        &self,
-        corridor: &Corridor,
-        bodies: &Bodies,
-        mut visit: impl FnMut(BodyRef),
-    ) {
-        for &system in &self.systems {
-            let store = &bodies.stores[system];
-            self.indexes[system].grid.along(corridor, &mut |slot| {
-                if has_leg(store, slot) {
-                    visit(store.body_ref(system, slot));
-                }
-            });
-        }
-    }
-
     /// Shows the search of a `hittable` body those that are not. Returns the work.
     fn show_those_near(
         &mut self,

@@ -4,13 +4,11 @@ use glam::{Quat, Vec3};
 
 use super::DecorationRules;
 use crate::collections::{Column, LazyTree};
-use crate::collision::{CastShape, ColliderMotions, FilterData, Grid, Leg, SKIN, Segment};
+use crate::collision::{FilterData, Hittable, Response, Segment};
 use crate::defs::{self, BeamEnd};
 use crate::math::Key;
 use crate::program::{PerBodySystem, SpriteRef, SpriteSystemId};
 use crate::sim::SegmentSearch;
-use crate::sim::SegmentSearch;
-use crate::sim::bodies::Meetings;
 use crate::sim::emit::Newborn;
 use crate::sim::plays::{ActionContext, AnchorId, Anchors};
 use crate::sim::steering::TargetFinder;
@@ -155,12 +153,7 @@ impl DecorationRules<'_> {
     }
 
     /// Finds the far end of each beam, once all else has moved.
-    pub(super) fn aim_beams(
-        &mut self,
-        motions: &mut ColliderMotions,
-        grid: &Grid,
-        meetings: &Meetings,
-    ) {
+    pub(super) fn aim_beams(&mut self, scratch: &mut BeamScratch) {
         let mut cursor = None;
         while let Some(system) = self.state.active_sprites.advance(&mut cursor) {
             let def = self.env.program.sprites[system].beam;
@@ -171,7 +164,7 @@ impl DecorationRules<'_> {
                 };
                 match self.state.row_of(beam.sprite).zip(def) {
                     Some((row, def)) => {
-                        let aimed = self.aimed((system, row), beam, &def, motions, grid, meetings);
+                        let aimed = self.aimed((system, row), beam, &def, scratch);
                         self.state.beams[system].0.set(slot, Some(aimed));
                     }
                     None => self.state.beams[system].remove(slot, &mut self.env.plays.anchors),
@@ -186,7 +179,6 @@ impl DecorationRules<'_> {
         beam: Beam,
         def: &defs::Beam,
         scratch: &mut BeamScratch,
-        meetings: &Meetings,
     ) -> Beam {
         let view = self.gameplay.world_view(&self.env);
         let anchors = &view.plays.anchors;

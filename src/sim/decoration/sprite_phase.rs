@@ -5,7 +5,6 @@ use super::beams::BeamScratch;
 use crate::collision::{ColliderMotions, Grid};
 use crate::defs::{Cause, Trigger};
 use crate::program::{PerSpriteSystem, SpriteSystemId};
-use crate::sim::bodies::Meetings;
 use crate::sim::budget::price;
 use crate::sim::events::EventKind;
 use crate::sim::plays::Plane;
@@ -26,7 +25,7 @@ pub(crate) struct SpriteScratch {
 pub(crate) fn run_decoration(
     rules: &mut DecorationRules<'_>,
     motions: &mut ColliderMotions,
-    (scratch, meetings): (&mut SpriteScratch, &Meetings),
+    scratch: &mut SpriteScratch,
     workers: &Workers,
 ) {
     let mut move_sprites =
@@ -69,7 +68,7 @@ pub(crate) fn run_decoration(
         }
     }
     update_remaining_anchors(rules);
-    rules.aim_beams(motions, &scratch.no_grid, meetings);
+    rules.aim_beams(&mut scratch.beams);
 }
 
 fn raise_events(

@@ -10,7 +10,7 @@ use crate::collision::{
 };
 use crate::math::{Aabb, Canonical, Key, Untied};
 use crate::program::{BodyRef, BodySystemId};
-use crate::sim::bodies::{Bodies, Meetings};
+use crate::sim::bodies::Bodies;
 use crate::sim::budget::{Footprint, price};
 use crate::sim::world_view::WorldView;
 
@@ -62,19 +62,6 @@ impl<F: Fn(Hittable, &FilterData<'_>) -> Response> SegmentSearch<'_, F> {
             });
         }
         first
-    }
-
-    /// The metres to the nearest solid `hittable` body, in a step whose hits have been taken.
-    pub fn distance_to_hittable(&self, meetings: &Meetings) -> Option<f32> {
-        let mut nearest = None::<f32>;
-        meetings.each_hittable_along(&self.segment.corridor(), self.bodies, |body| {
-            self.cross_body(body, &mut |crossing| {
-                if crossing.is_solid && nearest.is_none_or(|nearest| crossing.distance < nearest) {
-                    nearest = Some(crossing.distance);
-                }
-            });
-        });
-        nearest
     }
 
     fn solid_systems(&self) -> impl Iterator<Item = BodySystemId> {
