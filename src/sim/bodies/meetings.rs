@@ -9,7 +9,7 @@ use super::pairs::MeetingSearch;
 use super::{Bodies, BodyStore, Proposal, ProposalQueue, flag};
 use crate::collections::{BoxGrid, LazyTree};
 use crate::collision::{FilterData, MovingShape, Response, TOUCH_GAP};
-use crate::math::{Aabb, Canonical, Clock, Corridor};
+use crate::math::{Aabb, Canonical, Clock};
 use crate::program::{BodyRef, BodySystem, BodySystemId, PerBodySystem, Program};
 use crate::sim::budget::{Budget, price};
 use crate::sim::plays::Plays;
