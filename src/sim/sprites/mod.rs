@@ -1,7 +1,9 @@
 //! Sprite particles: their columns, and how they move.
 
+mod birth;
 mod bounce;
 mod carry;
+mod ending;
 mod expiry;
 mod fade;
 mod integrate;

@@ -5,26 +5,19 @@
 //! or asked about.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Quat, Vec3, Vec3Swizzles, Vec4};
+use glam::{Quat, Vec3, Vec4};
 
-use super::CarrierMoves;
 use super::bounce::Touch;
-use super::range::{PlayRanges, SpriteRange};
-use crate::collections::{Column, Slab, grow_gently};
-
-use crate::math::{Canonical, Clock, Flight, Key, Random, Site, Untied, look_along, prefetch};
-use crate::program::{CompiledSystem, SpriteRef, SpriteSystem, SpriteSystemId};
-use crate::sim::emit::Newborn;
+use super::range::SpriteRange;
+use crate::collections::{Column, Slab};
+use crate::math::{Clock, Flight, Key, Site, look_along};
+use crate::program::{SpriteRef, SpriteSystem, SpriteSystemId};
 use crate::sim::particles::{CommonColumns, Lineage, ParticleCounts, Trails};
-use crate::sim::plays::{ActionContext, AnchorId, PlayId, Plays};
-use crate::workers::Workers;
+use crate::sim::plays::{AnchorId, PlayId};
 
 /// The birth time of a sprite that has ended. It never expires again, and is removed when the step
 /// ends.
 pub(crate) const ENDED: f32 = f32::INFINITY;
-
-/// How far ahead memory is asked for as sprites are removed, so that their cache misses overlap.
-const REMOVALS_AHEAD: usize = 12;
 
 /// What a sprite needs only if rules are about it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -52,7 +45,7 @@ pub(crate) struct Moment(pub f32);
 
 impl Moment {
     pub const NEVER: Self = Self(f32::INFINITY);
-    const EVER_SINCE: Self = Self(f32::NEG_INFINITY);
+    pub(super) const EVER_SINCE: Self = Self(f32::NEG_INFINITY);
 }
 
 impl Default for Moment {
@@ -128,13 +121,13 @@ pub(crate) struct SpriteStore {
     /// The end of the step, in seconds since `epoch`.
     pub now: f32,
     /// The row of each sprite that has an identity, since rows change as others are removed.
-    rows: Slab<u32>,
+    pub(super) rows: Slab<u32>,
     /// Sprites from this row on were born in this step, and have not been moved or checked for
     /// expiry.
     pub settled: usize,
     /// How many there were when the step began.
     pub(super) old: usize,
-    ended: Vec<u32>,
+    pub(super) ended: Vec<u32>,
     pub counts: ParticleCounts,
 }
 
@@ -155,29 +148,6 @@ impl SpriteStore {
         self.born.len()
     }
 
-    /// Call it before adding `count` sprites.
-    #[inline]
-    pub fn prepare(&mut self, count: u32, sprite: &SpriteSystem, gravity: Vec3, clock: &Clock) {
-        if self.born.is_empty() {
-            (self.ballistic, self.epoch) = (Ballistic::of(sprite, gravity), clock.start);
-            self.flown_until = Moment::EVER_SINCE;
-            self.turned_until = Moment::EVER_SINCE;
-            self.longest_life = 0.0;
-            self.accel = sprite.system.steady_accel(gravity);
-            self.range = SpriteRange::default();
-            self.range_unknown_until = f64::NEG_INFINITY;
-            self.set_time(clock);
-        }
-        let len = self.len() + count as usize;
-        if len > self.born.capacity() {
-            grow_gently(&mut self.positions, len);
-            grow_gently(&mut self.velocities, len);
-            grow_gently(&mut self.born, len);
-            grow_gently(&mut self.plays, len);
-            grow_gently(&mut self.due, len);
-        }
-    }
-
     /// Frees the columns of a store that is empty.
     pub fn free_memory(&mut self) {
         debug_assert!(self.born.is_empty() && self.trails.is_empty());
@@ -189,135 +159,6 @@ impl SpriteStore {
 
     pub fn set_time(&mut self, clock: &Clock) {
         self.now = (clock.end - self.epoch) as f32;
-    }
-
-    /// Adds a sprite, which has still to be moved to the end of the step, and returns its row.
-    #[inline(always)]
-    pub fn add(
-        &mut self,
-        newborn: &Newborn,
-        context: &ActionContext,
-        sprite: &SpriteSystem,
-        plays: &mut Plays,
-    ) -> usize {
-        let row = self.len();
-        let system = &sprite.system;
-        let quad = &sprite.quad;
-        let mut random = newborn.key.second_random();
-        let lifetime = newborn
-            .lifetime
-            .or(system.lifetime)
-            .map(|lifetime| lifetime.sample(&mut random).max(1e-6));
-        match lifetime {
-            Some(seconds) => self.longest_life = self.longest_life.max(seconds),
-            None => self.range_unknown_until = f64::INFINITY,
-        }
-        self.positions.push(
-            newborn
-                .position
-                .extend(quad.size.sample(&mut random) * newborn.scale * newborn.size),
-        );
-        self.velocities.push(VelocityAndLife {
-            velocity: newborn.velocity,
-            inverse_lifetime: lifetime.map_or(0.0, f32::recip),
-        });
-        self.plays.push(context.play);
-        self.due.push(0);
-        self.born.push((context.time - self.epoch) as f32);
-        plays.hold(context.play);
-
-        self.turn.set(
-            row,
-            [
-                quad.rotation.sample(&mut random).to_radians(),
-                system.spin.sample(&mut random).to_radians(),
-            ],
-        );
-        self.aspect
-            .set(row, Factor(quad.aspect.sample(&mut random)));
-        self.scale.set(row, Factor(newborn.scale));
-        if sprite.is_oriented() {
-            self.orient(row, context.site.rotation, sprite, &mut random);
-        }
-        self.first_frame
-            .set(row, quad.flipbook.first_frame(&mut random).into());
-        if quad.material.erosion.is_some() {
-            self.seed.set(row, random.unit());
-        }
-        if sprite.local {
-            plays.anchors.hold(context.anchor);
-            self.carrier.set(row, context.anchor);
-        }
-        let serial = self.counts.count_birth();
-        if system.has_rules {
-            self.identify(row, serial, newborn.key);
-        }
-        self.common.add(row, newborn, context, system);
-        let mut newborn = *newborn;
-        if system.forces.swirls() {
-            let arm = *self.common.swirl_arm.get(row);
-            newborn.position +=
-                arm.truncate() * (arm.w * (system.forces.first_swirl_radius() - 1.0));
-            self.set_motion(row, (newborn.position, newborn.velocity));
-        }
-        self.trails.begin(row, &newborn, context, system, plays);
-        if self.born[row] < self.flown_until.0.max(self.turned_until.0) {
-            self.catch_up(row, sprite);
-        }
-        row
-    }
-
-    fn orient(&mut self, row: usize, site: Quat, sprite: &SpriteSystem, random: &mut Random) {
-        let mut orientation = site;
-        if let Some(tumble) = sprite.tumble {
-            self.tumble.set(
-                row,
-                random
-                    .on_sphere()
-                    .extend(tumble.sample(random).to_radians()),
-            );
-        }
-        if sprite.starts_any_way_up {
-            let share = random.unit();
-            let [first, second] = [
-                random.on_circle() * share.sqrt(),
-                random.on_circle() * (1.0 - share).sqrt(),
-            ];
-            orientation = Quat::from_xyzw(first.x, first.y, second.x, second.y).normalize();
-        } else if sprite.local
-            && sprite.quad.model.is_none()
-            && (site * Vec3::Z).xz().length() < 1e-3
-        {
-            // A level quad lies with its right along +X, which is half a turn from how a site that has
-            // been pitched up or down would leave it.
-            orientation *= Quat::from_xyzw(0.0, 0.0, 1.0, 0.0);
-        }
-        *self.orientation.get_mut(row) = orientation;
-    }
-
-    fn identify(&mut self, row: usize, serial: u64, key: Key) {
-        let slot = self.rows.insert(row as u32);
-        self.identity.set(
-            row,
-            Some(Identity {
-                serial,
-                key,
-                slot,
-                ended_at: f64::INFINITY,
-            }),
-        );
-    }
-
-    /// Gives an identity to sprites that were born before a reload gave their system rules. They
-    /// take the highest numbers so far, which went to sprites that had no identity either.
-    pub fn identify_all(&mut self, key: Key) {
-        let mut serial = self.counts.born;
-        for row in (0..self.len()).rev() {
-            if self.identity.get(row).is_none() {
-                serial -= 1;
-                self.identify(row, serial, key.with(serial));
-            }
-        }
     }
 
     /// The row of a sprite that has an identity, even if it has ended in this step.
@@ -467,67 +308,6 @@ impl SpriteStore {
         }
     }
 
-    /// Its row stays until [`finish_step`](Self::finish_step).
-    pub fn end(&mut self, row: usize, time: f64, system: &CompiledSystem) {
-        debug_assert!(self.is_alive(row), "a sprite ends only once");
-        // It stays where it ended, for its trail and for what follows it.
-        let motion = self.motion(row, self.now - (time - self.epoch) as f32);
-        self.set_motion(row, motion);
-        if let Some(Some(identity)) = self.identity.stored_mut().get_mut(row) {
-            identity.ended_at = time;
-        }
-        self.trails.end(row, motion.0, time, system);
-        self.born[row] = ENDED;
-        self.counts.alive -= 1;
-        self.ended.push(row as u32);
-    }
-
-    /// Whether anything cares where and when its sprites end.
-    pub fn is_watched(&self) -> bool {
-        !self.identity.is_unused() || self.trails.are_attached()
-    }
-
-    /// Ends sprites of a store that is not watched.
-    pub fn end_unwatched(&mut self, rows: &[u32]) {
-        rows.iter().for_each(|&row| self.born[row as usize] = ENDED);
-        self.counts.alive -= rows.len() as u32;
-        self.ended.extend_from_slice(rows);
-    }
-
-    /// Puts the rows of the `count` oldest living sprites in `rows`.
-    pub fn oldest(&self, count: usize, rows: &mut Vec<u32>) {
-        rows.clear();
-        rows.extend((0..self.len() as u32).filter(|&row| self.is_alive(row as usize)));
-        if count < rows.len() {
-            rows.partition_untied_by(count, |&a, &b| {
-                self.born[a as usize]
-                    .compare(&self.born[b as usize])
-                    .then(a.cmp(&b))
-            });
-            rows.truncate(count);
-        }
-        rows.sort_unstable();
-    }
-
-    /// Moves `Local` sprites with their sites, removes those that have ended, and starts fades.
-    pub fn finish_step(
-        &mut self,
-        sprite: &SpriteSystem,
-        plays: &mut Plays,
-        clock: &Clock,
-        (moves, ranges): (&mut CarrierMoves, &mut PlayRanges),
-        workers: &Workers,
-    ) {
-        self.extend_ranges(sprite, clock, ranges);
-        self.carry_local(&plays.anchors, clock, moves, workers);
-        self.remove_ended(plays);
-        if let Some(seconds) = sprite.fade_on_stop {
-            self.start_fades(seconds, plays, clock);
-        }
-        self.keep_times_exact(sprite, clock.dt);
-        self.pad_columns();
-    }
-
     /// A column that stops short of the last row is slow to read in groups.
     pub(super) fn pad_columns(&mut self) {
         let len = self.len();
@@ -543,61 +323,6 @@ impl SpriteStore {
         self.common.tint.pad_to(len);
         self.common.force_centre.pad_to(len);
         self.common.swirl_arm.pad_to(len);
-    }
-
-    fn remove_ended(&mut self, plays: &mut Plays) {
-        let ended = &mut self.ended;
-        // From the back, so that the sprite that fills a gap is never one that has ended.
-        ended.sort_unstable();
-        let rows = || ended.iter().rev().map(|&row| row as usize);
-        let len = self.born.len();
-        if !(self.carrier.is_unused() && self.identity.is_unused()) {
-            for (row, last) in rows().zip((0..len).rev()) {
-                plays.anchors.release(*self.carrier.get(row));
-                self.identity
-                    .get(last)
-                    .iter()
-                    .for_each(|identity| self.rows[identity.slot] = row as u32);
-                self.identity
-                    .get(row)
-                    .iter()
-                    .for_each(|identity| self.rows.remove(identity.slot));
-                self.carrier.swap_remove(row, last);
-                self.identity.swap_remove(row, last);
-            }
-        }
-        // A column at a time, so that its cache misses overlap.
-        self.turn.remove_rows(ended, len);
-        self.aspect.remove_rows(ended, len);
-        self.scale.remove_rows(ended, len);
-        self.orientation.remove_rows(ended, len);
-        self.tumble.remove_rows(ended, len);
-        self.first_frame.remove_rows(ended, len);
-        self.seed.remove_rows(ended, len);
-        self.faded_at.remove_rows(ended, len);
-        self.ignored_tint.remove_rows(ended, len);
-        self.touched.remove_rows(ended, len);
-        self.common.remove_rows(ended, len);
-        self.trails.remove_rows(ended, len);
-        for (index, &row) in ended.iter().enumerate().rev() {
-            if let Some(&later) = ended.get(index.wrapping_sub(REMOVALS_AHEAD)) {
-                let later = later as usize;
-                prefetch(self.positions.get(later));
-                prefetch(self.velocities.get(later));
-                prefetch(self.born.get(later));
-                prefetch(self.plays.get(later));
-            }
-            let row = row as usize;
-            self.positions.swap_remove(row);
-            self.velocities.swap_remove(row);
-            self.born.swap_remove(row);
-            self.due.swap_remove(row);
-            plays.release(self.plays.swap_remove(row));
-        }
-        self.ended.clear();
-        self.settled = self.len();
-        self.old = self.len();
-        debug_assert_eq!(self.len(), self.counts.alive as usize);
     }
 
     pub fn shift(&mut self, by: Vec3) {
