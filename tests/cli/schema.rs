@@ -31,6 +31,7 @@ fn a_field_has_its_kind_unit_default_limits_and_meaning() {
         "max_items": null,
         "whole": false,
         "direction": false,
+        "formula": false,
         "role": null,
         "meaning": "Its top speed. With none, `Intercept` keeps gaining speed.",
     });

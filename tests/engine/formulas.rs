@@ -84,7 +84,9 @@ fn the_nearest_value_wins_and_the_game_can_change_its_own_at_any_time() {
     rig.set_default_var(b, 0).unwrap();
     rig.set_var(play, a, 6.0_f32).unwrap();
     rig.reload(library(&sections));
-    assert_eq!(rig.run(1).values()[1..], [968.0, 648.0]);
+    let mut values = rig.run(1).values();
+    values.sort_by(|a, b| a.total_cmp(b));
+    assert_eq!(values, [648.0, 913.0, 968.0]);
     assert_eq!(
         [a, b, c].map(|variable| rig.var(play, variable)),
         [Some(6.0), Some(4.0), Some(8.0)]

@@ -21,6 +21,9 @@ use crate::sim::emit::Newborn;
 use crate::sim::particles::{CommonColumns, Lineage, ParticleCounts};
 use crate::sim::plays::{ActionContext, Plays};
 
+/// The serial number in a free slot.
+const NOBODY: u64 = u64::MAX;
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct BodyStore {
     /// These three hold a whole number of [`LANES`].
@@ -116,7 +119,7 @@ impl BodyStore {
         self.end.next_multiple_of(LANES)
     }
 
-    /// Whether the slot holds this body, alive or not.
+    /// Whether the slot holds this body. It does until the end of the step in which the body ends.
     #[inline]
     pub fn holds(&self, slot: u32, serial: u64) -> bool {
         self.records
@@ -299,11 +302,10 @@ impl BodyStore {
             grow_gently(&mut self.motion, slot + LANES);
             grow_gently(&mut self.records, slot + LANES);
             self.motion.resize(slot + LANES, Motion::default());
-            // No body has this serial number.
             self.records.resize(
                 slot + LANES,
                 Record {
-                    serial: u64::MAX,
+                    serial: NOBODY,
                     ..Record::default()
                 },
             );
@@ -402,6 +404,7 @@ impl BodyStore {
     pub fn finish_step(&mut self, plays: &mut Plays) {
         for slot in self.ended.drain(..) {
             plays.release(self.records[slot as usize].play);
+            self.records[slot as usize].serial = NOBODY;
             self.steering.take(slot as usize);
             self.lookouts.take(slot as usize);
             self.health_left.take(slot as usize);

@@ -154,6 +154,11 @@ impl DecorationRules<'_> {
 
     /// Finds the far end of each beam, once all else has moved.
     pub(super) fn aim_beams(&mut self, scratch: &mut BeamScratch) {
+        let systems = self.env.program.bodies.len();
+        scratch.bodies.resize_with(systems, Default::default);
+        for system in self.gameplay.bodies.active.iter() {
+            scratch.bodies[system].forget();
+        }
         let mut cursor = None;
         while let Some(system) = self.state.active_sprites.advance(&mut cursor) {
             let def = self.env.program.sprites[system].beam;

@@ -26,7 +26,10 @@ impl DecorationRules<'_> {
     #[inline]
     pub(super) fn gap_to(&self, action: &CompiledAction, context: &ActionContext) -> f32 {
         let range = action.notice.range * self.env.plays[context.play].scale;
-        self.state.audience.gap(context.site.position, range)
+        // What a site carries will be seen where that is now, wherever it was born.
+        let carrier = context.anchor.filter(|_| action.notice.is_carried);
+        let site = carrier.map_or(context.site, |id| self.env.plays.anchors[id].to.0);
+        self.state.audience.gap(site.position, range)
     }
 
     /// Whether a single volley should wait for a viewer, as a timer.

@@ -13,9 +13,6 @@ use crate::sim::events::EventKind;
 use crate::sim::plays::{ActionContext, AnchorId, PlayId, Plays};
 use crate::sim::rules::RuleEnv;
 
-/// A one-shot that is due more than these seconds ago comes from an emitter that is catching up.
-const STALE: f64 = 0.25;
-
 /// It lasts until its site ends, and holds its play and its anchor until then.
 #[derive(Clone, Debug)]
 struct LoopingSound {
@@ -63,7 +60,8 @@ impl Sounds {
         env: &mut RuleEnv<'_>,
         budget: &mut Budget,
     ) {
-        let is_stale = !sound.def.looping && context.time < env.clock.previous_start() - STALE;
+        // A one-shot that was due before the last step comes from an emitter that is catching up.
+        let is_stale = !sound.def.looping && context.time < env.clock.previous_start();
         if is_stale || env.plays[context.play].is_prewarming_at(context.time) {
             return;
         }

@@ -241,8 +241,8 @@ fn misplaced(word: &str, known: &[&str]) -> Option<String> {
         "lifetime", "size", "color", "gravity", "drag", "texture", "blend", "mass",
     ];
     let (home, fields) = match (known.contains(&"lifetime"), known.contains(&"count")) {
-        (true, _) => ("the `Spawn` that makes the particles", OF_SPAWN),
         (_, true) => ("the sprite or body that is spawned", OF_SYSTEM),
+        (true, _) => ("the `Spawn` that makes the particles", OF_SPAWN),
         _ => return None,
     };
     fields
