@@ -29,6 +29,6 @@ pub(crate) use span::Span;
 pub(crate) use splice::{Splice, spliced};
 pub(crate) use text::SourceFile;
 #[cfg(feature = "cli")]
-pub(crate) use text::encode_like;
+pub(crate) use text::{decoded, encode_like};
 pub(crate) use tree::{Node, NodeKind, SyntaxTree, spells};
 pub(crate) use wording::{grouped, similar, suggest};

@@ -59,6 +59,12 @@ pub(super) fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     }
 }
 
+/// The text of a file, whether or not it parses.
+#[cfg(feature = "cli")]
+pub(crate) fn decoded(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
+    encoding_of(bytes).decode_without_bom_handling(bytes).0
+}
+
 /// `text` in the encoding of the file `original`. A character that the encoding lacks can only be
 /// in a new string, where its escape means the same.
 #[cfg(feature = "cli")]

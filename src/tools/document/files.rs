@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::assets::{AssetSource, path};
 use crate::defs::includes;
-use crate::syntax::{Report, Splice, SyntaxTree, encode_like, parse, spliced};
+use crate::syntax::{Report, Splice, SyntaxTree, decoded, encode_like, parse, spliced};
 
 /// These two are just past the library's limits, so that it is the one to refuse, and to say why.
 const MOST_BYTES: u64 = (16 << 20) + 1;
@@ -23,9 +23,11 @@ pub(crate) struct File {
 
 impl File {
     pub fn new(path: &str, bytes: Vec<u8>) -> Arc<Self> {
+        // What was read only in part must never be edited, and saved over the whole.
+        let is_whole = (bytes.len() as u64) < MOST_BYTES;
         Arc::new(Self {
             path: path.to_owned(),
-            tree: parse(path.to_owned(), &bytes, &mut Report::default()),
+            tree: parse(path.to_owned(), &bytes, &mut Report::default()).filter(|_| is_whole),
             bytes,
         })
     }
@@ -39,11 +41,16 @@ impl File {
         Ok(Self::new(path, bytes))
     }
 
+    /// Whether its text says all that its bytes do.
+    pub fn is_exact(&self) -> bool {
+        (self.bytes.len() as u64) < MOST_BYTES
+            && encode_like(&self.bytes, &decoded(&self.bytes)) == self.bytes
+    }
+
     /// The same file with other text. It is refused if saving would lose a byte, or if it would not
     /// parse.
     pub fn with_text(&self, text: &str) -> Result<Arc<Self>, String> {
-        let is_exact = |tree: &SyntaxTree| encode_like(&self.bytes, &tree.file.text) == self.bytes;
-        if !self.tree.as_ref().is_some_and(is_exact) {
+        if !self.is_exact() {
             return Err(format!(
                 "{} has damaged characters, which an edit would lose; save it as UTF-8 first",
                 self.path

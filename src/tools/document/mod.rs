@@ -11,6 +11,7 @@ mod edits;
 mod files;
 mod merge;
 mod names;
+mod recovery;
 pub(crate) mod schema;
 mod slot;
 mod storage;
@@ -31,7 +32,7 @@ use crate::assets::FileSystem;
 use crate::library::Library;
 use crate::syntax::LoadError;
 use merge::merge;
-use storage::{Bytes, Recovery};
+use recovery::{Bytes, Recovery, Store};
 
 const MOST_UNDO_STEPS: usize = 500;
 
@@ -71,6 +72,7 @@ pub(crate) struct Document {
     redo: Vec<Files>,
     /// The gesture that made the last edit. More edits of the same one join its undo step.
     gesture: Option<u64>,
+    store: Store,
 }
 
 impl Document {
@@ -87,6 +89,7 @@ impl Document {
             undo: Vec::new(),
             redo: Vec::new(),
             gesture: None,
+            store: Store::default(),
         }
     }
 
@@ -309,7 +312,7 @@ impl Document {
     }
 
     /// Stores the unsaved edits where [`recover`](Self::recover) will find them.
-    pub fn keep_recovery(&self) -> io::Result<()> {
+    pub fn keep_recovery(&mut self) -> io::Result<()> {
         if !self.is_unsaved() {
             self.forget_recovery();
             return Ok(());
@@ -327,17 +330,17 @@ impl Document {
                 .map(|(path, bytes)| (path, Bytes(bytes.to_vec())))
                 .collect(),
         };
-        recovery.write(&self.root_path())
+        self.store.write(&self.root_path(), &recovery)
     }
 
-    pub fn forget_recovery(&self) {
-        Recovery::remove(&self.root_path());
+    pub fn forget_recovery(&mut self) {
+        self.store.remove();
     }
 
     /// Brings back, as one undo step, the edits of a run that ended without saving or discarding
     /// them. It gives whether there were any.
     pub fn recover(&mut self) -> bool {
-        let Some(mut recovery) = Recovery::read(&self.root_path()) else {
+        let Some(mut recovery) = self.store.adopt(&self.root_path()) else {
             return false;
         };
         let mut files = Files::default();

@@ -1,8 +1,8 @@
 //! Edits that follow a name to each of its uses, and those that copy or move a whole thing.
 
-use super::slot::Slot;
+use super::slot::{Origin, Slot};
 use super::{Address, Files};
-use crate::defs::{Role, ValueKind};
+use crate::defs::{LIKE, Role, ValueKind};
 use crate::syntax::{Splice, quoted};
 
 /// The sections in which a name with this role may be defined.
@@ -108,9 +108,11 @@ impl Files {
     }
 
     /// Removes a definition, with the actions, rules and plays that cannot do without it, and gives
-    /// how many uses went. Filters stay, since an emptied one would match everything.
+    /// how many uses went. Filters stay, since an emptied one would match everything, and what was
+    /// `like` it stays as it was.
     pub fn delete(&mut self, definition: &Address) -> Result<usize, String> {
         self.check_all_parse()?;
+        self.hand_down(definition)?;
         self.remove(definition)?;
         let mut count = 0;
         while let Some(user) = self.first_user(definition) {
@@ -118,6 +120,29 @@ impl Files {
             count += 1;
         }
         Ok(count)
+    }
+
+    /// Writes what `base` sets, its own `like` included, into each definition that is like it.
+    fn hand_down(&mut self, base: &Address) -> Result<(), String> {
+        let before = self.clone();
+        for heir in before.section(base.section()) {
+            let Some(base) = heir.base().filter(|own| own.address == *base) else {
+                continue;
+            };
+            let mut fields = base.children();
+            fields.retain(|field| field.origin == Origin::Written);
+            fields.sort_by_key(|field| field.value.map(|value| value.node.span.start));
+            for field in &fields {
+                let name = field.address.last();
+                if name == LIKE || heir.child(name).is_some_and(|own| own.written().is_none()) {
+                    self.set(&heir.address.join(name), &field.excerpt_for(heir.file))?;
+                }
+            }
+            if base.base().is_none() {
+                self.remove(&heir.address.join(LIKE))?;
+            }
+        }
+        Ok(())
     }
 
     /// The least that must go, for the first use of `definition` to go.

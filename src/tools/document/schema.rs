@@ -40,8 +40,9 @@ pub(super) fn root() -> &'static ValueKind {
     &SCHEMA.root
 }
 
-pub(super) fn default_of(field: &FieldInfo) -> Option<&'static SyntaxTree> {
-    SCHEMA.defaults.get(field.default.as_ref()?)
+/// The tree of a default that some field has.
+pub(super) fn parsed_default(spelling: &str) -> Option<&'static SyntaxTree> {
+    SCHEMA.defaults.get(spelling)
 }
 
 fn info(kind: &ValueKind) -> Option<&'static TypeInfo> {

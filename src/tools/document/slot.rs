@@ -2,12 +2,10 @@
 
 use super::{Address, File, Files, schema};
 use crate::assets::path;
-use crate::defs::{FieldInfo, Read, Role, ValueKind, VariantInfo, read_value};
+use crate::defs::{FieldInfo, LIKE, Read, Role, ValueKind, VariantInfo, read_value};
 use crate::syntax::{Node, NodeKind, Splice, SyntaxTree, spells};
 
-/// The field through which a definition starts as a copy of another.
-const LIKE: &str = "like";
-/// A longer chain of those is taken for a loop.
+/// A longer chain of `like` is taken for a loop.
 const LONGEST_CHAIN: usize = 64;
 
 /// Where a slot's value comes from.
@@ -344,7 +342,10 @@ impl<'d> Slot<'d> {
             Some((bases.find_map(|base| base.spelt(index))?, Origin::Inherited))
         };
         let default = || {
-            let tree = schema::default_of(field)?;
+            let is_none = (field.none_with)
+                .is_some_and(|other| self.child(other).is_some_and(|it| it.some().is_some()));
+            let spelling = field.default.as_deref()?;
+            let tree = schema::parsed_default(if is_none { "None" } else { spelling })?;
             Some((
                 Value {
                     tree,

@@ -80,6 +80,7 @@ impl FieldVisitor for FieldDescriber<'_> {
             unit: field.unit,
             default: (!field.is_required).then(|| value.to_ron()),
             default_meaning: field.default_meaning,
+            none_with: field.none_with,
             limits: field.limits,
             max_items: field.max_items,
             whole: field.is_whole,

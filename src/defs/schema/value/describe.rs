@@ -42,6 +42,10 @@ pub(crate) struct FieldInfo {
     /// As a file would spell it. A required field has none.
     pub default: Option<String>,
     pub default_meaning: Option<&'static str>,
+    /// The field that makes the default `None` by having a value.
+    #[serde(skip)]
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
+    pub none_with: Option<&'static str>,
     pub limits: Option<FieldLimits>,
     pub max_items: Option<usize>,
     pub whole: bool,
