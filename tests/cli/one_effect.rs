@@ -6,7 +6,9 @@ use crate::Folder;
 
 const LIBRARY: &str = r#"(
     sprites: {"a": (), "b": ()},
-    effects: {"staged": [Spawn(system: "a", speed: 60)], "spare": [Spawn(system: "b", speed: 60)]},
+    effects: {
+        "staged": [Effect("inner")], "inner": [Spawn(system: "a", speed: 60)], "spare": [Spawn(system: "b", speed: 60)],
+    },
     scene: (play: [
         (effect: "staged", time: 3, at: (5, 0, 0), direction: (1, 0, 0)),
         (effect: "staged"),
@@ -30,6 +32,7 @@ fn first_step(effect: &str) -> Vec<Value> {
 #[test]
 fn an_effect_is_played_at_once_where_the_scene_first_plays_it_or_else_upward() {
     assert_eq!(first_step("staged"), [json!(["a", [6, 0, 0]])]);
+    assert_eq!(first_step("inner"), [json!(["a", [6, 0, 0]])]);
     assert_eq!(first_step("spare"), [json!(["b", [0, 1, 0]])]);
 }
 

@@ -13,7 +13,8 @@ pub fn edit(args: &ViewArgs) -> Result<(), Failure> {
     let settings = args.checked()?;
     flak::edit(
         file,
-        args.effect.as_deref(),
+        args.subject.effect.as_deref(),
+        &args.subject.vars,
         settings,
         super::bundle::all_files(),
     )

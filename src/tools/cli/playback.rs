@@ -10,14 +10,40 @@ use super::Failure;
 /// A run that is over sooner than this shows no progress bar.
 const PROGRESS_DELAY: Duration = Duration::from_millis(500);
 
+/// What is played, with or without a window.
 #[derive(clap::Args)]
-pub struct Playback {
+pub struct Subject {
     /// Play just this effect, in place of the scene's plays
     #[arg(long, value_name = "NAME")]
-    effect: Option<String>,
+    pub effect: Option<String>,
     /// Change the default of a variable. Give it once for each
     #[arg(long = "var", value_name = "NAME=VALUE", value_parser = assignment)]
-    vars: Vec<(String, f64)>,
+    pub vars: Vec<(String, f64)>,
+}
+
+impl Subject {
+    /// Refuses an effect or a variable that the library lacks.
+    pub fn stage(&self, library: Library, settings: Settings) -> Result<Stage, Failure> {
+        let stage = match &self.effect {
+            Some(effect) => Stage::with_effect(library, settings, effect),
+            None => Stage::new(library, settings),
+        };
+        let set_vars = |mut stage: Stage| {
+            self.vars
+                .iter()
+                .try_for_each(|(name, value)| stage.set_default_var(name, *value))?;
+            Ok(stage)
+        };
+        stage
+            .and_then(set_vars)
+            .map_err(|error| Failure::BadArguments(error.to_string()))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Playback {
+    #[command(flatten)]
+    pub subject: Subject,
     /// How many steps to take
     #[arg(long, value_name = "N", conflicts_with = "seconds")]
     steps: Option<u64>,
@@ -53,23 +79,11 @@ impl Playback {
     }
 
     pub fn stage(&self, library: Library) -> Result<Stage, Failure> {
-        let stage = match &self.effect {
-            Some(effect) => Stage::with_effect(library, self.settings(), effect),
-            None => Stage::new(library, self.settings()),
-        };
-        let set_vars = |mut stage: Stage| {
-            self.vars
-                .iter()
-                .try_for_each(|(name, value)| stage.set_default_var(name, *value))?;
-            Ok(stage)
-        };
-        stage
-            .and_then(set_vars)
-            .map_err(|error| Failure::BadArguments(error.to_string()))
+        self.subject.stage(library, self.settings())
     }
 
     pub fn effect(&self) -> Option<&str> {
-        self.effect.as_deref()
+        self.subject.effect.as_deref()
     }
 
     pub fn steps(&self) -> u64 {

@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use flak::Library;
 #[cfg(feature = "viewer")]
-use flak::viewer::{Viewer, ViewerError};
+use flak::Settings;
 #[cfg(feature = "viewer")]
-use flak::{Settings, scene::Stage};
+use flak::viewer::{Viewer, ViewerError};
 
-use super::{Failure, console::tell, playback::Playback};
+use super::playback::{Playback, Subject};
+use super::{Failure, console::tell};
 
 #[cfg(not(feature = "viewer"))]
 const NO_VIEWER: &str = "this flak was built without a window; build it with `--features viewer`";
@@ -18,9 +19,8 @@ const NO_VIEWER: &str = "this flak was built without a window; build it with `--
 pub struct ViewArgs {
     /// An effect file. One with no scene plays its first effect
     pub file: PathBuf,
-    /// Play just this effect, in place of the scene's plays
-    #[arg(long, value_name = "NAME")]
-    pub effect: Option<String>,
+    #[command(flatten)]
+    pub subject: Subject,
     /// Steps a second
     #[arg(long, default_value_t = 60.0, allow_negative_numbers = true)]
     hz: f64,
@@ -34,14 +34,11 @@ impl ViewArgs {
     /// Prints the file's problems, and refuses arguments that no edit in the window would mend.
     pub fn checked(&self) -> Result<Settings, Failure> {
         let settings = Settings::default().with_hz(self.hz).with_seed(self.seed);
-        match (super::check::load(&self.file), &self.effect) {
+        match super::check::load(&self.file) {
+            Ok(library) => drop(self.subject.stage(library, settings)?),
             // A broken file is there to be mended, but a missing one is a slip of the keys.
-            (Err(failure), _) if !self.file.is_file() => return Err(failure),
-            (Ok(library), Some(effect)) => drop(
-                Stage::with_effect(library, settings, effect)
-                    .map_err(|error| Failure::BadArguments(error.to_string()))?,
-            ),
-            _ => {}
+            Err(failure) if !self.file.is_file() => return Err(failure),
+            Err(_) => {}
         }
         Ok(settings)
     }
@@ -50,8 +47,11 @@ impl ViewArgs {
 #[cfg(feature = "viewer")]
 pub fn view(args: &ViewArgs) -> Result<(), Failure> {
     let viewer = Viewer::watch(&args.file, args.checked()?).map_err(failure)?;
-    let viewer = (args.effect.as_deref().into_iter()).fold(viewer, Viewer::with_effect);
-    viewer.run().map_err(failure)
+    let Subject { effect, vars } = &args.subject;
+    viewer
+        .with_arguments(effect.as_deref(), vars)
+        .run()
+        .map_err(failure)
 }
 
 #[cfg(feature = "viewer")]
@@ -74,18 +74,16 @@ pub fn view(_: &ViewArgs) -> Result<(), Failure> {
 /// false.
 #[cfg(feature = "viewer")]
 pub fn show(title: &str, library: &Library, playback: &Playback) -> Result<bool, Failure> {
-    // This refuses an unknown effect.
+    // This refuses an unknown effect or variable.
     playback.stage(library.clone())?;
     let viewer = Viewer::new(library.clone(), playback.settings())
         .map_err(|error| Failure::BadArguments(error.to_string()))?;
-    Ok((playback
-        .effect()
-        .into_iter()
-        .fold(viewer, Viewer::with_effect))
-    .with_title(title)
-    .run()
-    .inspect_err(|reason| tell(format_args!("Running headless: {reason}.")))
-    .is_ok())
+    Ok(viewer
+        .with_arguments(playback.effect(), &playback.subject.vars)
+        .with_title(title)
+        .run()
+        .inspect_err(|reason| tell(format_args!("Running headless: {reason}.")))
+        .is_ok())
 }
 
 #[cfg(not(feature = "viewer"))]

@@ -3,23 +3,20 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use eframe::egui::{
-    self, Align, Button, Event, Id, Key, Layout, Modifiers, Panel, RichText, ScrollArea, Ui,
-    ViewportCommand,
-};
+use eframe::egui::{self, Button, Event, Id, Key, Modifiers, Panel, RichText, Ui, ViewportCommand};
 
 use super::assets::AssetCache;
 use super::catalogue::Catalogue;
 use super::commands::Command;
 use super::findings::{self, Finding};
 use super::gallery::Gallery;
-use super::icons::Icon;
 use super::inspector::InspectorState;
+use super::portraits::Portraits;
 use super::preview::Preview;
 use super::saving::Saving;
 use super::tree::Tree;
 use super::viewport::Shown;
-use super::widgets::{FONT, flyout, icon_button, paragraph};
+use super::widgets::FONT;
 use crate::audio::Audio;
 use crate::engine::{Error, Settings};
 use crate::library::{Library, Watcher};
@@ -27,10 +24,8 @@ use crate::tools::document::{Address, Document, Files};
 use crate::tools::viewer::orbit::Projector;
 use crate::tools::viewer::problems;
 use crate::tools::viewer::screen::Screen;
-use crate::tools::viewer::theme::{self, ACCENT, BRIGHT, DIM, ERROR, TEXT, WARNING, panel};
+use crate::tools::viewer::theme::{self, ACCENT, BRIGHT, DIM, panel};
 use crate::tools::viewer::timeline::LONGEST_FRAME;
-
-const NOTICE_SECONDS: f32 = 6.0;
 
 /// What the panel on the right shows.
 pub(super) enum SidePanel {
@@ -42,6 +37,8 @@ pub(super) enum SidePanel {
 pub(super) struct Editor {
     pub document: Document,
     pub catalogue: Arc<Catalogue>,
+    /// Made when the gallery first needs them.
+    pub portraits: Option<Portraits>,
     /// The last version that loaded.
     pub library: Library,
     pub has_loaded: bool,
@@ -66,7 +63,7 @@ pub(super) struct Editor {
     needs_assets: bool,
     pub needs_run: bool,
     /// A sentence, whether it is bad news, and when it was given.
-    notice: Option<(String, bool, Instant)>,
+    pub notice: Option<(String, bool, Instant)>,
     pub screen: Option<Screen>,
     /// The camera of the last picture.
     pub projector: Option<Projector>,
@@ -80,6 +77,7 @@ impl Editor {
     pub fn new(
         mut document: Document,
         effect: Option<&str>,
+        vars: &[(String, f64)],
         settings: Settings,
         bundled: Vec<(String, &'static [u8])>,
     ) -> Result<Self, Error> {
@@ -87,11 +85,12 @@ impl Editor {
         let mut editor = Self {
             document,
             catalogue: Arc::new(Catalogue::new(bundled)),
+            portraits: None,
             library: Library::default(),
             has_loaded: false,
             edit_time: None,
             findings: Vec::new(),
-            preview: Preview::new(settings)?,
+            preview: Preview::new(settings, vars)?,
             selection: Address::default(),
             tree: Tree::default(),
             inspector: InspectorState::default(),
@@ -175,14 +174,14 @@ impl Editor {
             .any(|finding| !finding.problem.is_warning())
     }
 
-    /// Does what has been asked for, and brings the library and the preview up to date.
-    pub fn catch_up(&mut self) {
-        let began = Instant::now();
+    /// Does what has been asked for, and brings the library and the preview up to date. It gives
+    /// whether the text had changed.
+    pub fn catch_up(&mut self) -> bool {
         for command in std::mem::take(&mut self.commands) {
             self.obey(command);
         }
-        let is_edit = self.needs_load && self.has_loaded;
-        if std::mem::take(&mut self.needs_load) {
+        let is_edit = std::mem::take(&mut self.needs_load);
+        if is_edit {
             let files = self.document.files();
             let loaded = match self.needs_assets {
                 true => self.document.load(files),
@@ -205,9 +204,7 @@ impl Editor {
                 .run(&self.document, &self.library, !self.is_broken());
             self.tree.invalidate();
         }
-        if is_edit {
-            self.edit_time = Some(began.elapsed());
-        }
+        is_edit
     }
 
     /// Moves on from what is no longer there. While a file does not parse, it may be back soon.
@@ -249,7 +246,7 @@ impl Editor {
         }
         let pressed = |modifiers, key| ui.input_mut(|input| input.consume_key(modifiers, key));
         if pressed(Modifiers::COMMAND, Key::S) {
-            self.save();
+            self.ask_to_save(ui.ctx());
         }
         if is_typing {
             return;
@@ -284,9 +281,13 @@ impl Editor {
                 style(ui.ctx());
             }
             self.watch_input(ui);
-            self.catch_up();
+            let began = Instant::now();
+            let is_edit = self.catch_up();
             let seconds = ui.input(|input| input.stable_dt).min(LONGEST_FRAME);
             self.preview.advance(seconds, self.shown.holds_emitter);
+            if is_edit {
+                self.edit_time = Some(began.elapsed());
+            }
         }
         let files = self.document.files().clone();
         Panel::top("bar")
@@ -310,6 +311,7 @@ impl Editor {
             .size_range(64.0..=420.0);
         bottom.show(ui, |ui| self.timeline_panel(ui, &files));
         egui::CentralPanel::no_frame().show(ui, |ui| self.viewport(ui, &files));
+        self.save_if_asked();
         self.closing_dialog(ui);
         self.keep_recovery(ui.input(|input| input.pointer.any_down()));
         self.retitle(ui.ctx());
@@ -358,77 +360,6 @@ impl Editor {
             SidePanel::Costs => self.costs(ui),
             _ => self.inspect(ui, files),
         }
-    }
-
-    fn top_bar(&mut self, ui: &mut Ui) {
-        ui.horizontal(|ui| {
-            ui.label(
-                RichText::new(&self.document.disk.name)
-                    .size(16.0)
-                    .color(ACCENT),
-            );
-            ui.add_space(8.0);
-            let is_unsaved = self.document.is_unsaved();
-            let save = Button::new(if is_unsaved { "Save" } else { "Saved" })
-                .selected(is_unsaved)
-                .min_size([54.0, 0.0].into());
-            if ui
-                .add_enabled(is_unsaved, save)
-                .on_hover_text("Ctrl+S")
-                .clicked()
-            {
-                self.save();
-            }
-            for (icon, name, is_possible, command) in [
-                (Icon::Undo, "Undo", self.document.can_undo(), Command::Undo),
-                (Icon::Redo, "Redo", self.document.can_redo(), Command::Redo),
-            ] {
-                if ui
-                    .add_enabled_ui(is_possible, |ui| icon_button(ui, icon, name, false))
-                    .inner
-                    .clicked()
-                {
-                    self.commands.push(command);
-                }
-            }
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                self.warnings(ui);
-                self.notice
-                    .take_if(|(.., since)| since.elapsed().as_secs_f32() > NOTICE_SECONDS);
-                if let Some((text, is_bad, _)) = &self.notice {
-                    let text =
-                        RichText::new(text)
-                            .font(FONT)
-                            .color(if *is_bad { ERROR } else { TEXT });
-                    ui.add(egui::Label::new(text).truncate());
-                }
-            });
-        });
-    }
-
-    fn warnings(&mut self, ui: &mut Ui) {
-        let running = self.preview.timeline.stage.engine().warnings();
-        let in_files = self
-            .findings
-            .iter()
-            .filter(|finding| finding.problem.is_warning());
-        let count = in_files.clone().count() + running.len();
-        if count == 0 {
-            return;
-        }
-        let text = format!("{count} warning{}", if count == 1 { "" } else { "s" });
-        flyout(&ui.button(RichText::new(text).color(WARNING))).show(|ui| {
-            ui.set_width(420.0);
-            ScrollArea::vertical().max_height(420.0).show(ui, |ui| {
-                for finding in in_files {
-                    show_finding(ui, finding, &mut self.commands);
-                    ui.separator();
-                }
-                running
-                    .iter()
-                    .for_each(|warning| paragraph(ui, &warning.to_string(), WARNING));
-            });
-        });
     }
 
     fn retitle(&mut self, context: &egui::Context) {

@@ -6,6 +6,7 @@ use super::gallery::Gallery;
 use super::outline::{Kind, Outline};
 use super::{findings, starters};
 use crate::tools::document::{Address, Files};
+use crate::tools::scene::staging;
 
 pub(super) enum Command {
     Set(Address, String),
@@ -70,7 +71,8 @@ impl Editor {
             Command::UseAsset(address, asset) => self.use_asset(&address, &asset),
             Command::Place(fields) => {
                 let effect = self.preview.root();
-                self.change(|files| starters::place(files, effect.last(), &fields));
+                let staged = staging(self.library.defs(), effect.last()).map(|(index, _)| index);
+                self.change(|files| starters::place(files, effect.last(), staged, &fields));
             }
             Command::Rename(address, name) => self.rename(&address, &name),
             Command::Duplicate(address) => self.rearrange(|files| duplicate(files, &address)),
@@ -243,7 +245,7 @@ impl Editor {
                 files,
                 &disk,
                 section,
-                entry.map(|index| &catalogue.entries[index]),
+                entry.map(|index| &catalogue.entries()[index]),
                 list.as_ref(),
             )
         });

@@ -1,6 +1,6 @@
 //! What is wrong, and where: the library's problems, and why a system shows nothing.
 
-use super::outline::{Kind, lineage};
+use super::outline::{Kind, Row, lineage};
 use super::preview::Preview;
 use crate::syntax::{Location, Problem};
 use crate::tools::document::{Address, Document, Files};
@@ -117,6 +117,9 @@ pub(super) fn why_unseen(
             (!sightings.triggers.contains_key(&key)).then_some(key)
         });
         let is_in_rule = rows.iter().any(|row| row.kind == Kind::Rule);
+        let is_search =
+            |row: &&&Row| row.kind == Kind::Action && ["Within", "Ray"].contains(&&*row.title);
+        let search = rows.iter().find(is_search);
         return Some(match waiting {
             Some((system, trigger)) => {
                 format!(
@@ -131,6 +134,11 @@ pub(super) fn why_unseen(
                 "It is spawned by the metre, and the emitter stands still. Swing it, or drag it."
                     .to_owned()
             }
+            None if let Some(search) = search => format!(
+                "None is born. Its {} may find nothing: turn on With scene, or look at the filters \
+                 and the Spawn's count.",
+                search.title
+            ),
             None if is_in_rule => {
                 "None is born. Look at its rule's filters, and at its Spawn's count and when."
                     .to_owned()
@@ -163,6 +171,17 @@ pub(super) fn why_unseen(
             .all(|(position, size)| position.y + size / 2.0 < 0.0)
     {
         return Some("It is under the floor.".to_owned());
+    }
+    let cull = field(system, "cull").and_then(|cull| cull.read::<f32>());
+    let is_culled = |&cull: &f32| {
+        glimpses
+            .iter()
+            .all(|(at, _)| at.distance(preview.camera.at) > cull)
+    };
+    if let Some(cull) = cull.filter(is_culled) {
+        return Some(format!(
+            "The camera is further away than its cull, {cull} m."
+        ));
     }
     let projector = projector?;
     let sizes = glimpses.iter().filter_map(|&(position, size)| {

@@ -1,22 +1,20 @@
 //! The bundled things that a new one can start from. Each is tried on in place, in the file.
 
 use eframe::egui::{
-    Align, Button, Color32, Layout, Rect, RichText, ScrollArea, Sense, StrokeKind, TextEdit, Ui,
-    pos2, vec2,
+    Align, Button, Image, Layout, Rect, RichText, ScrollArea, Sense, StrokeKind, TextEdit, Ui, vec2,
 };
 
 use super::app::{Editor, SidePanel};
-use super::assets::Asset;
-use super::catalogue::Look;
 use super::commands::Command;
 use super::icons::Icon;
-use super::inspector::color::shown;
-use super::widgets::{as_button, named, paint_text, paragraph};
+use super::portraits::{self, Portraits};
+use super::widgets::{ROW_HEIGHT, as_button, heading, named, paint_text, paragraph};
 use crate::tools::document::Address;
-use crate::tools::viewer::theme::{ACCENT, BRIGHT, CONTROL, DIM, TEXT, WELL};
+use crate::tools::viewer::theme::{ACCENT, BRIGHT, CONTROL, DIM, WELL};
 
-const COLUMNS: usize = 3;
-const PICTURE_HEIGHT: f32 = 58.0;
+/// A line holds as many cards as can be this wide.
+const LEAST_WIDTH: f32 = 106.0;
+const GAP: f32 = 4.0;
 
 pub(super) struct Gallery {
     pub section: &'static str,
@@ -92,119 +90,96 @@ impl Editor {
         ui.add_space(4.0);
 
         let catalogue = self.catalogue.clone();
-        let search = gallery.search.to_lowercase();
+        let search = gallery.search.trim().to_lowercase().replace(' ', "_");
+        let Gallery { section, trial, .. } = *gallery;
         let fits = |&index: &usize| {
-            let entry = &catalogue.entries[index];
-            entry.address.section() == gallery.section
+            let entry = &catalogue.entries()[index];
+            entry.address.section() == section
                 && format!("{} {}", entry.address.last(), entry.origin).contains(&search)
         };
         // A sound cannot do without a file.
-        let empty = (gallery.section != "sounds").then_some(None);
+        let empty = (section != "sounds").then_some(None);
         let cards: Vec<_> = empty
             .into_iter()
-            .chain((0..catalogue.entries.len()).filter(fits).map(Some))
+            .chain((0..catalogue.entries().len()).filter(fits).map(Some))
             .collect();
-        let trial = gallery.trial;
-        ScrollArea::vertical()
-            .id_salt(gallery.section)
-            .auto_shrink(false)
-            .show(ui, |ui| {
-                for line in cards.chunks(COLUMNS) {
-                    let (_, strip) =
-                        ui.allocate_space(vec2(ui.available_width(), PICTURE_HEIGHT + 40.0));
-                    let width = strip.width() / COLUMNS as f32;
+        let origin = |card: &Option<usize>| card.map(|index| &catalogue.entries()[index].origin);
+        let area = ScrollArea::vertical().id_salt(section).auto_shrink(false);
+        area.show(ui, |ui| {
+            let columns = (ui.available_width() / LEAST_WIDTH).floor().max(1.0);
+            let width = ui.available_width() / columns;
+            let [across, down] = portraits::SIZE.map(|side| side as f32);
+            for group in cards.chunk_by(|a, b| origin(a) == origin(b)) {
+                origin(&group[0])
+                    .into_iter()
+                    .for_each(|origin| heading(ui, origin));
+                let is_pictured = group[0].is_some() && section != "sounds";
+                let picture = if is_pictured {
+                    (width - GAP) * down / across
+                } else {
+                    0.0
+                };
+                for line in group.chunks(columns as usize) {
+                    let size = vec2(width - GAP, picture + ROW_HEIGHT + 2.0);
+                    let (_, strip) = ui.allocate_space(vec2(ui.available_width(), size.y));
                     for (column, &card) in line.iter().enumerate() {
-                        let rect = Rect::from_min_size(
-                            strip.min + vec2(width * column as f32, 0.0),
-                            vec2(width - 4.0, strip.height()),
-                        );
-                        let entry = card.map(|index| &catalogue.entries[index]);
-                        let name = entry.map_or("Empty", |entry| entry.address.last());
-                        let origin = entry.map_or("from nothing", |entry| {
-                            entry.origin.trim_end_matches(".ron")
-                        });
-                        let origin = origin.rsplit('/').next().unwrap_or(origin);
-                        let response = as_button(
-                            ui.interact(rect, ui.scope_id().with(card), Sense::click()),
-                            format!("Try {name} of {origin}"),
-                        );
-                        if response.double_clicked() && trial == Some(card) {
-                            self.commands.push(Command::CloseGallery { keeps: true });
-                        } else if response.clicked() && trial != Some(card) {
-                            self.commands.push(Command::Try(card));
-                        }
-                        if !ui.is_rect_visible(rect) {
-                            continue;
-                        }
-                        ui.painter().rect_filled(
-                            rect,
-                            4,
-                            if response.hovered() {
-                                CONTROL
-                            } else {
-                                CONTROL.gamma_multiply(0.55)
-                            },
-                        );
-                        let picture = rect.with_max_y(rect.top() + PICTURE_HEIGHT).shrink(3.0);
-                        ui.painter().rect_filled(picture, 3, WELL);
-                        match entry.map(|entry| &entry.looks[..]) {
-                            None => Icon::Plus.paint(ui.painter(), picture.center(), TEXT),
-                            Some([]) => icon.paint(ui.painter(), picture.center(), TEXT),
-                            Some(looks) => self.paint_looks(ui, picture, looks),
-                        }
-                        let text = |line: f32| {
-                            Rect::from_min_size(
-                                pos2(rect.left() + 6.0, picture.bottom() + 3.0 + 17.0 * line),
-                                vec2(width - 14.0, 17.0),
-                            )
-                        };
-                        paint_text(ui.painter(), text(0.0), &[(name, BRIGHT)]);
-                        paint_text(ui.painter(), text(1.0), &[(origin, DIM)]);
-                        if trial == Some(card) {
-                            ui.painter()
-                                .rect_stroke(rect, 4, (1.5, ACCENT), StrokeKind::Inside);
-                        }
+                        let corner = strip.min + vec2(width * column as f32, 0.0);
+                        let rect = Rect::from_min_size(corner, size);
+                        self.card(ui, rect, card, icon, trial == Some(card));
                     }
                 }
-            });
+            }
+        });
+        if let (Some(portraits), Some(screen)) = (&mut self.portraits, &mut self.screen)
+            && portraits.is_busy()
+        {
+            portraits.develop(screen);
+            ui.ctx().request_repaint();
+        }
     }
 
-    /// Sprites side by side, each in its colour.
-    fn paint_looks(&mut self, ui: &Ui, rect: Rect, looks: &[Look]) {
-        let painter = ui.painter_at(rect);
-        for (index, look) in looks.iter().enumerate() {
-            let centre = rect.lerp_inside([(index as f32 + 0.8) / (looks.len() as f32 + 0.6), 0.5]);
-            let side = rect.height() * if looks.len() == 1 { 0.95 } else { 0.75 };
-            let color = shown(look.color.with_w(1.0)).lerp_to_gamma(Color32::WHITE, 0.1);
-            let Some(texture) = &look.texture else {
-                for ring in 1..=8 {
-                    painter.circle_filled(
-                        centre,
-                        side * 0.04 * ring as f32,
-                        color.gamma_multiply(0.22),
-                    );
-                }
-                continue;
-            };
-            if let Some(texture) = self.assets.thumbnail(
-                ui.ctx(),
-                &self.catalogue.source,
-                &Asset::Bundled(texture.clone()),
-            ) {
-                let [columns, rows] = look.grid;
-                let frame = columns * rows / 3;
-                let size = vec2(1.0 / columns as f32, 1.0 / rows as f32);
-                let corner = pos2(
-                    (frame % columns) as f32 * size.x,
-                    (frame / columns) as f32 * size.y,
-                );
-                painter.image(
-                    texture.id(),
-                    Rect::from_center_size(centre, vec2(side, side)),
-                    Rect::from_min_size(corner, size),
-                    color,
-                );
+    /// An entry of the catalogue, or else an empty thing. Its picture takes what its name leaves.
+    fn card(&mut self, ui: &Ui, rect: Rect, card: Option<usize>, icon: Icon, is_tried: bool) {
+        let entry = card.map(|index| &self.catalogue.entries()[index]);
+        let name = entry.map_or("Empty", |entry| entry.address.last());
+        let origin = entry.map(|entry| format!(" of {}", entry.origin));
+        let response = as_button(
+            ui.interact(rect, ui.scope_id().with(card), Sense::click()),
+            format!("Try {name}{}", origin.unwrap_or_default()),
+        );
+        if response.double_clicked() && is_tried {
+            self.commands.push(Command::CloseGallery { keeps: true });
+        } else if response.clicked() && !is_tried {
+            self.commands.push(Command::Try(card));
+        }
+        if !ui.is_rect_visible(rect) {
+            return;
+        }
+        let painter = ui.painter();
+        let fill = CONTROL.gamma_multiply(if response.hovered() { 1.0 } else { 0.6 });
+        painter.rect_filled(rect, 4, fill);
+        let (picture, caption) = rect.split_top_bottom_at_y(rect.bottom() - ROW_HEIGHT - 2.0);
+        let mut caption = caption.shrink2(vec2(6.0, 0.0));
+        if let Some(index) = card.filter(|_| picture.height() > ROW_HEIGHT) {
+            let portrait = self.screen.as_ref().and_then(|_| {
+                let start = || Portraits::new(self.catalogue.clone());
+                self.portraits.get_or_insert_with(start).get(index)
+            });
+            painter.rect_filled(picture, 4, WELL);
+            match portrait {
+                Some(id) => Image::new((id, picture.size()))
+                    .corner_radius(4)
+                    .paint_at(ui, picture),
+                None => icon.paint(painter, picture.center(), DIM),
             }
+        } else {
+            let icon = if card.is_some() { icon } else { Icon::Plus };
+            icon.paint(painter, caption.left_center() + vec2(6.0, 0.0), ACCENT);
+            caption.min.x += 17.0;
+        }
+        paint_text(painter, caption, &[(name, BRIGHT)]);
+        if is_tried {
+            painter.rect_stroke(rect, 4, (1.5, ACCENT), StrokeKind::Inside);
         }
     }
 }

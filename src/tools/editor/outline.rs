@@ -14,6 +14,8 @@ use crate::tools::viewer::theme::{ACCENT, DIM};
 
 /// Only a file that does not load can nest more deeply.
 const DEEPEST: usize = 200;
+/// A darker system would not be seen on the panel, so it is marked in grey.
+const DARKEST: f32 = 0.15;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -106,9 +108,11 @@ impl Row {
         };
         let color = match kind {
             Kind::Effect => ACCENT,
-            Kind::Sprite | Kind::Body => look(slot).map_or(DIM, |color| {
-                shown(color.with_w(1.0)).lerp_to_gamma(Color32::WHITE, 0.25)
-            }),
+            Kind::Sprite | Kind::Body => look(slot)
+                .filter(|color| color.truncate().max_element() > DARKEST)
+                .map_or(DIM, |color| {
+                    shown(color.with_w(1.0)).lerp_to_gamma(Color32::WHITE, 0.25)
+                }),
             Kind::Rule => Color32::from_rgb(170, 150, 255),
             Kind::Sound => Color32::from_rgb(110, 205, 170),
             _ => DIM,
@@ -126,7 +130,7 @@ impl Row {
 }
 
 /// The colour that best stands for a system: that of its most opaque key, nearest mid-life.
-pub(super) fn look(system: &Slot<'_>) -> Option<Vec4> {
+fn look(system: &Slot<'_>) -> Option<Vec4> {
     let curve: Curve<Vec4> = system.child("color")?.read()?;
     let weight = |&(life, color): &(f32, Vec4)| color.w * (1.2 - (life - 0.5).abs());
     let key = curve
@@ -134,6 +138,24 @@ pub(super) fn look(system: &Slot<'_>) -> Option<Vec4> {
         .into_iter()
         .max_by(|a, b| weight(a).total_cmp(&weight(b)));
     key.map(|(_, color)| color)
+}
+
+/// The words of the formulas in a value, and the names in its maps. Any may be that of a variable.
+pub(super) fn formula_words(value: &Slot<'_>) -> BTreeSet<String> {
+    let mut words = BTreeSet::new();
+    value.walk(&mut |slot| {
+        let formula = slot.text().filter(|_| slot.role().is_none());
+        let is_gap = |letter: char| !letter.is_alphanumeric() && letter != '_';
+        words.extend(formula.unwrap_or_default().split(is_gap).map(str::to_owned));
+        if matches!(slot.kind, ValueKind::Map { .. }) {
+            words.extend(
+                slot.children()
+                    .iter()
+                    .map(|entry| entry.address.last().to_owned()),
+            );
+        }
+    });
+    words
 }
 
 /// The texts in a list, after `lead` if there are any.

@@ -1,11 +1,11 @@
 //! The effect that is playing: what the files give, with some parts muted, looping.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
 use glam::Vec3;
 
-use super::outline::{Kind, Outline, Row, lineage};
+use super::outline::{Kind, Outline, Row, formula_words, lineage};
 use crate::audio::Audio;
 use crate::defs::Viewpoint;
 use crate::engine::{Error, Settings};
@@ -24,8 +24,14 @@ pub(super) struct Preview {
     pub timeline: Timeline,
     /// With none, the whole scene plays.
     pub solo: Option<Solo>,
+    /// What stands in for the defaults of variables.
+    pub vars: BTreeMap<String, f64>,
     /// The tree of what is playing.
     pub branch: Vec<Row>,
+    /// The words in its formulas, which say what variables matter to it.
+    pub words: BTreeSet<String>,
+    /// Whether the scene's other plays run beside the effect.
+    pub has_company: bool,
     pub camera: Viewpoint,
     /// The picture's width over its height.
     pub aspect: f32,
@@ -51,11 +57,14 @@ pub(super) struct Preview {
 }
 
 impl Preview {
-    pub fn new(settings: Settings) -> Result<Self, Error> {
+    pub fn new(settings: Settings, vars: &[(String, f64)]) -> Result<Self, Error> {
         Ok(Self {
             timeline: Timeline::new(Stage::new(Library::default(), settings)?),
             solo: None,
+            vars: vars.iter().cloned().collect(),
             branch: Vec::new(),
+            words: BTreeSet::new(),
+            has_company: false,
             camera: Viewpoint::default(),
             aspect: 1.0,
             also_framed: &[],
@@ -107,6 +116,13 @@ impl Preview {
         self.branch = files
             .slot(&self.root())
             .map_or(Vec::new(), |root| outline.branch(&root));
+        let holders =
+            (self.branch.iter()).filter(|row| matches!(row.kind, Kind::Effect | Kind::Rule));
+        let holders = holders.filter_map(|row| files.slot(&row.address));
+        self.words = holders.flat_map(|slot| formula_words(&slot)).collect();
+        if let Some(solo) = &mut self.solo {
+            solo.has_company = self.has_company;
+        }
         self.soloed.take_if(|soloed| files.slot(soloed).is_none());
         let soloed = self.soloed.as_ref().and_then(|soloed| files.slot(soloed));
         let stilled = self.sort_out(soloed.map(|soloed| outline.branch(&soloed)));
@@ -125,7 +141,9 @@ impl Preview {
         let library = quiet.flatten().unwrap_or_else(|| library.clone());
         let settings = *self.timeline.stage.engine().settings();
         // This cannot fail, because the same settings have made a stage before.
-        if let Ok(stage) = Stage::playing(library, settings, self.solo.clone()) {
+        if let Ok(mut stage) = Stage::playing(library, settings, self.solo.clone()) {
+            stage.keep_default_vars(self.vars.clone());
+            stage.set_viewer(self.camera.at);
             self.survey = stage.restarted().ok().map(Survey::new);
             self.timeline.replace(stage);
         }
@@ -198,6 +216,7 @@ impl Preview {
     /// Lets a frame's time pass. While `is_held`, it does not loop.
     pub fn advance(&mut self, real_seconds: f32, is_held: bool) {
         self.survey();
+        self.timeline.stage.set_viewer(self.camera.at);
         let Some(seconds) = self.timeline.due(real_seconds) else {
             return self.audio.play(&[]);
         };

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use eframe::egui::{Context, Id, Modal, Panel, RichText, Ui, ViewportCommand};
+use eframe::egui::{Context, Id, Memory, Modal, Panel, RichText, Ui, ViewportCommand};
 
 use super::app::Editor;
 use super::widgets::paragraph;
@@ -18,6 +18,7 @@ pub(super) struct Saving {
     /// Why the last save failed.
     failure: Option<String>,
     pub has_recovered: bool,
+    is_wanted: bool,
     is_asking: bool,
     may_close: bool,
 }
@@ -29,8 +30,20 @@ impl Saving {
 }
 
 impl Editor {
+    /// Saves at the end of the frame, by when a box that is being typed in has given up its value.
+    pub fn ask_to_save(&mut self, context: &Context) {
+        context.memory_mut(Memory::stop_text_input);
+        self.saving.is_wanted = true;
+    }
+
+    pub fn save_if_asked(&mut self) {
+        if std::mem::take(&mut self.saving.is_wanted) {
+            self.save();
+        }
+    }
+
     /// Gives whether it did.
-    pub fn save(&mut self) -> bool {
+    fn save(&mut self) -> bool {
         self.catch_up();
         let outcome = self.document.save();
         self.note_edit();
@@ -139,7 +152,8 @@ impl Editor {
         }
         self.catch_up();
         self.keep_recovery(false);
-        if self.document.is_unsaved() {
+        if self.document.is_unsaved() || context.text_edit_focused() {
+            context.memory_mut(Memory::stop_text_input);
             self.saving.is_asking = true;
             context.send_viewport_cmd(ViewportCommand::CancelClose);
             context.send_viewport_cmd(ViewportCommand::Minimized(false));
@@ -149,6 +163,11 @@ impl Editor {
     pub fn closing_dialog(&mut self, ui: &Ui) {
         if !self.saving.is_asking {
             return;
+        }
+        self.catch_up();
+        if !self.document.is_unsaved() {
+            self.saving.is_asking = false;
+            return ui.ctx().send_viewport_cmd(ViewportCommand::Close);
         }
         let modal = Modal::new(Id::unique("closing")).show(ui.ctx(), |ui| {
             ui.set_width(380.0);

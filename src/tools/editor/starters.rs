@@ -172,16 +172,24 @@ pub(super) fn play_of<'d>(files: &'d Files, effect: &str) -> Option<Slot<'d>> {
         .find(|play| play.child("effect").and_then(|name| name.text()) == Some(effect))
 }
 
-/// Sets fields of the scene's first play of an effect, which is added if there is none.
+/// Sets fields of the scene's first play of an effect. If there is none, one is added: a copy of the
+/// play with the index `model`, or else one that faces up.
 pub(super) fn place(
     files: &mut Files,
     effect: &str,
+    model: Option<usize>,
     fields: &[(&str, String)],
 ) -> Result<(), String> {
-    let play = match play_of(files, effect) {
-        Some(play) => play.address,
-        None => files.push(
-            &Address::new(["scene", "play"]),
+    let plays = Address::new(["scene", "play"]);
+    let play = match (play_of(files, effect), model) {
+        (Some(play), _) => play.address,
+        (None, Some(model)) => {
+            let copy = files.duplicate(&plays.join(model))?;
+            files.set(&copy.join("effect"), &format!("{effect:?}"))?;
+            copy
+        }
+        (None, None) => files.push(
+            &plays,
             &format!("(effect: {effect:?}, direction: (0, 1, 0))"),
         )?,
     };

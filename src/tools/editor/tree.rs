@@ -1,22 +1,19 @@
-//! The panel on the left: the tree of effects, and what a game would play one with.
+//! The panel on the left: the tree of effects.
 
 use std::collections::BTreeSet;
 
 use eframe::egui::{
-    Align, Button, CollapsingHeader, Layout, Panel, Popup, Rect, RichText, ScrollArea, Sense,
-    Slider, SliderClamping, TextEdit, Ui, pos2, vec2,
+    Align, Layout, Panel, Popup, Rect, ScrollArea, Sense, TextEdit, Ui, pos2, vec2,
 };
 
 use super::app::Editor;
 use super::commands::Command;
 use super::findings::why_unseen;
 use super::icons::Icon;
-use super::inspector::color;
+use super::menus::{action_list, action_menu, rule_menu};
 use super::outline::{Kind, Outline, Row, lineage, texts};
-use super::starters;
 use super::widgets::{ROW_HEIGHT, as_button, named, paint_text, paragraph, strip, tool};
-use crate::defs::ValueKind;
-use crate::tools::document::{Address, Files, Slot, schema};
+use crate::tools::document::{Address, Files, Slot};
 use crate::tools::viewer::problems::color_of;
 use crate::tools::viewer::theme::{BRIGHT, CONTROL, DIM, LINE, SELECTED, TEXT, WARNING, panel};
 
@@ -120,70 +117,6 @@ impl Tree {
             }
         }
         rows
-    }
-}
-
-/// The list that new actions go into, for an effect, a rule or an action that holds some.
-pub(super) fn action_list<'d>(slot: &Slot<'d>) -> Option<Slot<'d>> {
-    let holds_actions = |slot: &Slot<'_>| matches!(slot.kind, ValueKind::List { of } if matches!(**of, ValueKind::Choice { name: "Action" }));
-    std::iter::once(slot.clone())
-        .chain(slot.children())
-        .find(holds_actions)
-}
-
-/// The entries of the menu that adds to a list of actions.
-pub(super) fn action_menu(ui: &mut Ui, list: &Slot<'_>, commands: &mut Vec<Command>) {
-    for (section, name) in [
-        ("sprites", "New sprite…"),
-        ("bodies", "New body…"),
-        ("sounds", "New sound…"),
-        ("effects", "New effect…"),
-    ] {
-        if ui.button(name).clicked() {
-            commands.push(Command::Browse(section, Some(list.address.clone())));
-            ui.close();
-        }
-    }
-    ui.separator();
-    let ValueKind::List { of } = list.kind else {
-        return;
-    };
-    for variant in schema::variants(of) {
-        let text = starters::variant(list.files, variant, &list.address, |_| None);
-        let button = ui
-            .add_enabled(text.is_some(), Button::new(variant.name))
-            .on_hover_text(variant.meaning);
-        if let Some(text) = text.filter(|_| button.clicked()) {
-            commands.push(Command::Add(list.address.clone(), text));
-            ui.close();
-        }
-    }
-}
-
-/// The entries of the menu that adds a rule about a system.
-pub(super) fn rule_menu(ui: &mut Ui, system: &Slot<'_>, commands: &mut Vec<Command>) {
-    let rules = Address::new(["rules"]);
-    let Some(ValueKind::List { of: rule }) = system.files.slot(&rules).map(|rules| rules.kind)
-    else {
-        return;
-    };
-    let on = schema::fields(rule)
-        .iter()
-        .filter(|field| field.name == "on");
-    for trigger in on.flat_map(|on| schema::variants(&on.kind)) {
-        if ui
-            .button(format!("On {}", trigger.name))
-            .on_hover_text(trigger.meaning)
-            .clicked()
-        {
-            let text = format!(
-                "(on: {}({:?}), then: [])",
-                trigger.name,
-                system.address.last()
-            );
-            commands.push(Command::Add(rules.clone(), text));
-            ui.close();
-        }
     }
 }
 
@@ -443,62 +376,5 @@ impl Editor {
             Icon::Warning.paint(ui.painter(), rect.center(), color);
             response.on_hover_text(reason);
         }
-    }
-
-    fn play_sliders(&mut self, ui: &mut Ui) {
-        let Some(solo) = &mut self.preview.solo else {
-            return;
-        };
-        let before = solo.clone();
-        let heading = CollapsingHeader::new(RichText::new("As a game plays it").color(TEXT))
-            .default_open(true);
-        let section = heading.show_unindented(ui, |ui| {
-            ScrollArea::vertical()
-                .max_height(170.0)
-                .min_scrolled_height(170.0)
-                .show(ui, |ui| {
-                    let line = |ui: &mut Ui, name: &str| {
-                        let (_, rect) =
-                            ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT - 1.0));
-                        paint_text(
-                            ui.painter(),
-                            rect.with_max_x(rect.left() + 66.0),
-                            &[(name, TEXT)],
-                        );
-                        let mut line = strip(ui, rect.with_min_x(rect.left() + 70.0), false);
-                        line.spacing_mut().slider_width = line.available_width() - 52.0;
-                        line
-                    };
-                    let scale = Slider::new(&mut solo.scale, 0.1..=10.0)
-                        .logarithmic(true)
-                        .max_decimals(2);
-                    named(line(ui, "scale").add(scale), "Play scale");
-                    named(
-                        line(ui, "intensity")
-                            .add(Slider::new(&mut solo.intensity, 0.0..=4.0).max_decimals(2)),
-                        "Play intensity",
-                    );
-                    solo.tint = color::swatch(&mut line(ui, "tint"), solo.tint, "Play tint", 0.0)
-                        .unwrap_or(solo.tint);
-                    let staged = solo
-                        .play(&self.library)
-                        .map(|play| play.vars)
-                        .unwrap_or_default();
-                    for (name, &default) in &self.library.defs().vars {
-                        let mut value = staged.get(name).copied().unwrap_or(default);
-                        let range = (2.0 * default).min(0.0)..=(2.0 * default).max(1.0);
-                        let slider = Slider::new(&mut value, range)
-                            .clamping(SliderClamping::Never)
-                            .max_decimals(2);
-                        if named(line(ui, name).add(slider), format!("Play {name}")).changed() {
-                            solo.vars.insert(name.clone(), value.clamp(-1e12, 1e12));
-                        }
-                    }
-                });
-        });
-        section
-            .header_response
-            .on_hover_text("What a game can set for each play. None of it is saved.");
-        self.needs_run |= *solo != before;
     }
 }

@@ -183,6 +183,10 @@ impl Editor {
                 "Solid shapes, and what guided bodies steer for",
             );
             ui.separator();
+            let preview = &mut self.preview;
+            let help = "Run the scene's other plays too, such as those that make targets";
+            self.needs_run |= preview.solo.is_some()
+                && switch(ui, &mut preview.has_company, "With scene", help).changed();
             if ui
                 .button("Fit")
                 .on_hover_text("Point the camera at the effect: F")

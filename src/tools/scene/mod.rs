@@ -13,6 +13,8 @@ use glam::Vec3;
 
 pub use props::StagedProp;
 pub(crate) use solo::Solo;
+#[cfg(feature = "viewer")]
+pub(crate) use solo::staging;
 #[cfg(all(feature = "cli", feature = "viewer"))]
 pub(crate) use survey::Sightings;
 pub(crate) use survey::Survey;
@@ -71,7 +73,8 @@ impl Stage {
     }
 
     /// Sets up the library's scene with just one effect in place of its plays. The effect starts at
-    /// once, placed as the scene first plays it, or else upward from the origin.
+    /// once, placed as the scene first plays it or an effect that runs it, or else upward from the
+    /// origin.
     ///
     /// # Errors
     /// If there is no such effect, or the settings are refused.
@@ -105,11 +108,19 @@ impl Stage {
     pub(crate) fn restarted(&self) -> Result<Self, Error> {
         let library = self.engine.library().clone();
         let mut stage = Self::playing(library, *self.engine.settings(), self.scene.solo.clone())?;
-        for (name, &value) in &self.scene.vars {
-            // A reload may have taken the variable away.
-            stage.set_default_var(name, value).ok();
-        }
+        stage.scene.viewer = self.scene.viewer;
+        stage.keep_default_vars(self.scene.vars.clone());
         Ok(stage)
+    }
+
+    /// Changes the defaults of variables, whenever the library has them.
+    pub(crate) fn keep_default_vars(&mut self, vars: impl IntoIterator<Item = (String, f64)>) {
+        self.scene.vars.extend(vars);
+        for (name, &value) in &self.scene.vars {
+            if let Ok(variable) = self.engine.variable(name) {
+                self.engine.set_default_var(variable, value).ok();
+            }
+        }
     }
 
     /// Changes the default of a variable, for every play that does not set it.
@@ -200,6 +211,7 @@ impl Stage {
     /// whose time has passed starts now.
     pub fn reload(&mut self, library: Library) {
         self.engine.reload(library);
+        self.keep_default_vars([]);
         self.arrange();
     }
 
@@ -281,7 +293,7 @@ impl Stage {
         };
         let mut scene = library.defs().scene.clone().unwrap_or_else(preview);
         if let Some(solo) = &self.scene.solo {
-            scene.play = Vec::from_iter(solo.play(&library));
+            scene.play = solo.plays(&library);
         }
         let world = self.engine.physics_mut();
         if world.gravity != scene.gravity {

@@ -40,6 +40,7 @@ struct Sample {
     centre: Vec3,
     radius: f32,
     weight: f32,
+    brightness: f32,
 }
 
 /// The centres and radii of balls that stand for a particle of size 1, in its own axes.
@@ -83,19 +84,45 @@ pub(crate) struct Survey {
     samples: Vec<Sample>,
     next_sample: f64,
     work: u64,
+    /// How bright all that was seen at the brightest moment was, and when that was.
+    brightest: (f32, f64),
     pub sightings: Sightings,
 }
 
 impl Survey {
     /// `stage` should not have been stepped.
-    pub fn new(stage: Stage) -> Self {
+    pub fn new(mut stage: Stage) -> Self {
+        // The camera is yet to be pointed at one effect, so `cull` must not count from it.
+        let solo = stage.scene.solo.as_ref();
+        if let Some(play) = solo.and_then(|solo| solo.play(stage.engine.library())) {
+            stage.set_viewer(play.at);
+        }
         Self {
             stage,
             samples: Vec::new(),
             next_sample: 0.0,
             work: 0,
+            brightest: (0.0, 0.0),
             sightings: Sightings::default(),
         }
+    }
+
+    /// Runs a stage that has not been stepped to the brightest moment of its first `seconds`, and gives
+    /// a camera on what it shows then.
+    #[cfg(all(feature = "cli", feature = "viewer"))]
+    pub fn portrait(stage: Stage, seconds: f64) -> Option<(Stage, Viewpoint)> {
+        let mut trial = Self::new(stage.restarted().ok()?);
+        while !trial.is_done() && trial.sightings.seconds < seconds {
+            trial.step();
+        }
+        let mut moment = Self::new(stage);
+        let steps = trial.brightest.1 * moment.stage.engine.settings().hz;
+        (1..steps.round() as u64).for_each(|_| moment.stage.step());
+        moment.step();
+        let mut camera = moment.frame(moment.camera(), WIDE, &[]);
+        // A small picture can spare no margin.
+        camera.at = camera.look_at.lerp(camera.at, 0.75);
+        Some((moment.stage, camera))
     }
 
     /// The scene's own camera.
@@ -130,10 +157,16 @@ impl Survey {
         }
         // Young effects change fastest, and a muzzle flash is over before the usual interval.
         self.next_sample = time + SAMPLE_SECONDS.min(time / 2.0);
+        let first = self.samples.len();
         for system in stats.systems.iter().filter(|system| system.alive > 0) {
             self.sample_particles(&system.name, system.alive as usize);
         }
         self.sample_ribbons();
+        let light = |sample: &Sample| sample.weight * sample.brightness;
+        let light = self.samples[first..].iter().map(light).sum();
+        if light > self.brightest.0 {
+            self.brightest = (light, time);
+        }
     }
 
     fn note_triggers(&mut self) {
@@ -168,7 +201,7 @@ impl Survey {
         // A thousand sparks catch the eye more than ten do, but not a hundred times more.
         let share = (alive as f32).sqrt() / alive.div_ceil(stride) as f32;
         let outline = outline(engine.library(), system);
-        let first = self.samples.len();
+        let mut glimpses = Vec::new();
         for particle in engine.particles(system).step_by(stride) {
             let size = particle.size * if is_model { NOMINAL_SIZE } else { 1.0 };
             let weight = share * size * particle.color.w / outline.len() as f32;
@@ -177,14 +210,12 @@ impl Survey {
                     centre: particle.position + particle.rotation * place * size,
                     radius: radius * size,
                     weight,
+                    brightness: particle.color.truncate().max_element().clamp(0.2, 3.0),
                 }));
+            if weight > 0.0 && glimpses.len() < GLIMPSES {
+                glimpses.push((particle.position, size));
+            }
         }
-        let visible = self.samples[first..]
-            .iter()
-            .filter(|sample| sample.weight > 0.0);
-        let glimpses = visible
-            .take(GLIMPSES)
-            .map(|sample| (sample.centre, 2.0 * sample.radius));
         self.sightings
             .glimpses
             .entry(system.to_owned())
@@ -210,6 +241,7 @@ impl Survey {
                     centre: vertex.position.into(),
                     radius: 0.0,
                     weight: share,
+                    brightness: 1.0,
                 });
             let glimpses = samples
                 .clone()

@@ -93,6 +93,12 @@ impl Studio {
         self.options = options;
     }
 
+    /// Has the next picture drawn into new textures, so that the last one stays as it is.
+    #[cfg(all(feature = "cli", feature = "viewer"))]
+    pub(crate) fn drop_targets(&mut self) {
+        self.targets = None;
+    }
+
     /// Draws the stage, and gives the picture as `Rgba8Unorm` that holds sRGB values.
     pub fn shoot(&mut self, stage: &mut Stage, lens: &Lens) -> TextureView {
         let targets = self

@@ -28,6 +28,7 @@ pub(super) struct App<'a> {
     pub selected: Option<String>,
     /// The direction in which the left button is pressed, to pass to the host.
     pub aim: Option<Vec3>,
+    pub choice: usize,
     pub frame_time: f32,
     pub reloaded: Option<Instant>,
     /// Whether the file has ever loaded.
@@ -68,7 +69,7 @@ impl<'a> App<'a> {
             },
             selected: None,
             aim: None,
-
+            choice: 0,
             frame_time: 0.0,
             reloaded: None,
             has_scene: viewer.problem.is_none(),
@@ -133,6 +134,7 @@ impl<'a> App<'a> {
                     seconds,
                     eye: self.camera.at,
                     aim: self.aim.take(),
+                    choice: self.choice,
                 },
             );
         }

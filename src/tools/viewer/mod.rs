@@ -38,6 +38,7 @@ use timeline::Timeline;
 pub struct Viewer {
     title: String,
     hint: Option<String>,
+    choices: Vec<String>,
     timeline: Timeline,
     /// Where the camera starts.
     home: Viewpoint,
@@ -57,6 +58,8 @@ pub struct Input {
     /// The unit direction from the camera through the pointer, if the left button is down in the
     /// scene or was clicked.
     pub aim: Option<Vec3>,
+    /// Which of the [choices](Viewer::with_choices) is picked, from 0.
+    pub choice: usize,
 }
 
 type Host<'a> = &'a mut dyn FnMut(&mut Stage, &Input);
@@ -68,6 +71,7 @@ impl Viewer {
         Ok(Self {
             title: "scene".to_owned(),
             hint: None,
+            choices: Vec::new(),
             home: timeline.stage.camera(),
             timeline,
             watcher: None,
@@ -109,6 +113,19 @@ impl Viewer {
         self
     }
 
+    /// `--effect` and `--var`. It is only so that the `flak` command can reach it, and no part of the
+    /// API.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_arguments(self, effect: Option<&str>, vars: &[(String, f64)]) -> Self {
+        let mut viewer = effect.into_iter().fold(self, Self::with_effect);
+        viewer.timeline.stage.keep_default_vars(vars.to_vec());
+        if !vars.is_empty() {
+            viewer.find_home();
+        }
+        viewer
+    }
+
     fn find_home(&mut self) {
         let stage = &self.timeline.stage;
         self.home = if stage.solo().is_some() {
@@ -132,6 +149,16 @@ impl Viewer {
     pub fn with_hint(self, hint: impl Into<String>) -> Self {
         Self {
             hint: Some(hint.into()),
+            ..self
+        }
+    }
+
+    /// Buttons over the scene, such as weapons, of which the user picks one by a click or a number
+    /// key. [`Input::choice`] says which.
+    #[must_use]
+    pub fn with_choices(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self {
+            choices: names.into_iter().map(Into::into).collect(),
             ..self
         }
     }

@@ -49,4 +49,13 @@ impl Screen {
         egui.update_egui_texture_from_wgpu_texture(&self.gpu.device, &picture, filter, id);
         id
     }
+
+    /// A picture that later ones do not replace.
+    #[cfg(feature = "cli")]
+    pub fn still(&mut self, stage: &mut Stage, lens: &Lens) -> TextureId {
+        let picture = self.studio.shoot(stage, lens);
+        self.studio.drop_targets();
+        let mut egui = self.gpu.renderer.write();
+        egui.register_native_texture(&self.gpu.device, &picture, wgpu::FilterMode::Linear)
+    }
 }

@@ -7,6 +7,7 @@ use super::timeline::UserAction;
 use super::{app::App, problems, theme::ACCENT};
 use crate::engine::{PlayOptions, Target};
 use crate::math::Site;
+use crate::tools::scene::staging;
 
 /// A longer list of systems shows those with the most particles.
 const MAX_SYSTEMS: usize = 40;
@@ -106,14 +107,7 @@ impl App<'_> {
     /// point that the camera looks at.
     fn firing(&self, effect: &str) -> UserAction {
         let stage = &self.viewer.timeline.stage;
-        let mut plays = stage
-            .engine()
-            .library()
-            .defs()
-            .scene
-            .iter()
-            .flat_map(|scene| &scene.play);
-        let Some(play) = plays.find(|play| play.effect == effect) else {
+        let Some((_, play)) = staging(stage.engine().library().defs(), effect) else {
             return UserAction::Fire(
                 effect.to_owned(),
                 Site::at(self.camera.look_at).facing(Vec3::Y),
@@ -134,6 +128,11 @@ impl App<'_> {
         }
         if let Some(team) = &play.team {
             options = options.team(team);
+        }
+        for (name, &value) in &play.vars {
+            if let Ok(variable) = stage.engine().variable(name) {
+                options = options.var(variable, value);
+            }
         }
         if let Some(name) = &play.target {
             let solid = prop(&play.target).and_then(|prop| prop.collider);

@@ -31,6 +31,8 @@ pub(crate) struct Timeline {
     progress: Progress,
     /// An edited stage that is being run from the start, to take over once it has caught up.
     replay: Option<(Stage, Progress)>,
+    /// Whether that has had its share of this frame already.
+    has_replayed: bool,
     pub paused: bool,
     pub speed: f32,
     steps_once: bool,
@@ -57,6 +59,7 @@ impl Timeline {
             stage,
             progress: Progress::default(),
             replay: None,
+            has_replayed: false,
             paused: false,
             speed: 1.0,
             steps_once: false,
@@ -128,6 +131,7 @@ impl Timeline {
         self.checkpoints.clear();
         self.replay = Some((stage, Progress::default()));
         self.catch_up();
+        self.has_replayed = true;
         if let Some((stage, _)) = &self.replay {
             self.stage.reload_as(stage);
         }
@@ -170,7 +174,9 @@ impl Timeline {
     /// Spends part of a frame on seeking. Then it gives the simulated seconds to
     /// [`advance`](Self::advance) by, unless it is to stay where it is.
     pub fn due(&mut self, real_seconds: f32) -> Option<f32> {
-        self.catch_up();
+        if !std::mem::take(&mut self.has_replayed) {
+            self.catch_up();
+        }
         if self.goal.is_some() {
             self.wind();
             return None;

@@ -1,6 +1,8 @@
 //! The picture of the scene, and what the mouse does in it.
 
-use eframe::egui::{Align2, Color32, FontId, Rect, Response, RichText, Sense, Ui, pos2};
+use eframe::egui::{
+    Align2, Button, Color32, FontId, Key, Rect, Response, RichText, Sense, Ui, UiBuilder, pos2,
+};
 
 use super::orbit::{self, Projector};
 use super::theme::{ACCENT, ERROR};
@@ -58,6 +60,7 @@ impl App<'_> {
             font.clone(),
             Color32::from_white_alpha(150),
         );
+        self.choices(&mut ui.new_child(UiBuilder::new().max_rect(inside)));
         if let Some(problem) = &self.viewer.problem {
             let heading = problems::heading(self.has_scene);
             problems::card(ui, inside, ERROR, |ui| {
@@ -79,6 +82,21 @@ impl App<'_> {
                 ACCENT,
             );
         }
+    }
+
+    fn choices(&mut self, ui: &mut Ui) {
+        let mut digits = "1234567890".matches(char::is_numeric);
+        ui.horizontal_wrapped(|ui| {
+            for (index, name) in self.viewer.choices.iter().enumerate() {
+                let digit = digits.next().unwrap_or_default();
+                let button = Button::new((RichText::new(digit).weak(), name.as_str()));
+                let is_keyed = Key::from_name(digit)
+                    .is_some_and(|key| ui.input(|input| input.key_pressed(key)));
+                if ui.add(button.selected(self.choice == index)).clicked() || is_keyed {
+                    self.choice = index;
+                }
+            }
+        });
     }
 
     fn hint(&self) -> String {

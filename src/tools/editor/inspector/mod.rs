@@ -4,6 +4,7 @@ mod assets;
 pub(super) mod color;
 mod fields;
 mod keys;
+mod lists;
 mod names;
 mod numbers;
 
@@ -19,9 +20,10 @@ use super::findings::{Finding, why_unseen};
 use super::icons::Icon;
 use super::outline::{Kind, Row};
 use super::widgets::{heading, icon_button, named, note, paragraph};
-use super::{starters, tree};
+use super::{menus, starters};
 use crate::defs::ValueKind;
 use crate::tools::document::{Address, Document, Files, Origin, Slot};
+use crate::tools::scene::staging;
 use crate::tools::viewer::theme::{BRIGHT, DIM, WARNING};
 
 /// With more fields than this, a box to search them is shown.
@@ -30,8 +32,8 @@ const FEW_FIELDS: usize = 14;
 #[derive(Default)]
 pub(super) struct InspectorState {
     search: String,
-    /// What was selected, and the fields that were set then, in the file's order. They stay on top, and the rest stay
-    /// below even once set, so that nothing moves under the pointer.
+    /// What was selected, and the fields that were set then, in the file's order. They stay on top,
+    /// and the rest stay below even once set, so that nothing moves under the pointer.
     order: Option<(Address, Vec<String>)>,
 }
 
@@ -85,6 +87,8 @@ impl Editor {
                 });
         }
         let is_placed = self.selection == self.preview.root();
+        let staged = staging(self.library.defs(), slot.address.last());
+        let staged = staged.map(|(_, play)| play.effect.as_str());
         let mut inspector = Inspector {
             document: &self.document,
             catalogue: &self.catalogue,
@@ -100,7 +104,7 @@ impl Editor {
                 ui.spacing_mut().item_spacing.y = 2.0;
                 ui.set_width(ui.available_width() - 4.0);
                 match kind {
-                    Kind::Effect => inspector.effect(ui, &slot, is_placed),
+                    Kind::Effect => inspector.effect(ui, &slot, is_placed, staged),
                     Kind::Section => inspector.declarations(ui, files),
                     _ => inspector.record(ui, &slot, &mut self.inspector),
                 }
@@ -159,7 +163,7 @@ impl Editor {
         }
         if kind.is_system() {
             Popup::menu(&icon_button(ui, Icon::Rule, "Add a rule", false))
-                .show(|ui| tree::rule_menu(ui, slot, &mut self.commands));
+                .show(|ui| menus::rule_menu(ui, slot, &mut self.commands));
         }
         let Some(index) = address.index().filter(|_| !kind.has_name()) else {
             return;
@@ -272,7 +276,8 @@ impl Inspector<'_> {
         self.problems(ui, slot);
     }
 
-    fn effect(&mut self, ui: &mut Ui, effect: &Slot<'_>, is_playing: bool) {
+    /// `staged` is the effect whose play in the scene places this one.
+    fn effect(&mut self, ui: &mut Ui, effect: &Slot<'_>, is_playing: bool, staged: Option<&str>) {
         heading(ui, "Actions");
         self.list(ui, effect, "");
         if !is_playing {
@@ -297,11 +302,13 @@ impl Inspector<'_> {
                 .iter()
                 .skip(1)
                 .for_each(|field| self.field(ui, field)),
-            None => paragraph(
-                ui,
-                "The scene does not play it, so it is fired upward from the origin. Games ignore the scene.",
-                DIM,
-            ),
+            None => {
+                let way = staged.map_or("upward from the origin".to_owned(), |other| {
+                    format!("as {other:?} is, which runs it")
+                });
+                let text = format!("The scene does not play it, so it is fired {way}.");
+                paragraph(ui, &(text + " Games ignore the scene."), DIM);
+            }
         }
     }
 

@@ -1,6 +1,6 @@
 //! Numbers, ranges, vectors and formulas.
 
-use eframe::egui::{Color32, DragValue, FontId, Popup, TextEdit, Ui, vec2};
+use eframe::egui::{Color32, DragValue, FontId, Key, Popup, TextEdit, Ui, vec2};
 
 use super::Inspector;
 use super::fields::ink;
@@ -9,10 +9,14 @@ use crate::syntax::{Node, NodeKind};
 use crate::tools::document::Slot;
 use crate::tools::editor::commands::Command;
 use crate::tools::editor::icons::Icon;
-use crate::tools::editor::widgets::{ROW_HEIGHT, named, rounded, tool};
+use crate::tools::editor::widgets::{ROW_HEIGHT, dropdown, named, rounded, tool};
+use crate::tools::viewer::theme::DIM;
 
 /// A drag of one point changes a number by this share of itself, if that is more than its least.
 const SPEED: f64 = 0.012;
+const FORMULA_FONT: FontId = FontId::monospace(11.5);
+/// In characters: room for a formula with as many terms as the library takes.
+const LONGEST_FORMULA: usize = 4_000;
 
 /// How one number is shown and dragged.
 #[derive(Clone, Copy)]
@@ -185,27 +189,38 @@ impl Inspector<'_> {
         }
     }
 
-    pub(super) fn formula(&mut self, ui: &mut Ui, slot: &Slot<'_>) {
+    /// It is typed in `line` while it fits there, and otherwise below it in `ui`.
+    pub(super) fn formula(&mut self, ui: &mut Ui, line: &mut Ui, slot: &Slot<'_>) {
         let old = slot
             .text()
             .or(slot.some().map(|value| value.spelling()))
             .unwrap_or_default();
         let mut text = old.to_owned();
-        let edit = TextEdit::singleline(&mut text)
-            .font(FontId::monospace(11.5))
-            .text_color(ink(slot))
-            .char_limit(250);
-        named(
-            ui.add(edit.desired_width(ui.available_width() - 20.0)),
+        let id = line.scope_id().with("formula");
+        let room = line.available_width() - 20.0;
+        let galley = (line.painter()).layout_no_wrap(text.clone(), FORMULA_FONT, ink(slot));
+        let fits = galley.size().x + 16.0 < room;
+        let edit = match fits {
+            true => TextEdit::singleline(&mut text).desired_width(room),
+            false => TextEdit::multiline(&mut text)
+                .desired_width(ui.available_width() - 8.0)
+                .desired_rows(1)
+                .return_key(None),
+        };
+        let edit = edit.id(id).font(FORMULA_FONT).text_color(ink(slot));
+        let edit = edit.char_limit(LONGEST_FORMULA);
+        let edit = named(
+            if fits { line.add(edit) } else { ui.add(edit) },
             &slot.address,
-        )
-        .on_hover_text(old);
-        let button = tool(
-            ui,
-            Icon::Open,
-            &format!("Terms for {}", slot.address),
-            false,
         );
+        if edit.has_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
+            edit.surrender_focus();
+        }
+        let name = format!("Terms for {}", slot.address);
+        let button = match fits {
+            true => tool(line, Icon::Open, &name, false),
+            false => dropdown(line, "Multiply by…", DIM, &name),
+        };
         Popup::menu(&button.on_hover_text("Multiply it by a variable or a built-in value")).show(
             |ui| {
                 let variables = slot.files.section("vars");

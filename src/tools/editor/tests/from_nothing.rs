@@ -9,7 +9,7 @@ use crate::tools::editor::catalogue::Catalogue;
 
 fn from_template() -> Driver {
     let mut driver = Driver::new(TEMPLATE);
-    driver.click(["New effect", "Try Empty of from nothing", "Keep it"]);
+    driver.click(["New effect", "Try Empty", "Keep it"]);
     driver
 }
 
@@ -38,7 +38,7 @@ impl Driver {
 #[test]
 fn a_fire() {
     let mut driver = from_template();
-    driver.add("effects.effect", "sprite", "Empty of from nothing");
+    driver.add("effects.effect", "sprite", "Empty");
     driver.click([
         "sprites.sprite.texture",
         "Pick textures/flame.png",
@@ -62,7 +62,7 @@ fn a_fire() {
         "Try smoke of campfire",
     ]);
     driver.pause_at(2.0);
-    driver.shoot("gallery");
+    driver.shoot("sprites");
     driver.click(["Try ember of campfire", "Keep it", "effect"]);
     driver.add("effects.effect", "sound", "fire of campfire");
     driver.click(["sprite"]);
@@ -84,7 +84,7 @@ fn a_fire() {
 fn a_homing_missile_with_its_explosion() {
     let mut driver = from_template();
     driver.click(["Fire forward"]);
-    driver.add("effects.effect", "body", "Empty of from nothing");
+    driver.add("effects.effect", "body", "Empty");
     driver.click([
         "bodies.body.model",
         "Pick models/missile.glb",
@@ -129,7 +129,7 @@ fn a_homing_missile_with_its_explosion() {
 fn a_laser() {
     let mut driver = from_template();
     driver.click(["Fire forward"]);
-    driver.add("effects.effect", "sprite", "Empty of from nothing");
+    driver.add("effects.effect", "sprite", "Empty");
     driver.drag("sprites.sprite.size", [-45.0, 0.0]);
     driver.click(["sprites.sprite.color"]);
     driver.click_in("Shade", [0.9, 0.0]);
@@ -180,12 +180,12 @@ fn every_bundled_effect_can_be_copied_into_the_template_and_loads_there() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("fx.ron");
     fs::write(&file, TEMPLATE).unwrap();
-    let catalogue: std::sync::Arc<Catalogue> = editor(&file).catalogue;
+    let catalogue: std::sync::Arc<Catalogue> = editor(&file, &[]).catalogue;
     let disk = Memory::new().with("fx.ron", TEMPLATE);
     let document = Document::open(&file);
     let mut library = Library::default();
     let list = Address::parse("effects.sparks");
-    for entry in &catalogue.entries {
+    for entry in catalogue.entries() {
         let section = entry.address.section();
         let mut files = Files::open(&disk, "fx.ron");
         catalogue
@@ -200,5 +200,31 @@ fn every_bundled_effect_can_be_copied_into_the_template_and_loads_there() {
         let loaded = document.load_with(&files, &library);
         library =
             loaded.unwrap_or_else(|error| panic!("{} of {}: {error}", entry.address, entry.origin));
+    }
+}
+
+#[test]
+fn a_copy_from_the_library_is_the_same_but_brings_none_of_its_bases() {
+    let mut driver = Driver::new(TEMPLATE);
+    driver.click(["New effect"]);
+    driver.shoot("gallery");
+    driver.click([
+        "Try fire of fire",
+        "Keep it",
+        "New effect",
+        "Try portal of magic",
+        "Keep it",
+    ]);
+    driver.assert_all_is_well();
+    assert!(!driver.text().contains("base_"), "{}", driver.text());
+    // The portal's middle is as high as in its own scene.
+    assert_eq!(driver.defs().scene.as_ref().unwrap().play[1].at.y, 1.65);
+    let original = Library::load(concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/data/library/fire.ron"
+    ));
+    let original = original.unwrap();
+    for name in ["fire_ember", "fire_light", "fire_haze"] {
+        assert_eq!(driver.defs().sprites[name], original.defs().sprites[name]);
     }
 }

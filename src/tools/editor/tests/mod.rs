@@ -16,7 +16,8 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use egui_kittest::wgpu::{WgpuTestRenderer, create_render_state, default_wgpu_setup};
 
-use super::app::Editor;
+use super::app::{Editor, SidePanel};
+use super::portraits::Portraits;
 use crate::defs::Defs;
 use crate::engine::Settings;
 use crate::library::Library;
@@ -53,7 +54,7 @@ struct Driver {
     screen: Option<Screen>,
 }
 
-fn editor(file: &std::path::Path) -> Editor {
+fn editor(file: &std::path::Path, vars: &[(String, f64)]) -> Editor {
     let entry = |file: &'static include_dir::File<'static>| {
         (
             file.path().to_string_lossy().replace('\\', "/"),
@@ -61,7 +62,14 @@ fn editor(file: &std::path::Path) -> Editor {
         )
     };
     let bundle = bundled(&DATA).into_iter().map(entry).collect();
-    Editor::new(Document::open(file), None, Settings::default(), bundle).unwrap()
+    Editor::new(
+        Document::open(file),
+        None,
+        vars,
+        Settings::default(),
+        bundle,
+    )
+    .unwrap()
 }
 
 impl Driver {
@@ -72,6 +80,16 @@ impl Driver {
     }
 
     fn open(folder: tempfile::TempDir) -> Self {
+        Self::open_with(folder, &[])
+    }
+
+    /// Ends the editor with no warning, and opens the file again.
+    fn crash(self) -> Self {
+        drop(self.harness);
+        Self::open(self.folder)
+    }
+
+    fn open_with(folder: tempfile::TempDir, vars: &[(String, f64)]) -> Self {
         let mut builder = Harness::builder()
             .with_size(SIZE)
             .with_step_dt(1.0 / 60.0)
@@ -91,7 +109,7 @@ impl Driver {
             ui.set_clip_rect(ui.max_rect());
             editor.show(&mut ui);
         };
-        let harness = builder.build_ui_state(frame, editor(&folder.path().join("fx.ron")));
+        let harness = builder.build_ui_state(frame, editor(&folder.path().join("fx.ron"), vars));
         let mut driver = Self {
             harness,
             folder,
@@ -106,7 +124,7 @@ impl Driver {
     }
 
     fn path(&self) -> PathBuf {
-        self.folder.path().join("fx.ron")
+        self.harness.state().document.root_path()
     }
 
     /// The root file's text in the window.
@@ -301,6 +319,13 @@ impl Driver {
         // Thumbnails come one in each frame.
         self.harness.run_steps(20);
         self.editor().screen = self.screen.take();
+        self.harness.step();
+        while matches!(self.editor().side_panel, SidePanel::Gallery(_))
+            && (self.editor().portraits.as_ref()).is_some_and(Portraits::is_busy)
+        {
+            std::thread::sleep(std::time::Duration::from_millis(200));
+            self.harness.step();
+        }
         self.harness.step();
         let picture = self.harness.render().unwrap();
         picture

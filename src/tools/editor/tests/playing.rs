@@ -131,3 +131,73 @@ fn a_system_that_shows_nothing_says_why_and_costs_are_counted() {
     driver.click(["Cost of ghost"]);
     assert_eq!(driver.editor().selection, Address::parse("sprites.ghost"));
 }
+
+#[test]
+fn a_variable_from_the_command_line_is_the_default_through_edits() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("fx.ron"), FILE).unwrap();
+    let mut driver = Driver::open_with(folder, &[("power".to_owned(), 3.0)]);
+    driver.click(["splash"]);
+    driver.pause_at(0.5);
+    assert_eq!(driver.alive("drop"), 12);
+    driver.click(["Open effects.splash.0"]);
+    driver.type_in(
+        "effects.splash.0.count",
+        "power + power + power + power + power",
+    );
+    driver.settle();
+    assert_eq!(driver.alive("drop"), 15);
+}
+
+#[test]
+fn cull_counts_from_the_editors_camera_and_not_the_scenes() {
+    let mut driver = Driver::new(
+        r#"(
+            sprites: {"dust": (cull: 6, size: 0.5)},
+            effects: {"puff": [Spawn(system: "dust", rate: 10)]},
+            scene: (camera: (at: (0, 2, 50)), play: [(effect: "puff", at: (0, 1, 0))]),
+        )"#,
+    );
+    driver.click(["dust"]);
+    driver.pause_at(2.45);
+    assert_eq!(driver.alive("dust"), 10);
+    driver.editor().preview.camera.at.z = 7.0;
+    driver.pause_at(3.9);
+    assert!(driver.alive("dust") == 0 && driver.says("further away than its cull"));
+}
+
+#[test]
+fn an_effect_that_only_another_plays_is_fired_as_that_is_and_stays_so_when_moved() {
+    let mut driver = Driver::new(
+        r#"(
+            sprites: {"dot": ()},
+            effects: {"shot": [Spawn(system: "dot", speed: 4)], "gun": [Effect(name: "shot", rate: 2)]},
+            scene: (play: [(effect: "gun", at: (0, 1, 0), direction: (1, 0, 0))]),
+        )"#,
+    );
+    driver.drag("Handle Site Y", [0.0, -40.0]);
+    driver.pause_at(0.5);
+    let engine = driver.editor().preview.timeline.stage.engine();
+    let at = engine.particles("dot").next().unwrap().position;
+    assert!((at.x - 2.0).abs() < 0.01 && at.y > 1.1, "{at}");
+}
+
+#[test]
+fn an_effect_that_needs_the_scenes_targets_says_so_and_can_have_them() {
+    let mut driver = Driver::new(
+        r#"(
+            vars: {"reach": 5, "other": 1},
+            sprites: {"arc": ()},
+            bodies: {"foe": (gravity: 0)},
+            effects: {"zap": [Effect(name: "seek", delay: 0.1)], "put": [Spawn("foe")],
+                      "seek": [Within(radius: "reach", with: "foe", then: [Spawn("arc")])]},
+            scene: (play: [(effect: "zap"), (effect: "put", at: (2, 0, 0)), (effect: "put", at: (9, 0, 0))]),
+        )"#,
+    );
+    assert!(driver.has("Play reach") && !driver.has("Play other"));
+    driver.click(["arc"]);
+    assert!(driver.says("Within may find nothing"));
+    driver.click(["With scene"]);
+    driver.pause_at(0.5);
+    assert!(driver.alive("arc") == 1 && !driver.says("shows nothing"));
+}

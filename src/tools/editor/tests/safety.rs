@@ -49,12 +49,12 @@ fn closing_asks_only_if_there_are_unsaved_edits() {
 #[test]
 fn edits_come_back_after_a_crash_but_not_after_being_discarded() {
     let (driver, text) = edited();
-    let mut driver = Driver::open(driver.folder);
+    let mut driver = driver.crash();
     assert_eq!(driver.text(), text);
     assert!(driver.says("brought back"));
     ask_to_close(&mut driver);
     driver.click(["Discard"]);
-    assert_eq!(Driver::open(driver.folder).text(), FILE);
+    assert_eq!(driver.crash().text(), FILE);
 }
 
 #[test]
@@ -106,5 +106,29 @@ fn a_file_that_is_broken_from_the_start_shows_its_mistake_in_sight_and_comes_ali
     assert_eq!(
         driver.editor().selection,
         Address::parse("effects.fountain")
+    );
+}
+
+#[test]
+fn a_value_that_is_still_being_typed_is_saved_and_is_asked_about() {
+    let mut driver = Driver::new(FILE);
+    let begin_typing = |driver: &mut Driver, text: &str| {
+        driver.click(["drop", "sprites.drop.size"]);
+        driver.key(Modifiers::COMMAND, Key::A);
+        driver.harness.event(Event::Text(text.to_owned()));
+        driver.harness.step();
+    };
+    begin_typing(&mut driver, "3");
+    driver.key(Modifiers::COMMAND, Key::S);
+    assert_eq!(
+        fs::read_to_string(driver.path()).unwrap(),
+        FILE.replace("0.20", "3")
+    );
+    begin_typing(&mut driver, "4");
+    ask_to_close(&mut driver);
+    driver.click(["Save and close"]);
+    assert_eq!(
+        fs::read_to_string(driver.path()).unwrap(),
+        FILE.replace("0.20", "4")
     );
 }
