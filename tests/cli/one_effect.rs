@@ -48,3 +48,19 @@ fn an_unknown_effect_is_a_bad_argument_with_a_suggestion() {
         outcome.err
     );
 }
+
+#[cfg(feature = "viewer")]
+#[test]
+fn the_windows_refuse_an_unknown_variable_before_they_open() {
+    let folder = Folder::new();
+    folder.write("a.ron", r#"(vars: {"power": 1})"#);
+    for command in ["view", "edit"] {
+        let outcome = folder.flak(&format!("{command} a.ron --var powr=2"));
+        assert_eq!(outcome.status, Some(2));
+        assert!(
+            outcome.err.contains("did you mean \"power\"?"),
+            "{}",
+            outcome.err
+        );
+    }
+}

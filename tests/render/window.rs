@@ -128,7 +128,8 @@ fn wait_for(what: &str, mut has_happened: impl FnMut() -> bool) {
 
 const SCENE: &str = r#"(
     include: ["look.ron"],
-    effects: {"a_dot": [Spawn(system: "dot", tint: (1, 1, 1, 1))]},
+    vars: {"shown": 0},
+    effects: {"a_dot": [Spawn(system: "dot", when: "shown")]},
     scene: (camera: (at: (0, 2, 10), look_at: (0, 2, 0)), play: [(effect: "a_dot", at: (0, 2, 0))]),
 )"#;
 
@@ -146,7 +147,7 @@ fn the_window_follows_edits_survives_mistakes_and_obeys_the_mouse() {
     let _viewer = Process(
         desktop
             .command(env!("CARGO_BIN_EXE_flak"))
-            .args(["view", "a.ron"])
+            .args(["view", "a.ron", "--var", "shown=1"])
             .spawn()
             .unwrap(),
     );

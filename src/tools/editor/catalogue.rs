@@ -12,12 +12,12 @@ use super::starters;
 use crate::assets::{AssetSource, Memory, path};
 use crate::tools::document::{Address, Files, Slot, first_free};
 
+/// These name the fields that are most often wanted, since those that are set are shown first.
 const EMPTY_SPRITE: &str = r##"(
-    lifetime: 1, size: 0.3, grow: [1, 1], blend: Additive, soft: 0.2, texture: None,
+    lifetime: 1, size: 0.3, grow: [1, 1], gravity: 0, blend: Additive, soft: 0.2, texture: None,
     color: ["#ffffff", "#ffffff00"],
 )"##;
-const EMPTY_BODY: &str =
-    "(\n    physics: Swept, shape: Ball(radius: 0.1), lifetime: 4, gravity: 0,\n)";
+const EMPTY_BODY: &str = "(\n    physics: Swept, shape: Ball(radius: 0.1), lifetime: 4, gravity: 0, model: None, guidance: None,\n)";
 
 /// A bundled definition.
 pub(super) struct Entry {
@@ -59,7 +59,7 @@ impl Catalogue {
         }
     }
 
-    /// File by file, with the library's first.
+    /// File by file, with the library and the scenes' shared parts before the scenes.
     pub fn entries(&self) -> &[Entry] {
         &self.index().entries
     }
@@ -76,7 +76,7 @@ impl Catalogue {
     fn read_index(&self) -> Index {
         let Self { source, paths, .. } = self;
         let mut scripts: Vec<_> = paths.iter().filter(|path| path.ends_with(".ron")).collect();
-        scripts.sort_by_key(|&path| (!path.starts_with("library/"), path));
+        scripts.sort_by_key(|&path| (!path.contains('/'), path));
         let files: Vec<_> = scripts
             .iter()
             .map(|path| Files::open(source, path))

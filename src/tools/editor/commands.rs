@@ -87,6 +87,10 @@ impl Editor {
                 }
             }
             Command::Browse(section, list) => {
+                // The new thing is tried in what it is added to, which may not be playing.
+                if let Some(list) = &list {
+                    self.select(list.clone(), None);
+                }
                 self.side_panel =
                     SidePanel::Gallery(Gallery::new(section, list, self.preview.root()));
             }

@@ -25,6 +25,8 @@ pub(super) struct Gallery {
     /// What is being tried, which is the last undo step: an entry, or else an empty thing.
     pub trial: Option<Option<usize>>,
     search: String,
+    /// Whether it has yet to be shown. It then starts at the top, wherever the last was left.
+    is_new: bool,
 }
 
 impl Gallery {
@@ -35,6 +37,7 @@ impl Gallery {
             root,
             trial: None,
             search: String::new(),
+            is_new: true,
         }
     }
 }
@@ -104,7 +107,10 @@ impl Editor {
             .chain((0..catalogue.entries().len()).filter(fits).map(Some))
             .collect();
         let origin = |card: &Option<usize>| card.map(|index| &catalogue.entries()[index].origin);
-        let area = ScrollArea::vertical().id_salt(section).auto_shrink(false);
+        let mut area = ScrollArea::vertical().id_salt(section).auto_shrink(false);
+        if std::mem::take(&mut gallery.is_new) {
+            area = area.vertical_scroll_offset(0.0);
+        }
         area.show(ui, |ui| {
             let columns = (ui.available_width() / LEAST_WIDTH).floor().max(1.0);
             let width = ui.available_width() / columns;

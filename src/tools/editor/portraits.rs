@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, Sender, channel, sync_channel};
+use std::sync::mpsc::{Receiver, Sender, channel};
 
 use eframe::egui::TextureId;
 
@@ -24,6 +24,8 @@ use crate::tools::viewer::screen::Screen;
 pub(super) const SIZE: [u32; 2] = [240, 160];
 /// Each is pictured at its brightest within this many seconds.
 const SECONDS: f64 = 3.0;
+/// Only a few are asked for at once, so that cards that were scrolled past hold up no others.
+const MOST_WAITING: usize = 2;
 
 type Pose = Option<(Stage, Viewpoint)>;
 
@@ -38,7 +40,7 @@ pub(super) struct Portraits {
 impl Portraits {
     pub fn new(catalogue: Arc<Catalogue>) -> Self {
         let (requests, asked) = channel::<usize>();
-        let (posed, poses) = sync_channel(1);
+        let (posed, poses) = channel();
         let work = move || {
             (asked.into_iter()).try_for_each(|index| {
                 posed
@@ -60,12 +62,16 @@ impl Portraits {
         }
     }
 
-    /// The first call for an entry asks for its picture.
+    /// Call it in each frame for the cards in sight, until their pictures have come.
     pub fn get(&mut self, entry: usize) -> Option<TextureId> {
-        *self.pictures.entry(entry).or_insert_with(|| {
-            self.waiting += usize::from(self.requests.send(entry).is_ok());
-            None
-        })
+        if self.waiting < MOST_WAITING
+            && !self.pictures.contains_key(&entry)
+            && self.requests.send(entry).is_ok()
+        {
+            self.waiting += 1;
+            self.pictures.insert(entry, None);
+        }
+        *self.pictures.get(&entry)?
     }
 
     pub fn is_busy(&self) -> bool {

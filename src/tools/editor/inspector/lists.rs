@@ -52,6 +52,10 @@ impl Inspector<'_> {
                             false,
                         );
                         inspector.add_item(&button.on_hover_text("Add another"), list);
+                        // Removing every item does not bring such a default back.
+                        if list.written().is_some() && default.is_some_and(|it| it != "[]") {
+                            inspector.reset(tools, list);
+                        }
                     }
                 },
             );

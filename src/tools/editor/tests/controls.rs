@@ -308,3 +308,17 @@ fn every_field_of_the_schema_has_a_control() {
     }
     assert!(seen.len() > 150, "{}", seen.len());
 }
+
+#[test]
+fn a_new_thing_is_tried_in_the_effect_that_it_is_added_to() {
+    let mut driver = Driver::new(FILE);
+    let row = driver.find("splash").center();
+    driver.harness.hover_at(row);
+    driver.click(["Add to effects.splash", "New effect…", "Try Empty"]);
+    assert_eq!(
+        driver.editor().preview.root(),
+        Address::parse("effects.splash")
+    );
+    driver.click(["Cancel"]);
+    assert_eq!(driver.text(), FILE);
+}
