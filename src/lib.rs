@@ -34,9 +34,10 @@
 //! | draw | [`draw`]; with the `wgpu` feature, the `render` module |
 //! | play sounds | [`SoundRequest`]; with the `kira` feature, the `audio` module |
 //! | steer things of your own | [`guidance`] |
-//! | roll back or replay | [`Engine::snapshot`] |
+//! | roll back or replay | [`Engine::roll_back`], [`Engine::snapshot`] |
 //!
-//! Units are metres, seconds and kilograms. Axes are right-handed, with +Y up, and forward is -Z.
+//! Units are metres, seconds and kilograms. Axes are right-handed, forward is -Z, and up is +Y
+//! unless [`Settings::up`] says otherwise.
 //! The `docs` folder of the package is the manual, and `docs/format.md` there is the reference for
 //! effect files.
 
@@ -74,18 +75,18 @@ pub use glam;
 pub use kira;
 pub use rapier3d;
 
-pub use collision::{Surface, Thing};
+pub use collision::{Impulse, Surface, Thing};
 pub use defs::Cause;
 pub use engine::{
-    Engine, Error, Events, EventsIter, Particle, PlayOptions, RayHit, Settings, Simulation,
-    Snapshot, Stats, SystemStats, Target, Warning,
+    Engine, Error, Events, EventsIter, GameplaySnapshot, Particle, PhysicsSets, PlayOptions,
+    RayHit, Settings, Simulation, Snapshot, Stats, SystemStats, Target, Warning,
 };
 pub use library::Library;
 #[cfg(feature = "watch")]
 pub use library::Watcher;
 pub use math::Site;
 pub use program::{Name, ParticleId, Variable};
-pub use sim::decoration::{LoopId, SoundRequest};
+pub use sim::decoration::{LoopId, SoundId, SoundRequest};
 pub use sim::plays::EffectId;
 pub use sim::{Event, EventKind};
 pub use syntax::{LoadError, Location, Problem};
@@ -112,6 +113,10 @@ pub use tools::viewer;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/embedding.md")]
 struct EmbeddingGuide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/multiplayer.md")]
+struct MultiplayerGuide;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/editor.md")]

@@ -11,6 +11,7 @@ mod formulas;
 mod levels;
 mod race;
 mod random;
+mod rollback;
 mod sprite_mixes;
 mod sprites;
 
@@ -25,6 +26,7 @@ const GROUPS: &[Group] = &[
     ("sprites-trails", sprite_mixes::trails),
     ("sprites-campfires", campfires::far_away),
     ("sprites-emitters", sprites::many_emitters),
+    ("sprites-teleports", sprites::teleports),
     ("bullets-swept", bullets::swept_against_rapier),
     ("bullets-rigid", bullets::rigid_against_rapier),
     ("bullets-scaling", bullets::ten_times_as_many),
@@ -33,6 +35,7 @@ const GROUPS: &[Group] = &[
     ("battle-rigid", battle::swept_against_rigid),
     ("battle-scaling", battle::ten_times_as_many),
     ("bullets-formulas", formulas::against_numbers),
+    ("rollback", rollback::with_and_without_sprites),
     ("pellets", bullets::pellets),
     ("drones-swept", drones::flock_against_rapier),
     ("drones-rigid", drones::rigid_against_rapier),

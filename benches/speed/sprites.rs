@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use flak::draw::Camera;
 use flak::glam::Vec3;
-use flak::{Engine, Library, Settings, Site};
+use flak::{EffectId, Engine, Library, Settings, Simulation, Site};
 
 use crate::Outcome;
 use crate::race::{Workload, race, report};
@@ -63,5 +63,55 @@ pub fn many_emitters() -> Outcome {
         500,
     );
     report("many over one", many / one);
+    Ok(())
+}
+
+/// 2,000 effects of 50 `Local` sprites, all sent somewhere else in each step.
+struct Carried {
+    engine: Engine,
+    effects: Vec<EffectId>,
+    send: Mover,
+}
+
+type Mover = fn(&mut Simulation, EffectId, Site) -> Result<(), flak::Error>;
+
+impl Carried {
+    fn new(send: Mover) -> Outcome<Self> {
+        let library = Library::from_ron(
+            r#"(sprites: {"s": (space: Local, capacity: 200000)}, effects: {"e": [Spawn(system: "s", rate: 50)]})"#,
+        )?;
+        let mut engine = Engine::new(library, Settings::default().with_threads(1))?;
+        let effects = (0..2000).map(|_| engine.play("e", Site::default()));
+        Ok(Self {
+            effects: effects.collect::<Result<_, _>>()?,
+            engine,
+            send,
+        })
+    }
+}
+
+impl Workload for Carried {
+    fn step(&mut self) {
+        let site = Site::at(Vec3::X * (self.engine.steps() % 7) as f32);
+        for &effect in &self.effects {
+            assert!((self.send)(&mut self.engine, effect, site).is_ok());
+        }
+        self.engine.step();
+    }
+
+    fn counts(&self) -> String {
+        format!("{} alive", self.engine.stats().systems[0].alive)
+    }
+}
+
+pub fn teleports() -> Outcome {
+    let mut moving = Carried::new(Simulation::set_site)?;
+    let mut jumping = Carried::new(Simulation::teleport)?;
+    let [moved, jumped] = race(
+        [("set_site", &mut moving), ("teleport", &mut jumping)],
+        70,
+        100,
+    );
+    report("teleport over set_site", jumped / moved);
     Ok(())
 }

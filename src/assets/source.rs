@@ -58,7 +58,8 @@ pub trait AssetSource {
 /// A source whose textures and sounds are never opened, and need not be there: for a server.
 ///
 /// Sprites of a library that is loaded from it have no texture, and its sounds are never asked for.
-/// Models are still read, since shapes are made from them.
+/// The only models that are read are those that a `Hull` or a `Mesh` is made from, or that bodies are
+/// born on, and they need none of their images.
 #[derive(Clone, Debug)]
 pub struct WithoutMedia<S>(pub S);
 

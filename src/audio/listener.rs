@@ -40,6 +40,15 @@ impl Listener {
             .into()
     }
 
+    /// As [`facing`](Self::facing), in a world whose [`up`](crate::Settings::up) is not +Y.
+    #[must_use]
+    pub fn facing_with_up(self, direction: Vec3, up: Vec3) -> Self {
+        Site::at(self.position)
+            .rotated(self.rotation)
+            .facing_with_up(direction, up.normalize_or(Vec3::Y))
+            .into()
+    }
+
     /// Takes a whole rotation, for a listener that can roll.
     #[must_use]
     pub fn rotated(self, rotation: Quat) -> Self {

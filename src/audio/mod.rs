@@ -5,6 +5,7 @@
 //! `docs/audio.md` is the guide.
 
 mod error;
+mod heard;
 mod limiter;
 mod listener;
 mod output;
@@ -117,11 +118,14 @@ impl Audio {
     ///
     /// Call it once after each step or update, even when there are no requests. While the game is
     /// paused, pass `&[]`: its loops fade, and come back when they are listed again.
+    ///
+    /// A one-shot whose [`id`](SoundRequest::id) and time were in a recent call is passed over, so a replay is
+    /// not heard twice.
     pub fn play(&mut self, requests: &[SoundRequest]) {
         self.voices.play(requests, &self.listener, &mut self.output);
     }
 
-    /// Fades everything out and forgets cooldowns, as for a restart. The counts stay.
+    /// Fades everything out and forgets cooldowns and ids, as for a restart. The counts stay.
     pub fn stop(&mut self) {
         self.voices.stop();
     }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 
+use super::heard::Heard;
 use super::listener::{Emitter, Listener};
 use super::output::AudioOutput;
 use super::voice::{Voice, VoiceHandle};
@@ -42,6 +43,7 @@ pub(super) struct Voices {
     slots: Vec<VoiceSlot>,
     names: BTreeMap<Name, SoundHistory>,
     loops: BTreeMap<LoopId, LoopState>,
+    heard: Heard,
     /// The requests that want a voice, by index, with their distances.
     candidates: Vec<(usize, f32)>,
 }
@@ -103,6 +105,7 @@ impl Voices {
         }
         debug_assert!(self.slots.len() <= MAX_VOICES);
         self.start_chosen(requests, listener, output);
+        self.heard.remember(requests);
     }
 
     pub fn stop(&mut self) {
@@ -110,6 +113,7 @@ impl Voices {
             .drain(..)
             .for_each(|slot| slot.fade_out(LOOP_FADE_SECONDS));
         self.loops.clear();
+        self.heard = Heard::default();
         self.names
             .values_mut()
             .for_each(|history| history.last_start = None);
@@ -137,7 +141,7 @@ impl Voices {
         for (index, request) in requests.iter().enumerate() {
             if request
                 .looping
-                .is_none_or(|id| !self.loops.contains_key(&id))
+                .map_or(!self.heard.has(request), |id| !self.loops.contains_key(&id))
             {
                 self.names.entry(request.name).or_default().counts.requested += 1;
             }
@@ -189,7 +193,7 @@ impl Voices {
                 let distance = audible_distance(request, listener)?;
                 request
                     .looping
-                    .is_none_or(|id| wants_a_voice(index, id))
+                    .map_or(!self.heard.has(request), |id| wants_a_voice(index, id))
                     .then_some((index, distance))
             }));
         let time = |index: usize| {

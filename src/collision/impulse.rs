@@ -54,7 +54,7 @@ pub(crate) struct ContactBody {
     /// From the centre of mass to the contact point.
     pub arm: Vec3,
     /// All that it has been given.
-    pub(super) impulse: Vec3,
+    pub impulse: Vec3,
 }
 
 impl ContactBody {

@@ -36,6 +36,7 @@ impl RigidSetup<'_> {
         let is_guided = self.system.guidance.is_some();
         let is_still = velocity == Vec3::ZERO && spin == Vec3::ZERO && common.gravity == 0.0;
         let body = RigidBodyBuilder::dynamic()
+            .user_data(common.host.user_data)
             .pose(pose)
             .linvel(velocity)
             .angvel(spin)
@@ -50,6 +51,7 @@ impl RigidSetup<'_> {
             // has landed.
             .can_sleep(is_still && !is_guided);
         let collider = ColliderBuilder::new(self.shape.clone())
+            .user_data(common.host.user_data)
             .density(0.0)
             .friction(common.friction)
             .restitution(common.restitution)

@@ -22,6 +22,7 @@ pub struct Surface {
     layers: Vec<String>,
     team: Option<String>,
     triangle_layers: Vec<(String, Vec<RangeInclusive<u32>>)>,
+    is_mirrored: bool,
 }
 
 impl Surface {
@@ -70,6 +71,16 @@ impl Surface {
         self
     }
 
+    /// Says that it stands for an object of another physics engine, so that what particles and
+    /// blasts do to it is listed in [`impulses`](crate::Simulation::impulses).
+    #[must_use]
+    pub fn mirrored(self) -> Self {
+        Self {
+            is_mirrored: true,
+            ..self
+        }
+    }
+
     /// Sets its team, for `"ally"` and `"enemy"`. Default: none, which is neither.
     #[must_use]
     pub fn team(self, team: &str) -> Self {
@@ -87,6 +98,7 @@ struct Described {
     layers: Vec<Name>,
     team: Option<Name>,
     triangles: Option<Arc<TriangleLayers>>,
+    is_mirrored: bool,
 }
 
 /// The particle behind a collider.
@@ -114,6 +126,8 @@ pub(crate) struct Surfaces {
     pub verdicts: PairVerdicts,
     /// Some collider has, or has had, layers for its triangles.
     has_triangle_layers: bool,
+    /// Some collider is, or has been, mirrored.
+    has_mirrors: bool,
 }
 
 #[inline]
@@ -150,6 +164,7 @@ impl Surfaces {
             });
             Arc::new(TriangleLayers::new(&layers, ranges))
         });
+        self.has_mirrors |= surface.is_mirrored;
         self.has_triangle_layers |= triangles.is_some();
         place(
             &mut self.described,
@@ -160,6 +175,7 @@ impl Surfaces {
                 layers,
                 team,
                 triangles,
+                is_mirrored: surface.is_mirrored,
             },
         );
     }
@@ -196,6 +212,21 @@ impl Surfaces {
             .get(index_of(handle))?
             .as_ref()
             .filter(|entry| entry.handle == handle)
+    }
+
+    pub(super) fn particles(&self) -> impl Iterator<Item = &RigidParticle> {
+        self.particles.iter().flatten()
+    }
+
+    pub(super) fn has_mirrors(&self) -> bool {
+        self.has_mirrors
+    }
+
+    /// `None` unless the collider is mirrored.
+    #[inline]
+    pub fn tag_of_mirror(&self, handle: ColliderHandle) -> Option<Option<u64>> {
+        let entry = self.has_mirrors.then(|| self.described(handle))??;
+        entry.is_mirrored.then_some(entry.tag)
     }
 
     /// The host's colliders that have any of these layers, with their teams.

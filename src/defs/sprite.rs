@@ -138,7 +138,7 @@ choice! {
         },
         /// Flat across the direction of the site where it was born, for marks and rings.
         Fixed,
-        /// Standing along +Y, and turned about it to the camera, for grass and flames.
+        /// Standing along up, and turned about it to the camera, for grass and flames.
         Upright,
     }
 }

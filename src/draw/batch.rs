@@ -72,6 +72,8 @@ pub struct Sprites<'a> {
     pub blend: Blend,
     /// How they are turned; see [`SpriteShape::axis`].
     pub facing: Facing,
+    /// The unit vector that `Upright` quads stand along: [`Settings::up`](crate::Settings::up).
+    pub up: Vec3,
     /// Metres over which they fade into what is behind them; 0 for a hard edge.
     pub soft: f32,
     /// The point of each quad that is at its position, from `(0, 0)` at the bottom left.

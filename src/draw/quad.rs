@@ -39,8 +39,17 @@ pub(crate) fn shape_quad(
     if let Facing::Velocity { stretch } = quad.facing {
         let (along, speed) = velocity().normalize_and_length();
         let length = instance.size + speed * stretch;
-        shape.axis = packed_axis(if speed > 0.0 { along } else { Vec3::Y });
+        shape.axis = packed_axis(if speed > 0.0 { along } else { quad.up });
         (shape.aspect, instance.size) = (shape.aspect * instance.size / length.max(1e-20), length);
+    }
+    if quad.facing == Facing::Fixed && quad.up != Vec3::Y {
+        // A shape counts its rotation from +Y, wherever up is.
+        let normal = Vec3::from(shape.axis.map(f32::from)).normalize_or(Vec3::Z);
+        if normal.cross(quad.up).length() > 1e-3 {
+            let level = Some(Vec3::Y.cross(normal)).filter(|level| level.length() > 1e-3);
+            let right = level.unwrap_or(Vec3::X);
+            shape.rotation += (-quad.up.dot(right)).atan2(quad.up.dot(normal.cross(right)));
+        }
     }
 }
 

@@ -270,7 +270,7 @@ impl<'a> QuadLanes<'a> {
             if has_turns {
                 heading = placed.turn[group].rotate(heading);
             }
-            let upright = Vectors::splat(simd, Vec3::Y * AXIS_UNIT);
+            let upright = Vectors::splat(simd, self.placer.view.sprite.quad.up * AXIS_UNIT);
             let axis = (heading * (AXIS_UNIT / length)).if_else(length.simd_gt(1e-18), upright);
             let height = looks.height[group] + speed * stretch;
             looks.axis[group] = packed_axes(axis);
@@ -294,6 +294,7 @@ impl<'a> QuadLanes<'a> {
         let tumbles = chunk.read_if_used(store.tumble.parts(), &mut spares.1);
         let has_turns = self.placer.has_turns();
         let has_roll = !(store.carrier.is_unused() && store.tumble.is_unused());
+        let world_up = self.placer.view.sprite.quad.up;
         let mut turns = placed.turn;
         for (group, tumbles) in (0..CHUNK_GROUPS).zip(tumbles) {
             let (axis, speed) = fours_in(simd, tumbles);
@@ -314,6 +315,11 @@ impl<'a> QuadLanes<'a> {
             looks.axis[group] = packed_axes(normal);
             if has_roll {
                 looks.rotation[group] += roll(normal * (1.0 / AXIS_UNIT), turns[group].up());
+            } else if world_up != Vec3::Y {
+                let normal = normal * (1.0 / AXIS_UNIT);
+                let up = Vectors::splat(simd, world_up);
+                let stands = normal.cross(up).length_squared().simd_gt(1e-6);
+                looks.rotation[group] += only_if(roll(normal, up), stands);
             }
         }
     }

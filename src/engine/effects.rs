@@ -42,7 +42,7 @@ impl Simulation {
             .find(effect)
             .and_then(|name| Some((name, *self.program.effects.get(&name)?)));
         let (name, action) = found.ok_or_else(|| self.unknown_effect(effect))?;
-        let site = site.checked()?;
+        let site = site.checked()?.levelled(self.program.host.up);
         let PlayOptions {
             owner,
             scale,
@@ -162,7 +162,7 @@ impl Simulation {
     /// # Errors
     /// If a number is not finite.
     pub fn set_site(&mut self, effect: EffectId, site: Site) -> Result<(), Error> {
-        let site = site.checked()?;
+        let site = site.checked()?.levelled(self.program.host.up);
         let plays = &mut self.state.gameplay.plays;
         if let Some(play) = plays.find(effect) {
             if site.position != plays.anchors[plays[play].anchor].to.0.position {
@@ -179,7 +179,7 @@ impl Simulation {
     /// # Errors
     /// If a number is not finite.
     pub fn teleport(&mut self, effect: EffectId, site: Site) -> Result<(), Error> {
-        let site = site.checked()?;
+        let site = site.checked()?.levelled(self.program.host.up);
         if let Some(play) = self.state.gameplay.plays.find(effect) {
             self.state.teleport(play, site);
         }

@@ -38,6 +38,12 @@ pub enum Error {
         /// What it may be.
         allowed: RangeInclusive<f64>,
     },
+    /// A snapshot cannot be rolled back to.
+    #[non_exhaustive]
+    CannotRollBack {
+        /// Why not, and what to do.
+        reason: &'static str,
+    },
 }
 
 impl fmt::Display for Error {
@@ -55,6 +61,7 @@ impl fmt::Display for Error {
                     .iter()
                     .try_for_each(|similar| write!(f, "; did you mean {similar:?}?"))
             }
+            Self::CannotRollBack { reason } => write!(f, "cannot roll back: {reason}"),
             Self::NotFinite { argument } => write!(f, "`{argument}` must be a finite number"),
             Self::OutOfRange { argument, allowed } => {
                 write!(
@@ -95,10 +102,11 @@ pub(crate) fn check_vector(argument: &'static str, vector: glam::Vec3) -> Result
 
 impl Site {
     /// The site with a rotation of unit length, or what is wrong with it.
-    pub(crate) fn checked(self) -> Result<Self, Error> {
+    pub(crate) fn checked(mut self) -> Result<Self, Error> {
         check_vector("site.position", self.position)?;
         check_vector("site.velocity", self.velocity)?;
         check_range("site.rotation", self.rotation.length(), 1e-6..=1e6)?;
-        Ok(self.rotated(self.rotation.normalize()))
+        self.rotation = self.rotation.normalize();
+        Ok(self)
     }
 }

@@ -3,6 +3,7 @@
 use std::{ops::Deref, sync::Arc};
 
 use super::Simulation;
+use crate::collision::Impulse;
 use crate::sim::Event;
 use crate::sim::decoration::SoundRequest;
 
@@ -82,17 +83,26 @@ impl Simulation {
         &self.state.decoration.sounds.requests
     }
 
+    /// What particles and blasts did to [mirrored](crate::Surface::mirrored) colliders in the last
+    /// step or update, for you to apply in your own physics engine.
+    pub fn impulses(&self) -> &[Impulse] {
+        &self.state.impulses
+    }
+
     pub(crate) fn begin_output(&mut self) {
         if let Some(published) = Arc::get_mut(&mut self.published) {
             std::mem::swap(published, &mut self.state.events);
         }
         self.state.events.clear();
+        self.state.impulses.clear();
         self.state.decoration.sounds.requests.clear();
     }
 
     /// Whether an update has gathered so many events and sounds that it should take no more steps.
     pub(super) fn output_is_full(&self) -> bool {
-        let bytes = size_of_val(&self.state.events[..]) + size_of_val(self.sounds());
+        let bytes = size_of_val(&self.state.events[..])
+            + size_of_val(self.sounds())
+            + size_of_val(self.impulses());
         bytes as u64 > self.settings.max_memory / OUTPUT_PARTS
     }
 
@@ -105,5 +115,10 @@ impl Simulation {
         self.state
             .decoration
             .list_loops(&self.state.gameplay.plays, &self.state.clock);
+        if let Some(replay) = &self.state.replay {
+            // The loops of the present play on.
+            let requests = &mut self.state.decoration.sounds.requests;
+            requests.extend_from_slice(&replay.decoration.sounds.requests);
+        }
     }
 }

@@ -31,12 +31,12 @@ use crate::math::{Key, TOP_SPEED};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Engine {
-    simulation: Simulation,
-    world: PhysicsWorld,
+    pub(super) simulation: Simulation,
+    pub(super) world: PhysicsWorld,
     /// Time that has been given but not yet stepped, in steps.
     owed: f64,
     /// How many of the simulation's shifts of origin have been applied to the world, or warned of.
-    origin_shifts: u64,
+    pub(super) origin_shifts: u64,
 }
 
 /// All of an [`Engine`] at one moment, its rapier world and library included. It lives only in
@@ -53,6 +53,7 @@ impl Engine {
         let simulation = Simulation::new(library, settings)?;
         let mut world = PhysicsWorld::new();
         world.integration_parameters.dt = simulation.state.clock.dt;
+        world.gravity = simulation.program.host.up * world.gravity.y;
         // rapier's own cap is 400 m/s.
         world.integration_parameters.normalized_max_linear_velocity = 2.0 * TOP_SPEED;
         Ok(Self {
@@ -157,7 +158,8 @@ impl Engine {
         taken
     }
 
-    /// Copies everything, for rollback or replay.
+    /// Copies everything, for a checkpoint or a replay. For netcode,
+    /// [`gameplay_snapshot`](Self::gameplay_snapshot) is much cheaper.
     pub fn snapshot(&self) -> Snapshot {
         Snapshot(self.clone())
     }
@@ -215,27 +217,29 @@ impl Engine {
     }
 }
 
+pub(super) fn copy_of(own: &PhysicsWorld) -> PhysicsWorld {
+    // rapier's pipelines hold only scratch memory, so new ones replay the same.
+    PhysicsWorld {
+        gravity: own.gravity,
+        integration_parameters: own.integration_parameters,
+        islands: own.islands.clone(),
+        broad_phase: own.broad_phase.clone(),
+        narrow_phase: own.narrow_phase.clone(),
+        bodies: own.bodies.clone(),
+        colliders: own.colliders.clone(),
+        impulse_joints: own.impulse_joints.clone(),
+        multibody_joints: own.multibody_joints.clone(),
+        soft_bodies: own.soft_bodies.clone(),
+        ..PhysicsWorld::new()
+    }
+}
+
 /// A clone has a copy of the rapier world, and carries on exactly as the original would.
 impl Clone for Engine {
     fn clone(&self) -> Self {
-        // rapier's pipelines hold only scratch memory, so new ones replay the same.
-        let own = &self.world;
-        let world = PhysicsWorld {
-            gravity: own.gravity,
-            integration_parameters: own.integration_parameters,
-            islands: own.islands.clone(),
-            broad_phase: own.broad_phase.clone(),
-            narrow_phase: own.narrow_phase.clone(),
-            bodies: own.bodies.clone(),
-            colliders: own.colliders.clone(),
-            impulse_joints: own.impulse_joints.clone(),
-            multibody_joints: own.multibody_joints.clone(),
-            soft_bodies: own.soft_bodies.clone(),
-            ..PhysicsWorld::new()
-        };
         Self {
             simulation: self.simulation.clone(),
-            world,
+            world: copy_of(&self.world),
             owed: self.owed,
             origin_shifts: self.origin_shifts,
         }

@@ -1,6 +1,9 @@
 //! How a simulation runs. All but `decoration` is fixed for its life.
 
+use glam::Vec3;
+
 use crate::engine::{Error, check_range};
+use crate::program::Conventions;
 use crate::sim::budget::Limits;
 
 /// How a simulation runs. All but `decoration` is fixed for its life.
@@ -40,6 +43,16 @@ pub struct Settings {
     /// one at a time, so a single flash stays. At 0 there are no sprites, trails or sounds at all. It never changes
     /// what bodies do, and [`set_decoration`](crate::Simulation::set_decoration) changes it at any time. Default 1.
     pub decoration: f32,
+    /// Which way is up in your world, at any length. Fans, turns and orbits are level about it, and
+    /// bodies and `Upright` sprites stand along it. An [`Engine`](crate::Engine)'s gravity starts
+    /// opposite to it. Default +Y.
+    pub up: Vec3,
+    /// The `user_data` of the rapier body and collider of each `Rigid` particle. flak never reads it,
+    /// so you may also change it for each one. Default 0.
+    pub user_data: u128,
+    /// The most steps that [`roll_back`](crate::Simulation::roll_back) may undo, up to 600. What
+    /// gameplay sets off is remembered for so long, and `Finished` may come as much later. Default 0.
+    pub max_rollback: u32,
 }
 
 impl Default for Settings {
@@ -54,6 +67,9 @@ impl Default for Settings {
             max_memory: 1 << 30,
             max_work: 200_000_000,
             decoration: 1.0,
+            up: Vec3::Y,
+            user_data: 0,
+            max_rollback: 0,
         }
     }
 }
@@ -95,6 +111,34 @@ impl Settings {
         Self { decoration, ..self }
     }
 
+    /// Sets [`up`](Self::up).
+    #[must_use]
+    pub fn with_up(self, up: Vec3) -> Self {
+        Self { up, ..self }
+    }
+
+    /// Sets [`user_data`](Self::user_data).
+    #[must_use]
+    pub fn with_user_data(self, user_data: u128) -> Self {
+        Self { user_data, ..self }
+    }
+
+    /// Sets [`max_rollback`](Self::max_rollback).
+    #[must_use]
+    pub fn with_max_rollback(self, max_rollback: u32) -> Self {
+        Self {
+            max_rollback,
+            ..self
+        }
+    }
+
+    pub(super) fn conventions(&self) -> Conventions {
+        Conventions {
+            up: self.up.normalize(),
+            user_data: self.user_data,
+        }
+    }
+
     /// The limits of gameplay, which are also those of decoration. Neither lends the other memory,
     /// since sprites could then change what bodies do.
     pub(super) fn limits_of_a_layer(&self) -> Limits {
@@ -103,12 +147,15 @@ impl Settings {
             emitters: self.max_emitters as usize,
             bytes: self.max_memory / 2,
             work: self.max_work,
+            rollback: self.max_rollback,
         }
     }
 
     pub(super) fn check(&self) -> Result<(), Error> {
         let at_least_one = 1.0..=f64::from(u32::MAX);
         check_range("hz", self.hz, 1.0..=10_000.0)?;
+        check_range("up.length()", self.up.length(), 1e-6..=1e6)?;
+        check_range("max_rollback", self.max_rollback, 0.0..=600.0)?;
         check_range("threads", self.threads as f64, 0.0..=256.0)?;
         check_range("max_catch_up", self.max_catch_up, at_least_one.clone())?;
         check_range("max_actions", self.max_actions, at_least_one.clone())?;

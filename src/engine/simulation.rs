@@ -51,7 +51,7 @@ pub struct Simulation {
     pub(super) is_in_step: bool,
     /// How many times the origin has been shifted.
     pub(super) origin_shifts: u64,
-    /// A library that came in the middle of a step.
+    /// A library that came in the middle of a step or a replay.
     pub(super) reload_after_step: Option<Library>,
     pub(super) hooks_were_taken: SharedFlag,
     /// The events of the last step or update.

@@ -57,6 +57,7 @@ impl Simulation {
             .continue_step(&self.program, world, &self.workers);
         self.check_limits();
         self.state.finish_step(&self.program, &self.workers);
+        self.state.rejoin_if_due(&mut self.commands, &self.program);
         self.names.free_unused(self.state.gameplay.host_names());
         self.is_in_step = false;
         if let Some(library) = self.reload_after_step.take() {
@@ -73,11 +74,12 @@ impl Simulation {
     /// The particles of a system that is gone end in the next step, with
     /// [`Cause::Host`](crate::Cause::Host).
     pub fn reload(&mut self, library: Library) {
-        if self.is_in_step {
+        if self.is_in_step || self.is_replaying() {
             self.reload_after_step = Some(library);
             return;
         }
-        let program = Arc::new(compile(&library, &mut self.names, &self.program));
+        let host = self.settings.conventions();
+        let program = Arc::new(compile(&library, host, &mut self.names, &self.program));
         self.state
             .relink(&self.program, &program, &mut self.commands.added_actions);
         self.commands.reloaded = Some(Key(self.settings.seed));

@@ -1,12 +1,12 @@
 //! Reads and decodes the assets that definitions name, each once.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::diagnostics::Diagnostics;
 use super::files::read_file;
 use super::place::Place;
 use crate::assets::{AssetSource, Clip, Model, Texture, path};
-use crate::defs::{AssetKind, Defs, Finding, Role};
+use crate::defs::{Action, AssetKind, Defs, Finding, Role, Shape};
 use crate::syntax::{Fault, quoted};
 
 const MAX_FILE_MIB: usize = 64;
@@ -37,6 +37,7 @@ impl AssetTable {
             diagnostics,
             bytes: 0,
         };
+        let wanted_models = (!source.has_media()).then(|| gameplay_models(defs));
         defs.walk(&mut |at, finding| {
             let Finding::Text {
                 role: Role::Asset(kind),
@@ -49,6 +50,10 @@ impl AssetTable {
             let at = &Place::from(at);
             match kind {
                 AssetKind::Texture | AssetKind::Clip if !source.has_media() => {}
+                AssetKind::Model
+                    if wanted_models
+                        .as_ref()
+                        .is_some_and(|all| !all.contains(path)) => {}
                 AssetKind::Texture => {
                     loader.load_once(&mut self.textures, path, at, AssetLoader::texture)
                 }
@@ -63,6 +68,34 @@ impl AssetTable {
     pub fn model(&self, path: &str) -> Option<&Model> {
         self.models.get(path)?.as_ref().ok()
     }
+}
+
+/// The paths of the models that a shape is made from, or that bodies are born on.
+fn gameplay_models(defs: &Defs) -> BTreeSet<&str> {
+    let bodies = defs
+        .bodies
+        .values()
+        .map(|body| (Some(body.shape), &body.model));
+    let props = defs.scene.iter().flat_map(|scene| &scene.props);
+    let mut paths: BTreeSet<&str> = bodies
+        .chain(props.map(|prop| (prop.shape, &prop.model)))
+        .filter(|(shape, _)| matches!(shape, Some(Shape::Hull | Shape::Mesh)))
+        .filter_map(|(_, model)| model.as_deref())
+        .collect();
+    let of_rules = defs.rules.iter().map(|rule| &rule.then);
+    let mut actions: Vec<&Action> = defs.effects.values().chain(of_rules).flatten().collect();
+    while let Some(action) = actions.pop() {
+        match action {
+            Action::Spawn(spawn) if defs.bodies.contains_key(&spawn.system) => {
+                paths.insert(&spawn.from_model);
+            }
+            Action::Within(within) => actions.extend(&within.then),
+            Action::Ray(ray) => actions.extend(&ray.then),
+            Action::OneOf(choices) => actions.extend(choices),
+            _ => {}
+        }
+    }
+    paths
 }
 
 struct AssetLoader<'a, 'f> {
@@ -150,11 +183,12 @@ impl<'a, 'f> AssetLoader<'a, 'f> {
         bytes: Vec<u8>,
         at: &Place<'_>,
     ) -> Result<(Model, usize), String> {
+        let has_images = self.source.has_media();
         let mut fetch = |uri: &str| {
             self.read(&path::beside(path, uri))
                 .map_err(|fault| fault.message)
         };
-        let (model, omissions) = Model::decode(&bytes, &mut fetch)?;
+        let (model, omissions) = Model::decode(&bytes, has_images, &mut fetch)?;
         if !omissions.is_empty() {
             let fault = Fault::warning(format!(
                 "{} is not shown in full: it is drawn without {}",

@@ -53,7 +53,7 @@ impl Library {
         Self::from_disk(&disk, &disk)
     }
 
-    /// As [`load`](Self::load), but it opens no texture or sound. See [`WithoutMedia`].
+    /// As [`load`](Self::load), but it opens only what gameplay needs. See [`WithoutMedia`].
     pub fn load_without_media(path: impl AsRef<Path>) -> Result<Self, LoadError> {
         let disk = FileSystem::around(path.as_ref());
         Self::from_disk(&disk, &WithoutMedia(FileSystem::around(path.as_ref())))

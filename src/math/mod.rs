@@ -32,7 +32,7 @@ pub(crate) use prefetch::{prefetch, prefetch_ahead, prefetch_part, prefetch_whol
 pub(crate) use random::{Key, Random};
 pub(crate) use rotations::{Rotations, atan2, past_nearest, sin_cos};
 pub use site::Site;
-pub(crate) use site::{SMALL_TURN_SQUARED, look_along, turned};
+pub(crate) use site::{SMALL_TURN_SQUARED, look_along, turned, upright};
 pub(crate) use stream::Stream;
 
 /// Bodies end when they are farther than this from the origin, in metres: an `f32` there is 8 mm

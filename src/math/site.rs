@@ -5,7 +5,10 @@ use glam::{Quat, Vec3, Vec4};
 use super::Key;
 
 /// Where an effect plays: a position, a rotation whose -Z is its direction, and a velocity.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+///
+/// One that has been given no whole rotation is kept level by the simulation that takes it, whatever
+/// its [`up`](crate::Settings::up).
+#[derive(Clone, Copy, Default)]
 #[non_exhaustive]
 pub struct Site {
     /// In metres. Default: the origin.
@@ -14,6 +17,34 @@ pub struct Site {
     pub rotation: Quat,
     /// What `inherit` takes its share of, in m/s. It does not move the site. Default: zero.
     pub velocity: Vec3,
+    chosen: Chosen,
+}
+
+/// How much of a site's rotation the host has chosen. The rest follows from which way is up.
+#[derive(Clone, Copy, Default)]
+enum Chosen {
+    #[default]
+    Nothing,
+    Direction,
+    Rotation,
+}
+
+impl PartialEq for Site {
+    fn eq(&self, other: &Self) -> bool {
+        self.position == other.position
+            && self.rotation == other.rotation
+            && self.velocity == other.velocity
+    }
+}
+
+impl std::fmt::Debug for Site {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Site")
+            .field("position", &self.position)
+            .field("rotation", &self.rotation)
+            .field("velocity", &self.velocity)
+            .finish()
+    }
 }
 
 impl Site {
@@ -30,12 +61,20 @@ impl Site {
         }
     }
 
-    /// Turns it to a direction of any length, with +Y as near up as it can be. Zero leaves it as it
-    /// is.
+    /// Turns it to a direction of any length, with its +Y as near up as it can be. Zero leaves it as
+    /// it is.
     #[must_use]
     pub fn facing(self, direction: Vec3) -> Self {
+        self.facing_with_up(direction, Vec3::Y)
+    }
+
+    pub(crate) fn facing_with_up(self, direction: Vec3, up: Vec3) -> Self {
         match direction.try_normalize() {
-            Some(direction) => self.rotated(look_along(direction, Vec3::Y)),
+            Some(direction) => Self {
+                rotation: look_along(direction, up),
+                chosen: Chosen::Direction,
+                ..self
+            },
             None if direction.is_finite() => self,
             // Kept, so that the call that takes this site can refuse it.
             None => self.rotated(Quat::NAN),
@@ -45,7 +84,24 @@ impl Site {
     /// Sets its whole rotation, where [`facing`](Self::facing) sets only the direction.
     #[must_use]
     pub fn rotated(self, rotation: Quat) -> Self {
-        Self { rotation, ..self }
+        Self {
+            rotation,
+            chosen: Chosen::Rotation,
+            ..self
+        }
+    }
+
+    /// The host's site in a world with this unit `up`, which it could not know when it was made.
+    pub(crate) fn levelled(self, up: Vec3) -> Self {
+        // The host may also have written to `rotation` directly.
+        match self.chosen {
+            _ if up == Vec3::Y => self,
+            Chosen::Nothing if self.rotation == Quat::IDENTITY => self.rotated(upright(up)),
+            Chosen::Direction if (self.rotation * Vec3::X).y.abs() < 1e-5 => {
+                self.rotated(look_along(self.direction().normalize(), up))
+            }
+            _ => self,
+        }
     }
 
     /// Sets its velocity, in m/s.
@@ -81,8 +137,14 @@ impl Site {
                 self.rotation.slerp(other.rotation, share)
             },
             velocity: self.velocity + (other.velocity - self.velocity) * share,
+            chosen: Chosen::Rotation,
         }
     }
+}
+
+/// The least turn that stands a thing along the unit vector `up`.
+pub(crate) fn upright(up: Vec3) -> Quat {
+    Quat::from_vec4(Vec3::Y.cross(up).extend(1.0 + up.y).normalize_or(Vec4::X))
 }
 
 /// The rotation that takes -Z to the unit vector `forward`, and +Y as near to `up` as it can.

@@ -12,19 +12,25 @@ use super::formulas::FormulaCompiler;
 use super::needs::spread_needs;
 use super::{
     ActionId, BodySystem, CompiledAction, CompiledBlast, CompiledEffect, CompiledRay, CompiledRule,
-    CompiledSound, CompiledSpawn, CompiledSteer, CompiledWithin, DecorationOp, Filter, GameplayOp,
-    MeshSampler, Name, Names, NearestAim, Needs, Notice, Op, Program, SpriteSystem, SystemId,
-    TimingFormulas,
+    CompiledSound, CompiledSpawn, CompiledSteer, CompiledWithin, Conventions, DecorationOp, Filter,
+    GameplayOp, MeshSampler, Name, Names, NearestAim, Needs, Notice, Op, Program, SpriteSystem,
+    SystemId, TimingFormulas,
 };
 use crate::defs::{self, BuiltIn, Region, Timing};
 use crate::library::Library;
 use crate::math::Key;
 
 /// Systems that are also in `previous` keep their ids.
-pub(crate) fn compile(library: &Library, names: &mut Names, previous: &Program) -> Program {
+pub(crate) fn compile(
+    library: &Library,
+    host: Conventions,
+    names: &mut Names,
+    previous: &Program,
+) -> Program {
     let mut program = Program {
         sprites: previous.sprites.clone(),
         bodies: previous.bodies.clone(),
+        host,
         ..Program::default()
     };
     program
@@ -40,7 +46,7 @@ pub(crate) fn compile(library: &Library, names: &mut Names, previous: &Program) 
         .defs()
         .sprites
         .iter()
-        .map(|(name, def)| SpriteSystem::new(name, def, library, names));
+        .map(|(name, def)| SpriteSystem::new(name, def, library, host, names));
     let sprites = merge(&mut program.sprites, sprites, |sprite| sprite.system.name);
     program.systems.extend(
         sprites
@@ -51,7 +57,7 @@ pub(crate) fn compile(library: &Library, names: &mut Names, previous: &Program) 
         .defs()
         .bodies
         .iter()
-        .map(|(name, def)| BodySystem::new(name, def, library, names));
+        .map(|(name, def)| BodySystem::new(name, def, library, host, names));
     let bodies = merge(&mut program.bodies, bodies, |body| body.system.name);
     program.systems.extend(
         bodies

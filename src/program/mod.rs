@@ -2,6 +2,7 @@
 
 mod actions;
 mod compile;
+mod conventions;
 mod curves;
 mod filter;
 mod forces;
@@ -23,6 +24,7 @@ pub(crate) use actions::{
     CompiledSteer, CompiledWithin, DecorationOp, GameplayOp, NearestAim, Op, TimingFormulas,
 };
 pub(crate) use compile::compile;
+pub(crate) use conventions::Conventions;
 pub(crate) use curves::CURVE_SAMPLES;
 pub(crate) use filter::Filter;
 pub(crate) use forces::{ForceCentre, ForceCentres, sink_entry};

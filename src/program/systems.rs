@@ -5,7 +5,9 @@ use rapier3d::geometry::SharedShape;
 
 use super::curves::LifeCurves;
 use super::forces::Forces;
-use super::{CompiledRule, Filter, LightStyle, Material, Name, Names, Needs, TrailShape};
+use super::{
+    CompiledRule, Conventions, Filter, LightStyle, Material, Name, Names, Needs, TrailShape,
+};
 use crate::assets::{Model, Texture, solid};
 use crate::defs::{self, Blend, Facing, Flipbook, Overflow, Physics, Range, Space, Trigger};
 use crate::library::Library;
@@ -17,6 +19,8 @@ pub(crate) struct CompiledSystem {
     pub name: Name,
     /// Made from the text of its name, which unlike the number does not depend on other names.
     pub key: Key,
+    /// Those of its program.
+    pub host: Conventions,
     /// A reload removed it.
     pub retired: bool,
     pub lifetime: Option<Range>,
@@ -43,7 +47,13 @@ pub(crate) struct CompiledSystem {
 }
 
 impl CompiledSystem {
-    fn new(name: &str, def: &defs::System, library: &Library, names: &mut Names) -> Self {
+    fn new(
+        name: &str,
+        def: &defs::System,
+        library: &Library,
+        host: Conventions,
+        names: &mut Names,
+    ) -> Self {
         let trail = def.trail.as_ref().map(|trail| TrailStyle {
             seconds: trail.seconds,
             shape: TrailShape::new(trail),
@@ -55,6 +65,7 @@ impl CompiledSystem {
         Self {
             name: names.intern(name),
             key: Key(0).with_text(name),
+            host,
             retired: false,
             lifetime: def.lifetime,
             gravity: def.gravity,
@@ -129,10 +140,12 @@ pub(crate) struct QuadStyle {
     pub order: i32,
     pub facing: Facing,
     pub soft: f32,
+    /// Which way is up in the world.
+    pub up: Vec3,
 }
 
 impl QuadStyle {
-    fn new(def: &defs::Sprite, library: &Library) -> Self {
+    fn new(def: &defs::Sprite, library: &Library, up: Vec3) -> Self {
         let &defs::Sprite {
             size,
             aspect,
@@ -162,6 +175,7 @@ impl QuadStyle {
             order,
             facing,
             soft,
+            up,
         }
     }
 }
@@ -203,16 +217,17 @@ impl SpriteSystem {
         name: &str,
         def: &defs::Sprite,
         library: &Library,
+        host: Conventions,
         names: &mut Names,
     ) -> Self {
         let can_tumble = matches!(def.facing, Facing::Camera | Facing::Fixed);
         let tumble = Some(def.tumble).filter(|&tumble| can_tumble && tumble != Range::from(0.0));
-        let mut quad = QuadStyle::new(def, library);
+        let mut quad = QuadStyle::new(def, library, host.up);
         if tumble.is_some() {
             quad.facing = Facing::Fixed;
         }
         let local = def.space != Space::World;
-        let mut system = CompiledSystem::new(name, &def.system, library, names);
+        let mut system = CompiledSystem::new(name, &def.system, library, host, names);
         // A beam's far end is kept by its sprite's id, which only a system with rules gives out.
         system.has_rules = def.beam.is_some();
         if let Some(trail) = &mut system.trail {
@@ -297,7 +312,13 @@ impl BodySystem {
         self.flatten(self.system.steady_accel(world_gravity))
     }
 
-    pub(super) fn new(name: &str, def: &defs::Body, library: &Library, names: &mut Names) -> Self {
+    pub(super) fn new(
+        name: &str,
+        def: &defs::Body,
+        library: &Library,
+        host: Conventions,
+        names: &mut Names,
+    ) -> Self {
         let model = def.model.as_deref().and_then(|path| library.model(path));
         // A library has been checked, so the fallback is never taken.
         let shape = solid(def.shape, model).unwrap_or_else(|| SharedShape::ball(0.1));
@@ -308,9 +329,9 @@ impl BodySystem {
             .and_then(|name| library.defs().sprites.get_key_value(name));
         let appearance = match sprite {
             _ if !def.visible => Appearance::Nothing,
-            Some((name, sprite)) => {
-                Appearance::Sprite(Box::new(SpriteSystem::new(name, sprite, library, names)))
-            }
+            Some((name, sprite)) => Appearance::Sprite(Box::new(SpriteSystem::new(
+                name, sprite, library, host, names,
+            ))),
             None => model
                 .cloned()
                 .or_else(|| Model::of_shape(def.shape))
@@ -325,7 +346,7 @@ impl BodySystem {
                 .collect(),
         });
         Self {
-            system: CompiledSystem::new(name, &def.system, library, names),
+            system: CompiledSystem::new(name, &def.system, library, host, names),
             rigid: def.physics == Physics::Rigid,
             radius: bounds.radius + bounds.center.length(),
             volume: shape.mass_properties(1.0).mass(),

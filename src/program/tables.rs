@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::{
-    ActionId, Appearance, BodyRef, BodySystem, CompiledAction, CompiledSystem, Name, ParticleId,
-    ParticleRef, PerBodySystem, PerSpriteSystem, QuadStyle, SpriteRef, SpriteSystem, SystemId,
+    ActionId, Appearance, BodyRef, BodySystem, CompiledAction, CompiledSystem, Conventions, Name,
+    ParticleId, ParticleRef, PerBodySystem, PerSpriteSystem, QuadStyle, SpriteRef, SpriteSystem,
+    SystemId,
 };
 use crate::math::Key;
 
@@ -12,6 +13,7 @@ use crate::math::Key;
 /// dangles.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Program {
+    pub host: Conventions,
     pub sprites: PerSpriteSystem<SpriteSystem>,
     pub bodies: PerBodySystem<BodySystem>,
     /// The systems that are not retired.

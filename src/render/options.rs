@@ -7,6 +7,7 @@ use wgpu::{TextureFormat, TextureView};
 use super::bindings;
 use super::lamps::{self, Lamp, MAX_LAMPS};
 use crate::draw::{Bounds, PointLight};
+use crate::math::upright;
 
 /// The attachments of the pass that a [`Renderer`](super::Renderer) draws into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,7 +86,9 @@ pub struct View<'a> {
     view: Mat4,
     projection: Mat4,
     size: [u32; 2],
-    toward_sun: Vec3,
+    up: Vec3,
+    /// `None` for high up, wherever that is.
+    toward_sun: Option<Vec3>,
     sunlight: Vec3,
     ambient: Vec3,
     pub(super) scene_depth: Option<&'a TextureView>,
@@ -101,6 +104,7 @@ pub(crate) struct FrameUniform {
     inverse_projection: Mat4,
     eye_and_pixel: Vec4,
     toward_sun: Vec4,
+    up: Vec4,
     sunlight: Vec4,
     ambient: Vec3,
     lamp_count: u32,
@@ -112,14 +116,14 @@ impl<'a> View<'a> {
     /// perspective or orthographic, takes that to wgpu's clip space. `size` is the viewport's width
     /// and height in pixels.
     pub fn new(view: Mat4, projection: Mat4, size: [u32; 2]) -> Self {
-        let toward_sun = Vec3::new(0.4, 0.8, 0.45).normalize();
         let sunlight = Vec3::new(0.8, 0.76, 0.7);
         let ambient = Vec3::new(0.25, 0.28, 0.34);
         Self {
             view,
             projection,
             size,
-            toward_sun,
+            up: Vec3::Y,
+            toward_sun: None,
             sunlight,
             ambient,
             scene_depth: None,
@@ -131,9 +135,18 @@ impl<'a> View<'a> {
     /// Default: daylight from high up.
     pub fn with_light(self, toward_sun: Vec3, sunlight: Vec3, ambient: Vec3) -> Self {
         Self {
-            toward_sun: toward_sun.normalize_or(Vec3::Y),
+            toward_sun: Some(toward_sun.normalize_or(Vec3::Y)),
             sunlight,
             ambient,
+            ..self
+        }
+    }
+
+    /// Which way the sky is, which most ambient light and the default sun come from. Give it your
+    /// [`Settings::up`](crate::Settings::up). Default: +Y.
+    pub fn with_up(self, up: Vec3) -> Self {
+        Self {
+            up: up.normalize_or(Vec3::Y),
             ..self
         }
     }
@@ -170,12 +183,14 @@ impl<'a> View<'a> {
         let mut lamps = [Lamp::zeroed(); MAX_LAMPS];
         lamps[..merged.len()].copy_from_slice(&merged);
         let pixel = 2.0 / (self.projection.y_axis.y.abs() * self.size[1].max(1) as f32);
+        let high_up = || upright(self.up) * Vec3::new(0.4, 0.8, 0.45).normalize();
         FrameUniform {
             view: self.view,
             projection: self.projection,
             inverse_projection: self.projection.inverse(),
             eye_and_pixel: eye.with_w(pixel),
-            toward_sun: self.toward_sun.extend(0.0),
+            toward_sun: self.toward_sun.unwrap_or_else(high_up).extend(0.0),
+            up: self.up.extend(0.0),
             sunlight: self.sunlight.extend(0.0),
             ambient: self.ambient,
             lamp_count: merged.len() as u32,

@@ -18,6 +18,13 @@ impl SimState {
         prewarm: f32,
     ) -> PlayId {
         let id = self.gameplay.plays.insert(play);
+        let cues = &mut self.decoration.cues;
+        let before = cues.repeats_play(id, &self.gameplay.plays, &self.clock);
+        if let Some((before, replay)) = before.zip(self.replay.as_mut()) {
+            replay.pair(before, id, &mut self.gameplay);
+        }
+        // It finishes in the next step if all of it has been shown already.
+        self.gameplay.plays.hold(id);
         let mut context = self.context_of(id, self.gameplay.plays[id].began);
         if prewarm > 0.0 {
             let began = context.began - f64::from(prewarm);
@@ -29,14 +36,26 @@ impl SimState {
                 ..context
             };
             let repeats = Repeats::new(began, false).not_before(context.began);
-            self.add_timer(program, Timer::new(program, action, past, repeats));
+            self.set_off(program, Timer::new(program, action, past, repeats));
             context.scope = Scope::NoSprites;
         }
-        self.add_timer(
+        self.set_off(
             program,
             Timer::new(program, action, context, Repeats::new(context.began, false)),
         );
+        self.gameplay.plays.release(id);
         id
+    }
+
+    /// Adds a play's first timer, unless that is decoration which was shown before a rollback.
+    fn set_off(&mut self, program: &Program, timer: Timer) {
+        let action = program.action(timer.action);
+        let cues = &mut self.decoration.cues;
+        if Layer::of(action, &timer.context) == Layer::Gameplay
+            || !cues.repeats_action(action, &timer.context, &self.gameplay.plays, &self.clock)
+        {
+            self.add_timer(program, timer);
+        }
     }
 
     /// For an action that starts at a play's own site.

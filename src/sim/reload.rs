@@ -42,18 +42,7 @@ impl SimState {
             .bodies
             .stores
             .resize_with(program.bodies.len(), Default::default);
-        self.decoration
-            .body_trails
-            .resize_with(program.bodies.len(), Default::default);
-        self.decoration
-            .body_trail_memory
-            .resize_with(program.bodies.len(), Default::default);
-        self.decoration
-            .sprites
-            .resize_with(program.sprites.len(), Default::default);
-        self.decoration
-            .beams
-            .resize_with(program.sprites.len(), Default::default);
+        self.decoration.fit(program);
         self.carry_counts_between_kinds(program);
         for store in &mut self.decoration.sprites {
             store.forget_range(&self.clock);

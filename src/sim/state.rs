@@ -4,14 +4,17 @@ use glam::Vec3;
 use rapier3d::prelude::PhysicsWorld;
 
 use super::budget::{Budget, Limits};
-use super::decoration::{Decoration, DecorationRules, DecorationSink, GameplayView, SpriteScratch};
+use super::decoration::{
+    Cues, Decoration, DecorationRules, DecorationSink, GameplayView, SpriteScratch,
+};
 use super::events::Event;
 use super::gameplay::{Gameplay, GameplayRules, Hits};
 use super::particles::ParticleCounts;
 
+use super::rollback::Replay;
 use super::rules::RuleEnv;
 use super::scratch::Scratch;
-use crate::collision::ColliderMotions;
+use crate::collision::{ColliderMotions, Impulse};
 use crate::math::Clock;
 use crate::program::{Program, SystemId};
 
@@ -21,8 +24,12 @@ pub(crate) struct SimState {
     pub gameplay: Gameplay,
     pub decoration: Decoration,
     pub scratch: Scratch,
+    /// While there is one, `decoration` only stands in for the one that it has, and the state
+    /// cannot be saved.
+    pub replay: Option<Box<Replay>>,
     /// What the host will be told.
     pub events: Vec<Event>,
+    pub impulses: Vec<Impulse>,
 }
 
 impl SimState {
@@ -32,9 +39,11 @@ impl SimState {
         Self {
             clock: Clock::new(hz),
             gameplay: Gameplay::new(budget.clone()),
-            decoration: Decoration::new(budget),
+            decoration: Decoration::new(budget, Cues::new(limits.rollback)),
             scratch: Scratch::default(),
+            replay: None,
             events: Vec::new(),
+            impulses: Vec::new(),
         }
     }
 
@@ -84,6 +93,7 @@ impl SimState {
             scheduler,
             decoration,
             scratch,
+            impulses: &mut self.impulses,
         };
         (
             rules,
@@ -142,5 +152,6 @@ impl SimState {
     pub fn shift(&mut self, by: Vec3) {
         self.gameplay.shift(by);
         self.decoration.shift(by);
+        self.replay.iter_mut().for_each(|replay| replay.shift(by));
     }
 }

@@ -67,6 +67,7 @@ impl SimState {
             gameplay,
             clock,
             scratch,
+            impulses,
             ..
         } = self;
         gameplay.plays.update_branches();
@@ -74,6 +75,7 @@ impl SimState {
         scratch.carried.forget();
         scratch.rules.forget(&gameplay.bodies);
         gameplay.read_rigid_bodies(world);
+        gameplay.surfaces.report_solved_impulses(world, impulses);
         gameplay.bodies.keep_rigid_to_planes(program, world);
         gameplay.note_what_moved(clock, world);
         gameplay.sweep(program, clock, world, &mut scratch.sweeps, workers);
@@ -101,8 +103,7 @@ impl SimState {
         gameplay.bodies.remove_ended(plays);
         decoration.update_body_trails(&gameplay.bodies, program, clock, plays);
         gameplay.scheduler.remove_finished_timers(plays);
-        decoration.scheduler.remove_finished_timers(plays);
-        decoration.sounds.remove_ended_loops(plays, clock);
+        decoration.remove_finished(plays, clock);
         plays.anchors.drop_idle();
         plays.remove_finished(|plays, id| {
             let play = &plays[id];

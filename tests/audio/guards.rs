@@ -30,7 +30,9 @@ fn a_mixer_that_falls_behind_is_never_filled() {
     assert_eq!(audio.counts(tone.name).played, 96);
     // Each round takes every voice of the last, and nothing is mixed, so the fading ones pile up.
     for round in 1..20 {
-        audio.play(&vec![moved(&tone, 0.0, AHEAD * 0.8_f32.powi(round)); 1000]);
+        let mut nearer = moved(&tone, 0.0, AHEAD * 0.8_f32.powi(round));
+        nearer.id = flak::SoundId::from_bits(round as u64);
+        audio.play(&vec![nearer; 1000]);
     }
     assert_eq!(audio.counts(tone.name).played, 256);
     assert!(peak(&audio.mix_until(0.1).collect::<Mix>()) < 0.96);

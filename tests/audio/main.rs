@@ -6,6 +6,7 @@
 mod guards;
 mod outputs;
 mod placing;
+mod replays;
 mod speakers;
 mod voices;
 

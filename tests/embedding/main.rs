@@ -14,9 +14,14 @@ mod hecs_bridge;
 mod hooks;
 mod ids;
 mod independence;
+mod mirrors;
 mod own_world;
 mod properties;
+mod rollback;
+mod separate_sets;
+mod servers;
 mod stage;
+mod up;
 
 use flak::glam::Vec3;
 use flak::rapier3d::prelude::{ColliderBuilder, ColliderHandle, PhysicsWorld, RigidBodyBuilder};

@@ -239,3 +239,25 @@ fn an_upright_quad_stands_along_up_and_turns_to_the_camera() {
     picture.expect(1.8, -0.7, WHITE);
     picture.expect(1.0, -1.2, BLACK);
 }
+
+#[test]
+fn an_upright_quad_stands_along_z_where_that_is_up() {
+    let Some(mut bench) = Bench::new() else {
+        return;
+    };
+    let flame = sprite(
+        r#"size: 4, texture: "quarters.png", facing: Upright"#,
+        "",
+        0,
+    );
+    let settings = flak::Settings::default().with_up(flak::glam::Vec3::Z);
+    let mut engine = flak::Engine::new(flame.library().clone(), settings).unwrap();
+    engine.play("show", flak::Site::default()).unwrap();
+    engine.step();
+    // From 60° above the level, it is half as tall.
+    bench.orbit = Quat::from_rotation_z(2.0) * Quat::from_rotation_x(30f32.to_radians());
+    let picture = bench.draw(&mut engine);
+    picture.expect_corners(0.7, [RED, GREEN, BLUE, WHITE]);
+    picture.expect(1.8, -0.7, WHITE);
+    picture.expect(1.0, -1.2, BLACK);
+}

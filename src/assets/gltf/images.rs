@@ -16,14 +16,15 @@ const MAX_BYTES: usize = 768 << 20;
 pub(super) struct Images<'a> {
     document: &'a Document,
     buffers: &'a Buffers<'a>,
-    fetch: Fetch<'a>,
+    /// `None` if no image is wanted.
+    fetch: Option<Fetch<'a>>,
     /// By index, and by whether alpha is kept. `None` is an image of an unknown format.
     decoded: BTreeMap<(Whole, bool), Option<Texture>>,
     bytes: usize,
 }
 
 impl<'a> Images<'a> {
-    pub fn new(document: &'a Document, buffers: &'a Buffers<'a>, fetch: Fetch<'a>) -> Self {
+    pub fn new(document: &'a Document, buffers: &'a Buffers<'a>, fetch: Option<Fetch<'a>>) -> Self {
         Self {
             document,
             buffers,
@@ -39,7 +40,7 @@ impl<'a> Images<'a> {
         keeps_alpha: bool,
         omissions: &mut Omissions,
     ) -> Result<Option<TextureMap>, String> {
-        let Some(source) = source else {
+        let Some(source) = source.filter(|_| self.fetch.is_some()) else {
             return Ok(None);
         };
         let Some(texture) = self.texture(source.image, keeps_alpha)? else {
@@ -73,9 +74,12 @@ impl<'a> Images<'a> {
     }
 
     fn decode(&mut self, index: Whole) -> Result<Option<Texture>, String> {
+        let Some(fetch) = &mut self.fetch else {
+            return Ok(None);
+        };
         let image = index.of(&self.document.images, "image")?;
         let bytes: Cow<[u8]> = match (&image.uri, image.buffer_view) {
-            (Some(uri), _) => read_uri(uri, self.fetch)?.into(),
+            (Some(uri), _) => read_uri(uri, *fetch)?.into(),
             (None, Some(view)) => self.buffers.view(view)?.into(),
             (None, None) => Cow::default(),
         };

@@ -45,7 +45,11 @@ type Fetch<'a> = &'a mut dyn FnMut(&str) -> Result<Vec<u8>, String>;
 impl Model {
     /// Decodes a glTF or GLB file, or says in a designer's words why it cannot be. It also lists
     /// what had to be left out.
-    pub(crate) fn decode(bytes: &[u8], fetch: Fetch<'_>) -> Result<(Self, Vec<String>), String> {
+    pub(crate) fn decode(
+        bytes: &[u8],
+        has_images: bool,
+        fetch: Fetch<'_>,
+    ) -> Result<(Self, Vec<String>), String> {
         let (document, blob) = container::parse(bytes)?;
         let mut builder = ModelBuilder::default();
         check_extensions(&document, &mut builder.omissions)?;
@@ -56,7 +60,11 @@ impl Model {
         scene::for_each_mesh(&document, &buffers, |placed| {
             builder.add(&document, &buffers, placed)
         })?;
-        builder.finish(&mut Images::new(&document, &buffers, fetch))
+        builder.finish(&mut Images::new(
+            &document,
+            &buffers,
+            has_images.then_some(fetch),
+        ))
     }
 }
 

@@ -76,7 +76,7 @@ impl File {
     }
 
     fn decode(&self) -> Result<(Model, Vec<String>), String> {
-        Model::decode(self.0.to_string().as_bytes(), &mut |_| {
+        Model::decode(self.0.to_string().as_bytes(), true, &mut |_| {
             Err("no files".into())
         })
     }
@@ -259,7 +259,7 @@ fn what_is_valid_and_unread_does_no_harm() {
         &json,
         b"\0\0\0\0MORE",
     ];
-    Model::decode(&glb.concat(), &mut |_| Err(String::new())).unwrap();
+    Model::decode(&glb.concat(), true, &mut |_| Err(String::new())).unwrap();
 }
 
 #[test]

@@ -33,7 +33,7 @@ fn decode(rest: &str) -> (Model, Vec<String>) {
         "dot.png" => Ok(include_bytes!("../../../tests/files/fixtures/dot.png").to_vec()),
         _ => Ok(b"KTX 20".to_vec()),
     };
-    Model::decode(text.as_bytes(), &mut fetch).unwrap()
+    Model::decode(text.as_bytes(), true, &mut fetch).unwrap()
 }
 
 fn placed(nodes: &str, attributes: &str) -> Model {

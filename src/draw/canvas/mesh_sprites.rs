@@ -33,7 +33,7 @@ impl Canvas {
             self.meshes.push(MeshInstance {
                 position: sprite.position.into(),
                 scale: sprite.size,
-                rotation: (heading(&sprite, style.facing, camera) * turn).into(),
+                rotation: (heading(&sprite, style, camera) * turn).into(),
                 color: sprite.color.into(),
             });
             let state = self.states.take(1).start;
@@ -68,13 +68,14 @@ impl Canvas {
 }
 
 /// How a model is turned, before `rotation` and `spin` roll it about its Z.
-fn heading(sprite: &DrawnSprite, facing: Facing, camera: &Camera) -> Quat {
-    let forward = match facing {
+fn heading(sprite: &DrawnSprite, style: &QuadStyle, camera: &Camera) -> Quat {
+    let level = |vector: Vec3| vector.reject_from_normalized(style.up);
+    let forward = match style.facing {
         Facing::Camera | Facing::Fixed => return sprite.orientation,
         Facing::Velocity { .. } => sprite.velocity,
-        Facing::Upright if camera.is_orthographic => camera.forward.with_y(0.0),
-        Facing::Upright => (sprite.position - camera.position).with_y(0.0),
+        Facing::Upright if camera.is_orthographic => level(camera.forward),
+        Facing::Upright => level(sprite.position - camera.position),
     };
     let forward = forward.try_normalize();
-    forward.map_or(sprite.orientation, |forward| look_along(forward, Vec3::Y))
+    forward.map_or(sprite.orientation, |forward| look_along(forward, style.up))
 }

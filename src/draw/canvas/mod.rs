@@ -232,6 +232,7 @@ impl Canvas {
                     frames: [quad.flipbook.columns, quad.flipbook.rows],
                     blend: quad.blend,
                     facing: quad.facing,
+                    up: quad.up,
                     soft: quad.soft,
                     pivot: quad.pivot,
                     material: &quad.material,

@@ -30,6 +30,7 @@ impl Renderer {
         let style = Style {
             frames: sprites.frames.map(|count| count.max(1)),
             facing: sprites.facing,
+            up: sprites.up,
             pivot: sprites.pivot,
             ..Style::new(
                 sprites.material,

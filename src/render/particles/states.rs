@@ -1,7 +1,7 @@
 //! From a batch's material to the pipeline and the bind groups that draw it.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{BVec2, Vec2, Vec4};
+use glam::{BVec2, Vec2, Vec3, Vec4};
 use wgpu::{BindGroup, BindGroupLayout, BindingResource, BufferUsages, Device, TextureView};
 
 use super::pipelines::{MaterialPipelines, Primitive, Variant};
@@ -24,6 +24,7 @@ pub(super) struct Style<'a> {
     pub sampling: Sampling,
     pub frames: [u32; 2],
     pub facing: Facing,
+    pub up: Vec3,
     pub pivot: Vec2,
     /// Repeats of the built-in noise in each unit of a model.
     pub noise_scale: f32,
@@ -48,6 +49,7 @@ impl<'a> Style<'a> {
             sampling: Sampling::CLAMP,
             frames: [1, 1],
             facing: Facing::Camera,
+            up: Vec3::Y,
             pivot: Vec2::splat(0.5),
             noise_scale: 1.0,
             glow_map: None,
@@ -82,6 +84,7 @@ impl<'a> Style<'a> {
             noise_scale: self.noise_scale,
             cutoff: self.cutoff,
             padding: [0.0; 2],
+            up: self.up.extend(0.0),
         }
     }
 }
@@ -103,6 +106,7 @@ struct MaterialUniform {
     noise_scale: f32,
     cutoff: f32,
     padding: [f32; 2],
+    up: Vec4,
 }
 
 /// The bits of a uniform, and the id and the sampling of each texture.

@@ -14,6 +14,7 @@ struct FrameUniform {
     // The height of a pixel in metres, where clip-space w is 1.
     pixel: f32,
     toward_sun: vec3f,
+    up: vec3f,
     sunlight: vec3f,
     ambient: vec3f,
     lamp_count: u32,
@@ -59,7 +60,7 @@ fn exposure(normal: vec3f, toward_light: vec3f, wrap: f32) -> f32 {
 
 // The ambient light, which is stronger from above, and the lights of particles.
 fn fill_light(position: vec3f, normal: vec3f, wrap: f32) -> vec3f {
-    var sum = frame.ambient * (0.75 + 0.25 * normal.y);
+    var sum = frame.ambient * (0.75 + 0.25 * dot(normal, frame.up));
     for (var index = 0u; index < frame.lamp_count; index++) {
         let lamp = frame.lamps[index];
         let toward = lamp.position - position;

@@ -14,6 +14,8 @@ struct MaterialUniform {
     // Repeats of the built-in noise in each unit of a model.
     noise_scale: f32,
     cutoff: f32,
+    // What an upright quad stands along.
+    up: vec4f,
 }
 
 @group(1) @binding(0) var<uniform> material: MaterialUniform;

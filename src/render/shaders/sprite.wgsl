@@ -54,7 +54,7 @@ fn vertex(
         up = (frame.view * vec4f(cross(axis, side), 0.0)).xyz;
         lift = 1.0 - DECAL_LIFT;
     } else if material.facing == UPRIGHT {
-        up = frame.view[1].xyz;
+        up = (frame.view * material.up).xyz;
         let side = cross(up, eye);
         right = select(right, normalize(side), length(side) > 1e-4);
     }

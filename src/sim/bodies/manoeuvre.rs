@@ -78,8 +78,8 @@ impl<T> Ramp<T> {
 struct Turn([Vec3; 2]);
 
 impl Turn {
-    fn new(heading: Vec3, goal: NewHeading) -> Self {
-        let frame = look_along(heading, Vec3::Y);
+    fn new(heading: Vec3, goal: NewHeading, world_up: Vec3) -> Self {
+        let frame = look_along(heading, world_up);
         let up = frame * Vec3::Y;
         Self(match goal {
             NewHeading::By { turn, pitch } => [up * -turn, frame * Vec3::X * pitch],
@@ -186,7 +186,7 @@ impl Manoeuvre {
     }
 
     /// Returns the course once what takes no time has been done.
-    fn begin(&mut self, mut course: Course, change: &CourseChange, start: f64) -> Course {
+    fn begin(&mut self, mut course: Course, change: &CourseChange, start: f64, up: Vec3) -> Course {
         let end = start + f64::from(change.over);
         if let Some(speed) = change.speed {
             let change = [course.speed, speed];
@@ -196,7 +196,7 @@ impl Manoeuvre {
             }
         }
         if let Some(goal) = change.heading {
-            let change = Turn::new(course.heading, goal);
+            let change = Turn::new(course.heading, goal, up);
             self.turn = (end > start).then_some(Ramp { start, end, change });
             if self.turn.is_none() {
                 course.heading = (change.rotation(1.0) * course.heading).normalize();
@@ -241,7 +241,7 @@ impl BodyStore {
             owed: Vec3::ZERO,
         });
         let course = manoeuvre.carried_to(manoeuvre.course(self.motion[slot].velocity), start);
-        let course = manoeuvre.begin(course, change, start);
+        let course = manoeuvre.begin(course, change, start, body.system.host.up);
         manoeuvre.until = start;
         let course = manoeuvre.carried_to(course, until);
         let velocity = manoeuvre.adopt(course, until);

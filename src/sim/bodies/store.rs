@@ -168,14 +168,10 @@ impl BodyStore {
             None => (Some(velocity.normalize_or(Vec3::NEG_Z)), velocity),
         };
         let rotation = match heading.filter(|_| body.guidance.is_none() && !self.is_stuck(slot)) {
-            Some(heading) => look_along(heading, Vec3::Y),
+            Some(heading) => look_along(heading, body.system.host.up),
             None => self.rotation_before(slot, ago),
         };
-        Site {
-            position,
-            rotation,
-            velocity,
-        }
+        Site::at(position).rotated(rotation).moving(velocity)
     }
 
     /// What its shape and its look are multiplied by, given its `scale`.

@@ -16,6 +16,8 @@ pub(crate) struct Limits {
     pub emitters: usize,
     pub bytes: u64,
     pub work: u64,
+    /// The steps that a rollback may undo.
+    pub rollback: u32,
 }
 
 /// The bytes that one store has been granted. A store keeps its memory when its particles end, so

@@ -8,7 +8,7 @@ use glam::Vec3;
 
 use crate::collections::Column;
 use crate::math::{Clock, Key};
-use crate::sim::plays::{Anchor, AnchorId};
+use crate::sim::plays::{Anchor, AnchorId, Renumbering};
 
 /// Viewers are always reckoned to go at least these m/s, which is faster than a run.
 const SLOWEST_PACE: f32 = 15.0;
@@ -144,6 +144,20 @@ impl Audience {
         self.previous.clone_from(&self.viewers);
         self.must_wake_all = false;
         self.any_is_disturbed = false;
+    }
+
+    /// Takes up the viewers and the share of `other`.
+    pub fn copy_wishes(&mut self, other: &Self) {
+        self.set_viewers(&other.viewers);
+        self.set_share(other.share);
+    }
+
+    pub fn renumber(&mut self, ids: &Renumbering<'_>) {
+        let old = std::mem::take(&mut self.rest);
+        for (was, is) in ids.anchors() {
+            self.rest.set(is.index(), *old.get(was.index()));
+        }
+        ids.changed.iter().for_each(|&play| self.disturb(play));
     }
 
     pub fn shift(&mut self, by: Vec3) {

@@ -10,7 +10,7 @@ use crate::math::Key;
 use crate::program::{PerBodySystem, SpriteRef, SpriteSystemId};
 use crate::sim::SegmentSearch;
 use crate::sim::emit::Newborn;
-use crate::sim::plays::{ActionContext, AnchorId, Anchors};
+use crate::sim::plays::{ActionContext, AnchorId, Anchors, Renumbering};
 use crate::sim::steering::TargetFinder;
 
 /// An end that moves further than this many times the nearer of its two lengths in one step has
@@ -65,6 +65,15 @@ impl Beams {
 
     fn remove(&mut self, slot: usize, anchors: &mut Anchors) {
         anchors.release(self.0.take(slot).and_then(|beam| beam.anchor));
+    }
+
+    pub fn renumber(&mut self, ids: &Renumbering<'_>) {
+        for beam in self.0.stored_mut().iter_mut().flatten() {
+            beam.anchor.iter_mut().for_each(|id| ids.anchor(id));
+            if let FarEnd::On(id, _) = &mut beam.end {
+                ids.anchor(id);
+            }
+        }
     }
 
     pub fn shift(&mut self, by: Vec3) {
@@ -189,7 +198,9 @@ impl DecorationRules<'_> {
         let anchors = &view.plays.anchors;
         let store = &self.state.sprites[system];
         let play = &view.plays[store.play(row)];
-        let start = store.carried_site(row, anchors, view.clock).position;
+        let start = store
+            .carried_site(row, view.program.host.up, anchors, view.clock)
+            .position;
         let frame = store
             .carrier(row)
             .map_or(Quat::IDENTITY, |id| anchors[id].to.0.rotation);

@@ -2,7 +2,9 @@
 
 mod audience;
 mod beams;
+mod cues;
 mod dormancy;
+mod rejoin;
 mod rides;
 mod rules;
 mod sink;
@@ -14,8 +16,9 @@ mod thinning;
 mod trails;
 
 pub(crate) use beams::{Beams, FarEnd};
+pub(crate) use cues::{Bookmark, Cues};
 pub(crate) use rules::{DecorationRules, GameplayView};
 pub(crate) use sink::DecorationSink;
-pub use sound_request::{LoopId, SoundRequest};
+pub use sound_request::{LoopId, SoundId, SoundRequest};
 pub(crate) use sprite_phase::{SpriteScratch, run_decoration};
 pub(crate) use state::Decoration;

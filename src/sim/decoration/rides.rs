@@ -117,11 +117,9 @@ impl DecorationRules<'_> {
         let turn = now.rotation * found.rotation.inverse();
         let moved = |point| now.to_world(found.to_local(point));
         Some(ActionContext {
-            site: Site {
-                position: moved(context.site.position),
-                rotation: (turn * context.site.rotation).normalize(),
-                velocity: turn * context.site.velocity,
-            },
+            site: Site::at(moved(context.site.position))
+                .rotated((turn * context.site.rotation).normalize())
+                .moving(turn * context.site.velocity),
             surface: context.surface.map(|plane| Struck {
                 point: moved(plane.point),
                 normal: turn * plane.normal,

@@ -157,7 +157,10 @@ impl DecorationRules<'_> {
             if has_rules && let Some(particle) = store.sprite_ref(system, row) {
                 let site = Site::at(newborn.position)
                     .moving(newborn.velocity)
-                    .facing(newborn.velocity.normalize_or(newborn.aim));
+                    .facing_with_up(
+                        newborn.velocity.normalize_or(newborn.aim),
+                        sprite.system.host.up,
+                    );
                 let event = self.env.trigger_event(
                     Trigger::Birth,
                     particle.into(),
@@ -216,7 +219,7 @@ impl DecorationRules<'_> {
                 Trigger::Destroy,
                 particle.into(),
                 &store.lineage(row),
-                store.site(row),
+                store.site(row, compiled.host.up),
                 time,
             );
             event.cause = Some(cause);
@@ -265,11 +268,12 @@ impl DecorationRules<'_> {
             return;
         }
         let store = &self.state.sprites[sprite.system];
+        let up = self.env.program.host.up;
         let found = store.row_of(sprite).and_then(|row| {
             let site = if carrier.is_some() {
-                store.carried_site(row, anchors, clock)
+                store.carried_site(row, up, anchors, clock)
             } else {
-                store.site(row)
+                store.site(row, up)
             };
             Some((site, store.identity.get(row).as_ref()?.ended_at))
         });
@@ -319,7 +323,8 @@ impl<'a> Interpreter<'a> for DecorationRules<'a> {
         match op {
             DecorationOp::Spawn(system, spawn) => self.spawn(action, *system, spawn, context, key),
             DecorationOp::Sound(sound) => {
-                if !sound.def.looping && self.gap_to(action, context) > 0.0 {
+                let is_stale = context.time < self.state.cues.earliest_sound(self.env.clock);
+                if !sound.def.looping && (is_stale || self.gap_to(action, context) > 0.0) {
                     return;
                 }
                 let budget = &mut self.state.scheduler.budget;
@@ -332,7 +337,19 @@ impl<'a> Interpreter<'a> for DecorationRules<'a> {
 
     #[inline]
     fn postpones(&self, action: &CompiledAction, context: &ActionContext) -> bool {
-        self.waits_for_viewer(action, context)
+        self.state.cues.is_replaying() || self.waits_for_viewer(action, context)
+    }
+
+    #[inline]
+    fn lingers_until(&self, timer: &Timer) -> Option<f64> {
+        let RuleEnv { plays, clock, .. } = &self.env;
+        let linger = Some(self.state.cues.linger(clock)).filter(|&seconds| seconds > 0.0)?;
+        let play = &plays[timer.context.play];
+        let of_play = play.is_killed.then_some(play.anchor);
+        let anchor = &plays.anchors[of_play.or(timer.context.anchor)?];
+        let until = anchor.ends_at + f64::from(linger);
+        let is_gameplay = !matches!(anchor.follows, Follows::Sprite(_));
+        (is_gameplay && anchor.has_ended() && until > clock.end).then_some(until)
     }
 
     #[inline]

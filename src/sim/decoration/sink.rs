@@ -8,7 +8,7 @@ use crate::program::{ActionId, BodyRef, BodySystem, CompiledSystem};
 use crate::sim::bodies::BodyStore;
 use crate::sim::budget::Footprint;
 use crate::sim::emit::Newborn;
-use crate::sim::plays::{ActionContext, Plays};
+use crate::sim::plays::ActionContext;
 use crate::sim::rules::{RuleEnv, run_one};
 
 /// No method returns anything, so nothing that gameplay does can depend on decoration.
@@ -28,6 +28,16 @@ impl<'a> DecorationSink<'a> {
         env: RuleEnv<'_>,
         gameplay: GameplayView<'_>,
     ) {
+        let Decoration {
+            cues, scheduler, ..
+        } = &mut *self.0;
+        if cues.repeats_action(env.program.action(action), context, env.plays, env.clock) {
+            return;
+        }
+        // In a replay even a single volley waits as a timer.
+        if cues.is_replaying() && !scheduler.budget.admit_emitter(scheduler.timer_count()) {
+            return;
+        }
         run_one(
             &mut DecorationRules {
                 env,
@@ -39,16 +49,24 @@ impl<'a> DecorationSink<'a> {
         );
     }
 
-    /// Gives a newborn its trail, if it has one and the budget of decoration has room.
+    /// Gives a newborn its trail, if it is to have one, has none from before a rollback, and the
+    /// budget of decoration has room.
     #[inline]
-    pub fn begin_trail(
+    pub fn note_birth(
         &mut self,
         body: BodyRef,
         newborn: &Newborn,
         context: &ActionContext,
         system: &CompiledSystem,
-        plays: &mut Plays,
+        RuleEnv { plays, clock, .. }: RuleEnv<'_>,
     ) {
+        if self
+            .0
+            .cues
+            .repeats_birth((body, newborn.key), context, plays, clock)
+        {
+            return;
+        }
         let Some(style) = system
             .trail
             .as_ref()

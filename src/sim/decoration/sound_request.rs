@@ -21,6 +21,23 @@ impl LoopId {
     }
 }
 
+/// One sound that was asked for. It is the same each time that the steps which led to it are run, so
+/// an audio library can tell that a replay is asking for what has been heard.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct SoundId(pub(super) u64);
+
+impl SoundId {
+    /// The id as a number, to hand to an audio library of your own.
+    pub const fn to_bits(self) -> u64 {
+        self.0
+    }
+
+    /// Undoes [`to_bits`](Self::to_bits).
+    pub const fn from_bits(bits: u64) -> Self {
+        Self(bits)
+    }
+}
+
 /// A sound to play, with its random choices already made. Every number in it is finite.
 ///
 /// A one-shot is listed once. A loop is listed after every step or update for as long as it lasts,
@@ -29,6 +46,8 @@ impl LoopId {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct SoundRequest {
+    /// It follows from its cause. Only plays with the same seed, owner and start share ids.
+    pub id: SoundId,
     /// The sound's name in the effect file. `voices` and `cooldown` apply to each name.
     pub name: Name,
     /// The file that was picked.

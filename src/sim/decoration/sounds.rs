@@ -5,12 +5,12 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::audience::Audience;
-use super::{LoopId, SoundRequest};
-use crate::math::{Clock, Key};
+use super::{LoopId, SoundId, SoundRequest};
+use crate::math::{Canonical, Clock, Key};
 use crate::program::{CompiledSound, DecorationOp, Op, Program};
 use crate::sim::budget::Budget;
 use crate::sim::events::EventKind;
-use crate::sim::plays::{ActionContext, AnchorId, PlayId, Plays};
+use crate::sim::plays::{ActionContext, AnchorId, PlayId, PlayState, Plays, Renumbering};
 use crate::sim::rules::RuleEnv;
 
 /// It lasts until its site ends, and holds its play and its anchor until then.
@@ -60,23 +60,15 @@ impl Sounds {
         env: &mut RuleEnv<'_>,
         budget: &mut Budget,
     ) {
-        // A one-shot that was due before the last step comes from an emitter that is catching up.
-        let is_stale = !sound.def.looping && context.time < env.clock.previous_start();
-        if is_stale || env.plays[context.play].is_prewarming_at(context.time) {
+        if env.plays[context.play].is_prewarming_at(context.time) {
             return;
         }
         env.report_at(EventKind::Sound { name: sound.name }, context);
         let time = context.time.max(env.clock.start);
         if !sound.def.looping {
-            let scale = env.plays[context.play].scale;
-            self.requests.extend(request(
-                sound,
-                key,
-                time,
-                context.site.position,
-                scale,
-                None,
-            ));
+            let play = &env.plays[context.play];
+            self.requests
+                .extend(request(sound, key, time, context.site.position, play, None));
         } else if budget.admit_emitter(self.loops.len())
             && let Some(anchor) = context.anchor
         {
@@ -110,12 +102,36 @@ impl Sounds {
         }
     }
 
-    pub fn remove_ended_loops(&mut self, plays: &mut Plays, clock: &Clock) {
+    /// Ends each loop that passes a test of its play and its start.
+    pub(super) fn cancel_loops(&mut self, test: impl Fn(PlayId, f64) -> bool) {
+        for playing in &mut self.loops {
+            if test(playing.play, playing.began) {
+                playing.is_removed = true;
+                playing.asleep = None;
+            }
+        }
+    }
+
+    pub(super) fn renumber(&mut self, ids: &Renumbering<'_>) {
+        for playing in &mut self.loops {
+            ids.play(&mut playing.play);
+            ids.anchor(&mut playing.anchor);
+            playing
+                .asleep
+                .iter_mut()
+                .for_each(|it| ids.anchor(&mut it.0));
+        }
+    }
+
+    /// A loop is kept, unheard, for `linger` seconds after its site has ended.
+    pub fn remove_ended_loops(&mut self, plays: &mut Plays, clock: &Clock, linger: f32) {
         self.loops.retain(|playing| {
             if playing.sleeps_through(clock) {
                 return true;
             }
-            let has_ended = plays.anchors[playing.anchor].has_ended() || playing.is_removed;
+            let anchor = &plays.anchors[playing.anchor];
+            let lingers = linger > 0.0 && anchor.ends_at + f64::from(linger) > clock.end;
+            let has_ended = (anchor.has_ended() && !lingers) || playing.is_removed;
             if has_ended {
                 plays.release(playing.play);
                 plays.anchors.release(Some(playing.anchor));
@@ -133,6 +149,9 @@ impl Sounds {
         {
             let play = &plays[playing.play];
             let anchor = &plays.anchors[playing.anchor];
+            if anchor.ends_at < clock.end {
+                continue;
+            }
             let position = anchor.to.0.position;
             let gap = audience.gap(position, playing.sound.def.range.max * play.scale);
             if gap > 0.0 {
@@ -156,7 +175,7 @@ impl Sounds {
                 playing.key,
                 playing.began,
                 position,
-                play.scale,
+                play,
                 Some(playing.id),
             ));
         }
@@ -195,20 +214,25 @@ fn request(
     key: Key,
     time: f64,
     position: Vec3,
-    scale: f32,
+    play: &PlayState,
     looping: Option<LoopId>,
 ) -> Option<SoundRequest> {
     let mut random = key.random();
     let def = &sound.def;
     Some(SoundRequest {
+        id: SoundId(
+            key.with(play.began.canonical_bits())
+                .with_optional(play.owner)
+                .0,
+        ),
         name: sound.name,
         clip: random.pick(&sound.clips)?.clone(),
         time,
         position,
         volume_db: def.volume_db.sample(&mut random),
         pitch: def.pitch.sample(&mut random),
-        near: def.range.min * scale,
-        far: def.range.max * scale,
+        near: def.range.min * play.scale,
+        far: def.range.max * play.scale,
         voices: def.voices,
         cooldown: def.cooldown,
         looping,

@@ -28,6 +28,9 @@ pub(crate) fn run_decoration(
     scratch: &mut SpriteScratch,
     workers: &Workers,
 ) {
+    if rules.state.cues.is_replaying() {
+        return update_remaining_anchors(rules);
+    }
     let mut move_sprites =
         |rules: &mut DecorationRules<'_>, system: SpriteSystemId, which: WhichSprites| {
             let mover = SpriteMover {
@@ -36,6 +39,7 @@ pub(crate) fn run_decoration(
                 motions,
                 grid: &mut scratch.grids[system],
                 workers,
+                linger: rules.state.cues.linger(rules.env.clock),
             };
             for block in mover.run(&mut rules.state.sprites[system], which, &mut scratch.blocks) {
                 raise_events(rules, system, block, motions);
@@ -166,7 +170,7 @@ fn raise_timeout(rules: &mut DecorationRules<'_>, system: SpriteSystemId, row: u
             Trigger::Timeout,
             sprite.into(),
             &store.lineage(row),
-            store.site(row),
+            store.site(row, program.host.up),
             time,
         );
         rules.env.report_at(

@@ -2,10 +2,10 @@
 
 use glam::Vec3;
 
-use super::Beams;
 use super::audience::Audience;
 use super::sounds::Sounds;
 use super::trails::{TrailingBodies, TrailingSprites};
+use super::{Beams, Cues};
 use crate::collections::{Column, IdSet};
 use crate::math::Clock;
 use crate::program::{
@@ -35,10 +35,11 @@ pub(crate) struct Decoration {
     /// By sprite system, the share that its latest volley was thinned to, with those before it in its chain.
     pub kept: Column<f32>,
     pub scheduler: Scheduler,
+    pub cues: Cues,
 }
 
 impl Decoration {
-    pub fn new(budget: Budget) -> Self {
+    pub fn new(budget: Budget, cues: Cues) -> Self {
         Self {
             sprites: PerSpriteSystem::new(),
             active_sprites: IdSet::default(),
@@ -51,7 +52,18 @@ impl Decoration {
             audience: Audience::default(),
             kept: Column::new(1.0),
             scheduler: Scheduler::new(budget),
+            cues,
         }
+    }
+
+    /// Makes room for each system.
+    pub fn fit(&mut self, program: &Program) {
+        let bodies = program.bodies.len();
+        self.body_trails.resize_with(bodies, Default::default);
+        self.body_trail_memory.resize_with(bodies, Default::default);
+        let sprites = program.sprites.len();
+        self.sprites.resize_with(sprites, Default::default);
+        self.beams.resize_with(sprites, Default::default);
     }
 
     /// Wakes the timers and loops that a viewer may have come near, or whose plays have changed.
@@ -99,7 +111,7 @@ impl Decoration {
             let mut trails = std::mem::take(&mut store.trails);
             trails.update(
                 &sprite.system,
-                clock,
+                (clock, 0.0),
                 plays,
                 &TrailingSprites { store, sprite },
             );
@@ -122,7 +134,7 @@ impl Decoration {
             let store = &bodies.stores[system];
             trails.update(
                 &body.system,
-                clock,
+                (clock, self.cues.linger(clock)),
                 plays,
                 &TrailingBodies { store, body, clock },
             );
@@ -139,5 +151,6 @@ impl Decoration {
         self.audience.shift(by);
         self.scheduler.shift(by);
         self.play_ranges.shift(by);
+        self.cues.shift(by);
     }
 }

@@ -3,7 +3,7 @@
 use crate::defs::Timing;
 use crate::math::{Canonical, Clock, Key};
 use crate::program::{ActionId, CompiledAction, Program};
-use crate::sim::plays::{ActionContext, Anchor, AnchorId, Plays};
+use crate::sim::plays::{ActionContext, Anchor, AnchorId, Plays, Renumbering};
 
 /// Seconds that cover the rounding of a time, so that a repeat due exactly at a boundary falls
 /// after it.
@@ -87,7 +87,7 @@ pub(crate) struct Repeats {
     since: f64,
     rate: f64,
     /// It is due at the moment that set it off, even if that is the very end of a step.
-    is_prompt: bool,
+    pub is_prompt: bool,
     /// It waits for the step that holds this time, though it is due earlier.
     not_before: f64,
     /// Nobody was near when it was last looked at, so it is behind with its repeats.
@@ -127,6 +127,11 @@ impl Repeats {
         key.with(self.made)
             .with(self.start.canonical_bits())
             .with(self.phase.canonical_bits())
+    }
+
+    /// When it was set off.
+    pub fn began(&self) -> f64 {
+        self.began
     }
 
     pub fn not_before(self, not_before: f64) -> Self {
@@ -364,6 +369,24 @@ impl Timers {
                 *wake = f64::NEG_INFINITY;
             }
         }
+    }
+
+    /// Makes those that pass a test over. None may be so already.
+    pub fn cancel_if(&mut self, test: impl Fn(&Timer) -> bool) {
+        debug_assert!(self.over.is_empty());
+        let all = 0..self.timers.len();
+        self.over
+            .extend(all.filter(|&index| test(&self.timers[index])));
+    }
+
+    pub fn renumber(&mut self, ids: &Renumbering<'_>) {
+        for timer in &mut self.timers {
+            ids.context(&mut timer.context);
+        }
+        self.dormant
+            .iter_mut()
+            .flatten()
+            .for_each(|id| ids.anchor(id));
     }
 
     /// Removes those that are over, and hands each to `release`.

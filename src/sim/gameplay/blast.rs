@@ -1,10 +1,12 @@
 //! `Blast`.
 
+use std::collections::BTreeSet;
+
 use glam::Vec3;
 use rapier3d::prelude::{Collider, RigidBodyHandle};
 
 use super::GameplayRules;
-use crate::collision::{Hittable, blast_host_body, whole_body};
+use crate::collision::{Hittable, blast_host_body, centre_and_mass, whole_body};
 use crate::math::Key;
 use crate::program::CompiledBlast;
 use crate::sim::plays::ActionContext;
@@ -31,6 +33,7 @@ impl GameplayRules<'_> {
         };
         let candidates = self.area().gather(radius, &blast.with, context);
         self.scratch.area.pushed.clear();
+        let mut mirrored_bodies = BTreeSet::new();
         for index in candidates.clone() {
             let other = self.scratch.area.found[index];
             let pushed_body = match other {
@@ -43,8 +46,28 @@ impl GameplayRules<'_> {
                 && pushed_body
                     .and_then(|body| self.world.bodies.get(body))
                     .is_none_or(|body| body.is_fixed());
-            if is_scenery || self.area().is_hidden(other, &blast.blocked_by, context) {
+            let mirror = match other {
+                Hittable::Collider(handle) => self.surfaces.tag_of_mirror(handle).map(|_| handle),
+                Hittable::Body(_) => None,
+            };
+            if (is_scenery && mirror.is_none())
+                || self.area().is_hidden(other, &blast.blocked_by, context)
+            {
                 continue;
+            }
+            if let Some(handle) = mirror
+                && pushed_body.is_none_or(|body| mirrored_bodies.insert(body.into_raw_parts()))
+                && let Some((centre, mass)) = centre_and_mass(handle, self.world)
+                && let Some(impulse) = impulse_at(centre)
+            {
+                let most = if mass > 0.0 {
+                    mass * max_speed
+                } else {
+                    f32::MAX
+                };
+                let impulse = impulse.clamp_length_max(most);
+                self.surfaces
+                    .report_impulse(handle, centre, impulse, self.impulses);
             }
             if let Some(parent) = pushed_body {
                 self.scratch

@@ -299,6 +299,7 @@ fn hit(
         world: rules.world,
         bodies: rules.bodies,
         motions,
+        impulses: rules.impulses,
     };
     let solved = solver.solve(proposal, impact)?;
     if impact.contact == Contact::Solid {

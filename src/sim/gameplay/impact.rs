@@ -4,7 +4,7 @@ use glam::Vec3;
 use rapier3d::prelude::PhysicsWorld;
 
 use crate::collision::{
-    Coefficients, ColliderMotions, ContactBody, Hittable, HostBody, Surfaces, TOUCH_GAP,
+    Coefficients, ColliderMotions, ContactBody, Hittable, HostBody, Impulse, Surfaces, TOUCH_GAP,
     exchange_impulse, fit_for_contact, rebound, whole_collider,
 };
 use crate::math::{Clock, TOP_SPEED};
@@ -21,6 +21,7 @@ pub(super) struct ImpactSolver<'a> {
     pub world: &'a mut PhysicsWorld,
     pub bodies: &'a mut Bodies,
     pub motions: &'a mut ColliderMotions,
+    pub impulses: &'a mut Vec<Impulse>,
 }
 
 pub(super) struct SolvedImpact {
@@ -126,7 +127,10 @@ impl ImpactSolver<'_> {
             }
             proposal.progress.spent += Progress::BOUNCE;
             let is_free = handles.is_none() && self.program.bodies[particle.system].plane.is_none();
-            if is_free && motion.is_still() && collider.parent().is_none() {
+            let is_scenery = motion.is_still()
+                && collider.parent().is_none()
+                && self.surfaces.tag_of_mirror(handle).is_none();
+            if is_free && is_scenery {
                 self.bounce_off_scenery(particle, impact, coefficients);
             } else {
                 other_progress = self.bounce(proposal, other_body, impact, coefficients, closing);
@@ -263,6 +267,9 @@ impl ImpactSolver<'_> {
         }
         own.velocity += fallen[0];
         other.velocity += fallen[1];
+        let handle = whole_collider(impact.collider);
+        self.surfaces
+            .report_impulse(handle, point_now, other.impulse, self.impulses);
 
         if let Some(struck) = struck {
             self.bodies.stores[struck.system].take_impulse(struck.slot as usize, other);

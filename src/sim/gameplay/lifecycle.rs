@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use rapier3d::prelude::PhysicsWorld;
 
 use super::area::AreaScratch;
-use crate::collision::{SKIN, Surfaces};
+use crate::collision::{Impulse, SKIN, Surfaces};
 use crate::defs::{Aim, Cause, Trigger};
 use crate::math::Key;
 use crate::program::{BodyRef, BodySystemId, CompiledSpawn};
@@ -46,6 +46,7 @@ pub(crate) struct GameplayRules<'a> {
     pub scheduler: &'a mut Scheduler,
     pub decoration: DecorationSink<'a>,
     pub scratch: &'a mut RuleScratch,
+    pub impulses: &'a mut Vec<Impulse>,
 }
 
 impl GameplayRules<'_> {
@@ -109,8 +110,13 @@ impl GameplayRules<'_> {
             let store = &mut self.bodies.stores[system];
             let slot = store.add(&newborn, context, body, is_late, self.env.plays);
             let particle = store.body_ref(system, slot);
-            self.decoration
-                .begin_trail(particle, &newborn, context, &body.system, self.env.plays);
+            self.decoration.note_birth(
+                particle,
+                &newborn,
+                context,
+                &body.system,
+                self.env.reborrow(),
+            );
             self.scratch.area.note_moved(particle);
             if store.is_rigid {
                 let absent_in = if is_late { clock.step } else { 0 };

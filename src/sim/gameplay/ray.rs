@@ -75,7 +75,7 @@ impl GameplayRules<'_> {
                 continue;
             }
             let about = ActionContext {
-                site: Site::at(hit.point).rotated(look_along(hit.normal, Vec3::Y)),
+                site: Site::at(hit.point).rotated(look_along(hit.normal, self.env.program.host.up)),
                 key: key.with(place),
                 surface: Some(Struck {
                     point: hit.point,

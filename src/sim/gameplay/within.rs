@@ -79,7 +79,10 @@ impl GameplayRules<'_> {
             };
             let site = seen.site.rotated(context.site.rotation);
             let about = ActionContext {
-                site: site.facing(seen.site.position - context.site.position),
+                site: site.facing_with_up(
+                    seen.site.position - context.site.position,
+                    self.env.program.host.up,
+                ),
                 key: key.with(seen.key),
                 ..self.context_about(other, seen.distance, action, &inner)
             };

@@ -7,7 +7,7 @@ use crate::defs::BuiltIn;
 use crate::math::{Key, Site};
 use crate::program::{CompiledSystem, ForceCentre, Needs};
 use crate::sim::emit::Newborn;
-use crate::sim::plays::{ActionContext, Ancestry, PlayId};
+use crate::sim::plays::{ActionContext, Ancestry, PlayId, Renumbering};
 
 /// What a particle hands down to the actions of its rules.
 #[derive(Clone, Copy, Debug)]
@@ -173,6 +173,13 @@ impl CommonColumns {
         self.skipped
             .iter()
             .fold(key, |key, (_, counts)| key.with((*counts.get(row)).into()))
+    }
+
+    pub fn renumber(&mut self, ids: &Renumbering<'_>) {
+        if !ids.keeps_ancestries() {
+            let all = self.ancestry.stored_mut().iter_mut();
+            all.for_each(|ancestry| ids.ancestry(ancestry));
+        }
     }
 
     pub fn shift(&mut self, by: Vec3) {

@@ -12,6 +12,12 @@ use crate::program::Name;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Ancestry(u32);
 
+impl Ancestry {
+    pub(super) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
 /// Sorted by system.
 type Counts = SmallVec<[(Name, u32); 4]>;
 
@@ -48,6 +54,27 @@ impl Ancestries {
             Ok(place) => counts[place].1 += 1,
             Err(place) => counts.insert(place, (system, 1)),
         }
+        self.intern(counts)
+    }
+
+    /// What each ancestry of `other` is here, by index, or nothing if all are the same.
+    pub(super) fn adopt(&mut self, other: &Self) -> Vec<Ancestry> {
+        let counted = other
+            .counts
+            .iter()
+            .map(|counts| self.intern(counts.clone()));
+        let mut all: Vec<_> = std::iter::once(Ancestry(0)).chain(counted).collect();
+        if all
+            .iter()
+            .enumerate()
+            .all(|(index, new)| new.index() == index)
+        {
+            all.clear();
+        }
+        all
+    }
+
+    fn intern(&mut self, counts: Counts) -> Ancestry {
         *self.known.entry(counts).or_insert_with_key(|counts| {
             self.counts.push(counts.clone());
             Ancestry(self.counts.len() as u32)

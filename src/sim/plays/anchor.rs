@@ -12,7 +12,7 @@ use crate::math::{Canonical, Clock, Key, Site};
 use crate::program::{BodyRef, SpriteRef};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct AnchorId(u32);
+pub(crate) struct AnchorId(pub(super) u32);
 
 impl AnchorId {
     /// A small number that no other anchor in use has.
@@ -51,9 +51,9 @@ pub(crate) struct Anchor {
     /// Makes its site from that of what it follows.
     mount: Option<Mount>,
     /// The anchor of a play, if it is mounted on one.
-    base: Option<AnchorId>,
+    pub(super) base: Option<AnchorId>,
     /// How many things refer to it. It is removed when there are none.
-    holds: u32,
+    pub(super) holds: u32,
     /// It is in [`Anchors::travelling`].
     is_listed: bool,
     /// The host has sent it somewhere new since it last moved, and only in its last call.
@@ -152,7 +152,7 @@ impl Anchor {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Anchors {
-    slab: Slab<Anchor>,
+    pub(super) slab: Slab<Anchor>,
     /// Those that follow a body, those that follow a sprite, and those that the host has sent
     /// somewhere. Being in one of these lists counts as a hold.
     pub on_bodies: Vec<AnchorId>,
@@ -182,15 +182,44 @@ impl Anchors {
             is_listed: false,
             has_fresh_goal: false,
         }));
-        match follows {
-            Follows::Host(_) => return id,
-            Follows::Sprite(_) => self.on_sprites.push(id),
-            Follows::Body(_) | Follows::AlignedBody(_) | Follows::Thing(_) => {
+        self.list(id);
+        id
+    }
+
+    /// Adds one that the host has not sent anywhere, with so many holds beside those of the lists.
+    pub(super) fn insert_copy(&mut self, anchor: Anchor, holds: u32) -> AnchorId {
+        let id = AnchorId(self.slab.insert(Anchor {
+            holds,
+            is_listed: false,
+            ..anchor
+        }));
+        self.list(id);
+        id
+    }
+
+    /// Has a new anchor moved with what it follows.
+    #[inline]
+    fn list(&mut self, id: AnchorId) {
+        match (self[id].follows, self[id].base) {
+            (Follows::Host(_), None) => return,
+            (Follows::Host(_), Some(base)) => {
+                self.hold(Some(base));
+                self.on_plays.push((base, id));
+                self.on_plays_are_sorted = false;
+            }
+            (Follows::Sprite(_), _) => self.on_sprites.push(id),
+            (Follows::Body(_) | Follows::AlignedBody(_) | Follows::Thing(_), _) => {
                 self.on_bodies.push(id)
             }
         }
         self.hold(Some(id));
-        id
+    }
+
+    /// Each anchor, as often as the lists hold it.
+    pub(super) fn listed(&self) -> impl Iterator<Item = AnchorId> {
+        let mounted = self.on_plays.iter().flat_map(|&(base, id)| [base, id]);
+        let lists = [&self.on_bodies, &self.on_sprites, &self.travelling];
+        lists.into_iter().flatten().copied().chain(mounted)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (AnchorId, &Anchor)> {
@@ -207,25 +236,16 @@ impl Anchors {
         } else {
             on.follows
         };
-        let id = self.add(follows, on.to.0, on.to.1);
         let base = on.is_hosts().then(|| on.base.unwrap_or(parent));
-        self[id] = Anchor {
+        let anchor = Anchor {
             follows,
             from: (mount.apply(on.from.0), on.from.1),
             to: (mount.apply(on.to.0), on.to.1),
             mount: Some(on.mount.map_or(*mount, |first| first.then(mount))),
             base,
-            holds: self[id].holds,
-            is_listed: false,
             ..on
         };
-        if let Some(base) = base {
-            self.hold(Some(base));
-            self.hold(Some(id));
-            self.on_plays.push((base, id));
-            self.on_plays_are_sorted = false;
-        }
-        id
+        self.insert_copy(anchor, 1)
     }
 
     /// The anchor at `index` among those that are mounted on the anchor of a play. Ask for them in

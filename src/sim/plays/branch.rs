@@ -24,7 +24,7 @@ pub(crate) struct Branch {
     /// Multiplies the play's tint.
     pub tint: Vec4,
     /// The branch that began its chain. It holds that one, unless it is that one.
-    chain: Option<PlayId>,
+    pub(super) chain: Option<PlayId>,
     /// All that the chain has hit or found, if it began it.
     visits: List,
 }
@@ -46,7 +46,7 @@ enum Visit {
 /// The variables and the chains of all plays.
 #[derive(Clone, Debug, Default)]
 pub(super) struct BranchData {
-    values: Lists<(Variable, f64)>,
+    pub(super) values: Lists<(Variable, f64)>,
     /// The values that the host has put in place of the files' defaults.
     defaults: List,
     visit_lists: Lists<Visit>,

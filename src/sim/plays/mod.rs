@@ -10,6 +10,7 @@ mod mount;
 mod placement;
 mod play;
 mod target;
+mod transfer;
 
 pub(crate) use ancestry::Ancestry;
 pub(crate) use anchor::{Anchor, AnchorId, Anchors, Follows};
@@ -20,3 +21,4 @@ pub(crate) use placement::Placement;
 pub use play::EffectId;
 pub(crate) use play::{PlayId, PlayState, Plays};
 pub(crate) use target::{HostTargets, MovingPoint, TargetRef};
+pub(crate) use transfer::{Destination, Holds, Renumbering};

@@ -31,14 +31,13 @@ impl Mount {
 
     #[inline]
     pub fn apply(&self, site: Site) -> Site {
-        Site {
-            position: site.position + site.rotation * self.offset + self.world_offset,
-            rotation: match self.is_held {
-                true => self.rotation,
-                false => (site.rotation * self.rotation).normalize(),
-            },
-            velocity: site.velocity,
-        }
+        let rotation = match self.is_held {
+            true => self.rotation,
+            false => (site.rotation * self.rotation).normalize(),
+        };
+        Site::at(site.position + site.rotation * self.offset + self.world_offset)
+            .rotated(rotation)
+            .moving(site.velocity)
     }
 
     /// The mount that does what this one does and then what `next` does.

@@ -38,7 +38,19 @@ impl EffectId {
 }
 
 /// A play, or a branch of one, that is known to be under way, because whatever has this id holds it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    PartialOrd,
+    Ord,
+    bytemuck::Pod,
+    bytemuck::Zeroable,
+)]
 #[repr(transparent)]
 pub(crate) struct PlayId(pub(super) u32);
 

@@ -82,7 +82,10 @@ fn start_timer<'a, I: Interpreter<'a>>(
         }
         if let Some(formula) = &formulas.delay {
             let delay = evaluator.formula(formula)?;
-            if delay == 0.0 && !action.timing.is_lasting() {
+            if delay == 0.0
+                && !action.timing.is_lasting()
+                && !interpreter.postpones(action, context)
+            {
                 perform(interpreter, action, context, key);
                 return Some(());
             }

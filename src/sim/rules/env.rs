@@ -140,7 +140,7 @@ impl RuleEnv<'_> {
         }
         let mut site = Site::at(surface.point).moving(velocity);
         if rules.iter().any(|rule| rule.is_aimed) {
-            site.rotation = look_along(surface.normal, Vec3::Y);
+            site.rotation = look_along(surface.normal, self.program.host.up);
         }
         let mut event = self.trigger_event(Trigger::Collide, particle, lineage, site, time);
         if let Hittable::Collider(handle) = filter.other {

@@ -132,6 +132,12 @@ pub(crate) trait Interpreter<'a> {
         false
     }
 
+    /// Until when to keep a timer that is over, in case a rollback undoes what ended it.
+    #[inline]
+    fn lingers_until(&self, _: &Timer) -> Option<f64> {
+        None
+    }
+
     /// Gameplay never depends on who is looking.
     #[inline]
     fn attention(&mut self, _: &mut Timer, _: &CompiledAction, _: &Timing) -> Attention {

@@ -8,7 +8,7 @@ use super::TriggerEvent;
 use crate::defs::Trigger;
 use crate::sim::budget::Budget;
 use crate::sim::emit::{FormulaFaults, Ledgers, Timer, Timers};
-use crate::sim::plays::Plays;
+use crate::sim::plays::{Holds, Plays, Renumbering};
 
 /// When in a step a timer runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -112,6 +112,25 @@ impl Scheduler {
         self.births
             .pop_front()
             .or_else(|| may_end.then(|| self.ends.pop_front())?)
+    }
+
+    /// Takes off what its timers and its waiting rules hold.
+    pub fn discount(&self, holds: &mut Holds) {
+        for Timer { context, .. } in self.all_timers() {
+            holds.discount_play(context.play);
+            let anchors = context.anchors().into_iter().flatten();
+            anchors.for_each(|anchor| holds.discount_anchor(anchor));
+        }
+        for event in self.births.iter().chain(&self.ends) {
+            holds.discount_play(event.context.play);
+        }
+    }
+
+    pub fn renumber(&mut self, ids: &Renumbering<'_>) {
+        self.timers.iter_mut().for_each(|list| list.renumber(ids));
+        for event in self.births.iter_mut().chain(&mut self.ends) {
+            ids.context(&mut event.context);
+        }
     }
 
     pub fn shift(&mut self, by: Vec3) {

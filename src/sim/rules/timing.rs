@@ -15,7 +15,7 @@ pub(crate) fn run_timers<'a>(interpreter: &mut impl Interpreter<'a>, phase: Time
     while let Some(index) = interpreter.scheduler().timers(phase).next_awake(clock) {
         // It runs as a copy, since its actions may add more timers to the list.
         let mut timer = interpreter.scheduler().timers(phase).timers[index];
-        let wake = run_timer(interpreter, &mut timer);
+        let wake = run_timer(interpreter, &mut timer).or_else(|| interpreter.lingers_until(&timer));
         let (env, scheduler) = interpreter.parts();
         let dormant_in = timer
             .repeats
@@ -132,7 +132,14 @@ fn run_timer<'a, I: Interpreter<'a>>(interpreter: &mut I, timer: &mut Timer) -> 
             context.follow_particle();
         }
         context.repeat = repeats.made as u32;
-        perform(interpreter, action, context, key.with(repeats.made));
+        // One that was only put off draws what it would have drawn at once.
+        let is_postponed = repeats.is_prompt && !action.is_timed;
+        let key = if is_postponed {
+            key
+        } else {
+            key.with(repeats.made)
+        };
+        perform(interpreter, action, context, key);
         repeats.made += 1;
         if !action.is_decoration {
             // It may have destroyed what it follows.

@@ -1,6 +1,6 @@
 //! Adds sprites to a store.
 
-use glam::{Quat, Vec3, Vec3Swizzles};
+use glam::{Quat, Vec3};
 
 use super::range::SpriteRange;
 use super::store::{Ballistic, Factor, Identity, Moment, SpriteStore, VelocityAndLife};
@@ -129,7 +129,7 @@ impl SpriteStore {
             orientation = Quat::from_xyzw(first.x, first.y, second.x, second.y).normalize();
         } else if sprite.local
             && sprite.quad.model.is_none()
-            && (site * Vec3::Z).xz().length() < 1e-3
+            && (site * Vec3::Z).cross(sprite.quad.up).length() < 1e-3
         {
             // A level quad lies with its right along +X, which is half a turn from how a site that has
             // been pitched up or down would leave it.

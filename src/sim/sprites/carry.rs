@@ -283,17 +283,15 @@ impl SpriteStore {
     }
 
     /// A sprite's site as it will be once it has been [carried](Self::carry_local).
-    pub fn carried_site(&self, row: usize, anchors: &Anchors, clock: &Clock) -> Site {
-        let own = self.site(row);
+    pub fn carried_site(&self, row: usize, up: Vec3, anchors: &Anchors, clock: &Clock) -> Site {
+        let own = self.site(row, up);
         self.carrier_path(row, anchors, clock)
             .map_or(own, |[from, to]| {
                 let turn = turn_of(&from, &to);
                 let position = to.position + turn * (own.position - from.position);
-                Site {
-                    position,
-                    rotation: turn * own.rotation,
-                    velocity: turn * own.velocity,
-                }
+                Site::at(position)
+                    .rotated(turn * own.rotation)
+                    .moving(turn * own.velocity)
             })
     }
 

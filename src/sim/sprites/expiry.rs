@@ -20,6 +20,8 @@ pub(super) struct Lifetimes<'a> {
     pub born: &'a [f32],
     pub velocities: &'a [VelocityAndLife],
     pub faded_at: &'a Column<Moment>,
+    /// The seconds for which one that has faded out is kept.
+    pub linger: f32,
     /// The end of the step, on the clock of `born`.
     pub now: f32,
     pub clock: &'a Clock,
@@ -57,7 +59,7 @@ impl Lifetimes<'_> {
             *entry += self.first as u32;
             let age = now - self.born[index];
             let inverse_lifetime = self.velocities[index].inverse_lifetime;
-            let until_faded = self.faded_at.get(self.first + index).0 - now;
+            let until_faded = self.faded_at.get(self.first + index).0 + self.linger - now;
             // One that has ended has an age of minus infinity.
             if age * inverse_lifetime >= 1.0 || (until_faded <= 0.0 && age.is_finite()) {
                 return true;

@@ -14,13 +14,7 @@ impl SpriteStore {
         for row in 0..self.len() {
             let owner = (self.carrier(row), self.play(row));
             if last.replace(owner) != Some(owner) {
-                let effect = &plays.anchors[plays[owner.1].anchor];
-                let carrier = owner.0.map_or(effect, |id| &plays.anchors[id]);
-                stops_at = carrier.ends_at;
-                // A wall may never go, so what rides on one heeds its effect too.
-                if matches!(carrier.follows, Follows::Thing(_)) {
-                    stops_at = stops_at.min(effect.ends_at);
-                }
+                stops_at = self.stops_at(row, plays);
             }
             if stops_at <= clock.end && *self.faded_at.get(row) == Moment::NEVER {
                 let start = ((stops_at - self.epoch) as f32).max(self.born[row]);
@@ -29,6 +23,18 @@ impl SpriteStore {
                     .set(row, Moment((start + seconds).max(self.now)));
                 self.due[row] = (clock.step as u8).wrapping_add(1);
             }
+        }
+    }
+
+    /// When a sprite's fade is to start, or infinity.
+    #[inline]
+    pub(super) fn stops_at(&self, row: usize, plays: &Plays) -> f64 {
+        let effect = &plays.anchors[plays[self.play(row)].anchor];
+        let carrier = self.carrier(row).map_or(effect, |id| &plays.anchors[id]);
+        match carrier.follows {
+            // A wall may never go, so what rides on one heeds its effect too.
+            Follows::Thing(_) => carrier.ends_at.min(effect.ends_at),
+            _ => carrier.ends_at,
         }
     }
 

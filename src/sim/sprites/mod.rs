@@ -9,6 +9,7 @@ mod fade;
 mod integrate;
 mod range;
 mod rebase;
+mod rejoin;
 mod store;
 mod update;
 

@@ -6,7 +6,7 @@ use glam::{Vec3, Vec3A};
 use super::SpriteStore;
 use crate::math::{Aabb, Clock, Flight};
 use crate::program::SpriteSystem;
-use crate::sim::plays::PlayId;
+use crate::sim::plays::{PlayId, Renumbering};
 
 /// A box that holds some sprites for all of their lives. It has two parts, so that it can let go of
 /// where an emitter was long ago.
@@ -56,6 +56,13 @@ impl PlayRanges {
             self.0.resize_with(play.index() + 1, Default::default);
         }
         &mut self.0[play.index()]
+    }
+
+    pub fn renumber(&mut self, ids: &Renumbering<'_>) {
+        let old = std::mem::take(&mut self.0);
+        for (was, is) in ids.plays() {
+            *self.of(is) = old.get(was.index()).copied().unwrap_or_default();
+        }
     }
 
     pub fn shift(&mut self, by: Vec3) {

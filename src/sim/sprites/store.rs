@@ -10,7 +10,7 @@ use glam::{Quat, Vec3, Vec4};
 use super::bounce::Touch;
 use super::range::SpriteRange;
 use crate::collections::{Column, Slab};
-use crate::math::{Clock, Flight, Key, Site, look_along};
+use crate::math::{Clock, Flight, Key, Site, look_along, upright};
 use crate::program::{SpriteRef, SpriteSystem, SpriteSystemId};
 use crate::sim::particles::{CommonColumns, Lineage, ParticleCounts, Trails};
 use crate::sim::plays::{AnchorId, PlayId};
@@ -296,16 +296,12 @@ impl SpriteStore {
             (position.extend(self.positions[row].w), velocity);
     }
 
-    pub fn site(&self, row: usize) -> Site {
+    pub fn site(&self, row: usize, up: Vec3) -> Site {
         let (position, velocity) = self.motion(row, 0.0);
         let rotation = velocity
             .try_normalize()
-            .map_or(Quat::IDENTITY, |forward| look_along(forward, Vec3::Y));
-        Site {
-            position,
-            rotation,
-            velocity,
-        }
+            .map_or_else(|| upright(up), |forward| look_along(forward, up));
+        Site::at(position).rotated(rotation).moving(velocity)
     }
 
     /// A column that stops short of the last row is slow to read in groups.

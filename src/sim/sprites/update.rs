@@ -41,6 +41,8 @@ pub(crate) struct SpriteMover<'a> {
     pub motions: &'a mut ColliderMotions,
     pub grid: &'a mut Grid,
     pub workers: &'a Workers,
+    /// The seconds for which one that has faded out is kept.
+    pub linger: f32,
 }
 
 impl SpriteMover<'_> {
@@ -86,6 +88,7 @@ impl SpriteMover<'_> {
             (false, true) => COLLIDING_BLOCK,
         };
         let faded_at = &store.faded_at;
+        let linger = self.linger;
         let step_block = |first: usize,
                           mut columns: MovedColumns<'_>,
                           output: &mut SpriteBlockOutput| {
@@ -101,6 +104,7 @@ impl SpriteMover<'_> {
                 born: &integrator.born[first..],
                 velocities: columns.velocities,
                 faded_at,
+                linger,
                 now: integrator.now,
                 clock: integrator.bouncer.obstacles.clock,
             };

@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use glam::Vec3;
 
 use super::laws::{LaneLimits, arrival_velocity};
-use crate::math::{Lanes, Mask, PortableLanes, Vectors};
+use crate::math::{Lanes, Mask, PortableLanes, Vectors, upright};
 
 /// A body with `Forward` thrust plans to brake with this share of its acceleration, since its nose
 /// is never quite on the line.
@@ -85,15 +85,13 @@ impl<S: Simd> Agents<S> {
 
     /// It arrives at the nearest point of the ring, in a frame that goes round with the ring.
     #[inline(always)]
-    pub fn orbit(&self, radius: f32, speed: f32) -> Vectors<S> {
+    pub fn orbit(&self, radius: f32, speed: f32, world_up: Vec3) -> Vectors<S> {
         let simd = self.scale.simd;
         let from_centre = self.position - self.target;
-        let (out, distance) = Vectors {
-            y: 0.0.simd_into(simd),
-            ..from_centre
-        }
-        .normalize_and_length();
-        let out = out.if_else(distance.simd_gt(0.0), Vectors::splat(simd, Vec3::X));
+        let up = Vectors::splat(simd, world_up);
+        let (out, distance) = (from_centre - up * from_centre.dot(up)).normalize_and_length();
+        let any_side = Vectors::splat(simd, upright(world_up) * Vec3::X);
+        let out = out.if_else(distance.simd_gt(0.0), any_side);
         let radius = (radius * self.scale).at_least(SMALLEST_ORBIT);
         let LaneLimits {
             max_accel,
@@ -107,8 +105,7 @@ impl<S: Simd> Agents<S> {
         let speed = (speed * self.scale).at_least(-fastest).at_most(fastest);
         let inward = speed * speed / radius;
         // A step is a chord, which points half the step's angle inward of the tangent.
-        let along =
-            Vectors::splat(simd, Vec3::Y).cross(out) * speed - out * (inward * (self.dt / 2.0));
+        let along = up.cross(out) * speed - out * (inward * (self.dt / 2.0));
         self.approach(
             out * radius - from_centre,
             self.target_velocity + along,

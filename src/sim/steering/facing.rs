@@ -26,7 +26,7 @@ pub(super) struct Attitude<S: Simd> {
 
 impl<S: Simd> Attitude<S> {
     #[inline(always)]
-    pub fn of(simd: S, records: &[Record; LANES]) -> Self {
+    pub fn of(simd: S, records: &[Record; LANES], world_up: Vec3) -> Self {
         let Vectors { x, y, z } =
             Vectors::from_fn(simd, |lane| Vec3::from_slice(&records[lane].rotation));
         let w = Lanes::from_fn(simd, |lane| records[lane].rotation[3]);
@@ -37,8 +37,17 @@ impl<S: Simd> Attitude<S> {
         };
         // These are the heights of its right and up axes. The first stands for the roll, with the
         // second added when it is upside down, where the first alone would fall to zero again.
-        let right = 2.0 * (x * y + w * z);
-        let up = (w * w + y * y) - (x * x + z * z);
+        let world_up = Vectors::splat(simd, world_up);
+        let right = world_up.dot(Vectors {
+            x: (w * w + x * x) - (y * y + z * z),
+            y: 2.0 * (x * y + w * z),
+            z: 2.0 * (x * z - w * y),
+        });
+        let up = world_up.dot(Vectors {
+            x: 2.0 * (x * y - w * z),
+            y: (w * w + y * y) - (x * x + z * z),
+            z: 2.0 * (y * z + w * x),
+        });
         Self {
             nose,
             roll: (right.abs() - up.at_most(0.0)).with_sign_of(right),

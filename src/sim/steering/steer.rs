@@ -71,7 +71,7 @@ impl Controller<'_> {
                     spin,
                     lookouts,
                 };
-                let attitude = Attitude::of(simd, records);
+                let attitude = Attitude::of(simd, records, self.body.system.host.up);
                 let bearing = self.set_course(&mut group, attitude.nose);
                 self.turn(&mut group, &attitude, &bearing, aligned);
             }
@@ -203,7 +203,7 @@ impl Controller<'_> {
                 Agents { limits, ..*agents }.arrive()
             }
             Goal::Arrive => agents.arrive(),
-            Goal::Orbit { radius, speed } => agents.orbit(radius, speed),
+            Goal::Orbit { radius, speed } => agents.orbit(radius, speed, self.body.system.host.up),
             Goal::Intercept => self.intercept(group, agents),
         };
         let drift = self.flight.velocity(agents.velocity, agents.pull) - agents.velocity;

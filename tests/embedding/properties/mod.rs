@@ -7,6 +7,7 @@
 mod calls;
 mod files;
 mod replay;
+mod rollback;
 
 use std::collections::{BTreeSet, HashSet};
 use std::mem::{Discriminant, discriminant};
@@ -48,6 +49,10 @@ fn pick<T: Copy>(from: &[T], index: Index) -> Option<T> {
 
 impl Session {
     fn new(files: &[String], threads: usize) -> Self {
+        Self::with(files, Settings::default().with_threads(threads))
+    }
+
+    fn with(files: &[String], settings: Settings) -> Self {
         let beep = include_bytes!("../../../data/sounds/beep.wav");
         let source = Memory::new()
             .with("beep.wav", beep)
@@ -57,11 +62,7 @@ impl Session {
             .iter()
             .map(|text| load(text).unwrap_or_else(|error| panic!("{error}")))
             .collect();
-        let mut fx = Engine::new(
-            libraries[0].clone(),
-            Settings::default().with_threads(threads),
-        )
-        .unwrap();
+        let mut fx = Engine::new(libraries[0].clone(), settings).unwrap();
         arena(fx.physics_mut());
         let colliders: Vec<_> = fx
             .physics()

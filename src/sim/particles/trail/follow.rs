@@ -35,11 +35,12 @@ pub(crate) trait TrailSource {
 }
 
 impl Trails {
-    /// Extends each trail to where its particle is now, and drops those that have faded.
+    /// Extends each trail to where its particle is now, and drops those that faded `linger`
+    /// seconds ago.
     pub fn update(
         &mut self,
         system: &CompiledSystem,
-        clock: &Clock,
+        (clock, linger): (&Clock, f32),
         plays: &mut Plays,
         source: &impl TrailSource,
     ) {
@@ -56,7 +57,7 @@ impl Trails {
                 }
             }
         }
-        let seconds = style.map_or(0.0, |style| style.seconds);
+        let seconds = style.map_or(0.0, |style| style.seconds + linger);
         for slot in 0..self.paths.end() {
             let path = &self.paths[slot];
             let has_faded =

@@ -2,6 +2,7 @@
 
 mod follow;
 mod path;
+mod rejoin;
 
 use glam::{Vec3, Vec4};
 
@@ -20,6 +21,10 @@ const SEED_DRAW: u64 = 5;
 
 /// How many trails ahead of a pass over them their memory is asked for.
 const AHEAD: usize = 8;
+
+fn seed_of(particle: Key) -> f32 {
+    particle.with(SEED_DRAW).random().unit()
+}
 
 /// The trails of one system. Each holds its play and its carrier, and outlives its particle until
 /// it has faded.
@@ -177,7 +182,7 @@ impl Trails {
             tint: newborn.tint,
             epoch: context.time,
             born: context.time,
-            seed: newborn.key.with(SEED_DRAW).random().unit(),
+            seed: seed_of(newborn.key),
             velocity: Vec3::ZERO,
             leaving: Vec3::ZERO,
             scale: newborn.scale,
