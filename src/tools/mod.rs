@@ -6,6 +6,7 @@
 #[allow(clippy::disallowed_methods, reason = "it decides no gameplay")]
 pub(crate) mod document;
 #[cfg(all(feature = "cli", feature = "viewer"))]
+#[allow(clippy::disallowed_methods, reason = "it decides no gameplay")]
 pub(crate) mod editor;
 pub mod scene;
 #[cfg(all(

@@ -204,7 +204,7 @@ impl Driver {
                 node.unwrap_or_else(|| panic!("nothing is called {label:?} in\n{}", self.text()));
             let rect = node.rect();
             // Only the panel on the right, and its lists, hold more than fits.
-            if attempt > 0 || !(rect.left() > 800.0 && !(170.0..560.0).contains(&rect.center().y)) {
+            if attempt > 0 || rect.left() <= 800.0 || (170.0..560.0).contains(&rect.center().y) {
                 self.harness.step();
                 if self
                     .harness
