@@ -200,6 +200,7 @@ fn the_parts_of_a_look_that_can_do_nothing_are_pointed_out() {
             "`intensity` does nothing",
         ),
         ("blend: Multiply", "white darkens nothing"),
+        ("beam: (), spin: 90", "`spin` does nothing"),
     ] {
         let library = library(&format!(r#"sprites: {{"it": ({fields})}}"#));
         let [warning] = library.warnings() else {
@@ -207,6 +208,38 @@ fn the_parts_of_a_look_that_can_do_nothing_are_pointed_out() {
         };
         assert!(warning.to_string().contains(words), "{warning}");
     }
+}
+
+#[test]
+fn what_a_body_does_not_take_from_its_sprite_is_pointed_out_unless_that_is_spawned_too() {
+    for (fields, words) in [
+        ("beam: ()", "`beam` does nothing"),
+        ("cull: 9", "`cull` does nothing"),
+        ("fade_on_stop: 1", "`fade_on_stop` does nothing"),
+        ("tinted: false", "`tinted` does nothing"),
+        ("trail: ()", "`trail` does nothing"),
+        ("tumble: 90", "`tumble` does nothing"),
+    ] {
+        let systems = format!(r#"sprites: {{"it": ({fields})}}, bodies: {{"b": (sprite: "it")}}"#);
+        let lent = library(&systems);
+        let [warning] = lent.warnings() else {
+            panic!("{fields}: {:?}", lent.warnings())
+        };
+        assert!(warning.to_string().contains(words), "{warning}");
+        let spawned = library(&format!(r#"{systems}, effects: {{"go": [Spawn("it")]}}"#));
+        assert_eq!(spawned.warnings(), []);
+    }
+    let ageless = library(r#"sprites: {"it": (erode: ())}, bodies: {"b": (sprite: "it")}"#);
+    assert!(ageless.warnings()[0].to_string().contains("never erodes"));
+}
+
+#[test]
+fn curves_run_over_the_lifetime_that_a_spawn_gives() {
+    let library = library(
+        r#"sprites: {"it": (lifetime: None, grow: [1, 2], erode: (), light: (intensity: [1, 0]))},
+           effects: {"go": [Spawn(system: "it", lifetime: 2)]}"#,
+    );
+    assert_eq!(library.warnings(), []);
 }
 
 #[test]

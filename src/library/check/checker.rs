@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::actions::for_each_action;
-use crate::defs::{Action, Defs};
+use crate::defs::{Action, Defs, Spawn};
 use crate::library::asset_table::AssetTable;
 use crate::library::diagnostics::Diagnostics;
 use crate::library::place::Place;
@@ -31,7 +31,9 @@ impl<'d, 'a, 'f> Checker<'d, 'a, 'f> {
             assets,
             diagnostics,
             usable_shapes: HashMap::new(),
-            given_lifetimes: given_lifetimes(defs),
+            given_lifetimes: spawned_systems(defs, |spawn| {
+                spawn.lifetime.is_some() || spawn.formulas.has("lifetime")
+            }),
         }
     }
 
@@ -45,6 +47,13 @@ impl<'d, 'a, 'f> Checker<'d, 'a, 'f> {
         if !self.diagnostics.has_placeholders {
             self.report(at, Fault::new(message));
         }
+    }
+
+    /// Whether no particle of the system `name` has a lifetime, for its curves to run over.
+    pub fn is_ageless(&self, name: &str) -> bool {
+        let system = self.defs.system(name);
+        system.is_some_and(|system| system.lifetime.is_none())
+            && !self.given_lifetimes.contains(name)
     }
 
     /// Warns that a field does nothing, if `is_unused`. `why` continues that sentence.
@@ -66,7 +75,8 @@ impl<'d, 'a, 'f> Checker<'d, 'a, 'f> {
     }
 }
 
-fn given_lifetimes(defs: &Defs) -> HashSet<&str> {
+/// The systems of each `Spawn` that `counts`.
+pub(super) fn spawned_systems(defs: &Defs, counts: impl Fn(&Spawn) -> bool) -> HashSet<&str> {
     let mut systems = HashSet::new();
     for actions in defs
         .effects
@@ -75,7 +85,7 @@ fn given_lifetimes(defs: &Defs) -> HashSet<&str> {
     {
         for_each_action(&Place::section("effects"), actions, |_, action| {
             if let Action::Spawn(spawn) = action
-                && (spawn.lifetime.is_some() || spawn.formulas.has("lifetime"))
+                && counts(spawn)
             {
                 systems.insert(spawn.system.as_str());
             }

@@ -26,6 +26,7 @@ impl Checker<'_, '_, '_> {
             ("model", sprite.model.is_some()),
             ("pivot", sprite.pivot != default.pivot),
             ("rotation", sprite.rotation != default.rotation),
+            ("spin", sprite.system.spin != default.system.spin),
             ("tumble", sprite.tumble != default.tumble),
         ] {
             self.warn_if_unused(is_set, at, field, "on a `beam`");

@@ -17,7 +17,7 @@ impl<'d> Checker<'d, '_, '_> {
         let default = Sprite::default();
         for (name, sprite) in &self.defs.sprites {
             let at = Place::entry("sprites", name);
-            self.check_system(&at, &sprite.system);
+            self.check_system(&at, &sprite.system, self.is_ageless(name));
             self.check_sprite(&at, sprite, &default);
         }
         for (name, body) in &self.defs.bodies {
@@ -32,17 +32,17 @@ impl<'d> Checker<'d, '_, '_> {
                     fault.help("sprites and bodies share one set of names; rename one"),
                 );
             }
-            self.check_system(&at, &body.system);
+            self.check_system(&at, &body.system, self.is_ageless(name));
             self.check_body(&at, body);
         }
     }
 
-    fn check_system(&mut self, at: &Place<'_>, system: &System) {
+    fn check_system(&mut self, at: &Place<'_>, system: &System, is_ageless: bool) {
         for (field, keys) in [
             ("color", system.color.keys.len()),
             ("grow", system.grow.keys.len()),
         ] {
-            let is_unused = keys > 1 && system.lifetime.is_none();
+            let is_unused = keys > 1 && is_ageless;
             self.warn_if_unused(
                 is_unused,
                 at,
@@ -61,7 +61,7 @@ impl<'d> Checker<'d, '_, '_> {
                     "without `drag`, which wind acts through",
                 ),
                 Force::Swirl { radius, .. } => self.warn_if_unused(
-                    radius.keys().len() > 1 && system.lifetime.is_none(),
+                    radius.keys().len() > 1 && is_ageless,
                     at,
                     "radius",
                     "after its first key, as there is no `lifetime`",
