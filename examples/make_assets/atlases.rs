@@ -6,7 +6,7 @@ use std::f32::consts::{PI, TAU};
 use flak::glam::{Vec2, Vec3, Vec4};
 
 use crate::noise::{fractal, ramp, unit};
-use crate::textures::{flame, flipbook, glow, still, white};
+use crate::textures::{flame_heat, flipbook, glow, still, white};
 use crate::{Asset, Outcome, volumes};
 
 pub fn all() -> Outcome<Vec<Asset>> {
@@ -21,14 +21,14 @@ pub fn all() -> Outcome<Vec<Asset>> {
         ("muzzle.png", flipbook(2, 128, muzzle)?),
         ("puffs.png", flipbook(3, 128, volumes::puff)?),
         ("runes.png", still(384, runes)?),
-        ("tongues.png", flipbook(6, 96, tongue)?),
+        ("tongues.png", flipbook(6, 128, tongue)?),
     ])
 }
 
 /// A flame with no colour of its own, for a tint to give it one.
 fn tongue(point: Vec2, life: f32) -> Vec4 {
-    let flame = flame(point, life);
-    Vec3::splat(0.1 + 0.9 * ramp(0.3, 1.0, flame.y).powi(2)).extend(flame.w)
+    let (heat, alpha) = flame_heat(point, life);
+    Vec3::splat(0.1 + 0.9 * heat.powf(1.4)).extend(alpha)
 }
 
 /// A point of light with four long rays.
@@ -136,7 +136,7 @@ fn runes(point: Vec2) -> Vec4 {
     white(ramp(0.009, 0.003, nearest) + 0.1 * ramp(0.05, 0.0, nearest))
 }
 
-fn distance_to_line(point: Vec2, from: Vec2, to: Vec2) -> f32 {
+pub fn distance_to_line(point: Vec2, from: Vec2, to: Vec2) -> f32 {
     let share = (point - from).dot(to - from) / from.distance_squared(to).max(1e-9);
     point.distance(from.lerp(to, share.clamp(0.0, 1.0)))
 }

@@ -3,6 +3,7 @@
 //! `cargo run --release --example make_assets [DIR]` writes the same files on every run.
 
 mod atlases;
+mod branches;
 mod glb;
 mod modeller;
 mod models;
@@ -31,6 +32,7 @@ fn main() -> Outcome<()> {
         ("models", sheets::all()),
         ("sounds", sounds::all()?),
         ("textures", atlases::all()?),
+        ("textures", branches::all()?),
         ("textures", patterns::all()?),
         ("textures", textures::all()?),
     ] {

@@ -5,21 +5,26 @@ use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
 use flak::glam::{Affine3A, Vec3};
 
 use crate::modeller::{Paint, Sculpture, around, at, ball, block, fin, lamp, lathe, matte, rod};
-use crate::{Asset, glb, noise::smooth};
+use crate::{Asset, glb, noise::smooth, range};
 
-const HERE: Affine3A = Affine3A::IDENTITY;
-const PALE: Paint = matte([0.62, 0.66, 0.72]);
-const STEEL: Paint = matte([0.2, 0.23, 0.28]);
-const DARK: Paint = matte([0.04, 0.045, 0.055]);
-const ORANGE: Paint = matte([0.8, 0.2, 0.03]);
-const CYAN_LAMP: Paint = lamp([0.3, 3.2, 6.0]);
+pub const HERE: Affine3A = Affine3A::IDENTITY;
+pub const PALE: Paint = matte([0.62, 0.66, 0.72]);
+pub const STEEL: Paint = matte([0.2, 0.23, 0.28]);
+pub const DARK: Paint = matte([0.04, 0.045, 0.055]);
+pub const ORANGE: Paint = matte([0.8, 0.2, 0.03]);
+pub const CYAN_LAMP: Paint = lamp([0.3, 3.2, 6.0]);
 const RED_LAMP: Paint = lamp([7.0, 0.35, 0.15]);
 
 pub fn all() -> Vec<Asset> {
     let models = [
+        ("arrow.glb", range::arrow()),
+        ("backstop.glb", range::wall(Vec3::new(16.0, 3.5, 0.5), 8)),
+        ("barrier.glb", range::wall(Vec3::new(3.0, 2.4, 0.4), 2)),
+        ("flank.glb", range::wall(Vec3::new(7.0, 2.4, 0.4), 4)),
+        ("frame.glb", range::frame()),
         ("crate.glb", wooden_crate()),
         ("drone.glb", flier(0.6, CYAN_LAMP)),
-        ("dummy.glb", crate::range::dummy()),
+        ("dummy.glb", range::dummy()),
         ("gun.glb", gun()),
         ("log.glb", log()),
         ("mine.glb", mine()),
@@ -29,7 +34,7 @@ pub fn all() -> Vec<Asset> {
         ("raider.glb", flier(2.2, RED_LAMP)),
         ("rock.glb", rock()),
         ("turret.glb", turret()),
-        ("valley.glb", crate::range::valley()),
+        ("valley.glb", range::valley()),
     ];
     models
         .into_iter()

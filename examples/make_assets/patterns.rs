@@ -15,6 +15,7 @@ pub fn all() -> Outcome<Vec<Asset>> {
         ("beam.png", white([256, 64], beam)?),
         ("blade.png", white([256, 128], blade)?),
         ("bolt.png", shaded([4, 64], |uv| [bolt(uv).sqrt(); 2])?),
+        ("clouds.png", white([256, 256], clouds)?),
         ("gale.png", shaded([256, 256], gale)?),
         ("grain.png", grey([128, 128], grain)?),
         ("pulse.png", white([4, 128], pulse)?),
@@ -40,7 +41,7 @@ fn white(size: [u32; 2], alpha: fn(Vec2) -> f32) -> Outcome<Vec<u8>> {
 }
 
 /// `paint` gives a linear grey and an alpha.
-fn shaded(size: [u32; 2], paint: impl Fn(Vec2) -> [f32; 2]) -> Outcome<Vec<u8>> {
+pub fn shaded(size: [u32; 2], paint: impl Fn(Vec2) -> [f32; 2]) -> Outcome<Vec<u8>> {
     png(GrayAlphaImage::from_fn(size[0], size[1], |x, y| {
         let [grey, alpha] = paint(place(size, x, y));
         LumaA([byte(grey.max(0.0).powf(1.0 / 2.2)) | 3, byte(alpha)])
@@ -65,6 +66,14 @@ fn wisps(uv: Vec2) -> f32 {
     let vein = |cells, seed| (-9.0 * tiling(uv, IVec2::splat(cells), 2, seed).abs()).exp();
     let patches = ramp(-0.6, 0.6, tiling(uv, IVec2::splat(2), 2, 5.5));
     (0.85 * vein(3, 0.5) + 0.35 * vein(6, 2.5) + 0.06) * (0.2 + 0.8 * patches)
+}
+
+/// Billows with clear gaps between them.
+fn clouds(uv: Vec2) -> f32 {
+    let uv = warped(uv, IVec2::splat(4), Vec2::splat(0.035));
+    (0.5 + 0.62 * tiling(uv, IVec2::splat(3), 6, 8.5))
+        .max(0.0)
+        .powf(2.2)
 }
 
 /// Long strands that run down.

@@ -11,6 +11,7 @@ pub fn all() -> Vec<Asset> {
     let models = [
         ("brazier.glb", brazier()),
         ("cliff.glb", cliff()),
+        ("crown.glb", crown()),
         ("robot.glb", robot()),
         ("tree.glb", tree()),
     ];
@@ -90,9 +91,9 @@ fn cliff() -> Sculpture {
 fn tree() -> Sculpture {
     const BARK: Paint = matte([0.14, 0.08, 0.045]);
     const CROWNS: [Paint; 3] = [
-        matte([0.85, 0.27, 0.02]),
-        matte([0.9, 0.45, 0.04]),
-        matte([0.65, 0.12, 0.02]),
+        matte([0.5, 0.13, 0.015]),
+        matte([0.55, 0.2, 0.02]),
+        matte([0.4, 0.07, 0.015]),
     ];
     let mut model = Sculpture::default();
     model.add(
@@ -116,6 +117,13 @@ fn tree() -> Sculpture {
             &lump(limb, Vec3::new(0.9, 0.65, 0.9)),
         );
     }
+    model
+}
+
+/// The tree without its wood, for leaves to be spawned on.
+fn crown() -> Sculpture {
+    let mut model = tree();
+    model.parts.remove(0);
     model
 }
 

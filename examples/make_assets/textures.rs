@@ -13,7 +13,7 @@ use crate::{Asset, Outcome, volumes};
 pub fn all() -> Outcome<Vec<Asset>> {
     Ok(vec![
         ("fireball.png", flipbook(6, 128, volumes::fireball)?),
-        ("flame.png", flipbook(6, 96, flame)?),
+        ("flame.png", flipbook(6, 128, flame)?),
         ("flare.png", still(128, flare)?),
         ("orb.png", still(64, orb)?),
         ("ring.png", still(256, ring)?),
@@ -76,17 +76,31 @@ fn rays(point: Vec2, spokes: f32) -> f32 {
 }
 
 /// A tongue of flame that rises, tears and burns away.
-pub fn flame(point: Vec2, life: f32) -> Vec4 {
+fn flame(point: Vec2, life: f32) -> Vec4 {
+    let (heat, alpha) = flame_heat(point, life);
+    Vec3::new(
+        0.45 + 0.55 * heat,
+        0.1 + 0.9 * heat,
+        0.02 + 0.98 * heat * heat,
+    )
+    .extend(alpha)
+}
+
+/// How hot it is, from 0 to 1, and its alpha. It is a thin sheet, so it is brightest in its folds.
+pub fn flame_heat(point: Vec2, life: f32) -> (f32, f32) {
     let height = point.y * 0.5 + 0.5;
-    let flow = Vec3::new(point.x * 1.7, point.y * 1.0 - life * 2.2, life * 1.1);
-    let across = point.x + fractal(flow * 0.9 + 3.0, 2) * (0.12 + 0.55 * height);
-    let width = 0.62 * ramp(-0.25, 0.3, height) * (1.05 - height).powf(0.8);
-    let body = (1.0 - (across / width.max(0.01)).powi(2)).max(-1.0) * 0.8 - ramp(0.22, 0.0, height);
-    let heat = body + fractal(flow * 1.6, 3) * (0.2 + 0.5 * height)
-        - life * life * 0.8
-        - 0.9 * height.powi(4);
-    let color = Vec3::new(1.0, 0.35, 0.12).lerp(Vec3::ONE, ramp(0.1, 0.85, heat));
-    color.extend(ramp(0.0, 0.45, heat) * (0.5 + 0.5 * heat))
+    let flow = Vec3::new(point.x * 1.3, point.y * 1.15 - life * 2.4, life * 0.9);
+    let across = point.x + fractal(flow + 3.0, 3) * (0.08 + 0.42 * height);
+    let strands = Vec3::new(across * 3.4, point.y * 0.9 - life * 2.6, life * 1.3 + 5.0);
+    let width = 0.78 * ramp(-0.3, 0.25, height) * (1.02 - height).powf(0.85);
+    let body = 1.0 - across.abs() / width.max(0.01);
+    let fuel = body + fractal(strands, 3) * (0.15 + 0.6 * height)
+        - life * life * (0.5 + 1.2 * (1.0 - height))
+        - 0.7 * height.powi(4);
+    let folds = (-5.0 * fractal(strands * 0.8 + 9.0, 2).abs()).exp();
+    let heat = ramp(0.0, 1.0, fuel) * (0.55 + 0.45 * folds) * (1.0 - 0.5 * height);
+    let alpha = ramp(0.0, 0.12, fuel) * (0.5 + 0.5 * folds.max(heat)) * ramp(0.0, 0.25, height);
+    (heat, alpha)
 }
 
 /// A hot point with a halo and uneven rays.
