@@ -200,6 +200,7 @@ fn the_parts_of_a_look_that_can_do_nothing_are_pointed_out() {
             "`intensity` does nothing",
         ),
         ("blend: Multiply", "white darkens nothing"),
+        ("erode: (by: 1)", "always wholly eroded"),
         ("beam: (), spin: 90", "`spin` does nothing"),
     ] {
         let library = library(&format!(r#"sprites: {{"it": ({fields})}}"#));

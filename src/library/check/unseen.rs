@@ -105,6 +105,13 @@ impl Reasons {
             "it is black, and `Additive` black adds no light",
             "give it a brighter `color`, or use `blend: Alpha` for something dark",
         );
+        let erode = material.erode.as_ref();
+        self.add(
+            erode.is_some_and(|erode| always(&erode.by, |by| by >= 1.0)),
+            "erode",
+            "it is always wholly eroded",
+            "`by` is the share that is hidden; `[0, 1]` eats it away over its life",
+        );
     }
 
     fn of_growth(&mut self, system: &System) {
