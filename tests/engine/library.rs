@@ -16,7 +16,14 @@ const FILES: [(&str, &[&str]); 4] = [
     ),
     (
         "nature",
-        &["lightning", "tornado", "leaves", "waterfall", "meadow"],
+        &[
+            "lightning",
+            "tornado",
+            "leaves",
+            "waterfall",
+            "meadow",
+            "dress_tree",
+        ],
     ),
     (
         "weapons",
@@ -102,7 +109,8 @@ fn the_aura_follows_its_site_and_fades_when_it_is_stopped() {
 fn all_the_files_can_be_included_together_and_the_manual_lists_each_effect() {
     let data = concat!(env!("CARGO_MANIFEST_DIR"), "/data");
     let libraries = FILES.map(|(file, _)| format!("{data}/library/{file}.ron"));
-    let parts = ["gunfire", "impacts", "raiders"].map(|file| format!("{data}/parts/{file}.ron"));
+    let parts =
+        ["gunfire", "impacts", "raiders", "space"].map(|file| format!("{data}/parts/{file}.ron"));
     let folder = tempfile::tempdir().unwrap();
     let root = folder.path().join("all.ron");
     let includes = [&libraries[..], &parts].concat();
