@@ -16,10 +16,27 @@ const restart = document.querySelector("button#restart");
 const paused = document.querySelector("input#paused");
 const query = new URLSearchParams(location.search);
 
+/**
+ * The path of a scene, and then those of the files that it includes, however indirectly.
+ * @param {Player} player
+ * @param {string} first
+ * @returns {string[]}
+ */
+function withIncludes(player, first) {
+  const paths = new Set([first]);
+  for (const path of paths) {
+    for (const [, name] of player.text(path).matchAll(/"([\w./]+\.ron)"/g)) {
+      const included = new URL(name, `file:///${path}`).pathname.slice(1);
+      if (player.text(included) !== undefined) paths.add(included);
+    }
+  }
+  return [...paths];
+}
+
 /** @param {Player} player */
 function connectEditor(player) {
-  const scenes = player.paths().filter((path) => !path.includes("/"));
-  const parts = player.paths().filter((path) => path.includes("/"));
+  const scenes = player.paths().filter((path) => /^\s*scene:/m.test(player.text(path)));
+  scenes.sort((a, b) => Number(a.includes("/")) - Number(b.includes("/")));
   /** @type {{path: string, text: string, timer: number} | undefined} */
   let pending;
 
@@ -43,7 +60,7 @@ function connectEditor(player) {
   };
   const showScene = () => {
     play();
-    file.replaceChildren(...[scene.value, ...parts].map((path) => new Option(path)));
+    file.replaceChildren(...withIncludes(player, scene.value).map((path) => new Option(path)));
     showFile();
   };
   file.onchange = showFile;

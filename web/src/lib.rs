@@ -17,6 +17,8 @@ use screen::Screen;
 /// The sine of the steepest view. It stops short of straight up or down, where the horizon would
 /// flip.
 const STEEPEST: f32 = 0.99;
+/// A scene that has finished starts again after this many seconds.
+const REPEAT_DELAY: f32 = 1.0;
 
 #[wasm_bindgen]
 pub struct Player {
@@ -26,6 +28,8 @@ pub struct Player {
     stage: Stage,
     /// Whether the stage is of that scene, which it is not until the scene has loaded once.
     has_loaded: bool,
+    /// How long ago the scene finished.
+    idle_seconds: f32,
     camera: Viewpoint,
     screen: Screen,
 }
@@ -40,6 +44,7 @@ impl Player {
             scene: String::new(),
             stage: Stage::new(Library::default(), Settings::default())?,
             has_loaded: false,
+            idle_seconds: 0.0,
             camera: Viewpoint::default(),
             screen: Screen::new(canvas, allow_webgpu).await?,
         })
@@ -50,7 +55,7 @@ impl Player {
         self.screen.backend().to_owned()
     }
 
-    /// The paths of all the effect files. Scenes are those that are in no folder.
+    /// The paths of all the effect files.
     pub fn paths(&self) -> Vec<String> {
         self.files.texts.keys().cloned().collect()
     }
@@ -88,6 +93,15 @@ impl Player {
 
     /// Moves time on, and draws a picture of this size in pixels.
     pub fn frame(&mut self, seconds: f32, width: u32, height: u32) -> Result<(), JsError> {
+        self.idle_seconds = if self.is_over() {
+            self.idle_seconds + seconds
+        } else {
+            0.0
+        };
+        if self.idle_seconds > REPEAT_DELAY {
+            self.stage = Stage::new(self.stage.engine().library().clone(), Settings::default())?;
+        }
+        self.stage.set_viewer(self.camera.at);
         self.stage.update(seconds)?;
         self.screen
             .draw(&mut self.stage, self.camera, [width, height])
@@ -105,6 +119,14 @@ impl Player {
 }
 
 impl Player {
+    /// Whether every play has begun, and all that they set off has finished.
+    fn is_over(&self) -> bool {
+        let engine = self.stage.engine();
+        let scene = engine.library().defs().scene.as_ref();
+        let mut plays = scene.into_iter().flat_map(|scene| &scene.play);
+        plays.all(|play| play.time < engine.time()) && engine.stats().effects_alive == 0
+    }
+
     fn load(&mut self) -> Result<String, JsError> {
         let library = match Library::from_source(&self.files, &self.scene) {
             Ok(library) => library,
