@@ -12,6 +12,7 @@ use super::{LANES, prefetch_ahead};
 pub(crate) struct Stream<'a, T> {
     rest: &'a mut [T],
     /// If so, `rest` starts at a multiple of 32 bytes.
+    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
     skips_cache: bool,
 }
 
