@@ -40,10 +40,21 @@ impl Workers {
             0 => Self::Shared,
             #[cfg(feature = "parallel")]
             2.. => rayon::ThreadPoolBuilder::new()
-                .num_threads(threads)
+                .num_threads(threads - 1)
                 .build()
                 .map_or(Self::Caller, |pool| Self::Own(pool.into())),
             _ => Self::Caller,
+        }
+    }
+
+    /// Counting the caller's.
+    fn threads(&self) -> usize {
+        match self {
+            Self::Caller => 1,
+            #[cfg(feature = "parallel")]
+            Self::Shared => rayon::current_num_threads(),
+            #[cfg(feature = "parallel")]
+            Self::Own(pool) => pool.current_num_threads() + 1,
         }
     }
 
@@ -51,12 +62,9 @@ impl Workers {
     /// threads, so it is only for work whose result does not depend on where it is cut.
     pub fn share_of(&self, len: usize, unit: usize) -> usize {
         // Several tasks to a thread even out those that take longer.
-        let tasks = match self {
-            Self::Caller => 1,
-            #[cfg(feature = "parallel")]
-            Self::Shared => 4 * rayon::current_num_threads(),
-            #[cfg(feature = "parallel")]
-            Self::Own(pool) => 4 * pool.current_num_threads(),
+        let tasks = match self.threads() {
+            1 => 1,
+            threads => 8 * threads,
         };
         len.div_ceil(tasks).max(1).next_multiple_of(unit)
     }
@@ -74,45 +82,82 @@ impl Workers {
         if outputs.len() < blocks {
             outputs.resize_with(blocks, N::default);
         }
-        let rows = rows.cut(len).0;
         let outputs = &mut outputs[..blocks];
+        let mut rest = Some(rows);
+        let tasks = outputs.iter_mut().enumerate().map_while(|(index, output)| {
+            let first = index * block;
+            let (head, tail) = rest.take()?.cut(block.min(len - first));
+            rest = Some(tail);
+            Some((first, head, output))
+        });
+        let run = |(first, rows, output): (usize, R, &mut N)| work(first, rows, output);
         match self {
             // Waking threads costs more than a couple of blocks do.
             #[cfg(feature = "parallel")]
-            Self::Shared if blocks > 2 => in_parallel(0, rows, block, outputs, &work),
-            #[cfg(feature = "parallel")]
-            Self::Own(pool) if blocks > 2 => {
-                pool.install(|| in_parallel(0, rows, block, outputs, &work))
-            }
-            _ => {
-                let mut rest = rows;
-                for (index, outputs) in outputs.iter_mut().enumerate() {
-                    let (head, tail) = rest.cut(block.min(len - index * block));
-                    work(index * block, head, outputs);
-                    rest = tail;
-                }
-            }
+            Self::Shared | Self::Own(_) if blocks > 2 => self.share_out(blocks, tasks, run),
+            _ => tasks.for_each(run),
         }
         outputs
     }
+
+    /// The caller starts on the tasks at once, and the others join in as they wake.
+    #[cfg(feature = "parallel")]
+    fn share_out<T>(
+        &self,
+        count: usize,
+        tasks: impl Iterator<Item = T> + Send,
+        run: impl Fn(T) + Sync,
+    ) {
+        use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+        /// The last tasks are soon over, and going to sleep for them would take longer.
+        const MOST_SPINS: usize = 8192;
+
+        let tasks = std::sync::Mutex::new(tasks);
+        let next = || tasks.lock().ok()?.next();
+        let run_all = || std::iter::from_fn(&next).for_each(&run);
+        let helpers = self.threads().min(count) - 1;
+        let busy = AtomicUsize::new(helpers);
+        let help = || {
+            run_all();
+            busy.fetch_sub(1, Relaxed);
+        };
+        let lead = || {
+            run_all();
+            (0..MOST_SPINS)
+                .take_while(|_| busy.load(Relaxed) > 0)
+                .for_each(|_| std::hint::spin_loop());
+        };
+        match self {
+            Self::Own(pool) => pool.in_place_scope(|scope| {
+                (0..helpers).for_each(|_| scope.spawn(|_| help()));
+                lead();
+            }),
+            _ => rayon::in_place_scope(|scope| {
+                (0..helpers).for_each(|_| scope.spawn(|_| help()));
+                lead();
+            }),
+        }
+    }
 }
 
-#[cfg(feature = "parallel")]
-fn in_parallel<R: Rows, N: Send>(
-    first: usize,
-    rows: R,
-    block: usize,
-    outputs: &mut [N],
-    work: &(impl Fn(usize, R, &mut N) + Sync),
-) {
-    if let [outputs] = outputs {
-        return work(first, rows, outputs);
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_block_is_worked_on_once_and_cut_alike_on_any_number_of_threads() {
+        for threads in [0, 1, 2, 5] {
+            let mut rows = [0_usize; 30];
+            let mut outputs: Vec<Vec<usize>> = Vec::new();
+            let work = |first: usize, rows: &mut [usize], output: &mut Vec<usize>| {
+                rows.iter_mut().for_each(|row| *row += first + 1);
+                output.push(rows.len());
+            };
+            Workers::new(threads).each_block((&mut rows[..], 27), 6, &mut outputs, work);
+            assert_eq!(outputs, [[6], [6], [6], [6], [3]]);
+            let want = |row: usize| if row < 27 { row / 6 * 6 + 1 } else { 0 };
+            assert_eq!(rows, std::array::from_fn::<_, 30, _>(want));
+        }
     }
-    let (head_outputs, tail_outputs) = outputs.split_at_mut(outputs.len() / 2);
-    let middle = head_outputs.len() * block;
-    let (head, tail) = rows.cut(middle);
-    rayon::join(
-        || in_parallel(first, head, block, head_outputs, work),
-        || in_parallel(first + middle, tail, block, tail_outputs, work),
-    );
 }

@@ -16,6 +16,9 @@ use crate::workers::{Rows, Workers};
 /// The columns and instances of this many sprites take about 30 MB, which few caches hold.
 const FEWEST_STREAMED: usize = 500_000;
 
+/// Fewer unsorted sprites than this are written before another thread would have woken.
+const LEAST_SHARE: usize = 8 * BLOCK;
+
 /// The parts of the pools that hold the quads of one system.
 pub(super) struct WrittenQuads {
     pub instances: Range<usize>,
@@ -136,7 +139,7 @@ fn write_unsorted(
     tasks: &mut Vec<Task>,
 ) -> (usize, Aabb) {
     let len = out.instances.len();
-    let share = workers.share_of(len, BLOCK);
+    let share = workers.share_of(len, LEAST_SHARE);
     let block = if culling.is_some() { BLOCK } else { share };
     let tasks = workers.each_block(
         (out.reborrow(), len),

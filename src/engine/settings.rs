@@ -16,7 +16,7 @@ pub struct Settings {
     /// Where all randomness starts from. Default 0.
     pub seed: u64,
     /// The threads that large systems are split over, up to 256: 0 uses rayon's shared pool, 1 only
-    /// the caller, and more start a pool of that size. It never changes a result. Without the
+    /// the caller, and more start a pool for the rest. It never changes a result. Without the
     /// `parallel` feature the caller does all the work. Default 0.
     pub threads: usize,
     /// The most steps that one [`Engine::update`](crate::Engine::update) takes. Time beyond that is

@@ -269,11 +269,11 @@ fn a_reload_between_steady_and_stirred_flight_keeps_the_path() {
     close(rig.run(60).only("s").position, (0.0, -20.0, 0.0), 1e-3);
 }
 
-/// A crowd of sprites round the origin, in several blocks.
+/// A crowd of sprites round the origin, large enough to be split over threads.
 fn crowd(fields: &str, threads: usize) -> Rig {
     let file = format!(
-        r#"sprites: {{"s": (lifetime: (5, 9), size: (0.1, 1), {fields})}},
-        effects: {{"go": [Spawn(system: "s", count: 9001, rate: 60, times: 3, speed: 3, spread: 180, from: Ball(30))]}}"#
+        r#"sprites: {{"s": (lifetime: (5, 9), size: (0.1, 1), capacity: 70000, {fields})}},
+        effects: {{"go": [Spawn(system: "s", count: 23001, rate: 60, times: 3, speed: 3, spread: 180, from: Ball(30))]}}"#
     );
     let mut rig = Rig::with(&file, Settings::default().with_threads(threads));
     rig.go();
