@@ -10,17 +10,24 @@ pub(crate) struct FreeSlots {
 }
 
 impl FreeSlots {
+    /// The slot that [`take`](Self::take) would give.
     #[inline]
-    pub fn take(&mut self) -> usize {
+    pub fn lowest(&mut self) -> usize {
         while self.used.get(self.first_open) == Some(&u64::MAX) {
             self.first_open += 1;
         }
-        if self.first_open == self.used.len() {
+        let word = self.used.get(self.first_open).unwrap_or(&0);
+        self.first_open * 64 + word.trailing_ones() as usize
+    }
+
+    #[inline]
+    pub fn take(&mut self) -> usize {
+        let slot = self.lowest();
+        if slot / 64 == self.used.len() {
             self.used.push(0);
         }
-        let bit = self.used[self.first_open].trailing_ones() as usize;
-        self.used[self.first_open] |= 1 << bit;
-        self.first_open * 64 + bit
+        self.used[slot / 64] |= 1 << (slot % 64);
+        slot
     }
 
     #[inline]

@@ -12,14 +12,17 @@ pub(crate) fn prefetch<T>(value: Option<&T>) {
     let _ = value;
 }
 
-/// The same for a value that may lie across two cache lines.
+/// The same for a value that may lie across several cache lines.
 #[inline(always)]
 pub(crate) fn prefetch_whole<T>(value: Option<&T>) {
-    // An empty slice at its end has the address of its end.
-    value
-        .into_iter()
-        .for_each(|value| prefetch(std::slice::from_ref(value)[1..].as_array::<0>()));
-    prefetch(value);
+    #[cfg(target_arch = "x86_64")]
+    if let Some((value, sse2)) = value.zip(fearless_simd::Level::baseline().as_sse2()) {
+        let start = std::ptr::from_ref(value).addr();
+        prefetch_bytes(sse2, start, size_of::<T>());
+        prefetch_address(sse2, start + size_of::<T>().saturating_sub(1));
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = value;
 }
 
 /// How many groups of rows ahead a pass over a column asks for memory.

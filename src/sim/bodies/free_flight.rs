@@ -9,7 +9,9 @@ use super::flag;
 use super::record::Motion;
 use super::sweeper::{SweepOutput, Sweeper};
 use crate::collision::{BATCH, BatchBits, Screen};
-use crate::math::{Corridor, Flight, LANES, Lanes, Mask, Vectors, WORLD_RADIUS, prefetch_whole};
+use crate::math::{
+    Corridor, Flight, LANES, Lanes, Mask, Vectors, WORLD_RADIUS, prefetch_ahead, prefetch_whole,
+};
 
 /// What is known of a batch after its free flight.
 struct Flown<'a, S: Simd> {
@@ -91,6 +93,7 @@ impl Sweeper<'_> {
     ) {
         let simd = flown.velocities[0].x.simd;
         let clock = self.obstacles.clock;
+        prefetch_ahead(simd, &motions[..]);
 
         let start = Vectors::from_fn(simd, |lane| motions[lane].position);
         let velocity = Vectors::from_fn(simd, |lane| motions[lane].velocity);

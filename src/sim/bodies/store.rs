@@ -294,6 +294,8 @@ impl BodyStore {
 
     fn take_slot(&mut self) -> usize {
         let slot = self.free_slots.take();
+        let next = self.free_slots.lowest();
+        self.prefetch(next);
         if slot == self.flags.len() {
             grow_gently(&mut self.motion, slot + LANES);
             grow_gently(&mut self.records, slot + LANES);
@@ -398,9 +400,12 @@ impl BodyStore {
     }
 
     pub fn finish_step(&mut self, plays: &mut Plays) {
-        for slot in self.ended.drain(..) {
+        // This has a loop of its own, so that its cache misses overlap.
+        for &slot in &self.ended {
             plays.release(self.records[slot as usize].play);
             self.records[slot as usize].serial = NOBODY;
+        }
+        for slot in self.ended.drain(..) {
             self.steering.take(slot as usize);
             self.lookouts.take(slot as usize);
             self.health_left.take(slot as usize);

@@ -154,22 +154,19 @@ pub(crate) fn resume_sweep(
     apply_output(store, output, |proposal| queue.push_later(proposal));
 }
 
-fn apply_output(
-    store: &mut BodyStore,
-    output: &mut SweepOutput,
-    mut propose: impl FnMut(Proposal),
-) {
+fn apply_output(store: &mut BodyStore, output: &mut SweepOutput, propose: impl FnMut(Proposal)) {
     for (slot, collider) in output.parted.drain(..) {
         store.let_go(slot as usize, collider);
     }
     for (slot, spin) in output.spins.drain(..) {
         store.spin.set(slot as usize, spin);
     }
-    for proposal in output.proposals.drain(..) {
+    // This loop is kept short, so that its cache misses overlap.
+    for proposal in &output.proposals {
         // The body is either resumed or ended in this step, and both clear the flag.
         if !store.is_rigid || proposal.progress.coasts {
             store.halt(proposal.body.slot as usize, proposal.offset);
         }
-        propose(proposal);
     }
+    output.proposals.drain(..).for_each(propose);
 }

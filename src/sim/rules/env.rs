@@ -29,7 +29,7 @@ impl RuleEnv<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn report(
         &mut self,
         kind: EventKind,
