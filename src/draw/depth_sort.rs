@@ -124,7 +124,7 @@ impl DepthSort {
         let kinds = [lanes.has_shapes, lanes.has_states];
         let slices = Slices::new(lanes, camera);
         let waiting = (pools.spare(len, kinds), at_least(&mut self.births, len));
-        let share = workers.share_of(len, BLOCK);
+        let share = workers.share_of(len, 2 * BLOCK);
         let groupers = &*workers.each_block(
             (waiting, len),
             share,
@@ -147,7 +147,7 @@ impl DepthSort {
             starts: &starts[..=slices.count],
         };
         let births = &self.births[..];
-        let share = workers.share_of(slices.count, 1);
+        let share = workers.share_of(slices.count, 2 * BLOCK / SLICE);
         workers.each_block(
             (out, slices.count),
             share,
@@ -246,29 +246,30 @@ fn group_block<S: Simd>(
     }
     let count = births.len();
     let slots = &mut slots[..count];
-    let mut next = [0_u32; MOST_SLICES];
-    slots
-        .iter()
-        .for_each(|&slice| next[slice as usize % MOST_SLICES] += 1);
-    let mut starts = [count as u32; MOST_SLICES + 1];
-    let mut total = 0;
-    for (next, start) in next[..slices.count].iter_mut().zip(&mut starts) {
-        *start = total;
-        total += std::mem::replace(next, total);
-    }
+    let mut counts = [0_u32; MOST_SLICES];
     for (first, slots) in (0..).step_by(4 * LANES).zip(slots.chunks_mut(4 * LANES)) {
         prefetch_part::<_, _, { 4 * LANES }>(simd, out.shapes, first);
         prefetch_part::<_, _, { 4 * LANES }>(simd, out.states, first);
         for slot in slots {
-            let next = &mut next[*slot as usize % MOST_SLICES];
-            *slot = std::mem::replace(next, *next + 1);
+            // Each has its slice in its low byte, and gets its place in that slice above it.
+            let slice = *slot % MOST_SLICES as u32;
+            let count = &mut counts[slice as usize];
+            *slot = std::mem::replace(count, *count + 1) << 8 | slice;
         }
+    }
+    let mut starts = [count as u32; MOST_SLICES + 1];
+    let mut total = 0;
+    for (count, start) in counts[..slices.count].iter().zip(&mut starts) {
+        *start = total;
+        total += count;
     }
     let out_instances = &mut out.instances[..count];
     let out_births = &mut out_births[..count];
-    for ((&slot, instance), &born) in slots.iter().zip(&*block.instances).zip(births) {
-        out_instances[slot as usize] = *instance;
-        out_births[slot as usize] = born;
+    for ((slot, instance), &born) in slots.iter_mut().zip(&*block.instances).zip(births) {
+        let place = starts[*slot as usize % MOST_SLICES] + (*slot >> 8);
+        *slot = place;
+        out_instances[place as usize] = *instance;
+        out_births[place as usize] = born;
     }
     scatter(out.shapes, block.shapes, slots);
     scatter(out.states, block.states, slots);

@@ -32,6 +32,8 @@ pub(super) struct Placed<S: Simd> {
     pub velocity: PerGroup<Vectors<S>>,
     /// From how their carriers are turned at the end of the step, if [any is](Placer::has_turns).
     pub turn: PerGroup<Rotations<S>>,
+    /// Seconds of steady flight.
+    flown: PerGroup<Lanes<S>>,
     flights: PerGroup<Flights<S>>,
 }
 
@@ -47,6 +49,7 @@ impl<S: Simd> Placed<S> {
             size: [zero; CHUNK_GROUPS],
             velocity: [zeros; CHUNK_GROUPS],
             turn: [Rotations::new((zeros, Lanes::splat(simd, Quat::IDENTITY.w))); CHUNK_GROUPS],
+            flown: [zero; CHUNK_GROUPS],
             flights: [Flights {
                 decay: zero,
                 glide: zero,
@@ -140,26 +143,20 @@ impl Placer<'_> {
         let since = store.flown_until.0;
         let mut spare = Spare::new();
         let births = chunk.read((&store.born, &ENDED), &mut spare);
-        for group in 0..chunk.groups() {
+        let groups = chunk.groups();
+        for group in 0..groups {
             // In the middle of a step, some have yet to be born and some have ended.
-            placed.born[group] = numbers_in(simd, &births[group]).at_most(now);
+            let born = numbers_in(simd, &births[group]).at_most(now);
+            placed.born[group] = born;
+            placed.flown[group] = (now - lag - born.at_least(since)).at_least(0.0);
         }
-        let groups = placed
-            .flights
-            .iter_mut()
-            .zip(&placed.born)
-            .take(chunk.groups());
-        let Some(flight) = store.ballistic else {
-            // It goes back along its velocity, as far as its birth.
-            for (flights, &born) in groups {
-                flights.glide = (born - now).at_least(-lag);
-                flights.decay = Lanes::splat(simd, 1.0);
-            }
-            return;
-        };
-        for (flights, born) in groups {
-            let seconds = (now - lag - born.at_least(since)).at_least(0.0);
-            *flights = Flights::rough(flight.drag, seconds);
+        if let Some(flight) = store.ballistic {
+            return Flights::rough_each(flight.drag, &placed.flown[..groups], &mut placed.flights);
+        }
+        // It goes back along its velocity, as far as its birth.
+        for (flights, &born) in placed.flights[..groups].iter_mut().zip(&placed.born) {
+            flights.glide = (born - now).at_least(-lag);
+            flights.decay = Lanes::splat(simd, 1.0);
         }
     }
 }

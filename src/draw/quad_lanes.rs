@@ -41,7 +41,7 @@ struct Looks<S: Simd> {
     frame: PerGroup<Words<S>>,
     /// The radians that each has turned for each radian a second, since its columns say.
     spun: PerGroup<Lanes<S>>,
-    /// The offsets of each one's sample of the curves.
+    /// The index of each one's sample or piece of the curves.
     samples: PerGroup<[u32; 8]>,
 }
 
@@ -52,6 +52,25 @@ struct Extent<S: Simd> {
     max: Vectors<S>,
     width: Lanes<S>,
     height: Lanes<S>,
+}
+
+impl<S: Simd> Extent<S> {
+    /// The chunk's own extent is found first, since that can stay in registers.
+    #[inline(always)]
+    fn add(&mut self, positions: &[Vectors<S>], heights: &PerGroup<Lanes<S>>) {
+        let simd = self.height.simd;
+        let mut min = Vectors::splat(simd, Vec3::INFINITY);
+        let mut max = Vectors::splat(simd, Vec3::NEG_INFINITY);
+        let mut tallest = Lanes::splat(simd, 0.0);
+        for (&position, &height) in positions.iter().zip(heights) {
+            min = position.min(min);
+            max = position.max(max);
+            tallest = height.at_least(tallest);
+        }
+        self.min = min.min(self.min);
+        self.max = max.max(self.max);
+        self.height = tallest.at_least(self.height);
+    }
 }
 
 impl<'a> QuadLanes<'a> {
@@ -118,13 +137,10 @@ impl<'a> QuadLanes<'a> {
             }
             for group in 0..chunk.groups() {
                 let position = placed.position[group];
-                let height = looks.height[group];
-                let records = records_of_six(position, height, looks.color[group]);
+                let records = records_of_six(position, looks.height[group], looks.color[group]);
                 instances.push(simd, bytemuck::cast(records));
-                extent.min = position.min(extent.min);
-                extent.max = position.max(extent.max);
-                extent.height = height.at_least(extent.height);
             }
+            extent.add(&placed.position[..chunk.groups()], &looks.height);
         }
         let Extent {
             min,
@@ -152,7 +168,7 @@ impl<'a> QuadLanes<'a> {
         {
             let baked = curves.baked();
             for group in 0..chunk.groups() {
-                looks.samples[group] = baked.offsets(placed.life[group]);
+                looks.samples[group] = baked.indices(placed.life[group]);
             }
             for group in 0..chunk.groups() {
                 let (color, grow) = baked.at(simd, &looks.samples[group]);

@@ -99,7 +99,19 @@ fn sort_run(entries: &mut [u64], spare: &mut [u64], tie_break: Option<&dyn Fn(us
             .take_while(|&&entry| are_tied(entry, rest[0]))
             .count();
         let run = &mut rest[..len];
-        if unsorted_bits > 0 {
+        if let [first, second] = run
+            && let Some(tie_break) = tie_break
+        {
+            // Nearly all ties are between two.
+            let rank = |entry: u64| {
+                u128::from(entry >> 32) << 64
+                    | u128::from(tie_break(entry as u32 as usize)) << 32
+                    | u128::from(entry as u32)
+            };
+            let is_in_order = rank(*first) < rank(*second);
+            (*first, *second) =
+                std::hint::select_unpredictable(is_in_order, (*first, *second), (*second, *first));
+        } else if unsorted_bits > 0 {
             sort_run(run, spare, tie_break);
         } else if let Some(tie_break) = tie_break {
             for entry in &mut *run {
@@ -115,12 +127,12 @@ fn sort_run(entries: &mut [u64], spare: &mut [u64], tie_break: Option<&dyn Fn(us
 /// The first entry that differs from the next only in so many low bits.
 #[inline(always)]
 fn first_tie(entries: &[u64], low_bits: u32) -> Option<usize> {
-    let least_difference = 1 << low_bits;
+    let high_bits = u64::MAX << low_bits;
     let next = entries.get(1..)?;
     entries
         .iter()
         .zip(next)
-        .position(|(a, b)| a ^ b < least_difference)
+        .position(|(a, b)| (a ^ b) & high_bits == 0)
 }
 
 /// Returns how many low bits of each key it has not looked at. The keys change, but not their order.
@@ -171,13 +183,10 @@ fn distribute<const BASE: usize>(
     next: &mut [u32; BASE],
     digit: impl Fn(u64) -> usize,
 ) {
-    let mut put = |&entry: &u64| {
+    for &entry in from {
         let next = &mut next[digit(entry)];
         to[std::mem::replace(next, *next + 1) as usize] = entry;
-    };
-    let (fours, rest) = from.as_chunks::<4>();
-    fours.iter().for_each(|four| four.iter().for_each(&mut put));
-    rest.iter().for_each(put);
+    }
 }
 
 #[cfg(test)]

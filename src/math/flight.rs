@@ -9,6 +9,8 @@ use super::{Lanes, PortableLanes, Vectors, Words};
 /// Where `drag * seconds` is under this, the closed form cancels badly and its series is exact to
 /// an `f32`.
 const SERIES_BELOW: f32 = 0.25;
+/// From this drag on, the closed form is near enough to draw with, however short the time.
+const LEAST_ROUGH_DRAG: f32 = 0.1;
 
 /// The solution of `v' = a - drag * v` over a span of time, for any start and any steady `a`.
 #[derive(Clone, Copy, Debug)]
@@ -124,7 +126,7 @@ impl<S: Simd> Flights<S> {
     /// Quicker, and near enough for what is drawn: see [`Flight::closed`].
     #[inline(always)]
     pub fn rough(drag: f32, seconds: Lanes<S>) -> Self {
-        if drag >= 0.1 {
+        if drag >= LEAST_ROUGH_DRAG {
             Self::closed(drag, seconds)
         } else if drag == 0.0 {
             Self {
@@ -137,18 +139,35 @@ impl<S: Simd> Flights<S> {
         }
     }
 
-    /// The decay stops at about 1e-13, so a velocity keeps a direction that can be squared.
+    /// As [`rough`](Self::rough) for each of `seconds`. The closed form is one long chain of
+    /// operations, which a processor overlaps far better in three passes.
+    #[inline(always)]
+    pub fn rough_each(drag: f32, seconds: &[Lanes<S>], out: &mut [Self]) {
+        if drag < LEAST_ROUGH_DRAG {
+            for (out, &seconds) in out.iter_mut().zip(seconds) {
+                *out = Self::rough(drag, seconds);
+            }
+            return;
+        }
+        let out = &mut out[..seconds.len()];
+        for (out, &seconds) in out.iter_mut().zip(seconds) {
+            [out.decay, out.glide] = split_exponent(seconds * drag);
+        }
+        for out in &mut *out {
+            out.decay = decay_of([out.decay, out.glide]);
+        }
+        for (out, &seconds) in out.iter_mut().zip(seconds) {
+            *out = Self::with_decay(drag, seconds, out.decay);
+        }
+    }
+
     #[inline(always)]
     fn closed(drag: f32, seconds: Lanes<S>) -> Self {
-        let x = (seconds * drag).at_most(30.0);
-        let rounded = x * std::f32::consts::LOG2_E + super::ROUNDER;
-        let r = (rounded - super::ROUNDER) * std::f32::consts::LN_2 - x;
-        // Summing the series in pairs makes the chain of operations shorter.
-        let square = r * r;
-        let tail = (r * (1.0 / 120.0) + 1.0 / 24.0) + square * (1.0 / 720.0);
-        let rest = (r + 1.0) + square * ((r * (1.0 / 6.0) + 0.5) + square * tail);
-        let decay: Lanes<S> =
-            (rest.bitcast::<Words<S>>() - (rounded.bitcast::<Words<S>>() << 23)).bitcast();
+        Self::with_decay(drag, seconds, decay_of(split_exponent(seconds * drag)))
+    }
+
+    #[inline(always)]
+    fn with_decay(drag: f32, seconds: Lanes<S>, decay: Lanes<S>) -> Self {
         let glide = (1.0 - decay) * (1.0 / drag);
         Self {
             decay,
@@ -166,6 +185,27 @@ impl<S: Simd> Flights<S> {
     pub fn velocity(&self, velocity: Vectors<S>, accel: Vectors<S>) -> Vectors<S> {
         velocity * self.decay + accel * self.glide
     }
+}
+
+/// Splits `exp(-x)` into halvings, in the low bits of the first, and the exponent that is left. The
+/// decay stops at about 1e-13, so a velocity keeps a direction that can be squared.
+#[inline(always)]
+fn split_exponent<S: Simd>(x: Lanes<S>) -> [Lanes<S>; 2] {
+    let x = x.at_most(30.0);
+    let rounded = x * std::f32::consts::LOG2_E + super::ROUNDER;
+    [
+        rounded,
+        (rounded - super::ROUNDER) * std::f32::consts::LN_2 - x,
+    ]
+}
+
+#[inline(always)]
+fn decay_of<S: Simd>([rounded, r]: [Lanes<S>; 2]) -> Lanes<S> {
+    // Summing the series in pairs makes the chain of operations shorter.
+    let square = r * r;
+    let tail = (r * (1.0 / 120.0) + 1.0 / 24.0) + square * (1.0 / 720.0);
+    let rest = (r + 1.0) + square * ((r * (1.0 / 6.0) + 0.5) + square * tail);
+    (rest.bitcast::<Words<S>>() - (rounded.bitcast::<Words<S>>() << 23)).bitcast()
 }
 
 #[cfg(test)]

@@ -162,18 +162,22 @@ impl LifeCurves {
 pub(crate) struct BakedCurves<'a>(&'a [CurveSample; CURVE_SAMPLES]);
 
 impl BakedCurves<'_> {
-    /// The offsets in bytes of the nearest samples to lives from 0 to 1. Their high bits are junk.
+    /// The indices of the nearest samples to lives from 0 to 1.
     #[inline(always)]
-    pub fn offsets<S: Simd>(self, life: Lanes<S>) -> [u32; LANES] {
+    pub fn indices<S: Simd>(self, life: Lanes<S>) -> [u32; LANES] {
         let rounded: Words<S> = (life * (CURVE_SAMPLES - 1) as f32 + ROUNDER).bitcast();
-        (rounded << size_of::<CurveSample>().ilog2()).to_array()
+        (rounded & (CURVE_SAMPLES as u32 - 1)).to_array()
     }
 
     /// The two halves of a packed colour, and the size.
     #[inline(always)]
-    pub fn at<S: Simd>(self, simd: S, offsets: &[u32; LANES]) -> ([Words<S>; 2], Lanes<S>) {
-        let index = |lane: usize| offsets[lane] as usize / size_of::<CurveSample>() % CURVE_SAMPLES;
-        let samples = std::array::from_fn(|lane| &self.0[index(lane)]);
+    pub fn at<S: Simd>(self, simd: S, indices: &[u32; LANES]) -> ([Words<S>; 2], Lanes<S>) {
+        // Masking here would spare the checks, but the compiler would then do it in lanes, and
+        // taking each index out of those is slower.
+        let mut samples = [&self.0[0]; LANES];
+        for lane in 0..LANES {
+            samples[lane] = &self.0[indices[lane] as usize];
+        }
         let Vectors { x, y, z } = fours_of(simd, samples, 0).0;
         ([x.bitcast(), y.bitcast()], z)
     }
