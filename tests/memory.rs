@@ -7,6 +7,7 @@
 use allocation_counter::measure;
 use flak::draw::Camera;
 use flak::glam::Vec3;
+use flak::glam::camera::rh::{proj::directx, view};
 use flak::rapier3d::prelude::{ColliderBuilder, PhysicsWorld, RigidBodyBuilder};
 use flak::{Engine, Library, Settings, Simulation, Site};
 
@@ -114,6 +115,53 @@ fn a_warm_step_and_its_drawing_allocate_nothing_outside_rapier() {
         }
     }
     assert!(allocations[0] > 0 && allocations[1] == 0, "{allocations:?}");
+}
+
+#[test]
+fn a_warm_frame_of_thousands_of_sprites_allocates_nothing_whatever_their_looks() {
+    for fields in [
+        "gravity: 1, blend: Additive, facing: Velocity(stretch: 0.03), trail: (seconds: 0.1)",
+        "spin: (-30, 30), erode: (by: [0, 1]), forces: [Turbulence(strength: 3, scale: 4)]",
+        "space: Local, tumble: 90, fade_on_stop: 1, cull: 90, forces: [Vortex(strength: 6)]",
+    ] {
+        let file = format!(
+            r##"(sprites: {{"p": (lifetime: (0.1, 0.2), capacity: 20000, {fields})}},
+                effects: {{"go": [Spawn(system: "p", rate: 30000, speed: 5, spread: 180,
+                                       from: Ball(9), tint: ["#f88", "#88f"])]}})"##
+        );
+        let settings = Settings::default().with_threads(1);
+        let mut sim = Simulation::new(Library::from_ron(&file).unwrap(), settings).unwrap();
+        let mut world = PhysicsWorld::new();
+        let effect = sim.play("go", Site::default()).unwrap();
+        let eye = Vec3::Z * 12.0;
+        let projection = directx::perspective(1.0, 1.0, 0.1, 99.0);
+        let camera = Camera::new(eye, Vec3::NEG_Z)
+            .with_frustum(projection * view::look_to_mat4(eye, Vec3::NEG_Z, Vec3::Y));
+
+        let allocations = [2.0, 1.0].map(|intensity| {
+            sim.set_intensity(effect, intensity).unwrap();
+            let frame = |_| {
+                let site = Site::at(Vec3::X * sim.time().sin() as f32);
+                let before = measure(|| {
+                    sim.set_site(effect, site).unwrap();
+                    sim.set_viewers(&[eye]).unwrap();
+                    sim.before_physics(&mut world);
+                });
+                world.step_with_events(&sim.hooks(&()), &());
+                let after = measure(|| {
+                    sim.after_physics(&mut world);
+                    sim.set_interpolation(0.5);
+                    assert!(sim.draw(&camera).len() > 0);
+                });
+                before.count_total + after.count_total
+            };
+            (0..25).map(frame).sum::<u64>()
+        });
+        assert!(
+            allocations[0] > 0 && allocations[1] == 0,
+            "{fields}: {allocations:?}"
+        );
+    }
 }
 
 #[test]

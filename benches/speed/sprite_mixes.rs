@@ -50,7 +50,7 @@ fn sway_gravity(engine: &mut Engine, _: EffectId) {
 
 const TINTS: &str = r##"tint: ["#f88", "#8f8", "#88f"]"##;
 
-const MIXES: [(&str, Mix); 16] = [
+const MIXES: &[(&str, Mix)] = &[
     (
         "streaks",
         mix("gravity: 1, blend: Additive, facing: Velocity(stretch: 0.03)"),
@@ -127,6 +127,28 @@ const MIXES: [(&str, Mix); 16] = [
             shortest_life: 2,
             scale: 1.5,
             before_step: |_, _| (),
+        },
+    ),
+    (
+        "embers round a turning site",
+        Mix {
+            spawn: TINTS,
+            before_step: circle_round,
+            ..mix(
+                "blend: Additive, space: Local, facing: Velocity(stretch: 0.03),
+                forces: [Vortex(strength: 6), Turbulence(strength: 3, scale: 4)]",
+            )
+        },
+    ),
+    (
+        "tinted flames that erode",
+        Mix {
+            spawn: TINTS,
+            ..mix(
+                "blend: Additive, facing: Upright, pivot: (0.5, 0), aspect: (1, 2),
+                spin: (-90, 90), spin_drag: 1, erode: (by: [0, 1]), lit: 0.5,
+                flipbook: (columns: 6, rows: 6, fps: 24, start: Random)",
+            )
         },
     ),
 ];
@@ -227,7 +249,7 @@ impl Workload for Cloud {
 
 pub fn against_plain() -> Outcome {
     let mut plain = Cloud::new(mix(PLAIN), 200_000, 1)?;
-    for (name, mix) in MIXES {
+    for &(name, mix) in MIXES {
         let mut cloud = Cloud::new(mix, 200_000, 1)?;
         let [own, plain] = race([(name, &mut cloud), ("plain", &mut plain)], 2, STEPS);
         report(&format!("{name} over plain"), own / plain);
