@@ -7,6 +7,7 @@
 
 mod enoki;
 mod firework;
+#[allow(dead_code, reason = "it is shared with the speed benchmark")]
 #[path = "../../speed/race.rs"]
 mod race;
 
