@@ -33,7 +33,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             (8, "flak", own, "#1864ab"),
             (28, against, theirs, "#adb5bd"),
         ] {
-            let width = 380.0 * millis / theirs.max(own);
+            let width = 320.0 * millis / theirs.max(own);
             let middle = top + 13;
             write!(
                 svg,
