@@ -1,5 +1,10 @@
 //! Works out where a chunk of sprites is at the moment that is drawn.
 
+#![allow(
+    clippy::needless_range_loop,
+    reason = "a pass reads the same group of several arrays"
+)]
+
 use fearless_simd::prelude::*;
 use glam::{Quat, Vec3, Vec4};
 

@@ -3,6 +3,11 @@
 //! Each feature is a short pass over a chunk of sprites, and a system runs only the passes that it
 //! uses. `sprite_view.rs` has the same sums for one sprite.
 
+#![allow(
+    clippy::needless_range_loop,
+    reason = "a pass reads the same group of several arrays"
+)]
+
 use fearless_simd::prelude::*;
 use glam::{Vec3, Vec3A};
 

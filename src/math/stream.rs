@@ -60,6 +60,7 @@ impl<'a, T: Pod> Stream<'a, T> {
 fn copy_some<T: Copy>(out: &mut [T], records: [T; LANES]) {
     std::hint::cold_path();
     // With fixed indices, the records need not be put in memory for the usual case.
+    #[allow(clippy::needless_range_loop)]
     for lane in 0..LANES - 1 {
         if let Some(out) = out.get_mut(lane) {
             *out = records[lane];

@@ -175,8 +175,8 @@ impl BakedCurves<'_> {
         // Masking here would spare the checks, but the compiler would then do it in lanes, and
         // taking each index out of those is slower.
         let mut samples = [&self.0[0]; LANES];
-        for lane in 0..LANES {
-            samples[lane] = &self.0[indices[lane] as usize];
+        for (sample, &index) in samples.iter_mut().zip(indices) {
+            *sample = &self.0[index as usize];
         }
         let Vectors { x, y, z } = fours_of(simd, samples, 0).0;
         ([x.bitcast(), y.bitcast()], z)
