@@ -50,6 +50,7 @@ mod engine;
 mod library;
 mod math;
 mod program;
+mod save;
 mod sim;
 #[allow(clippy::disallowed_methods, reason = "it decides no gameplay")]
 mod syntax;
@@ -86,6 +87,7 @@ pub use library::Library;
 pub use library::Watcher;
 pub use math::Site;
 pub use program::{Name, ParticleId, Variable};
+pub use save::SaveError;
 pub use sim::decoration::{LoopId, SoundId, SoundRequest};
 pub use sim::plays::EffectId;
 pub use sim::{Event, EventKind};
@@ -121,6 +123,10 @@ struct MultiplayerGuide;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/editor.md")]
 struct EditorGuide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/saves.md")]
+struct SavesGuide;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

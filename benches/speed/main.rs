@@ -12,6 +12,7 @@ mod levels;
 mod race;
 mod random;
 mod rollback;
+mod saves;
 mod sprite_mixes;
 mod sprites;
 
@@ -36,6 +37,7 @@ const GROUPS: &[Group] = &[
     ("battle-scaling", battle::ten_times_as_many),
     ("bullets-formulas", formulas::against_numbers),
     ("rollback", rollback::with_and_without_sprites),
+    ("saves", saves::against_a_step),
     ("pellets", bullets::pellets),
     ("drones-swept", drones::flock_against_rapier),
     ("drones-rigid", drones::rigid_against_rapier),

@@ -54,7 +54,14 @@ impl Audio {
     /// Mixes only when [`mix_until`](Self::mix_until) asks. Each sound starts on the frame of its
     /// request's time, and the same requests give the same mix.
     pub fn offline() -> Self {
-        Self::or_silent(AudioOutput::offline())
+        Self::offline_from(0.0)
+    }
+
+    /// As [`offline`](Self::offline), for a simulation that is already at this
+    /// [`time`](crate::Simulation::time), as it is after a load. The mix begins there.
+    pub fn offline_from(time: f64) -> Self {
+        let first_frame = (time * f64::from(SAMPLE_RATE)).round() as u64;
+        Self::or_silent(AudioOutput::offline(first_frame))
     }
 
     /// Plays into a new sub-track of the host's manager. Fails if the manager has no room for one.

@@ -46,13 +46,13 @@ impl AudioOutput {
         })
     }
 
-    pub fn offline() -> Result<Self, AudioError> {
+    pub fn offline(first_frame: u64) -> Result<Self, AudioError> {
         let Ok(mut manager) = AudioManager::<ManualBackend>::new(AudioManagerSettings::default());
         let track = add_track(|track| manager.add_sub_track(track))?;
         Ok(Self::Offline(Box::new(OfflineMixer {
             track,
             manager,
-            mixed: 0,
+            mixed: first_frame,
             block: Vec::new(),
             read: 0,
         })))

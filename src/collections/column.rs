@@ -93,6 +93,10 @@ impl<T: Clone> Column<T> {
         }
     }
 
+    pub fn replace_stored(&mut self, values: Vec<T>) {
+        self.values = values;
+    }
+
     pub fn stored_mut(&mut self) -> &mut [T] {
         &mut self.values
     }

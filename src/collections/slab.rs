@@ -22,6 +22,29 @@ impl<T> Default for Slab<T> {
 }
 
 impl<T> Slab<T> {
+    /// A slab with these generations, and `record` in every slot. `None` unless `free` lists just
+    /// the slots that are not in use, once each.
+    pub fn with_slots(generations: Vec<u32>, mut free: Vec<u32>, record: T) -> Option<Self>
+    where
+        T: Clone,
+    {
+        let mut sorted = free.clone();
+        sorted.sort_unstable();
+        let unused = (0..).zip(&generations).filter(|slot| slot.1 % 2 == 0);
+        unused.map(|slot| slot.0).eq(sorted).then_some(())?;
+        free.reserve(generations.len() - free.len());
+        Some(Self {
+            records: vec![record; generations.len()],
+            generations,
+            free,
+        })
+    }
+
+    /// The last is the next to be used.
+    pub fn free_slots(&self) -> &[u32] {
+        &self.free
+    }
+
     pub fn insert(&mut self, record: T) -> u32 {
         if let Some(slot) = self.free.pop() {
             self[slot] = record;

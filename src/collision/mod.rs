@@ -45,7 +45,7 @@ pub use surfaces::Surface;
 pub(crate) use surfaces::{FilterData, Response, RigidParticle, Surfaces};
 pub(crate) use thing::Hittable;
 pub use thing::Thing;
-pub(crate) use triangle_layers::whole_collider;
+pub(crate) use triangle_layers::{pierced_part, whole_collider};
 
 /// Two things that touched are apart again once this many metres open between them. rapier predicts
 /// contacts as far ahead, so this is also the most that a pair which is left to rapier may move in

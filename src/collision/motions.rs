@@ -132,6 +132,8 @@ pub(crate) struct ColliderMotions {
     /// Their swept boxes, built only in a step that needs them.
     tree: BoxTree<ColliderHandle>,
     indexed: bool,
+    /// A save has been loaded, into a world whose bodies rapier may not have listed yet.
+    is_resuming: bool,
     /// Some collider that can move has asked for the host's pair filter.
     pub has_filtered_movers: bool,
     pub meshes: Meshes,
@@ -146,10 +148,30 @@ impl ColliderMotions {
         self.indexed = false;
     }
 
+    /// Makes the first step after a load see the world as it would after a step of rapier's.
+    pub fn resume(&mut self, world: &mut PhysicsWorld) {
+        self.is_resuming = true;
+        let parameters = &world.integration_parameters;
+        world
+            .bodies
+            .propagate_modified_body_positions_to_colliders(&mut world.colliders);
+        for (handle, collider) in world.colliders.iter_enabled() {
+            let bounds = collider.compute_broad_phase_aabb(parameters, &world.bodies);
+            if bounds.mins.is_finite() && bounds.maxs.is_finite() {
+                world.broad_phase.set_aabb(parameters, handle, bounds);
+            }
+        }
+    }
+
     /// Notes the host's bodies. Particles know their own paths.
     pub fn note_starts(&mut self, world: &PhysicsWorld, surfaces: &Surfaces, step: u64) {
         self.step = step;
-        for handle in hosts_awake(world, surfaces) {
+        let all = std::mem::take(&mut self.is_resuming).then(|| world.bodies.iter());
+        let unlisted = all.into_iter().flatten().filter_map(|(handle, body)| {
+            let is_awake = !body.is_fixed() && !body.is_sleeping();
+            (is_awake && !surfaces.is_particle_body(handle)).then_some(handle)
+        });
+        for handle in hosts_awake(world, surfaces).chain(unlisted) {
             if let Some(body) = world.bodies.get(handle) {
                 let start = Start {
                     of: Some((handle, step)),

@@ -12,7 +12,7 @@ const PIERCED: u32 = 1 << 31;
 
 /// A mesh of which a body pierces only some triangles is two things to it, which it touches and
 /// leaves separately. The solid part has the collider's handle, and the pierced part has this one.
-pub(super) fn pierced_part(handle: ColliderHandle) -> ColliderHandle {
+pub(crate) fn pierced_part(handle: ColliderHandle) -> ColliderHandle {
     let (index, generation) = handle.into_raw_parts();
     ColliderHandle::from_raw_parts(index, generation | PIERCED)
 }

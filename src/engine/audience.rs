@@ -3,9 +3,7 @@
 use glam::Vec3;
 
 use super::{Error, Simulation, check_range, check_vector};
-
-/// Each birth of a sprite that has `cull` is measured against every viewer.
-const MAX_VIEWERS: f64 = 256.0;
+use crate::sim::decoration::MAX_VIEWERS;
 
 /// Nothing here changes what bodies do, so the players of one match may each choose their own.
 impl Simulation {
@@ -20,7 +18,11 @@ impl Simulation {
     /// # Errors
     /// If a number is not finite, or there are more than 256.
     pub fn set_viewers(&mut self, viewers: &[Vec3]) -> Result<(), Error> {
-        check_range("viewers.len()", viewers.len() as f64, 0.0..=MAX_VIEWERS)?;
+        check_range(
+            "viewers.len()",
+            viewers.len() as f64,
+            0.0..=MAX_VIEWERS as f64,
+        )?;
         viewers
             .iter()
             .try_for_each(|&viewer| check_vector("viewers", viewer))?;

@@ -14,6 +14,7 @@ mod physics_sets;
 mod play_options;
 mod ray_cast;
 mod rollback;
+mod saves;
 mod settings;
 mod simulation;
 mod stats;

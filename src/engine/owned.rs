@@ -9,6 +9,7 @@ use super::{Settings, Simulation, Warning};
 use crate::engine::{Error, check_range};
 use crate::library::Library;
 use crate::math::{Key, TOP_SPEED};
+use crate::save::{self, Save, SaveError};
 
 /// A [`Simulation`] with a rapier world of its own, which it steps. It has all of that type's
 /// methods.
@@ -40,7 +41,7 @@ pub struct Engine {
 }
 
 /// All of an [`Engine`] at one moment, its rapier world and library included. It lives only in
-/// memory.
+/// memory; [`Engine::save`] gives bytes.
 #[derive(Clone)]
 pub struct Snapshot(Engine);
 
@@ -175,6 +176,43 @@ impl Engine {
         self.simulation.canvas.lag = lag;
         self.simulation.state.scratch = old.state.scratch;
         self.simulation.state.scratch.carried.forget();
+    }
+
+    /// As [`Simulation::save`]. What you have put in the rapier world is not saved.
+    ///
+    /// # Errors
+    /// If a step or a replay is under way.
+    pub fn save(&self) -> Result<Vec<u8>, SaveError> {
+        self.to_save().map(|save| save::encode(&save))
+    }
+
+    /// As [`Simulation::load`]. Put your level in the [world](Self::physics_mut) and describe it
+    /// first.
+    ///
+    /// # Errors
+    /// If the save is refused, which changes nothing.
+    pub fn load(&mut self, bytes: &[u8]) -> Result<(), SaveError> {
+        self.load_save(save::decode(bytes)?)
+    }
+
+    pub(crate) fn to_save(&self) -> Result<Save, SaveError> {
+        let Self {
+            simulation,
+            world,
+            owed,
+            origin_shifts: _,
+        } = self;
+        Ok(Save {
+            owed: (*owed).into(),
+            ..simulation.to_save(world)?
+        })
+    }
+
+    pub(crate) fn load_save(&mut self, save: Save) -> Result<(), SaveError> {
+        let owed = f64::from(save.owed).clamp(-1e-3, 1.0);
+        self.simulation.load_save(&mut self.world, save)?;
+        self.owed = owed;
+        Ok(())
     }
 
     /// Makes `new_origin` the origin, for large worlds: it is taken off the position of every

@@ -13,7 +13,7 @@ pub struct Settings {
     /// Steps a second, from 1 to 10,000. More follow curves and crowds better, and cost more.
     /// Default 60.
     pub hz: f64,
-    /// Where all randomness starts from. Default 0.
+    /// Where all randomness starts from. A load takes up that of the save. Default 0.
     pub seed: u64,
     /// The threads that large systems are split over, up to 256: 0 uses rayon's shared pool, 1 only
     /// the caller, and more start a pool for the rest. It never changes a result. Without the

@@ -80,8 +80,9 @@ impl Simulation {
         }
         let host = self.settings.conventions();
         let program = Arc::new(compile(&library, host, &mut self.names, &self.program));
+        let before = self.state.lasting_actions(&self.program);
         self.state
-            .relink(&self.program, &program, &mut self.commands.added_actions);
+            .relink(&before, &program, &mut self.commands.added_actions);
         self.commands.reloaded = Some(Key(self.settings.seed));
         self.program = program;
         self.library = library;

@@ -94,6 +94,16 @@ impl Effect {
         self.vars.push((variable, value.into()));
     }
 
+    /// Makes it the component of an effect that is in a save, in place of playing a new one. `id`
+    /// is what [`id`](Self::id) gave when that was made. See [`Bridge::load`](super::Bridge::load).
+    #[must_use]
+    pub fn resume(self, id: EffectId) -> Self {
+        Self {
+            state: EffectState::Played(id),
+            ..self
+        }
+    }
+
     /// Its id, from the first update on: for [`kill`](Simulation::kill),
     /// [`teleport`](Simulation::teleport) and [`is_playing`](Simulation::is_playing).
     pub fn id(&self) -> Option<EffectId> {
@@ -122,6 +132,23 @@ struct TrackedEffect {
 impl Effects {
     pub fn source(&self, effect: EffectId) -> Option<Entity> {
         self.0.get(&effect).map(|played| played.source)
+    }
+
+    /// Takes each component that has an id as being in step with that effect already.
+    pub fn resumed<T: Transform>(world: &World) -> Self {
+        let mut query = world.query::<(Entity, &Effect)>();
+        let tracked = query.iter().filter_map(|(source, effect)| {
+            let tracked = TrackedEffect {
+                source,
+                seen: false,
+                stopped: false,
+                tint: effect.tint,
+                intensity: effect.intensity,
+                target: effect.target.and_then(|it| aim_at::<T>(world, it, 0.0)),
+            };
+            Some((effect.id()?, tracked))
+        });
+        Self(tracked.collect())
     }
 
     pub fn sync<T: Transform>(

@@ -40,6 +40,7 @@ use crate::collision::Thing;
 use crate::engine::{Engine, Error, Simulation};
 use crate::math::Site;
 use crate::math::Untied;
+use crate::save::SaveError;
 use crate::sim::{Event, EventKind};
 
 /// The component that says where an entity is.
@@ -116,6 +117,59 @@ impl<T: Transform> Bridge<T> {
         physics: &mut PhysicsWorld,
     ) -> Result<(), BridgeError> {
         self.apply(world, fx, physics, 1)
+    }
+
+    /// As [`Engine::load`], for a world whose entities you have just loaded.
+    ///
+    /// Colliders and owners are found by their entities, so give those the ids that they had, as
+    /// `World::spawn_at` and hecs's own serialisation do. Give each [`Effect`] that was playing its
+    /// id with [`Effect::resume`].
+    ///
+    /// # Errors
+    /// If the save is refused. The world's new colliders have then been made, as the next update
+    /// would have made them, and nothing else has changed.
+    pub fn load(
+        &mut self,
+        world: &mut World,
+        fx: &mut Engine,
+        bytes: &[u8],
+    ) -> Result<(), SaveError> {
+        let (simulation, physics) = fx.parts_mut();
+        self.make_colliders(world, simulation, physics);
+        fx.load(bytes)?;
+        self.effects = effects::Effects::resumed::<T>(world);
+        Ok(())
+    }
+
+    /// As [`load`](Self::load), for a host that steps its own rapier world.
+    ///
+    /// # Errors
+    /// If the save is refused.
+    pub fn load_with_physics(
+        &mut self,
+        world: &mut World,
+        fx: &mut Simulation,
+        physics: &mut PhysicsWorld,
+        bytes: &[u8],
+    ) -> Result<(), SaveError> {
+        self.make_colliders(world, fx, physics);
+        fx.load(physics, bytes)?;
+        self.effects = effects::Effects::resumed::<T>(world);
+        Ok(())
+    }
+
+    fn make_colliders(
+        &mut self,
+        world: &mut World,
+        fx: &mut Simulation,
+        physics: &mut PhysicsWorld,
+    ) {
+        let frame = follower::FrameTime {
+            steps: 0,
+            seconds: 0.0,
+        };
+        // The next update reports any that is refused.
+        self.colliders.sync::<T>(world, fx, physics, frame).ok();
     }
 
     /// The events of the last step or update, with their entities.

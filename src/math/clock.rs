@@ -22,6 +22,20 @@ impl Clock {
         }
     }
 
+    /// A clock that has taken so many steps.
+    pub fn after(hz: f64, steps: u64) -> Self {
+        Self {
+            step: steps,
+            start: steps.saturating_sub(1) as f64 / hz,
+            end: steps as f64 / hz,
+            ..Self::new(hz)
+        }
+    }
+
+    pub fn hz(&self) -> f64 {
+        self.hz
+    }
+
     /// Times come from the count, so no rounding builds up.
     pub fn tick(&mut self) {
         self.step += 1;

@@ -2,7 +2,7 @@
 //!
 //! Each action gets a key from what it is and what holds it, never from its place in the file. The
 //! key seeds its randomness, so adding sparks does not change where bullets go, and it finds the
-//! action again after a reload.
+//! action again after a reload. Saves hold keys, so no release may change how one is made.
 
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -104,6 +104,34 @@ pub(crate) fn compile(
     compiler.close_loops();
     spread_needs(&mut program);
     program
+}
+
+impl Program {
+    /// A program with only empty systems of these names, to compile a library over. Those that the
+    /// library lacks then keep their places, retired.
+    pub fn of_stand_ins(
+        sprites: &[&str],
+        bodies: &[&str],
+        host: Conventions,
+        names: &mut Names,
+    ) -> Self {
+        let library = Library::default();
+        let sprite = defs::Sprite::default();
+        let body = defs::Body {
+            physics: defs::Physics::Swept,
+            visible: false,
+            ..defs::Body::default()
+        };
+        Self {
+            sprites: (sprites.iter())
+                .map(|name| SpriteSystem::new(name, &sprite, &library, host, names))
+                .collect(),
+            bodies: (bodies.iter())
+                .map(|name| BodySystem::new(name, &body, &library, host, names))
+                .collect(),
+            ..Self::default()
+        }
+    }
 }
 
 /// Puts each new system in the place of the old one of its name, or at the end. Returns where they

@@ -4,7 +4,7 @@ use typed_index_collections::TiVec;
 
 /// A name from an effect file, as a number.
 ///
-/// It belongs to the simulation that gave it out, and keeps its meaning across reloads.
+/// It keeps its meaning across reloads and saves.
 /// [`Simulation::name`](crate::Simulation::name) gives the text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Name(pub(super) u32);
@@ -41,7 +41,7 @@ impl ParticleId {
     }
 
     /// The id as a number, to pass through a script or a foreign interface. Only the simulation
-    /// that gave out the id, or a copy of it, knows what it means.
+    /// that gave out the id, or a copy or a save of it, knows what it means.
     pub const fn to_bits(self) -> u128 {
         (self.system.0 as u128) << 96 | (self.serial as u128) << 32 | self.slot as u128
     }

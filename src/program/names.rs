@@ -19,8 +19,6 @@ pub(crate) struct Names {
     temporary: BTreeSet<Name>,
     /// How many of those there may be before it is worth looking for unused ones.
     temporary_limit: usize,
-    /// Numbers are not used again until they wrap, so a freed name does not come to mean another.
-    next: u32,
 }
 
 impl Names {
@@ -40,12 +38,15 @@ impl Names {
         })
     }
 
+    /// The number follows from the text, so that the ids and variables that a game holds mean the
+    /// same in another process, whatever else has been named there. Only of two texts whose 32 bits
+    /// clash does the later get another.
     fn insert(&mut self, text: &str) -> Name {
-        while self.texts.contains_key(&Name(self.next)) {
-            self.next = self.next.wrapping_add(1);
+        let mut key = Key(0).with_text(text);
+        while self.texts.contains_key(&Name(key.0 as u32)) {
+            key = key.with(0);
         }
-        let name = Name(self.next);
-        self.next = self.next.wrapping_add(1);
+        let name = Name(key.0 as u32);
         let text = Arc::<str>::from(text);
         self.texts.insert(name, text.clone());
         self.by_text.insert(text, name);
@@ -56,11 +57,15 @@ impl Names {
         self.by_text.get(text).copied()
     }
 
+    pub fn is_temporary(&self, name: Name) -> bool {
+        self.temporary.contains(&name)
+    }
+
     pub fn text(&self, name: Name) -> &str {
         self.texts.get(&name).map_or("", |text| text)
     }
 
-    /// Mixes in a name's text, since its number depends on what else has been named.
+    /// Mixes in a name's text, since its number may depend on what else has been named.
     pub fn mix_into(&self, name: Option<Name>, key: Key) -> Key {
         name.map_or(key.with(u64::MAX), |name| key.with_text(self.text(name)))
     }

@@ -17,6 +17,7 @@ pub(crate) mod plays;
 mod reload;
 mod rollback;
 mod rules;
+pub(crate) mod saving;
 mod scratch;
 pub(crate) mod sprites;
 mod state;

@@ -1,6 +1,6 @@
 //! Swaps in an edited library under living particles.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::SimState;
 use super::bodies::flag;
@@ -10,7 +10,7 @@ use super::gameplay::GameplayRules;
 use super::plays::{ActionContext, Plays};
 use crate::defs::Cause;
 use crate::math::{Key, Untied};
-use crate::program::{ActionId, DecorationOp, Op, Program};
+use crate::program::{ActionId, DecorationOp, Name, Op, Program};
 
 impl SimState {
     /// A name that moves between `sprites` and `bodies` gets another store, which must count on
@@ -30,19 +30,37 @@ impl SimState {
         }
     }
 
-    /// Points all that refers to an action at its place in `program`. Adds the lasting actions that
-    /// are new in playing effects to `added`, each with a hold on its play.
-    pub fn relink(
-        &mut self,
-        previous: &Program,
-        program: &Program,
-        added: &mut Vec<(Key, ActionContext)>,
-    ) {
+    /// Gives each system its stores.
+    pub(super) fn fit(&mut self, program: &Program) {
         self.gameplay
             .bodies
             .stores
             .resize_with(program.bodies.len(), Default::default);
         self.decoration.fit(program);
+    }
+
+    /// For each effect that is playing, the keys of all the lasting actions that it has.
+    pub fn lasting_actions(&self, program: &Program) -> BTreeMap<Name, BTreeSet<Key>> {
+        let mut all = BTreeMap::new();
+        for (_, play) in self.gameplay.plays.iter() {
+            all.entry(play.effect).or_insert_with(|| {
+                let action = program.effects.get(&play.effect).copied();
+                BTreeSet::from_iter(lasting_actions(program, action, true))
+            });
+        }
+        all
+    }
+
+    /// Points all that refers to an action at its place in `program`. Adds the lasting actions of
+    /// playing effects that were not there [`before`](Self::lasting_actions) to `added`, each with a
+    /// hold on its play.
+    pub fn relink(
+        &mut self,
+        before: &BTreeMap<Name, BTreeSet<Key>>,
+        program: &Program,
+        added: &mut Vec<(Key, ActionContext)>,
+    ) {
+        self.fit(program);
         self.carry_counts_between_kinds(program);
         for store in &mut self.decoration.sprites {
             store.forget_range(&self.clock);
@@ -73,13 +91,12 @@ impl SimState {
             {
                 continue;
             }
-            let before =
-                lasting_actions(previous, previous.effects.get(&play.effect).copied(), true);
+            let before = before.get(&play.effect);
             let now = lasting_actions(program, program.effects.get(&play.effect).copied(), false);
             let context = self.context_of(id, self.clock.end);
             added.extend(
                 now.into_iter()
-                    .filter(|key| !before.contains(key))
+                    .filter(|key| !before.is_some_and(|keys| keys.contains(key)))
                     .map(|key| (key, context)),
             );
         }

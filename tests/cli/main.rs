@@ -7,6 +7,7 @@ mod bundle;
 mod manners;
 mod one_effect;
 mod outputs;
+mod saves;
 mod schema;
 mod setting;
 

@@ -60,10 +60,10 @@ impl Course {
 
 /// A change that is spread evenly between two times.
 #[derive(Clone, Copy, Debug)]
-struct Ramp<T> {
-    start: f64,
-    end: f64,
-    change: T,
+pub(super) struct Ramp<T> {
+    pub(super) start: f64,
+    pub(super) end: f64,
+    pub(super) change: T,
 }
 
 impl<T> Ramp<T> {
@@ -75,7 +75,7 @@ impl<T> Ramp<T> {
 /// Two turns that are made together: the second within the frame of the first. Each is an axis, as
 /// long as its radians.
 #[derive(Clone, Copy, Debug)]
-struct Turn([Vec3; 2]);
+pub(super) struct Turn(pub(super) [Vec3; 2]);
 
 impl Turn {
     fn new(heading: Vec3, goal: NewHeading, world_up: Vec3) -> Self {
@@ -98,16 +98,16 @@ impl Turn {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Manoeuvre {
     /// The time up to which its changes are in the body's velocity.
-    until: f64,
+    pub(super) until: f64,
     /// It is kept for when the body is at rest.
-    heading: Vec3,
+    pub(super) heading: Vec3,
     /// The body flies against its heading.
-    is_reversed: bool,
+    pub(super) is_reversed: bool,
     /// The first speed and the last.
-    speeds: Option<Ramp<[f32; 2]>>,
-    turn: Option<Ramp<Turn>>,
+    pub(super) speeds: Option<Ramp<[f32; 2]>>,
+    pub(super) turn: Option<Ramp<Turn>>,
     /// What the body's velocity lacks while it flies at the mean of a step.
-    owed: Vec3,
+    pub(super) owed: Vec3,
 }
 
 impl Manoeuvre {

@@ -17,9 +17,9 @@ const TALLEST_STACK: usize = 32;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Ride {
-    on: Hittable,
+    pub(super) on: Hittable,
     /// In the frame of what it is on.
-    pose: Pose,
+    pub(super) pose: Pose,
 }
 
 impl Ride {

@@ -125,7 +125,7 @@ impl BodyStore {
         }
     }
 
-    fn hold_back(
+    pub(super) fn hold_back(
         &mut self,
         slot: usize,
         is_held: bool,

@@ -42,7 +42,7 @@ pub(crate) struct BodyStore {
     /// What its `Spawn` multiplied its size by, beside its scale. `None` stands for 1.
     pub sizes: Column<Option<f32>>,
     /// For a body that is not a ball and not at scale 1.
-    shape: Column<Option<SharedShape>>,
+    pub(super) shape: Column<Option<SharedShape>>,
     pub steering: Column<Steering>,
     pub lookouts: Column<Lookout>,
     /// `None` until its health first changes.
@@ -59,7 +59,7 @@ pub(crate) struct BodyStore {
     /// The tags that it has passed through, with `once_per: Tag`, in order.
     pub(super) pierced_tags: Column<SmallVec<[u64; 2]>>,
     /// What the targets in `steering` were chosen from.
-    target_names: Option<Vec<Name>>,
+    pub(super) target_names: Option<Vec<Name>>,
     pub common: CommonColumns,
 
     /// Whether rapier holds these bodies. It follows the system's `physics` at the start of a step.
@@ -68,11 +68,11 @@ pub(crate) struct BodyStore {
     pub missing: usize,
     /// No slot from here on is in use.
     pub end: usize,
-    free_slots: FreeSlots,
+    pub(super) free_slots: FreeSlots,
     /// The slots of those that are `FRESH`, have ended in this step, and have been redirected or
     /// bent in it.
     pub fresh: Vec<u32>,
-    ended: Vec<u32>,
+    pub(super) ended: Vec<u32>,
     pub(super) redirected: Vec<u32>,
     pub(super) bends: Column<Option<Bend>>,
     /// See [`Progress::redirects`](super::Progress::redirects).
@@ -80,8 +80,8 @@ pub(crate) struct BodyStore {
     /// For a body that is `HALTED`, the seconds into the step at which it stands.
     pub halted_at: Column<f32>,
     /// Slots and serial numbers in order of birth, for `ReplaceOldest`. Some may have ended.
-    by_age: VecDeque<(u32, u64)>,
-    last_scaled: Option<(f32, SharedShape)>,
+    pub(super) by_age: VecDeque<(u32, u64)>,
+    pub(super) last_scaled: Option<(f32, SharedShape)>,
     pub counts: ParticleCounts,
     pub sight: FlockSight,
     /// Some are held back from rapier, for lack of room.
@@ -292,7 +292,7 @@ impl BodyStore {
         slot
     }
 
-    fn take_slot(&mut self) -> usize {
+    pub(super) fn take_slot(&mut self) -> usize {
         let slot = self.free_slots.take();
         let next = self.free_slots.lowest();
         self.prefetch(next);

@@ -23,7 +23,7 @@ pub(crate) struct Limits {
 /// The bytes that one store has been granted. A store keeps its memory when its particles end, so
 /// this is the most that it has needed.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Reservation(u64);
+pub(crate) struct Reservation(pub(super) u64);
 
 /// What a budget has refused since the beginning.
 #[derive(Clone, Copy, Debug, Default)]
@@ -39,18 +39,18 @@ pub(crate) struct Refusals {
 /// bodies do.
 #[derive(Clone, Debug)]
 pub(crate) struct Budget {
-    limits: Limits,
+    pub(super) limits: Limits,
     /// The actions that have been run in this step.
-    actions: u64,
+    pub(super) actions: u64,
     /// The work of this step, done or foreseen.
-    work: u64,
+    pub(super) work: u64,
     /// The part of that which went on searches.
-    search_work: u64,
+    pub(super) search_work: u64,
     /// The hits of this step, and those of the last. As many are foreseen as there were then.
-    hits: u64,
-    hits_foreseen: u64,
+    pub(super) hits: u64,
+    pub(super) hits_foreseen: u64,
     /// The sum of the reservations.
-    bytes: u64,
+    pub(super) bytes: u64,
     pub refused: Refusals,
 }
 

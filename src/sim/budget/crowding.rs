@@ -153,6 +153,29 @@ impl BirthGrid {
         work
     }
 
+    /// The work in one step of the pairs among `Rigid` bodies that are all let in at once. Each is
+    /// given as its system, how many that has, its position and its size.
+    pub fn work_of(
+        bodies: impl Iterator<Item = (BodySystemId, u32, Vec3, f32)> + Clone,
+        program: &Program,
+    ) -> u64 {
+        if !CrowdGrid::could_crowd(bodies.clone().count() as u32) {
+            return 0;
+        }
+        let levels = bodies.clone().fold([0; 2], |levels, (system, _, _, size)| {
+            let [of_box, of_solid] = levels_of(&program.bodies[system], size);
+            [levels[0] | 1 << of_box, levels[1] | 1 << of_solid]
+        });
+        let mut grid = Self::default();
+        grid.boxes.clear(levels[0]);
+        grid.solids.clear(levels[1]);
+        grid.kept.clear();
+        bodies.fold(0, |work, (system, alive, position, size)| {
+            grid.may_be_thinned = CrowdGrid::could_crowd(alive);
+            work.saturating_add(grid.add((system, &program.bodies[system]), position, size))
+        })
+    }
+
     fn fill(&mut self, mut levels: [u32; 2], bodies: &Bodies, program: &Program) {
         let systems = bodies
             .active

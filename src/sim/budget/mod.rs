@@ -9,8 +9,10 @@ mod footprint;
 mod neighbour_counts;
 pub(crate) mod price;
 mod renewal;
+mod saving;
 
 pub(crate) use account::{Budget, Limits, Reservation};
 pub(crate) use crowding::BirthGrid;
 pub(crate) use footprint::Footprint;
 pub(crate) use renewal::{renew_decoration, renew_gameplay};
+pub(crate) use saving::Demand;

@@ -10,8 +10,10 @@ use crate::collections::Column;
 use crate::math::{Clock, Key};
 use crate::sim::plays::{Anchor, AnchorId, Renumbering};
 
+/// Each birth of a sprite that has `cull` is measured against every viewer.
+pub(crate) const MAX_VIEWERS: usize = 256;
 /// Viewers are always reckoned to go at least these m/s, which is faster than a run.
-const SLOWEST_PACE: f32 = 15.0;
+pub(super) const SLOWEST_PACE: f32 = 15.0;
 /// The pace is kept at this multiple of their speed, which leaves room for uneven frames.
 const PACE_MARGIN: f32 = 2.0;
 /// It rises by at most this factor in a step, so that one cut of the camera does not leave every
@@ -21,7 +23,7 @@ const PACE_RISE: f32 = 4.0;
 const PACE_FALL: f32 = 0.2;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-enum Rest {
+pub(super) enum Rest {
     #[default]
     Awake,
     Asleep,
@@ -31,17 +33,17 @@ enum Rest {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Audience {
-    viewers: Vec<Vec3>,
+    pub(super) viewers: Vec<Vec3>,
     /// Where they were as the last step began.
-    previous: Vec<Vec3>,
+    pub(super) previous: Vec<Vec3>,
     /// The share of sprites that is wanted.
-    share: f32,
+    pub(super) share: f32,
     /// In m/s. No sleeper has reckoned with less.
-    pace: f32,
+    pub(super) pace: f32,
     /// By the index of a play's anchor.
-    rest: Column<Rest>,
-    any_is_disturbed: bool,
-    must_wake_all: bool,
+    pub(super) rest: Column<Rest>,
+    pub(super) any_is_disturbed: bool,
+    pub(super) must_wake_all: bool,
 }
 
 impl Default for Audience {

@@ -42,16 +42,16 @@ pub(crate) struct Beam {
     /// Where it ends after the last step.
     pub tip: Vec3,
     /// The site whose end or target it follows, which it holds.
-    anchor: Option<AnchorId>,
+    pub(super) anchor: Option<AnchorId>,
     /// The fingerprint of the particle that spawned it, which it passes through.
-    parent: u32,
+    pub(super) parent: u32,
     /// The target of a guided body that it cannot follow.
-    target: Option<Vec3>,
+    pub(super) target: Option<Vec3>,
 }
 
 /// The beams of one system, by the slots of their sprites.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Beams(Column<Option<Beam>>);
+pub(crate) struct Beams(pub(super) Column<Option<Beam>>);
 
 impl Beams {
     pub fn iter(&self) -> impl Iterator<Item = &Beam> {

@@ -15,20 +15,20 @@ use crate::sim::rules::RuleEnv;
 
 /// It lasts until its site ends, and holds its play and its anchor until then.
 #[derive(Clone, Debug)]
-struct LoopingSound {
-    id: LoopId,
+pub(super) struct LoopingSound {
+    pub(super) id: LoopId,
     /// The key of its action, by which that is found again after a reload.
-    action: Key,
+    pub(super) action: Key,
     /// What its random choices follow from.
-    key: Key,
-    sound: Arc<CompiledSound>,
-    anchor: AnchorId,
-    play: PlayId,
-    began: f64,
+    pub(super) key: Key,
+    pub(super) sound: Arc<CompiledSound>,
+    pub(super) anchor: AnchorId,
+    pub(super) play: PlayId,
+    pub(super) began: f64,
     /// A reload has removed its action.
-    is_removed: bool,
+    pub(super) is_removed: bool,
     /// While nobody can hear it: the anchor of its play, and when a viewer could be near.
-    asleep: Option<(AnchorId, f64)>,
+    pub(super) asleep: Option<(AnchorId, f64)>,
 }
 
 impl LoopingSound {
@@ -42,8 +42,8 @@ impl LoopingSound {
 pub(crate) struct Sounds {
     /// What the host will be asked to play.
     pub requests: Vec<SoundRequest>,
-    loops: Vec<LoopingSound>,
-    loops_started: u64,
+    pub(super) loops: Vec<LoopingSound>,
+    pub(super) loops_started: u64,
 }
 
 impl Sounds {

@@ -2,6 +2,7 @@
 
 mod aiming;
 mod evaluator;
+mod saving;
 mod timer;
 mod volley;
 

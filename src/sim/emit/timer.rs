@@ -79,17 +79,17 @@ impl Timer {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Repeats {
     /// When it was set off, and when its delay is over.
-    began: f64,
-    start: f64,
+    pub(super) began: f64,
+    pub(super) start: f64,
     /// How many repeats have been made or passed over.
     pub made: u64,
-    phase: f64,
-    since: f64,
-    rate: f64,
+    pub(super) phase: f64,
+    pub(super) since: f64,
+    pub(super) rate: f64,
     /// It is due at the moment that set it off, even if that is the very end of a step.
     pub is_prompt: bool,
     /// It waits for the step that holds this time, though it is due earlier.
-    not_before: f64,
+    pub(super) not_before: f64,
     /// Nobody was near when it was last looked at, so it is behind with its repeats.
     pub is_dormant: bool,
 }
@@ -316,13 +316,13 @@ impl Repeats {
 pub(crate) struct Timers {
     pub timers: Vec<Timer>,
     /// For each timer, when it must next be looked at.
-    wake: Vec<f64>,
+    pub(super) wake: Vec<f64>,
     /// For each that is dormant, the anchor of its play.
-    dormant: Vec<Option<AnchorId>>,
+    pub(super) dormant: Vec<Option<AnchorId>>,
     /// Those before this one have been run in this step.
-    next: usize,
+    pub(super) next: usize,
     /// The indices of those that have run out in this step, in ascending order.
-    over: Vec<usize>,
+    pub(super) over: Vec<usize>,
 }
 
 impl Timers {

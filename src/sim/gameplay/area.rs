@@ -12,7 +12,7 @@ use crate::collections::LazyTree;
 use crate::collision::{
     ChangedColliders, Crossing, FilterData, Hittable, Surfaces, colliders_in_tree, pose_of,
 };
-use crate::math::{Aabb, Clock, Site, is_usable};
+use crate::math::{Aabb, Clock, Site, Untied, is_usable};
 use crate::program::{BodyRef, Filter, PerBodySystem, Program};
 use crate::sim::bodies::Bodies;
 use crate::sim::budget::{Budget, Footprint, price};
@@ -212,6 +212,14 @@ impl Area<'_> {
         }
         handles.sort_unstable();
         handles.dedup();
+        let rank = |&raw: &RawHandle| {
+            (
+                self.surfaces
+                    .number(ColliderHandle::from_raw_parts(raw.0, raw.1)),
+                raw,
+            )
+        };
+        handles.sort_untied_by(|a, b| rank(a).cmp(&rank(b)));
         price::SEARCH + looks as u64 * price::COLLIDER_LOOK
     }
 
@@ -230,7 +238,7 @@ impl Area<'_> {
                 (is_usable(site.position) && is_usable(site.velocity)).then(|| Examined {
                     site,
                     distance: collider.shape().distance_to_point(&pose, centre, true),
-                    key: handle.into_raw_parts().0.into(),
+                    key: self.surfaces.number(handle).into(),
                 })
             }
             Hittable::Body(other) => {

@@ -25,14 +25,14 @@ pub(crate) struct Lineage {
 #[derive(Clone, Debug)]
 pub(crate) struct CommonColumns {
     pub tint: Column<Vec4>,
-    ancestry: Column<Ancestry>,
-    origin: Column<Option<(Vec3, f64)>>,
+    pub(super) ancestry: Column<Ancestry>,
+    pub(super) origin: Column<Option<(Vec3, f64)>>,
     pub force_centre: Column<ForceCentre>,
     /// For a `Swirl`, what [`ForceCentre::arm_to`] gave at its birth.
     pub swirl_arm: Column<Vec4>,
 
     /// For each rule with `skip`, the matches that each particle has let go by.
-    skipped: Vec<(Key, Column<u32>)>,
+    pub(super) skipped: Vec<(Key, Column<u32>)>,
 }
 
 impl Default for CommonColumns {
@@ -170,9 +170,10 @@ impl CommonColumns {
             .with_floats(self.swirl_arm.get(row).to_array())
             .with_vectors([centre.position, centre.direction])
             .with_vectors(self.origin.get(row).map(|origin| origin.0));
-        self.skipped
-            .iter()
-            .fold(key, |key, (_, counts)| key.with((*counts.get(row)).into()))
+        key.with_unordered(self.skipped.iter().filter_map(|(rule, counts)| {
+            let count = *counts.get(row);
+            (count > 0).then(|| rule.with(count.into()))
+        }))
     }
 
     pub fn renumber(&mut self, ids: &Renumbering<'_>) {

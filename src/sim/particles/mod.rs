@@ -2,6 +2,7 @@
 
 mod common;
 mod counts;
+mod saving;
 mod trail;
 
 pub(crate) use common::{CommonColumns, Lineage};

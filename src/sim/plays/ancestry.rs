@@ -10,7 +10,7 @@ use crate::program::Name;
 
 /// The default has no ancestors that are counted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Ancestry(u32);
+pub(crate) struct Ancestry(pub(super) u32);
 
 impl Ancestry {
     pub(super) fn index(self) -> usize {
@@ -24,8 +24,8 @@ type Counts = SmallVec<[(Name, u32); 4]>;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Ancestries {
     /// `Ancestry(n)` is at `n - 1`.
-    counts: Vec<Counts>,
-    known: BTreeMap<Counts, Ancestry>,
+    pub(super) counts: Vec<Counts>,
+    pub(super) known: BTreeMap<Counts, Ancestry>,
 }
 
 impl Ancestries {

@@ -49,18 +49,36 @@ pub(crate) struct Anchor {
     /// The target of the guided body that it follows.
     pub target: Option<Vec3>,
     /// Makes its site from that of what it follows.
-    mount: Option<Mount>,
+    pub(super) mount: Option<Mount>,
     /// The anchor of a play, if it is mounted on one.
     pub(super) base: Option<AnchorId>,
     /// How many things refer to it. It is removed when there are none.
     pub(super) holds: u32,
     /// It is in [`Anchors::travelling`].
-    is_listed: bool,
+    pub(super) is_listed: bool,
     /// The host has sent it somewhere new since it last moved, and only in its last call.
-    has_fresh_goal: bool,
+    pub(super) has_fresh_goal: bool,
 }
 
 impl Anchor {
+    /// It has one hold.
+    pub(super) fn new(follows: Follows, site: Site, time: f64) -> Self {
+        Self {
+            follows,
+            from: (site, time),
+            to: (site, time),
+            moved_in: 0,
+            jumped_at: f64::NEG_INFINITY,
+            ends_at: f64::INFINITY,
+            target: None,
+            mount: None,
+            base: None,
+            holds: 1,
+            is_listed: false,
+            has_fresh_goal: false,
+        }
+    }
+
     #[inline]
     pub fn site_at(&self, time: f64) -> Site {
         if time >= self.to.1 {
@@ -157,31 +175,16 @@ pub(crate) struct Anchors {
     /// somewhere. Being in one of these lists counts as a hold.
     pub on_bodies: Vec<AnchorId>,
     pub on_sprites: Vec<AnchorId>,
-    travelling: Vec<AnchorId>,
+    pub(super) travelling: Vec<AnchorId>,
     /// Each anchor that is mounted on that of a play, after that one. It counts as a hold on both.
-    on_plays: Vec<(AnchorId, AnchorId)>,
-    on_plays_are_sorted: bool,
+    pub(super) on_plays: Vec<(AnchorId, AnchorId)>,
+    pub(super) on_plays_are_sorted: bool,
 }
 
 impl Anchors {
     /// The caller has the first hold.
     pub fn add(&mut self, follows: Follows, site: Site, time: f64) -> AnchorId {
-        let from = (site, time);
-        let to = (site, time);
-        let id = AnchorId(self.slab.insert(Anchor {
-            follows,
-            from,
-            to,
-            moved_in: 0,
-            jumped_at: f64::NEG_INFINITY,
-            ends_at: f64::INFINITY,
-            target: None,
-            mount: None,
-            base: None,
-            holds: 1,
-            is_listed: false,
-            has_fresh_goal: false,
-        }));
+        let id = AnchorId(self.slab.insert(Anchor::new(follows, site, time)));
         self.list(id);
         id
     }

@@ -14,7 +14,7 @@ use crate::math::{Canonical, Key};
 use crate::program::{Name, Names, Variable};
 
 /// The most things that all chains together remember. Past it, `fresh` finds nothing.
-const MAX_VISITS: usize = 1 << 20;
+pub(super) const MAX_VISITS: usize = 1 << 20;
 
 /// What only a branch has.
 #[derive(Clone, Copy, Debug)]
@@ -26,7 +26,7 @@ pub(crate) struct Branch {
     /// The branch that began its chain. It holds that one, unless it is that one.
     pub(super) chain: Option<PlayId>,
     /// All that the chain has hit or found, if it began it.
-    visits: List,
+    pub(super) visits: List,
 }
 
 /// An owner and a team.
@@ -38,7 +38,7 @@ pub(crate) struct Allegiance {
 
 /// Something that a chain has hit or found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Visit {
+pub(super) enum Visit {
     Thing(Thing),
     Tag(u64),
 }
@@ -48,10 +48,10 @@ enum Visit {
 pub(super) struct BranchData {
     pub(super) values: Lists<(Variable, f64)>,
     /// The values that the host has put in place of the files' defaults.
-    defaults: List,
-    visit_lists: Lists<Visit>,
+    pub(super) defaults: List,
+    pub(super) visit_lists: Lists<Visit>,
     /// The same visits, each with the branch that began its chain.
-    visits: HashSet<(PlayId, Visit)>,
+    pub(super) visits: HashSet<(PlayId, Visit)>,
     pub count: usize,
     /// The host may have changed a play since its branches were brought up to date.
     pub are_stale: bool,

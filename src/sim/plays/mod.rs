@@ -9,6 +9,7 @@ mod lists;
 mod mount;
 mod placement;
 mod play;
+mod saving;
 mod target;
 mod transfer;
 

@@ -8,11 +8,11 @@ use crate::math::Site;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Mount {
     /// In the axes of the other site, and in world axes.
-    offset: Vec3,
-    world_offset: Vec3,
+    pub(super) offset: Vec3,
+    pub(super) world_offset: Vec3,
     /// From the other site or, if it is held, from the world.
-    rotation: Quat,
-    is_held: bool,
+    pub(super) rotation: Quat,
+    pub(super) is_held: bool,
 }
 
 impl Mount {

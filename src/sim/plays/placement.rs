@@ -8,7 +8,7 @@ use crate::math::Site;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Placement {
     pub position: Vec3,
-    rotation: [f32; 4],
+    pub(super) rotation: [f32; 4],
 }
 
 impl Placement {

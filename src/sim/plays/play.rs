@@ -22,7 +22,7 @@ pub struct EffectId {
 
 impl EffectId {
     /// The id as a number, to pass through a script or a foreign interface. Only the simulation
-    /// that gave out the id, or a copy of it, knows what it means.
+    /// that gave out the id, or a copy or a save of it, knows what it means.
     pub const fn to_bits(self) -> u64 {
         (self.slot as u64) << 32 | self.generation as u64
     }
@@ -99,7 +99,7 @@ pub(crate) struct Plays {
     pub(super) slab: Slab<PlayState>,
     pub(super) branches: BranchData,
     /// Those whose holds have been at 0 in this step. Some may be held again by its end.
-    released: Vec<PlayId>,
+    pub(super) released: Vec<PlayId>,
     pub anchors: Anchors,
     pub ancestries: Ancestries,
 }

@@ -145,7 +145,7 @@ impl RuleEnv<'_> {
         let mut event = self.trigger_event(Trigger::Collide, particle, lineage, site, time);
         if let Hittable::Collider(handle) = filter.other {
             // Two things that are met at one moment must not share their draws.
-            event.context.key = event.context.key.with(handle.into_raw_parts().0.into());
+            event.context.key = event.context.key.with(surfaces.number(handle).into());
         }
         event.context.surface = Some(Struck {
             point: surface.point,

@@ -8,6 +8,7 @@ mod env;
 mod facts;
 mod interpreter;
 mod matching;
+mod saving;
 mod scheduler;
 mod timing;
 mod trigger;

@@ -28,11 +28,11 @@ pub(crate) struct Scheduler {
     pub budget: Budget,
     pub faults: FormulaFaults,
     /// By [`TimerPhase`].
-    timers: [Timers; 3],
+    pub(super) timers: [Timers; 3],
     /// `Birth` and `Destroy` rules wait in these, so that a long chain is a loop and not a deep
     /// recursion.
-    births: VecDeque<TriggerEvent>,
-    ends: VecDeque<TriggerEvent>,
+    pub(super) births: VecDeque<TriggerEvent>,
+    pub(super) ends: VecDeque<TriggerEvent>,
 }
 
 impl Scheduler {

@@ -10,6 +10,7 @@ mod integrate;
 mod range;
 mod rebase;
 mod rejoin;
+mod saving;
 mod store;
 mod update;
 

@@ -10,6 +10,7 @@ mod playback;
 mod records;
 mod render;
 mod run;
+mod save_file;
 mod schema;
 mod set;
 mod summary;

@@ -28,14 +28,15 @@ impl Subject {
             Some(effect) => Stage::with_effect(library, settings, effect),
             None => Stage::new(library, settings),
         };
-        let set_vars = |mut stage: Stage| {
-            self.vars
-                .iter()
-                .try_for_each(|(name, value)| stage.set_default_var(name, *value))?;
-            Ok(stage)
-        };
-        stage
-            .and_then(set_vars)
+        let mut stage = stage.map_err(|error| Failure::BadArguments(error.to_string()))?;
+        self.set_vars(&mut stage)?;
+        Ok(stage)
+    }
+
+    pub fn set_vars(&self, stage: &mut Stage) -> Result<(), Failure> {
+        self.vars
+            .iter()
+            .try_for_each(|(name, value)| stage.set_default_var(name, *value))
             .map_err(|error| Failure::BadArguments(error.to_string()))
     }
 }

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use flak::audio::{Audio, WavFile};
-use flak::{Library, Warning};
+use flak::{Library, Warning, scene::Stage};
 
 use super::console::{say, tell};
 use super::summary::{StepTimes, Summary};
-use super::{Failure, check, playback::Playback, records};
+use super::{Failure, check, playback::Playback, records, save_file};
 
 #[derive(clap::Args)]
 pub struct RunArgs {
@@ -18,6 +18,9 @@ pub struct RunArgs {
     file: PathBuf,
     #[command(flatten)]
     playback: Playback,
+    /// Carry on from a save, with its seed, step numbers and times
+    #[arg(long, value_name = "FILE")]
+    load: Option<PathBuf>,
     #[command(flatten)]
     outputs: Outputs,
 }
@@ -37,26 +40,46 @@ pub struct Outputs {
     /// Write the mix, as 48 kHz 16-bit stereo
     #[arg(long, value_name = "FILE")]
     wav: Option<PathBuf>,
+    /// Write a save after the last step
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
 }
 
 pub fn run(args: &RunArgs) -> Result<(), Failure> {
     let Outputs {
-        events, trace, wav, ..
+        events,
+        trace,
+        wav,
+        save,
+        ..
     } = &args.outputs;
-    refuse_clashes(&args.file, [events, trace, wav].into_iter().flatten())?;
+    refuse_clashes(&args.file, [events, trace, wav, save].into_iter().flatten())?;
+    // A save may be replaced by a later one, but by nothing else.
+    refuse_clashes(
+        &args.file,
+        [&args.load, events, trace, wav].into_iter().flatten(),
+    )?;
     let library = if args.playback.settings().decoration == 0.0 {
         check::reported(Library::load_without_media(&args.file))
     } else {
         check::load(&args.file)
     };
-    headless(library?, &args.playback, &args.outputs)
+    let mut stage = args.playback.stage(library?)?;
+    if let Some(path) = &args.load {
+        save_file::load(&mut stage, path)?;
+        args.playback.subject.set_vars(&mut stage)?;
+    }
+    run_stage(stage, &args.playback, &args.outputs)
 }
 
 /// Runs the library's scene, writes the outputs and prints the summary.
 pub fn headless(library: Library, playback: &Playback, outputs: &Outputs) -> Result<(), Failure> {
-    let mut stage = playback.stage(library)?;
+    run_stage(playback.stage(library)?, playback, outputs)
+}
+
+fn run_stage(mut stage: Stage, playback: &Playback, outputs: &Outputs) -> Result<(), Failure> {
     // The mix is made even when it is not kept, so that `played` does not depend on `--wav`.
-    let mut audio = Audio::offline();
+    let mut audio = Audio::offline_from(stage.engine().time());
     audio
         .set_listener(stage.camera().into())
         .map_err(|error| Failure::Cannot(format!("the scene's camera: {error}")))?;
@@ -81,6 +104,9 @@ pub fn headless(library: Library, playback: &Playback, outputs: &Outputs) -> Res
     events.close(|mut out| out.flush())?;
     trace.close(|mut out| out.flush())?;
     wav.close(WavFile::finish)?;
+    if let Some(path) = &outputs.save {
+        save_file::write(&stage, path)?;
+    }
 
     let summary = Summary::new(stage.engine(), &audio, &times);
     let printed = say(if outputs.json {

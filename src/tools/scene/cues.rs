@@ -7,19 +7,19 @@ use crate::math::Site;
 use crate::sim::plays::EffectId;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Cues(Vec<Cue>);
+pub(super) struct Cues(pub(super) Vec<Cue>);
 
 #[derive(Clone, Debug)]
-struct Cue {
-    play: Play,
+pub(super) struct Cue {
+    pub(super) play: Play,
     /// The time at which its site is at `play.at`. That is its `time`, or later if a reload brought
     /// it in late.
-    start: f64,
-    state: CueState,
+    pub(super) start: f64,
+    pub(super) state: CueState,
 }
 
 #[derive(Clone, Copy, Debug)]
-enum CueState {
+pub(super) enum CueState {
     Waiting,
     Playing(EffectId),
     Over,

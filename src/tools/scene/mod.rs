@@ -5,6 +5,7 @@
 
 mod cues;
 mod props;
+mod saving;
 mod solo;
 #[allow(clippy::disallowed_methods, reason = "it only frames a picture")]
 mod survey;
@@ -284,17 +285,24 @@ impl Stage {
         !cues.is_empty() && cues.have_begun() && self.engine.stats().effects_alive == 0
     }
 
-    /// Makes the world match the scene of the engine's library.
-    fn arrange(&mut self) {
-        let library = self.engine.library().clone();
+    /// The scene of the engine's library, with the plays that this stage is to make.
+    fn scene_of_library(&self) -> Scene {
+        let library = self.engine.library();
         let preview = || Scene {
             play: library.first_effect().map(Play::new).into_iter().collect(),
             ..Scene::default()
         };
         let mut scene = library.defs().scene.clone().unwrap_or_else(preview);
         if let Some(solo) = &self.scene.solo {
-            scene.play = solo.plays(&library);
+            scene.play = solo.plays(library);
         }
+        scene
+    }
+
+    /// Makes the world match the scene of the engine's library.
+    fn arrange(&mut self) {
+        let library = self.engine.library().clone();
+        let scene = self.scene_of_library();
         let world = self.engine.physics_mut();
         if world.gravity != scene.gravity {
             world.gravity = scene.gravity;

@@ -46,27 +46,27 @@ pub struct StagedProp<'a> {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Props {
-    list: Vec<PropState>,
+    pub(super) list: Vec<PropState>,
     /// These two give the index in `list` of each tag, and of the first prop with each name.
-    by_tag: BTreeMap<u64, usize>,
-    by_name: BTreeMap<String, usize>,
-    next_tag: u64,
+    pub(super) by_tag: BTreeMap<u64, usize>,
+    pub(super) by_name: BTreeMap<String, usize>,
+    pub(super) next_tag: u64,
 }
 
 #[derive(Clone, Debug)]
-struct PropState {
-    def: Prop,
-    tag: u64,
-    model: Option<Model>,
-    form: PropBody,
-    moves: bool,
-    velocity: Vec3,
-    previous: (Vec3, Quat),
-    current: (Vec3, Quat),
+pub(super) struct PropState {
+    pub(super) def: Prop,
+    pub(super) tag: u64,
+    pub(super) model: Option<Model>,
+    pub(super) form: PropBody,
+    pub(super) moves: bool,
+    pub(super) velocity: Vec3,
+    pub(super) previous: (Vec3, Quat),
+    pub(super) current: (Vec3, Quat),
 }
 
 #[derive(Clone, Copy, Debug)]
-enum PropBody {
+pub(super) enum PropBody {
     Solid(RigidBodyHandle, ColliderHandle),
     /// It was at `origin` at the time `since`. Adding up steps instead would drift.
     Point {
@@ -94,9 +94,7 @@ impl Props {
             .for_each(|prop| prop.remove(engine));
 
         for (index, (def, kept)) in defs.into_iter().zip(kept).enumerate() {
-            let model = file_model(&def)
-                .cloned()
-                .or_else(|| Model::of_shape(def.shape?));
+            let model = model_of(&def, library);
             self.list.push(match kept {
                 Some(prop) => PropState { def, model, ..prop },
                 None => {
@@ -110,6 +108,10 @@ impl Props {
                 }
             });
         }
+        self.index();
+    }
+
+    pub fn index(&mut self) {
         let places = self.list.iter().enumerate().rev();
         self.by_tag = places
             .clone()
@@ -222,7 +224,7 @@ impl Props {
 }
 
 impl PropState {
-    fn new(engine: &mut Engine, def: Prop, tag: u64, model: Option<Model>) -> Self {
+    pub fn new(engine: &mut Engine, def: Prop, tag: u64, model: Option<Model>) -> Self {
         let pose = (def.at, Site::at(def.at).facing(def.direction).rotation);
         let velocity = def.velocity.unwrap_or_default();
         let form = match def.shape.and_then(|shape| solid(shape, model.as_ref())) {
@@ -262,7 +264,7 @@ impl PropState {
             }
         };
         let moves = def.velocity.is_some() || (def.mass.is_some() && def.shape.is_some());
-        let prop = Self {
+        let mut prop = Self {
             def,
             tag,
             model,
@@ -272,11 +274,20 @@ impl PropState {
             previous: pose,
             current: pose,
         };
-        prop.mark_as_target(engine);
-        if let (PropBody::Point { .. }, Some(name)) = (form, &prop.def.name) {
-            engine.set_target_team(name, prop.def.team.as_deref());
-        }
+        prop.introduce(engine);
         prop
+    }
+
+    /// Sets a point off from now, and names it as a target.
+    pub fn introduce(&mut self, engine: &mut Engine) {
+        let PropBody::Point { since, .. } = &mut self.form else {
+            return;
+        };
+        *since = engine.time();
+        self.mark_as_target(engine);
+        if let Some(name) = &self.def.name {
+            engine.set_target_team(name, self.def.team.as_deref());
+        }
     }
 
     /// Whether `def` differs only in what can change without making it again.
@@ -309,7 +320,7 @@ impl PropState {
         }
     }
 
-    fn remove(&mut self, engine: &mut Engine) {
+    pub fn remove(&mut self, engine: &mut Engine) {
         match (
             std::mem::replace(&mut self.form, PropBody::Removed),
             &self.def.name,
@@ -321,7 +332,13 @@ impl PropState {
     }
 }
 
-fn has_expired(def: &Prop, now: f64) -> bool {
+/// What a prop is drawn as.
+pub(super) fn model_of(def: &Prop, library: &Library) -> Option<Model> {
+    let model = def.model.as_deref().and_then(|path| library.model(path));
+    model.cloned().or_else(|| Model::of_shape(def.shape?))
+}
+
+pub(super) fn has_expired(def: &Prop, now: f64) -> bool {
     def.until.is_some_and(|until| until <= now + TIME_TOLERANCE)
 }
 

@@ -3,6 +3,7 @@
 mod follow;
 mod path;
 mod rejoin;
+mod saving;
 
 use glam::{Vec3, Vec4};
 
