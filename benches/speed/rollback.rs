@@ -1,4 +1,4 @@
-//! Rolling back 8 frames of 500 bullets, with and without 100,000 sprites alive.
+//! Rolling back 8 frames of about 500 bullets, with and without 100,000 sprites alive.
 
 use std::time::Instant;
 
