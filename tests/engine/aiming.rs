@@ -205,10 +205,7 @@ fn a_line_and_a_surface_are_filled_evenly() {
     let source = Memory::new()
         .with("parts/fx.ron", file)
         .with("parts/two.gltf", model)
-        .with(
-            "parts/two.bin",
-            bytemuck::cast_slice::<_, u8>(&corners).to_vec(),
-        );
+        .with("parts/two.bin", bytemuck::cast_slice::<_, u8>(&corners));
     let mut rig = Rig::new("");
     rig.reload(Library::from_source(&source, "parts/fx.ron").unwrap());
     rig.go();

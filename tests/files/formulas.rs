@@ -13,7 +13,7 @@ fn problems(action: &str, rules: &str) -> Vec<(String, String)> {
         Err(error) => error.problems().to_vec(),
     };
     let describe = |problem: &flak::Problem| {
-        let column = problem.location().unwrap().column as usize;
+        let column = problem.location().unwrap().column;
         let marked = text.chars().skip(column - 1).collect();
         (
             format!("{}; {}", problem.message(), problem.help().unwrap_or("")),

@@ -1,7 +1,5 @@
 //! `Ray`.
 
-use glam::Vec3;
-
 use super::GameplayRules;
 use crate::collision::{FilterData, Hittable, Response};
 use crate::defs::OncePer;
