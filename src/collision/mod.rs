@@ -18,6 +18,7 @@ mod obstacles;
 mod pair_verdicts;
 mod ray;
 mod rigid_body;
+mod saving;
 mod screen;
 mod seams;
 mod surfaces;

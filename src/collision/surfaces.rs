@@ -4,9 +4,7 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use rapier3d::prelude::{
-    ActiveHooks, Collider, ColliderHandle, InteractionGroups, PhysicsWorld, RigidBodyHandle,
-};
+use rapier3d::prelude::{Collider, ColliderHandle, InteractionGroups, RigidBodyHandle};
 
 use super::pair_verdicts::PairVerdicts;
 use super::triangle_layers::{TriangleFilter, TriangleLayers};
@@ -122,11 +120,11 @@ pub(crate) struct RigidParticle {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Surfaces {
     described: Vec<Option<Described>>,
-    particles: Vec<Option<RigidParticle>>,
+    pub(super) particles: Vec<Option<RigidParticle>>,
     /// The rapier bodies of those particles, indexed as their own arena is.
-    bodies: Column<Option<RigidBodyHandle>>,
+    pub(super) bodies: Column<Option<RigidBodyHandle>>,
     /// The [number](Self::number) that a save had for each collider, where that is not its index.
-    numbers: Column<Option<(ColliderHandle, u32)>>,
+    pub(super) numbers: Column<Option<(ColliderHandle, u32)>>,
     pub verdicts: PairVerdicts,
     /// Some collider has, or has had, layers for its triangles.
     has_triangle_layers: bool,
@@ -202,46 +200,8 @@ impl Surfaces {
         }
     }
 
-    /// Whether a collider is a particle's. A host may have put another world in the place of the
-    /// one that had the particle, so the handle alone does not show it.
-    pub fn is_particle(&self, handle: ColliderHandle, collider: &Collider) -> bool {
-        self.particle(handle).is_some_and(|particle| {
-            collider.parent() == Some(particle.body)
-                && collider
-                    .active_hooks()
-                    .contains(ActiveHooks::MODIFY_SOLVER_CONTACTS)
-                && self.described(handle).is_none()
-        })
-    }
-
-    /// Takes every particle out of the tables, and out of `world`.
-    pub fn remove_all_particles(&mut self, world: &mut PhysicsWorld) {
-        for particle in self.particles.iter().flatten() {
-            let collider = world.colliders.get(particle.handle);
-            if collider.is_some_and(|collider| self.is_particle(particle.handle, collider)) {
-                world.remove_body(particle.body);
-            }
-        }
-        self.particles.clear();
-        self.bodies = Column::default();
-    }
-
-    /// What the random draws about a collider, and its place among those that a search finds, follow
-    /// from. It lasts through a save, as a handle may not.
-    #[inline]
-    pub fn number(&self, handle: ColliderHandle) -> u32 {
-        match *self.numbers.get(index_of(handle)) {
-            Some((own, number)) if own == handle => number,
-            _ => handle.into_raw_parts().0,
-        }
-    }
-
-    /// Each handle is one of a collider that is in the world.
-    pub fn set_numbers(&mut self, numbers: impl Iterator<Item = (ColliderHandle, u32)>) {
-        self.numbers = Column::default();
-        for (handle, number) in numbers.filter(|it| it.0.into_raw_parts().0 != it.1) {
-            self.numbers.set(index_of(handle), Some((handle, number)));
-        }
+    pub(super) fn is_described(&self, handle: ColliderHandle) -> bool {
+        self.described(handle).is_some()
     }
 
     pub fn tag(&self, handle: ColliderHandle) -> Option<u64> {

@@ -14,6 +14,7 @@ mod names;
 mod needs;
 mod notice;
 mod spawn;
+mod stand_ins;
 mod systems;
 mod tables;
 mod trails;
