@@ -3,6 +3,7 @@
 mod all;
 pub(crate) mod flag;
 mod free_flight;
+mod hash;
 mod health;
 mod loading;
 mod manoeuvre;
