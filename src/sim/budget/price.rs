@@ -111,7 +111,7 @@ pub(super) const BEAM_BYTES: u64 = 160;
 pub(super) const RULE_BYTES: u64 = 4;
 /// An event, a queued trigger and an anchor. These are not their `size_of`, which depends on the
 /// platform.
-pub(super) const EVENT_BYTES: u64 = 128;
+pub(super) const EVENT_BYTES: u64 = 144;
 pub(super) const TRIGGER_BYTES: u64 = 512;
 pub(super) const ANCHOR_BYTES: u64 = 320;
 /// A branch of a play, and each variable that it has.
