@@ -58,6 +58,9 @@ pub(crate) const TOUCH_GAP: f32 = 0.02;
 /// The metres left between a particle and what it hit, so that the next query starts clear.
 pub(crate) const SKIN: f32 = 0.001;
 
+/// A step of up to these metres between two solid pieces is a seam.
+pub(crate) const HIGHEST_SEAM: f32 = 2.0 * SKIN;
+
 /// The closing speed over which meeting a thing that is already touched is a new impact, and not
 /// resting on it. `accel` is the most that can be pressing the two together.
 pub(crate) fn impact_speed(accel: f32, dt: f32) -> f32 {

@@ -11,13 +11,11 @@ use rapier3d::prelude::{Collider, ColliderHandle, ContactModificationContext, Sh
 use super::geometry::{Geometry, Piece, Placed, has_triangles, rounding_at};
 use super::rigid_body::is_grain;
 use super::triangle_layers::TriangleFilter;
-use super::{CastShape, SKIN, TOUCH_GAP};
+use super::{CastShape, HIGHEST_SEAM, SKIN, TOUCH_GAP};
 use crate::math::{Canonical, Signed};
 
 /// Normals with a greater cosine between them are the same.
 const SAME_NORMAL: f32 = 0.999_999;
-/// A step of up to these metres between two solid pieces is a seam.
-const HIGHEST_SEAM: f32 = 2.0 * SKIN;
 
 /// `touching` is all of the host's colliders that the particle is in contact with.
 pub(super) fn smooth_seams(

@@ -117,25 +117,43 @@ impl Core<'_> {
                 let slant = outward * (2.0 * cone.half_height) + Vec3::Y * cone.radius;
                 nearest(&mut [Vec3::NEG_Y, slant.normalize_or(Vec3::Y)].into_iter())
             }
-            Self::Hull(hull) => {
-                let heights = hull
-                    .faces()
-                    .iter()
-                    .filter(|face| face.normal.is_normalized())
-                    .map(|face| {
-                        let corner =
-                            hull.vertices_adj_to_face()[face.first_vertex_or_edge as usize];
-                        (
-                            (point - hull.points()[corner as usize]).dot(face.normal),
-                            face.normal,
-                        )
-                    });
-                heights
-                    .max_by(|a, b| a.0.compare(&b.0))
-                    .map_or(Vec3::Y, |face| face.1)
-            }
+            Self::Hull(hull) => faces_of(hull)
+                .map(|(normal, height)| (point.dot(normal) - height, normal))
+                .max_by(|a, b| a.0.compare(&b.0))
+                .map_or(Vec3::Y, |face| face.1),
         }
     }
+
+    /// Visits the normal of each flat face, and how far along it the face is from the origin.
+    pub fn each_face(&self, mut visit: impl FnMut(Vec3, f32)) {
+        let mut both_sides = |normal: Vec3, middle: f32, half: f32| {
+            visit(normal, half + middle);
+            visit(-normal, half - middle);
+        };
+        match *self {
+            Self::Point | Self::Segment(_) => {}
+            Self::Triangle([a, ..]) => {
+                let front = self.way_out(a);
+                both_sides(front, a.dot(front), 0.0);
+            }
+            Self::Box(half) => {
+                (0..3).for_each(|axis| both_sides(Vec3::AXES[axis], 0.0, half[axis]))
+            }
+            Self::Cylinder(it) => both_sides(Vec3::Y, 0.0, it.half_height),
+            Self::Cone(cone) => visit(Vec3::NEG_Y, cone.half_height),
+            Self::Hull(hull) => faces_of(hull).for_each(|(normal, height)| visit(normal, height)),
+        }
+    }
+}
+
+fn faces_of(hull: &ConvexPolyhedron) -> impl Iterator<Item = (Vec3, f32)> {
+    let faces = hull.faces().iter();
+    faces
+        .filter(|face| face.normal.is_normalized())
+        .map(|face| {
+            let corner = hull.vertices_adj_to_face()[face.first_vertex_or_edge as usize];
+            (face.normal, hull.points()[corner as usize].dot(face.normal))
+        })
 }
 
 /// A particle's shape, at its place in some frame.

@@ -10,7 +10,7 @@ use super::convex::{Convex, Core, Placed};
 use super::gjk::CorePair;
 use super::rounding_at;
 use super::triangle::{self, Verdict};
-use crate::math::{Canonical, Signed};
+use crate::math::Canonical;
 
 /// Shapes with sharp corners stop this many metres apart, where they still have a normal.
 const LEAST_RADIUS: f64 = 1e-5;
@@ -208,12 +208,12 @@ impl<'a> PieceShape<'a> {
     fn separation(&self, particle: &Placed<'_>, range: f32) -> Option<Separation> {
         match *self {
             Self::Convex(convex) => {
-                Some(convex.separation(particle, |centre| convex.core.way_out(centre)))
+                Some(convex.separation(particle, |centre| convex.core.way_out(centre), |_| true))
             }
             Self::Voxel(half_extents, open) => {
-                Some(self.convex()?.separation(particle, |centre| {
-                    way_out_of_voxel(half_extents, open, centre)
-                }))
+                let way_out = |centre| way_out_of_voxel(half_extents, open, centre);
+                let is_open = |face| open_faces(open).any(|open| open == face);
+                Some(self.convex()?.separation(particle, way_out, is_open))
             }
             Self::HalfSpace(normal) => {
                 let lowest = particle.position + particle.support(-normal);
@@ -321,8 +321,14 @@ impl Convex<'_> {
     }
 
     /// Cores that overlap part in the direction of the particle's centre, or by `way_out` if that
-    /// is inside as well.
-    fn separation(&self, particle: &Placed<'_>, way_out: impl FnOnce(Vec3) -> Vec3) -> Separation {
+    /// is inside as well. An open face on that side is taken if it is a shorter way, so that a box
+    /// which overhangs the edge of a tile is lifted, and not pushed back.
+    fn separation(
+        &self,
+        particle: &Placed<'_>,
+        way_out: impl FnOnce(Vec3) -> Vec3,
+        is_open: impl Fn(Vec3) -> bool,
+    ) -> Separation {
         let apart = |particle: &Placed<'_>| {
             let (distance, normal, point) =
                 match DistanceField::of(&self.core, self.radius + particle.convex.radius)
@@ -357,20 +363,19 @@ impl Convex<'_> {
         };
         apart(particle).unwrap_or_else(|| {
             let centre = particle.centre();
-            let mut normal =
+            let outward =
                 apart(&Placed::ball(centre, 0.0)).map_or_else(|| way_out(centre), |it| it.normal);
-            let depth_along =
-                |normal| self.reach_beyond(particle.position, normal) + particle.extent(-normal);
-            if let Core::Triangle(_) = self.core {
-                let front = self.core.way_out(centre);
-                let face = front * front.dot(normal).sign();
-                normal = if depth_along(face) < depth_along(normal) {
-                    face
-                } else {
-                    normal
-                };
-            }
-            let depth = depth_along(normal);
+            let mut normal = outward;
+            let mut depth = self.reach_beyond(particle.position, normal) + particle.extent(-normal);
+            self.core.each_face(|face, height| {
+                if face.dot(outward) > 0.0 && is_open(face) {
+                    let along =
+                        height + self.radius - particle.position.dot(face) + particle.extent(-face);
+                    if along < depth {
+                        (normal, depth) = (face, along);
+                    }
+                }
+            });
             Separation {
                 distance: -depth,
                 point: particle.position + particle.support(-normal) + normal * depth,
@@ -392,8 +397,7 @@ fn leading_point_hit(particle: &Placed<'_>, travel: Vec3, share: f32, normal: Ve
     })
 }
 
-/// The nearest open face, or upward from a voxel that has none.
-fn way_out_of_voxel(half_extents: Vec3, open: AxisMask, point: Vec3) -> Vec3 {
+fn open_faces(open: AxisMask) -> impl Iterator<Item = Vec3> {
     let faces = [
         (AxisMask::X_POS, Vec3::X),
         (AxisMask::X_NEG, Vec3::NEG_X),
@@ -402,12 +406,16 @@ fn way_out_of_voxel(half_extents: Vec3, open: AxisMask, point: Vec3) -> Vec3 {
         (AxisMask::Z_POS, Vec3::Z),
         (AxisMask::Z_NEG, Vec3::NEG_Z),
     ];
-    let depth = |normal: &Vec3| half_extents.dot(normal.abs()) - point.dot(*normal);
-    let normals = faces
+    faces
         .into_iter()
-        .filter(|face| open.contains(face.0))
-        .map(|face| face.1);
-    normals
+        .filter(move |face| open.contains(face.0))
+        .map(|face| face.1)
+}
+
+/// The nearest open face, or upward from a voxel that has none.
+fn way_out_of_voxel(half_extents: Vec3, open: AxisMask, point: Vec3) -> Vec3 {
+    let depth = |normal: &Vec3| half_extents.dot(normal.abs()) - point.dot(*normal);
+    open_faces(open)
         .min_by(|a, b| depth(a).compare(&depth(b)))
         .unwrap_or(Vec3::Y)
 }

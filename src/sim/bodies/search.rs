@@ -4,8 +4,10 @@ use glam::Vec3;
 use rapier3d::prelude::ColliderHandle;
 
 use super::sweeper::{SweepOutput, Sweeper};
-use super::{Contact, Impact, Outcome, push_within_plane};
-use crate::collision::{CastHit, CastShape, Leg, Obstacle, Overlap, SKIN, Separation, TOUCH_GAP};
+use super::{Contact, Impact, Outcome, flag, push_within_plane};
+use crate::collision::{
+    CastHit, CastShape, HIGHEST_SEAM, Leg, Obstacle, Overlap, SKIN, Separation, TOUCH_GAP,
+};
 use crate::math::{Canonical, Untied};
 
 /// A body that passes through more things than this along one leg proposes them all together. To
@@ -13,6 +15,8 @@ use crate::math::{Canonical, Untied};
 const MOST_SINGLE_PASSES: usize = 8;
 /// Two surfaces are one floor if the cosine between their normals is over this.
 const FLUSH_COSINE: f32 = 0.9999;
+/// The normal of a body's contact with the edge of a floor leans with the body, by up to this.
+const ROCKING_COSINE: f32 = 0.98;
 
 /// A body on one leg of its path.
 pub(super) struct Search<'a> {
@@ -130,7 +134,11 @@ impl<'a> Sweeper<'a> {
         }
         match (reached, first) {
             (Some(share), _) => Found::Event(share, Outcome::Reach),
-            (None, Some((hit, obstacle, is_held))) => Found::Solid(hit, obstacle, is_held),
+            (None, Some((hit, obstacle, is_held))) => {
+                let may_snag = shape.shape.is_some() && self.store.has(slot, flag::TOUCHING);
+                let smoothed = may_snag.then(|| self.over_seam(search, &hit, &obstacle));
+                Found::Solid(smoothed.flatten().unwrap_or(hit), obstacle, is_held)
+            }
             (None, None) => Found::Nothing,
         }
     }
@@ -261,13 +269,53 @@ impl<'a> Sweeper<'a> {
             point,
             normal,
         } = obstacle.separation(shape, end, leg.span[1])?;
-        // This depth leaves it where it is.
+        // This depth leaves it where it is, unless it has sunk.
         (distance < 2.0 * skin && normal.dot(up) > FLUSH_COSINE).then(|| CastHit {
             share: 1.0,
             point,
             normal,
-            depth: -skin,
+            depth: (-distance).max(0.0) - skin,
             piece: obstacle.piece_near(point, leg.span[1], TOUCH_GAP),
+        })
+    }
+
+    /// Turns a hit on the side of a collider into one on its top, if that is flush with a floor that
+    /// the body is on. A body that rocks as it slides dips a corner under the floor's plane.
+    #[inline(never)]
+    fn over_seam(
+        &self,
+        search: &Search<'_>,
+        hit: &CastHit,
+        obstacle: &Obstacle<'_>,
+    ) -> Option<CastHit> {
+        let Search {
+            slot, shape, leg, ..
+        } = search;
+        let is_hosts =
+            |other: &Obstacle<'_>| self.obstacles.surfaces.particle(other.handle).is_none();
+        if !is_hosts(obstacle) {
+            return None;
+        }
+        let filter_data = self.filter_data(*slot);
+        let (position, offset) = (leg.position(hit.share), leg.offset(hit.share));
+        self.store.touching.get(*slot).iter().find_map(|&floor| {
+            let floor = self.obstacles.get(floor, &filter_data);
+            let floor =
+                floor.filter(|it| it.is_solid && it.handle != obstacle.handle && is_hosts(it))?;
+            let floor = floor.separation(shape, leg.start, leg.span[0])?;
+            let above = hit.point - hit.normal * HIGHEST_SEAM + floor.normal * (TOUCH_GAP / 2.0);
+            let top = obstacle.separation(&CastShape::ball(0.0), above, offset)?;
+            let is_seam = top.distance > 0.0
+                && top.normal.dot(floor.normal) > ROCKING_COSINE
+                && top.normal.dot(hit.normal) < FLUSH_COSINE
+                && (top.point - floor.point).dot(top.normal).abs() <= HIGHEST_SEAM;
+            is_seam.then(|| CastHit {
+                point: top.point,
+                normal: top.normal,
+                depth: ((top.point - position).dot(top.normal) + shape.extent(-top.normal))
+                    .max(0.0),
+                ..*hit
+            })
         })
     }
 

@@ -32,10 +32,13 @@ fn particles_land_once_and_stay_on_a_floor_5_km_out() {
     );
 }
 
+/// They bring a body to its first seams at all stages of its landing.
+const SLIDING_SPEEDS: [f32; 9] = [0.5, 3.0, 5.25, 6.0, 9.0, 12.5, 16.0, 20.0, 21.25];
+
 #[test]
 fn a_body_slides_over_the_seams_between_separate_colliders() {
     each(
-        pairs(pairs(BODIES, [BALL, TILE]), [0.5_f32, 6.0, 20.0]),
+        pairs(pairs(BODIES, [BALL, TILE]), SLIDING_SPEEDS),
         |((kind, shape), speed)| {
             let system = kind.of(shape);
             let mut rig = Rig::new(system, "friction: 0", "").falling();
