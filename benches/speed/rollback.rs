@@ -22,7 +22,7 @@ fn engine(more: &str, rules: &str) -> Outcome<Engine> {
             "spark": (lifetime: 0.5, gravity: 1),
         }},
         bodies: {{"bullet": (physics: Swept, shape: Ball(radius: 0.05), lifetime: 2)}},
-        effects: {{"gun": [Spawn(system: "bullet", rate: 35, speed: 60, spread: 8), {more}]}},
+        effects: {{"gun": [Spawn(system: "bullet", rate: 37.5, speed: 60, spread: 8), {more}]}},
         rules: [{rules} (on: Collide("bullet"), then: [Destroy])],
     )"#
     ))?;
