@@ -12,6 +12,7 @@ mod frozen;
 mod game;
 #[cfg(feature = "hecs")]
 mod hecs_bridge;
+mod joining;
 mod refusals;
 mod scenes;
 mod tamper;
