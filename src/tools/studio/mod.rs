@@ -82,7 +82,7 @@ impl Studio {
     }
 
     /// Applies to the pictures from now on.
-    #[cfg(feature = "viewer")]
+    #[cfg(all(feature = "cli", feature = "viewer"))]
     pub(crate) fn set_options(&mut self, options: StudioOptions) {
         if options.overdraw != self.options.overdraw {
             let mut target = target(self.samples);
