@@ -1,6 +1,6 @@
 //! Draws lit models, part by part.
 
-mod pipelines;
+pub(crate) mod pipelines;
 mod uploads;
 
 use wgpu::{BindGroup, BindGroupLayout, Device, RenderPass, RenderPipeline};
@@ -12,7 +12,6 @@ use super::textures::Textures;
 use crate::assets::{AlphaMode, Model, Part};
 use crate::draw::{MeshInstance, Meshes};
 pub(super) use pipelines::PART_BUFFERS;
-pub(crate) use pipelines::SHADOW_DEPTH;
 use pipelines::{PartPipelines, Pass, Sides, Variant};
 use uploads::{GpuPart, Uploads};
 
@@ -111,7 +110,7 @@ impl Models {
         }
     }
 
-    /// Draws the depth of what is solid into a [`SHADOW_DEPTH`]. The pass must have the light's
+    /// Draws the depth of what is solid into a [`pipelines::SHADOW_DEPTH`]. The pass must have the light's
     /// frame in group 0.
     #[cfg_attr(
         not(any(feature = "cli", feature = "viewer", target_arch = "wasm32")),

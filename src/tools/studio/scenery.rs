@@ -10,7 +10,7 @@ use wgpu::{
 
 use super::{DEPTH, HDR, Lens};
 use crate::render::bindings::{self, PipelineBuilder};
-use crate::render::models::SHADOW_DEPTH;
+use crate::render::models::pipelines::SHADOW_DEPTH;
 use crate::render::pipelines::{FRAME_WGSL, Shading};
 use crate::render::{Renderer, View, options::FrameUniform};
 
