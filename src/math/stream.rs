@@ -58,7 +58,10 @@ impl<'a, T: Pod> Stream<'a, T> {
 
 #[inline(always)]
 fn copy_some<T: Copy>(out: &mut [T], records: [T; LANES]) {
-    std::hint::cold_path();
+    // `std::hint::cold_path`, which the Rust that CI falls back on for other platforms lacks.
+    #[cold]
+    fn cold_path() {}
+    cold_path();
     // With fixed indices, the records need not be put in memory for the usual case.
     #[allow(clippy::needless_range_loop)]
     for lane in 0..LANES - 1 {
